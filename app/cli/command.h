@@ -1,0 +1,58 @@
+#pragma once
+
+#include "core/support/error.h"
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace CLI {
+class App;
+}
+
+namespace dxlens::cli {
+
+enum class ExitStatus : uint8_t { Fine = 0, Finding = 1, Unusable = 2 };
+
+/// Declares a command's arguments. It keeps CLI11's large headers in one file.
+/// `names` is "FILE" for a positional argument, or "--json" or "-o,--output" for a named one.
+class Options {
+public:
+    enum Need : uint8_t { kOptional, kRequired };
+
+    explicit Options(CLI::App& app) : app_(&app) {}
+
+    void flag(const std::string& names, bool& target, const std::string& help);
+    void add(const std::string& names, std::string& target, const std::string& help, Need need = kOptional);
+    /// A named list takes one value each time it is given.
+    void add(const std::string& names, std::vector<std::string>& target, const std::string& help,
+             Need need = kOptional);
+    void add(const std::string& names, uint32_t& target, const std::string& help, Need need = kOptional);
+    void add(const std::string& names, std::optional<uint32_t>& target, const std::string& help);
+    /// Text for the end of the command's help, such as examples.
+    void footer(const std::string& help);
+
+private:
+    CLI::App* app_;
+};
+
+class Command {
+public:
+    virtual ~Command() = default;
+    virtual void declare(Options& options) = 0;
+    /// An error is printed to standard error and gives ExitStatus::Unusable.
+    virtual Expected<ExitStatus> run() = 0;
+};
+
+/// Standard output.
+void print(std::string_view characters);
+/// Standard error, as "dxlens: message".
+void complain(std::string_view message);
+/// Reports one unusable file among many: as `{"file", "error"}` on standard output, or through `complain`.
+void reportBadFile(const std::string& path, Error error, bool asJson);
+
+/// Runs a program that is installed beside this one, on our standard streams, and gives its exit status.
+Expected<ExitStatus> runSibling(std::string_view program, const std::vector<std::string>& arguments);
+
+}  // namespace dxlens::cli

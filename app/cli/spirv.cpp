@@ -1,0 +1,10 @@
+// PLACEHOLDER (spirv)
+#include "app/cli/commands.h"
+
+namespace dxlens::cli {
+
+std::unique_ptr<Command> makeSpirvCommand() {
+    return nullptr;
+}
+
+}  // namespace dxlens::cli

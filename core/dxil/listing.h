@@ -1,0 +1,13 @@
+#pragma once
+
+#include "core/dxil/shader.h"
+
+namespace dxlens::dxil {
+
+/// The comment that DXC puts behind a `dx.op` call: "LoadInput(inputSigId,rowIndex,...)". Empty for other values.
+std::string opComment(const ir::Module& module, ir::ValueId instruction);
+
+/// The whole module in DXC's syntax.
+std::string disassemble(const Shader& shader);
+
+}  // namespace dxlens::dxil

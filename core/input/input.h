@@ -1,0 +1,25 @@
+#pragma once
+
+#include "core/dxil/shader.h"
+
+#include <span>
+
+// Opens files by their content, whatever their names. Every error here starts with the file's path.
+namespace dxlens::input {
+
+struct InputFile {
+    std::string path;
+    std::vector<dxil::ShaderPtr> shaders;  ///< one, unless the file embeds several or holds only a root signature
+    ByteBuffer rootSignature;              ///< serialized, if the file is a root signature and no shader
+};
+
+Expected<InputFile> loadBytes(const std::string& path, Bytes bytes);
+Expected<InputFile> loadFile(const std::string& path);
+
+/// For a file that must hold exactly one shader.
+Expected<dxil::ShaderPtr> loadShader(const std::string& path);
+
+/// Keeps the files, and replaces each folder by the files below it that look like compiled shaders, sorted.
+std::vector<std::string> expandFolders(std::span<const std::string> paths);
+
+}  // namespace dxlens::input

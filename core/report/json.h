@@ -1,0 +1,14 @@
+#pragma once
+
+#include <nlohmann/json_fwd.hpp>
+#include <string>
+
+namespace dxlens::report {
+
+/// Keeps its keys in the order they were added. Include <nlohmann/json.hpp> to use one.
+using Json = nlohmann::ordered_json;
+
+/// One line of JSON. Bytes that are not UTF-8, which a damaged file can put into a name, are replaced.
+std::string toLine(const Json& json);
+
+}  // namespace dxlens::report

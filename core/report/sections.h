@@ -1,0 +1,45 @@
+#pragma once
+
+#include "core/dxil/shader.h"
+#include "core/report/json.h"
+#include "core/support/explanation.h"
+
+// Each subject's share of `inspect` and `explain`. A subject that does not apply adds nothing. A library's entry
+// points get the per-entry sections too, under "entries".
+namespace dxlens::report {
+
+/// "signatures" and "packing".
+void addSignatures(Json& json, const dxil::Shader& shader, const dxil::EntryPoint& entry);
+std::string signaturesText(const dxil::Shader& shader, const dxil::EntryPoint& entry);
+Explanation explainPlacement(const dxil::Shader& shader, const dxil::EntryPoint& entry, dxil::SignatureKind kind,
+                             uint32_t element);
+
+/// "view_id".
+void addViewId(Json& json, const dxil::Shader& shader, const dxil::EntryPoint& entry);
+std::string viewIdText(const dxil::Shader& shader, const dxil::EntryPoint& entry);
+std::vector<Explanation> explainDependencies(const dxil::Shader& shader, const dxil::EntryPoint& entry,
+                                             dxil::SignatureKind kind, uint32_t element);
+
+/// "urb".
+void addUrb(Json& json, const dxil::Shader& shader, const dxil::EntryPoint& entry);
+std::string urbText(const dxil::Shader& shader, const dxil::EntryPoint& entry);
+
+/// Where the user says what a library without subobjects leaves to the application. Either may be empty.
+struct LibraryInputs {
+    std::string localRootSignatureFile;
+    std::string stateObjectFile;
+};
+
+/// "records", the root signatures and subobjects, and "bound_by" in each item of "resources", which is already there.
+/// Fails only on `inputs` that cannot be used, or on a damaged part.
+Error addRecords(Json& json, const dxil::Shader& shader, const LibraryInputs& inputs);
+Expected<std::string> recordsText(const dxil::Shader& shader, const LibraryInputs& inputs);
+/// For an export, a hit group or a resource of this name.
+Expected<std::vector<Explanation>> explainRecords(const dxil::Shader& shader, const LibraryInputs& inputs,
+                                                  std::string_view name);
+
+/// "stack" and "pipeline_stack_bytes".
+Error addStack(Json& json, const dxil::Shader& shader, const LibraryInputs& inputs);
+Expected<std::string> stackText(const dxil::Shader& shader, const LibraryInputs& inputs);
+
+}  // namespace dxlens::report

@@ -1,0 +1,87 @@
+#include "core/support/files.h"
+
+#include <llvm/Support/ConvertUTF.h>
+#include <llvm/Support/FileSystem.h>
+#include <llvm/Support/MemoryBuffer.h>
+#include <llvm/Support/Path.h>
+#include <llvm/Support/raw_ostream.h>
+
+namespace dxlens {
+
+namespace fs = llvm::sys::fs;
+
+Expected<ByteBuffer> readFile(const std::string& path) {
+    fs::file_status status;
+    if (const std::error_code code = fs::status(path, status))
+        return failure("{}: cannot be opened ({}); check the path", path, code.message());
+    if (fs::is_directory(status))
+        return failure("{}: is a folder; name a file in it", path);
+    if (!fs::is_regular_file(status) && status.type() != fs::file_type::fifo_file)
+        return failure("{}: is a device, not a file; save the data to a file first", path);
+    if (status.getSize() > kMaxFileBytes)
+        return failure("{}: has {} bytes, and the limit is {}; cut out the part that you need", path, status.getSize(),
+                       kMaxFileBytes);
+    // Volatile: a compiler may rewrite the file while we read, which a mapping would not survive.
+    const auto buffer = llvm::MemoryBuffer::getFile(path, false, false, /*IsVolatile=*/true);
+    if (!buffer)
+        return failure("{}: cannot be read ({}); check its permissions", path, buffer.getError().message());
+    const Bytes bytes = asBytes((*buffer)->getBuffer());
+    return ByteBuffer(bytes.begin(), bytes.end());
+}
+
+Expected<std::string> decodeText(Bytes bytes) {
+    llvm::StringRef characters = asText(bytes);
+    const llvm::ArrayRef<char> raw(characters.data(), characters.size());
+    if (!llvm::hasUTF16ByteOrderMark(raw)) {
+        characters.consume_front("\xEF\xBB\xBF");
+        return characters.str();
+    }
+    std::string utf8;
+    if (!llvm::convertUTF16ToUTF8String(raw, utf8))
+        return failure("starts like UTF-16 text but is not valid UTF-16; save it again as UTF-8");
+    return utf8;
+}
+
+Expected<std::string> readTextFile(const std::string& path) {
+    DXLENS_ASSIGN(const ByteBuffer bytes, readFile(path));
+    return within(path, decodeText(bytes));
+}
+
+Error writeFile(const std::string& path, Bytes bytes) {
+    const auto refused = [&](const std::string& cause) {
+        return failure("{}: cannot be written ({}); check the folder and its free space", path, cause);
+    };
+    if (const llvm::StringRef folder = llvm::sys::path::parent_path(path); !folder.empty())
+        if (const std::error_code code = fs::create_directories(folder))
+            return refused(code.message());
+    Expected<fs::TempFile> temporary = fs::TempFile::create(path + ".%%%%%%.tmp");
+    if (!temporary)
+        return refused(messageOf(temporary.takeError()));
+
+    llvm::raw_fd_ostream stream(temporary->FD, /*shouldClose=*/false);
+    stream << asText(bytes);
+    stream.flush();
+    if (const std::error_code code = stream.error()) {
+        stream.clear_error();  // or the stream's destructor aborts
+        llvm::consumeError(temporary->discard());
+        return refused(code.message());
+    }
+    if (Error error = temporary->keep(path))
+        return refused(messageOf(std::move(error)));
+    return Error::success();
+}
+
+std::string fileName(std::string_view path) {
+    return llvm::sys::path::filename(path).str();
+}
+
+std::string siblingProgram(std::string_view name) {
+    static int anchor = 0;
+    llvm::SmallString<256> path(fs::getMainExecutable("dxlens", &anchor));
+    const std::string extension = llvm::sys::path::extension(path).str();
+    llvm::sys::path::remove_filename(path);
+    llvm::sys::path::append(path, std::string(name) + extension);
+    return path.str().str();
+}
+
+}  // namespace dxlens

@@ -1,0 +1,23 @@
+include(GoogleTest)
+
+file(GLOB support CONFIGURE_DEPENDS support/*.cpp)
+add_library(dxlens_test_support STATIC ${support})
+target_link_libraries(dxlens_test_support PUBLIC dxlens::core GTest::gmock GTest::gtest_main)
+file(RELATIVE_PATH source_from_programs ${CMAKE_RUNTIME_OUTPUT_DIRECTORY} ${PROJECT_SOURCE_DIR})
+set_source_files_properties(support/data.cpp PROPERTIES
+  COMPILE_DEFINITIONS DXLENS_SOURCE_FROM_PROGRAMS="${source_from_programs}")
+
+function(dxlens_add_tests name)
+  add_executable(${name} ${ARGN})
+  target_link_libraries(${name} PRIVATE dxlens_test_support)
+  target_precompile_headers(${name} PRIVATE ${PROJECT_SOURCE_DIR}/third_party/precompiled.h <gmock/gmock.h>)
+  gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60)
+endfunction()
+
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+list(FILTER sources EXCLUDE REGEX "/tests/(support|ui|gpu|fuzz|bench|data|package)/")
+dxlens_add_tests(core_tests ${sources})
+add_dependencies(core_tests dxlens)
+
+add_subdirectory(gpu)
+add_subdirectory(ui)
