@@ -1,0 +1,36 @@
+#pragma once
+
+#include "core/raytracing/subobjects.h"
+
+namespace dxlens::raytracing {
+
+/// Libraries that the application compiles into a state object of their own before the pipeline includes it.
+struct Collection {
+    std::string name;
+    std::vector<std::string> libraries;  ///< file names, without folders
+    std::vector<Subobject> subobjects;
+    friend bool operator==(const Collection&, const Collection&) = default;
+};
+
+/// The subobjects that the application declares itself, outside any library.
+struct ApplicationState {
+    std::vector<Subobject> subobjects;
+    std::vector<Collection> collections;
+
+    bool empty() const { return subobjects.empty() && collections.empty(); }
+    friend bool operator==(const ApplicationState&, const ApplicationState&) = default;
+};
+
+/// A subobject for a root signature from outside a library. A local one gets the local flag.
+Subobject rootSignatureSubobject(std::string name, container::RootSignature signature, bool isLocal);
+
+/// Reads a state-object file, and adds a local root signature (serialized or text) for every export that the file
+/// associates with none. Either path may be empty.
+Expected<ApplicationState> loadApplicationState(const std::string& stateObjectFile,
+                                                const std::string& localRootSignatureFile);
+
+/// The contents of a state-object file. Files that it names are relative to `folder`.
+Expected<ApplicationState> parseApplicationState(std::string_view json, const std::string& folder);
+std::string writeApplicationState(const ApplicationState& state);
+
+}  // namespace dxlens::raytracing

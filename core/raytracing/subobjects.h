@@ -1,0 +1,57 @@
+#pragma once
+
+#include "core/container/root_signature.h"
+#include "core/dxil/shader.h"
+
+namespace dxlens::raytracing {
+
+/// Numbered as in RDAT.
+enum class SubobjectKind : uint8_t {
+    StateObjectConfig,
+    GlobalRootSignature,
+    LocalRootSignature,
+    Association = 8,
+    ShaderConfig,
+    PipelineConfig,
+    HitGroup,
+    PipelineConfig1,
+};
+
+/// As in HLSL: "LocalRootSignature", "RaytracingShaderConfig".
+std::string_view nameOf(SubobjectKind kind);
+
+/// An empty name means no shader.
+struct HitGroup {
+    bool isProcedural = false;
+    std::string anyHit;
+    std::string closestHit;
+    std::string intersection;
+    friend bool operator==(const HitGroup&, const HitGroup&) = default;
+};
+
+/// Members that do not apply to the kind keep their defaults.
+struct Subobject {
+    SubobjectKind kind = SubobjectKind::StateObjectConfig;
+    std::string name;
+    container::RootSignature rootSignature;
+    uint32_t flags = 0;  ///< of a state object config or a pipeline config 1
+    uint32_t maxPayloadBytes = 0;
+    uint32_t maxAttributeBytes = 0;
+    uint32_t maxRecursionDepth = 0;
+    HitGroup hitGroup;
+    std::string associated;            ///< the subobject that an association names
+    std::vector<std::string> exports;  ///< and what it gives it to; empty for a default association
+
+    bool isRootSignature() const {
+        return kind == SubobjectKind::GlobalRootSignature || kind == SubobjectKind::LocalRootSignature;
+    }
+    friend bool operator==(const Subobject&, const Subobject&) = default;
+};
+
+/// From the RDAT part, else from `dx.subobjects`.
+Expected<std::vector<Subobject>> readSubobjects(const dxil::Shader& library);
+
+/// Its declaration in HLSL.
+std::string toHlsl(const Subobject& subobject);
+
+}  // namespace dxlens::raytracing
