@@ -1,0 +1,28 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+namespace dxlens::ui {
+
+enum class Font : uint8_t {
+    Body,       ///< 14 units
+    Small,      ///< 12
+    Tiny,       ///< 10: the axes of dense grids
+    Bold,       ///< 14
+    Title,      ///< 17, bold
+    Mono,       ///< 13
+    SmallMono,  ///< 11
+};
+
+/// The size of the font's em square, in picture units.
+float emSize(Font font);
+/// The height that one line of a label needs.
+float lineHeight(Font font);
+/// From the fonts' own metrics, so a layout needs no ImGui and is the same on screen and in an export.
+float textWidth(std::string_view characters, Font font = Font::Body);
+/// The text, cut short with an ellipsis if it is too wide; empty if not one character fits.
+std::string elided(std::string_view characters, float width, Font font = Font::Body);
+
+}  // namespace dxlens::ui

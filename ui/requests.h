@@ -1,0 +1,89 @@
+#pragma once
+
+#include "core/report/sections.h"
+#include "core/support/error.h"
+#include "ui/picture/subject.h"
+
+#include <variant>
+
+// What a view may ask for. Nothing changes while a frame is drawn: the workspace applies the requests after it.
+namespace dxlens::ui {
+
+/// Canvases and tables ask for these two by themselves.
+struct Select {
+    Subject subject;
+    /// Without a title, it is taken from the first region on screen that has the subject.
+    Explanation explanation;
+};
+/// Lasts for one frame.
+struct Hover {
+    Subject subject;
+};
+
+struct ShowView {
+    std::string id;  ///< as in `shot --view`
+};
+/// Makes another shader of the pipeline, or another entry point, the active one.
+struct Activate {
+    size_t shader = 0;  ///< a position in Scene::shaders
+    size_t entry = 0;
+};
+/// Opens the Code view at an instruction.
+struct ShowInstruction {
+    ir::ValueId instruction;
+    std::optional<size_t> shader;  ///< if it is not the active one
+};
+
+/// Puts a pass, or several joined by commas, on the pipeline's patch stack. A refusal becomes a toast.
+struct ApplyPatch {
+    std::string passes;
+};
+struct UndoPatch {};
+struct RedoPatch {};
+
+struct SetLibraryInputs {
+    report::LibraryInputs inputs;
+};
+
+/// Each patch's hull output entry as dwords, as the device wrote it.
+struct UrbReadBack {
+    std::vector<std::vector<uint32_t>> entries;
+};
+/// Becomes Frame::urbReadBack for this pipeline.
+struct PublishUrbReadBack {
+    std::shared_ptr<const UrbReadBack> readBack;
+};
+
+struct Toast {
+    std::string message;
+    bool isError = false;
+};
+
+/// Shaders, folders, scenarios or sources.
+struct OpenFiles {
+    std::vector<std::string> paths;
+};
+
+/// Shows the file browser. Saving asks before it replaces a file.
+struct ChooseFile {
+    enum class Purpose : uint8_t { Open, Save, Folder };
+    std::string title;
+    Purpose purpose = Purpose::Open;
+    std::string suggestedName;
+    /// Runs later on the main thread, unless the user cancels. It may capture the view, but not its model or the frame
+    /// by reference. A message that it gives, or its error, becomes a toast.
+    std::function<Expected<std::string>(const std::string& path)> use;
+};
+
+/// Work that is not a view's model. It is named in the status line while it runs.
+struct RunJob {
+    using Finish = std::function<void()>;
+    std::string name;
+    /// Runs on a worker, so it captures by value. What it gives runs on the main thread; an error becomes a toast.
+    std::function<Expected<Finish>()> work;
+};
+
+using Request = std::variant<Select, Hover, ShowView, Activate, ShowInstruction, ApplyPatch, UndoPatch, RedoPatch,
+                             SetLibraryInputs, PublishUrbReadBack, Toast, OpenFiles, ChooseFile, RunJob>;
+
+}  // namespace dxlens::ui

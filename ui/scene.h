@@ -1,0 +1,45 @@
+#pragma once
+
+#include "core/dxil/finding.h"
+#include "core/dxil/shader.h"
+#include "core/patch/edit_log.h"
+#include "core/report/sections.h"
+
+namespace dxlens::ui {
+
+struct PatchStep {
+    std::string pass;                      ///< as on the command line: "view=1"
+    std::vector<dxil::ShaderPtr> shaders;  ///< the whole pipeline after the pass
+    patch::EditLog log;
+};
+
+/// What the views show: the active shader, its pipeline, and what the user has done to it. A scene never changes, so
+/// any thread may read it; the workspace makes a new one for every change.
+struct Scene {
+    std::string name;                        ///< of the pipeline
+    std::vector<dxil::ShaderPtr> originals;  ///< as loaded, in stage order; never empty
+    std::vector<PatchStep> patches;          ///< those applied, the oldest first
+    std::vector<std::string> undonePasses;   ///< those that can be redone, the next one first
+    size_t active = 0;                       ///< a position in `originals` and in every step's shaders
+    size_t activeEntry = 0;                  ///< a position in the active shader's entries
+    std::vector<Finding> findings;           ///< of the whole pipeline as patched
+    std::string rootSignaturePath;           ///< of a root signature file that was opened with the shaders
+    ByteBuffer rootSignature;                ///< its contents, serialized
+    report::LibraryInputs libraryInputs;
+    std::string scenarioPath;  ///< if the pipeline was opened through a scenario
+    /// The active shader before its file last changed on disk or was recompiled; else null.
+    dxil::ShaderPtr beforeReload;
+
+    /// The pipeline with every patch applied, which is what views show.
+    const std::vector<dxil::ShaderPtr>& shaders() const { return patches.empty() ? originals : patches.back().shaders; }
+    const dxil::Shader& shader() const { return *shaders()[active]; }
+    const dxil::Shader& original() const { return *originals[active]; }
+    /// Null only in a library without entry points.
+    const dxil::EntryPoint* entry() const {
+        return activeEntry < shader().entries.size() ? &shader().entries[activeEntry] : nullptr;
+    }
+};
+
+using ScenePtr = std::shared_ptr<const Scene>;
+
+}  // namespace dxlens::ui

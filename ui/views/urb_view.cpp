@@ -1,0 +1,11 @@
+// PLACEHOLDER (urb)
+#include "ui/view.h"
+#include "ui/views/views.h"
+
+namespace dxlens::ui {
+
+std::unique_ptr<View> makeUrbView() {
+    return nullptr;
+}
+
+}  // namespace dxlens::ui
