@@ -1,0 +1,31 @@
+#pragma once
+
+#include <cstdint>
+#include <string_view>
+
+namespace dxlens::spirv {
+
+/// What a module can need from a Vulkan 1.3 device: a feature, or for Subgroup* a bit of
+/// `subgroupSupportedOperations`. What every such device has is left out, but must still be enabled:
+/// bufferDeviceAddress, multiview, shaderDemoteToHelperInvocation.
+enum class Feature : uint8_t {
+    // clang-format off
+    ShaderInt64, ShaderInt16, ShaderFloat16, ShaderFloat64, StorageBuffer16BitAccess,
+    ShaderBufferInt64Atomics, ShaderSharedInt64Atomics, ShaderImageInt64Atomics,
+    RuntimeDescriptorArray, ShaderSampledImageArrayNonUniformIndexing, ShaderStorageImageArrayNonUniformIndexing,
+    ShaderStorageImageReadWithoutFormat, ShaderStorageImageWriteWithoutFormat, ShaderStorageImageMultisample,
+    ImageCubeArray, ShaderImageGatherExtended, ShaderResourceMinLod, ShaderResourceResidency,
+    GeometryShader, GeometryStreams, TessellationShader, ShaderTessellationAndGeometryPointSize,
+    ShaderClipDistance, ShaderCullDistance, MultiViewport, ShaderOutputLayer, ShaderOutputViewportIndex,
+    SampleRateShading, ShaderDrawParameters, FragmentShaderBarycentric, FragmentShaderPixelInterlock,
+    PrimitiveFragmentShadingRate, ShaderStencilExport, FullyCoveredFragmentShaderInputVariable,
+    ComputeDerivativeGroupQuads, ComputeDerivativeGroupLinear,
+    SubgroupVote, SubgroupArithmetic, SubgroupBallot, SubgroupShuffle, SubgroupQuad,
+    MeshShader, RayTracingPipeline, RayQuery, RayTraversalPrimitiveCulling,
+    // clang-format on
+};
+
+/// Vulkan's own name: "shaderInt64", "VK_SUBGROUP_FEATURE_QUAD_BIT", "VK_EXT_shader_stencil_export".
+std::string_view nameOf(Feature feature);
+
+}  // namespace dxlens::spirv

@@ -1,0 +1,83 @@
+#pragma once
+
+#include "core/dxil/shader.h"
+#include "core/spirv/abi.h"
+#include "core/spirv/features.h"
+#include "core/support/error.h"
+
+#include <functional>
+
+// DXIL to SPIR-V 1.6 for Vulkan 1.3. abi.h says how resources reach a shader. The rest of the pipeline must be so:
+//
+// - Vertex inputs: row r of an element is the attribute at location `startRow + r`, in a 32-bit format of the
+//   element's kind (float, signed or unsigned), even for a 16-bit element. `firstVertex` and `firstInstance` are 0.
+// - SV_Target n is colour attachment n, with 32-bit components.
+// - Positions are not flipped: use a viewport of negative height, and VK_FRONT_FACE_CLOCKWISE for D3D's default.
+// - The tessellation modes are all in the modules, for Vulkan's default domain origin. `patchControlPoints` is the
+//   hull shader's number of input control points.
+// - Stages link by register (location = row, component = column), and patch constants follow the control point's
+//   rows. A mesh shader links to its pixel shader by semantic. Options::previous and next take care of all that.
+// - Each module has its entry point under EntryPoint::name. A wave size is the pipeline's to ask for.
+// - Ray payloads, attributes and callable data are arrays of words in D3D's layout.
+namespace dxlens::spirv {
+
+/// Where the shader finds a resource that it declares.
+struct ResourceSource {
+    enum class Kind : uint8_t {
+        /// Element i of the resource is descriptor i of `range`. This serves all that is global: tables, root
+        /// descriptors, root constants, static samplers, and the tables and heap views of a patched library.
+        Descriptors,
+        /// The shader record holds a DescriptorRange, and element i of the resource is descriptor `tableIndex + i` of
+        /// it. This serves a local table, and a local root descriptor as a table of one.
+        RecordTable,
+        /// The shader record holds `constantBytes` of local root constants. Reads past them give zero.
+        RecordConstants,
+    };
+    Kind kind = Kind::Descriptors;
+    DescriptorRange range;
+    uint32_t recordOffset = 0;  ///< in bytes from the start of the RecordHeader; a multiple of 4
+    uint32_t tableIndex = 0;
+    uint32_t constantBytes = 0;
+};
+
+/// `owner` declares the resource. It is another library than the entry point's if a function from there uses it.
+using ResourceLocator = std::function<Expected<ResourceSource>(const dxil::Shader& owner, const dxil::Resource&)>;
+
+struct Options {
+    /// Asked once for each resource that the entry point uses; its error becomes the translation's. Without one,
+    /// resources take consecutive descriptors from 1 on, and Translation::resources says which.
+    ResourceLocator locate;
+    DescriptorRange resourceHeap = {0, ~0U};  ///< ResourceDescriptorHeap
+    DescriptorRange samplerHeap = {0, ~0U};   ///< SamplerDescriptorHeap
+
+    /// The neighbours in a graphics pipeline; null at its ends, or if unknown. With them the two sides of each
+    /// interface always match as Vulkan demands: an input that nothing writes reads zero.
+    const dxil::EntryPoint* previous = nullptr;
+    const dxil::EntryPoint* next = nullptr;
+    /// SV_ViewID is Vulkan's ViewIndex. Otherwise it is PushConstants::view, for one pass for each view.
+    bool usesMultiview = false;
+
+    /// Searched, in order, for the functions that a library calls and does not define.
+    std::vector<dxil::ShaderPtr> libraries;
+    /// Ray-tracing shaders append to the RecordLog.
+    bool logsRecords = false;
+};
+
+struct LocatedResource {
+    const dxil::Resource* resource = nullptr;
+    ResourceSource source;
+};
+
+struct Translation {
+    std::vector<uint32_t> words;
+    std::vector<Feature> features;           ///< ascending
+    std::vector<LocatedResource> resources;  ///< in the order of their first use
+};
+
+/// One entry point of `shader`. What has no Vulkan form is refused by name.
+Expected<Translation> translate(const dxil::Shader& shader, const dxil::EntryPoint& entry, const Options& options = {});
+
+/// Every entry point, in one module.
+Expected<Translation> translate(const dxil::Shader& shader, const Options& options = {});
+
+}  // namespace dxlens::spirv
