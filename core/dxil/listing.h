@@ -8,6 +8,9 @@ namespace dxlens::dxil {
 std::string opComment(const ir::Module& module, ir::ValueId instruction);
 
 /// The whole module in DXC's syntax.
-std::string disassemble(const Shader& shader);
+std::string disassemble(const ir::Module& module);
+inline std::string disassemble(const Shader& shader) {
+    return disassemble(shader.module);
+}
 
 }  // namespace dxlens::dxil

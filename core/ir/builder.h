@@ -6,6 +6,8 @@ namespace dxlens::ir {
 
 /// The type that a GetElementPtr gives, or none if the indices do not fit the pointer.
 TypeId elementPointerType(Module& module, TypeId pointer, llvm::ArrayRef<ValueId> indices);
+/// What that result points to, or none.
+TypeId elementType(const Module& module, TypeId pointer, llvm::ArrayRef<ValueId> indices);
 /// The type of the part that extractvalue's indices name, or none.
 TypeId partType(const Module& module, TypeId aggregate, llvm::ArrayRef<uint32_t> indices);
 /// i1, or a vector of them for a vector.

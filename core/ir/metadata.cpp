@@ -53,7 +53,7 @@ MetadataId MetadataTable::tuple(llvm::ArrayRef<MetadataId> items) {
 
 llvm::ArrayRef<MetadataId> MetadataTable::find(std::string_view name) const {
     const auto found = std::ranges::find(named, name, &NamedMetadata::name);
-    return found == named.end() ? llvm::ArrayRef<MetadataId>() : found->operands;
+    return found == named.end() ? llvm::ArrayRef<MetadataId>() : llvm::ArrayRef(found->operands);
 }
 
 void MetadataTable::setNamed(std::string_view name, std::vector<MetadataId> operands) {

@@ -1,0 +1,43 @@
+#include "app/cli/command.h"
+
+#include "core/report/json.h"
+#include "core/support/files.h"
+
+#include <cstdio>
+#include <llvm/Support/Program.h>
+#include <nlohmann/json.hpp>
+
+namespace dxlens::cli {
+
+void print(std::string_view characters) {
+    std::fwrite(characters.data(), 1, characters.size(), stdout);
+}
+
+void complain(std::string_view message) {
+    std::fflush(stdout);
+    const std::string line = text("dxlens: {}\n", message);
+    std::fwrite(line.data(), 1, line.size(), stderr);
+}
+
+void reportBadFile(const std::string& path, Error error, bool asJson) {
+    const std::string message = messageOf(std::move(error));
+    if (asJson)
+        print(report::toLine({{"file", path}, {"error", message}}));
+    else
+        complain(message);
+}
+
+Expected<ExitStatus> runSibling(std::string_view program, const std::vector<std::string>& arguments) {
+    const std::string path = siblingProgram(program);
+    std::vector<llvm::StringRef> command{path};
+    command.insert(command.end(), arguments.begin(), arguments.end());
+    std::string cause;
+    std::fflush(stdout);
+    const int status = llvm::sys::ExecuteAndWait(path, command, std::nullopt, {}, 0, 0, &cause);
+    if (status < 0 || status > static_cast<int>(ExitStatus::Unusable))
+        return failure("{} ended abnormally ({}); check that it is installed, and that Vulkan works", path,
+                       cause.empty() ? text("status {}", status) : cause);
+    return static_cast<ExitStatus>(status);
+}
+
+}  // namespace dxlens::cli

@@ -1,0 +1,38 @@
+#include "app/cli/commands.h"
+#include "app/cli/library_options.h"
+#include "core/input/input.h"
+#include "core/report/inspection.h"
+#include "core/report/plain_text.h"
+
+namespace dxlens::cli {
+namespace {
+
+class ExplainCommand final : public Command {
+public:
+    void declare(Options& options) override {
+        options.add("FILE", path_, "A shader", Options::kRequired);
+        options.add("NAME", name_, "A semantic such as TEXCOORD1, a resource, or an export", Options::kRequired);
+        addLibraryOptions(options, inputs_);
+    }
+
+    Expected<ExitStatus> run() override {
+        DXLENS_ASSIGN(const dxil::ShaderPtr shader, input::loadShader(path_));
+        DXLENS_ASSIGN(const std::vector<Explanation> explanations, report::explainName(*shader, name_, inputs_));
+        for (const Explanation& explanation : explanations)
+            print((&explanation == &explanations.front() ? "" : "\n") + report::toText(explanation));
+        return ExitStatus::Fine;
+    }
+
+private:
+    std::string path_;
+    std::string name_;
+    report::LibraryInputs inputs_;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> makeExplainCommand() {
+    return std::make_unique<ExplainCommand>();
+}
+
+}  // namespace dxlens::cli

@@ -1,0 +1,81 @@
+#include "app/cli/commands.h"
+#include "app/cli/library_options.h"
+#include "core/input/input.h"
+#include "core/report/inspection.h"
+#include "core/support/parallel.h"
+
+#include <nlohmann/json.hpp>
+
+namespace dxlens::cli {
+namespace {
+
+class InspectCommand final : public Command {
+public:
+    void declare(Options& options) override {
+        options.add("FILE", paths_, "Shaders, or folders to search for them", Options::kRequired);
+        options.flag("--json", asJson_, "Print one JSON object for each shader, one on a line");
+        addLibraryOptions(options, inputs_);
+    }
+
+    Expected<ExitStatus> run() override {
+        const std::vector<std::string> files = input::expandFolders(paths_);
+        if (files.empty())
+            return failure("{}: no compiled shader is in there; name another folder", listed(paths_));
+        ExitStatus status = ExitStatus::Fine;
+        // In batches, so that output starts early and a large folder is never all in memory.
+        for (size_t first = 0; first < files.size(); first += kBatchFiles) {
+            std::vector<Outcome> outcomes(std::min(kBatchFiles, files.size() - first));
+            forEachInParallel(outcomes.size(), [&](size_t index) {
+                if (Error error = inspect(files[first + index], outcomes[index].report))
+                    outcomes[index].error = messageOf(std::move(error));
+            });
+            for (size_t index = 0; index < outcomes.size(); ++index) {
+                const Outcome& outcome = outcomes[index];
+                print(!asJson_ && first + index > 0 && !outcome.report.empty() ? "\n" : "");
+                print(outcome.report);
+                if (!outcome.error.empty()) {
+                    reportBadFile(files[first + index], failureFromText(outcome.error), asJson_);
+                    status = ExitStatus::Unusable;
+                }
+            }
+        }
+        return status;
+    }
+
+private:
+    static constexpr size_t kBatchFiles = 512;
+
+    struct Outcome {
+        std::string report;
+        std::string error;
+    };
+
+    Error inspect(const std::string& path, std::string& output) const {
+        DXLENS_ASSIGN(const input::InputFile file, input::loadFile(path));
+        if (file.shaders.empty())
+            return failure("{}: holds a root signature and no shader; give it to `dxlens check` with its shaders",
+                           path);
+        for (const dxil::ShaderPtr& shader : file.shaders) {
+            if (asJson_) {
+                DXLENS_ASSIGN(const report::Json json, report::inspectionJson(*shader, inputs_));
+                output += report::toLine(json);
+            } else {
+                DXLENS_ASSIGN(const std::string readable, report::inspectionText(*shader, inputs_));
+                output += (output.empty() ? "" : "\n") + readable;
+            }
+        }
+        return Error::success();
+    }
+
+    std::vector<std::string> paths_;
+    bool asJson_ = false;
+    report::LibraryInputs inputs_;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> makeInspectCommand() {
+    return std::make_unique<InspectCommand>();
+}
+
+}  // namespace dxlens::cli

@@ -1,0 +1,16 @@
+#pragma once
+
+#include "app/cli/command.h"
+#include "core/report/sections.h"
+
+namespace dxlens::cli {
+
+/// The options that say what a library without subobjects leaves to the application.
+inline void addLibraryOptions(Options& options, report::LibraryInputs& inputs) {
+    options.add("--local-root-signature", inputs.localRootSignatureFile,
+                "The local root signature of a library without subobjects: a serialized blob, or HLSL text");
+    options.add("--state-object", inputs.stateObjectFile,
+                "A JSON file with the hit groups, associations and configs that a library lacks");
+}
+
+}  // namespace dxlens::cli

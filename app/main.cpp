@@ -1,0 +1,126 @@
+#include "app/cli/commands.h"
+
+#include <CLI/CLI.hpp>
+#include <algorithm>
+#include <cstdio>
+#include <llvm/Support/FileSystem.h>
+
+namespace dxlens::cli {
+namespace {
+
+struct Subcommand {
+    const char* name;
+    const char* summary;
+    std::unique_ptr<Command> (*make)();
+};
+
+constexpr Subcommand kSubcommands[] = {
+    {"open", "Open the window; the default command", makeWindowCommand},
+    {"inspect", "Run every analysis on shaders or folders", makeInspectCommand},
+    {"explain", "Say why a semantic sits where it does, and what it depends on", makeExplainCommand},
+    {"check", "Say what D3D12 would refuse in a pipeline, and how to mend it", makeCheckCommand},
+    {"disasm", "Print a shader's IR in DXC's syntax", makeDisasmCommand},
+    {"patch", "Patch shaders and write them as signed containers", makePatchCommand},
+    {"diff", "Compare two shaders, or two folders", makeDiffCommand},
+    {"sbt", "Lay out whole shader tables, find a record, decode a dump", makeSbtCommand},
+    {"extract", "Save the containers that are embedded in another file", makeExtractCommand},
+    {"spirv", "Translate a shader to SPIR-V", makeSpirvCommand},
+    {"run", "Run a scenario on Vulkan, original or patched", makeRunCommand},
+    {"devices", "List the Vulkan devices", makeDevicesCommand},
+    {"shot", "Draw the window off screen into a PNG file", makeShotCommand},
+};
+
+/// `dxlens` and `dxlens FILE...` stand for `dxlens open FILE...`. A word that names nothing is left to be refused
+/// as a misspelt command.
+bool meansOpen(const std::vector<std::string>& arguments) {
+    if (arguments.empty())
+        return true;
+    const std::string& first = arguments.front();
+    if (std::ranges::any_of(kSubcommands, [&](const Subcommand& subcommand) { return first == subcommand.name; }))
+        return false;
+    if (first.starts_with('-'))
+        return first != "-h" && first != "--help" && first != "--version";
+    return first.find_first_of("./\\") != std::string::npos || llvm::sys::fs::exists(first);
+}
+
+ExitStatus run(std::vector<std::string> arguments) {
+    CLI::App app("dxlens inspects, explains, patches and runs Direct3D 12 shaders.", "dxlens");
+    app.set_version_flag("--version", "dxlens " DXLENS_VERSION);
+    app.footer("`dxlens [FILE or FOLDER...]` opens the window, and `dxlens COMMAND --help` describes a command.\n"
+               "Exit status: 0 fine; 1 a finding of check, diff or run; 2 unusable input or usage.");
+    app.require_subcommand(1);
+    std::vector<std::pair<CLI::App*, std::unique_ptr<Command>>> commands;
+    for (const Subcommand& subcommand : kSubcommands) {
+        std::unique_ptr<Command> command = subcommand.make();
+        if (!command)
+            continue;
+        CLI::App* parser = app.add_subcommand(subcommand.name, subcommand.summary)->footer("");
+        Options options(*parser);
+        command->declare(options);
+        commands.emplace_back(parser, std::move(command));
+    }
+
+    if (meansOpen(arguments))
+        arguments.insert(arguments.begin(), "open");
+    const std::string first = arguments.front();
+    try {
+        std::ranges::reverse(arguments);  // as CLI11 wants them
+        app.parse(arguments);
+    } catch (const CLI::Success& request) {
+        app.exit(request);
+        return ExitStatus::Fine;
+    } catch (const CLI::ParseError& error) {
+        complain(app.get_subcommands().empty()
+                     ? text("{} is neither a command nor a file; `dxlens --help` lists the commands", first)
+                     : text("{}; see `dxlens {} --help`", error.what(), first));
+        return ExitStatus::Unusable;
+    }
+
+    const auto chosen = std::ranges::find_if(commands, [](const auto& command) { return command.first->parsed(); });
+    Expected<ExitStatus> status = chosen->second->run();
+    if (!status) {
+        complain(messageOf(status.takeError()));
+        return ExitStatus::Unusable;
+    }
+    if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0) {
+        complain("standard output could not be written; check the free space where it leads");
+        return ExitStatus::Unusable;
+    }
+    return *status;
+}
+
+}  // namespace
+
+// The members of Options are here so that no other file has to compile CLI11.
+
+void Options::flag(const std::string& names, bool& target, const std::string& help) {
+    app_->add_flag(names, target, help);
+}
+
+void Options::add(const std::string& names, std::string& target, const std::string& help, Need need) {
+    app_->add_option(names, target, help)->required(need == kRequired);
+}
+
+void Options::add(const std::string& names, std::vector<std::string>& target, const std::string& help, Need need) {
+    app_->add_option(names, target, help)->required(need == kRequired)->allow_extra_args(!names.starts_with('-'));
+}
+
+void Options::add(const std::string& names, uint32_t& target, const std::string& help, Need need) {
+    app_->add_option(names, target, help)->required(need == kRequired);
+}
+
+void Options::add(const std::string& names, std::optional<uint32_t>& target, const std::string& help) {
+    app_->add_option_function<uint32_t>(names, [&target](const uint32_t& value) { target = value; }, help);
+}
+
+void Options::footer(const std::string& help) {
+    app_->footer(help);
+}
+
+}  // namespace dxlens::cli
+
+int main(int argc, char** argv) {
+    CLI::App encoding;
+    argv = encoding.ensure_utf8(argv);
+    return static_cast<int>(dxlens::cli::run({argv + 1, argv + argc}));
+}

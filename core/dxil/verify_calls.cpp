@@ -1,0 +1,104 @@
+#include "core/dxil/load.h"
+#include "core/dxil/op_types.h"
+#include "core/dxil/signature_access.h"
+
+#include <llvm/ADT/DenseMap.h>
+
+namespace dxlens::dxil {
+namespace {
+
+class CallVerifier {
+public:
+    explicit CallVerifier(const Shader& shader) : shader_(shader), module_(shader.module) {}
+
+    Error verify(ir::FunctionId function) {
+        for (const ir::BlockId block : module_[function].blocks)
+            for (const ir::ValueId id : module_.instructions(block))
+                if (const ir::FunctionId callee = module_[id].callee;
+                    callee && module_.nameOf(callee).starts_with("dx.op."))
+                    DXLENS_TRY(verifyCall(module_[id]));
+        return Error::success();
+    }
+
+private:
+    Error verifyCall(const ir::Value& call) {
+        const std::string_view name = module_.nameOf(call.callee);
+        const std::optional<uint64_t> number =
+            call.operands.empty() ? std::nullopt : module_.integerOf(call.operands[0]);
+        if (!number)
+            return failure("a call to {} has no constant opcode", name);
+        const OpInfo* info = findOp(*number);
+        if (!info)
+            return failure("{} is called with opcode {}, which shader models 6.0 to 6.9 do not have", name, *number);
+
+        const auto [known, isNew] = constantOperands_.try_emplace({call.callee, *number});
+        if (isNew) {
+            if (module_[call.callee].isDefined() || !fitsOp(module_, module_[call.callee].type, *info))
+                return failure("{} does not have the type of opcode {} ({})", name, *number, info->name);
+            for (const auto& [index, parameter] : llvm::enumerate(parametersOf(*info)))
+                if (parameter.isConstant)
+                    known->second.push_back(index + 1);
+        }
+        for (const size_t position : known->second)
+            if (!isLiteral(call.operands[position]))
+                return failure("the {} of {} is not a constant", parametersOf(*info)[position - 1].name, info->name);
+        return info->op == DxOp::CreateHandle ? verifyRange(call) : Error::success();
+    }
+
+    bool isLiteral(ir::ValueId id) const {
+        const ir::Value& value = module_[id];
+        if (value.kind == ir::ValueKind::Aggregate)
+            return llvm::all_of(value.operands, [&](ir::ValueId part) { return isLiteral(part); });
+        return value.kind >= ir::ValueKind::Integer && value.kind <= ir::ValueKind::Null;
+    }
+
+    Error verifyRange(const ir::Value& call) const {
+        const uint64_t resourceClass = module_[call.operands[1]].bits;
+        const uint64_t id = module_[call.operands[2]].bits;
+        if (!shader_.findResource(static_cast<ResourceClass>(resourceClass), id))
+            return failure("a handle is made for resource {} of class {}, which is not declared", id, resourceClass);
+        return Error::success();
+    }
+
+    const Shader& shader_;
+    const ir::Module& module_;
+    /// For each function and opcode whose type was checked, the operands that must be constants.
+    llvm::DenseMap<std::pair<ir::FunctionId, uint64_t>, llvm::SmallVector<size_t, 2>> constantOperands_;
+};
+
+Error verifyAccess(const ir::Module& module, const EntryPoint& entry, const SignatureAccess& access) {
+    const std::string_view name = infoOf(access.op).name;
+    const auto& operands = module[access.call].operands;
+    if (!module.integerOf(operands[1]) || !module.integerOf(operands[3]))
+        return failure("the element or column of {} is not a constant", name);
+    const Signature& signature = entry.signature(access.signature);
+    if (access.element >= signature.size())
+        return failure("{} names element {}, but the {} signature has {}", name, access.element,
+                       nameOf(access.signature), counted(signature.size(), "element"));
+    const SignatureElement& element = signature[access.element];
+    if (access.row.value_or(0) >= element.rows || access.col >= element.cols)
+        return failure("{} reaches row {}, column {} of {}, which has {} by {}", name, access.row.value_or(0),
+                       access.col, element.displayName(), element.rows, element.cols);
+    return Error::success();
+}
+
+}  // namespace
+
+Error verifyCalls(const Shader& shader) {
+    const ir::Module& module = shader.module;
+    const auto inFunction = [&](ir::FunctionId function, Error error) {
+        return error ? within(text("in function {}", unmangled(module.nameOf(function))), std::move(error))
+                     : Error::success();
+    };
+    CallVerifier verifier(shader);
+    for (const ir::FunctionId function : module.functions())
+        DXLENS_TRY(inFunction(function, verifier.verify(function)));
+    for (const EntryPoint& entry : shader.entries)
+        for (const ir::FunctionId function : functionsOf(shader, entry))
+            for (const ir::ValueId id : module.instructions(function))
+                if (const std::optional<SignatureAccess> access = signatureAccess(module, id, entry.stage))
+                    DXLENS_TRY(inFunction(function, verifyAccess(module, entry, *access)));
+    return Error::success();
+}
+
+}  // namespace dxlens::dxil

@@ -1,0 +1,16 @@
+#pragma once
+
+#include "core/report/sections.h"
+
+namespace dxlens::report {
+
+/// Every analysis of one shader, as `dxlens inspect --json` prints it.
+Expected<Json> inspectionJson(const dxil::Shader& shader, const LibraryInputs& inputs = {});
+Expected<std::string> inspectionText(const dxil::Shader& shader, const LibraryInputs& inputs = {});
+
+/// All that we can say about a semantic ("TEXCOORD", "texcoord2"), a resource or an export. Fails if nothing has
+/// that name, with a list of the names that exist.
+Expected<std::vector<Explanation>> explainName(const dxil::Shader& shader, std::string_view name,
+                                               const LibraryInputs& inputs = {});
+
+}  // namespace dxlens::report
