@@ -16,7 +16,7 @@ struct ShaderHash {
     Digest digest = {};
 };
 std::optional<ShaderHash> readShaderHash(const Container& container);
-ByteBuffer writeShaderHash(Bytes bitcode, bool includesSource);
+ByteBuffer writeShaderHash(Bytes bitcode);
 /// 32 lower-case hexadecimal digits.
 std::string toHex(const Digest& digest);
 

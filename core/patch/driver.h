@@ -2,6 +2,7 @@
 
 #include "core/dxil/shader.h"
 #include "core/patch/edit_log.h"
+#include "core/raytracing/application_state.h"
 
 #include <span>
 
@@ -14,6 +15,9 @@ struct PassInfo {
     std::string_view name;
     std::string_view argument;  ///< "N" for "view=N"; empty if it takes none
     std::string_view purpose;
+
+    /// "view=N".
+    std::string spelling() const;
 };
 std::vector<PassInfo> allPasses();
 
@@ -30,10 +34,8 @@ struct Step {
 Expected<std::vector<Step>> parseSteps(std::string_view list);
 
 struct Options {
-    bool keepsAllOutputs = false;  ///< for `repack`, where stream output reads what no stage does
-    /// For `records`, where a library leaves these to the application.
-    std::string localRootSignatureFile;
-    std::string stateObjectFile;
+    bool keepsAllOutputs = false;              ///< for `repack`, where stream output reads what no stage does
+    raytracing::ApplicationState application;  ///< for `records`: what the libraries leave to the application
 };
 
 struct Result {

@@ -1,0 +1,16 @@
+#pragma once
+
+#include "core/container/container.h"
+
+namespace dxlens::input {
+
+struct EmbeddedContainer {
+    uint64_t offset = 0;  ///< in the file; in C source, among the bytes of its arrays
+    container::Container container;
+};
+
+/// Every whole container in a file: at any offset of a binary file, in the byte arrays of C source such as `dxc -Fh`
+/// writes, or in a PDB. Compressed data is not searched.
+std::vector<EmbeddedContainer> findContainers(Bytes file);
+
+}  // namespace dxlens::input
