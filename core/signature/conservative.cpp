@@ -1,0 +1,69 @@
+#include "core/signature/conservative.h"
+
+#include "core/signature/packer.h"
+
+#include <llvm/Support/MathExtras.h>
+
+namespace dxlens::signature {
+namespace {
+
+using dxil::SignatureKind;
+
+struct Side {
+    uint32_t scalarCount = 0;
+    ScalarSet used;
+};
+
+void appendTable(std::vector<uint32_t>& state, const Side& inputs, const Side& outputs) {
+    std::vector<uint32_t> written(llvm::divideCeil(outputs.scalarCount, 32));
+    for (uint32_t scalar = 0; scalar < outputs.scalarCount; ++scalar)
+        written[scalar / 32] |= uint32_t{outputs.used[scalar]} << (scalar % 32);
+    for (uint32_t scalar = 0; scalar < inputs.scalarCount; ++scalar)
+        for (const uint32_t word : written)
+            state.push_back(inputs.used[scalar] ? word : 0);
+}
+
+}  // namespace
+
+ScalarSet usedScalars(const dxil::EntryPoint& entry, const EntryUse& uses, SignatureKind kind, uint32_t stream) {
+    ScalarSet scalars;
+    for (size_t id = 0; id < uses[kind].size(); ++id) {
+        const dxil::SignatureElement& element = entry.signature(kind)[id];
+        if (!element.isAllocated() || element.stream != stream)
+            continue;
+        const uint8_t columns = isOutput(pointOf(entry.stage, kind)) ? uses[kind][id].written : uses[kind][id].read;
+        for (uint32_t row = 0; row < element.rows; ++row)
+            for (uint32_t col = 0; col < element.cols; ++col)
+                if ((columns >> col & 1) != 0)
+                    scalars.set(element.scalar(row, col));
+    }
+    return scalars;
+}
+
+std::vector<uint32_t> conservativeState(const dxil::Shader& shader, const dxil::EntryPoint& entry) {
+    const EntryUse uses = analyzeUse(shader, entry);
+    const auto sideOf = [&](SignatureKind kind, uint32_t stream = 0) {
+        return Side{dxil::kSignatureColumns * usedRows(entry.signature(kind), stream),
+                    usedScalars(entry, uses, kind, stream)};
+    };
+    const Side inputs = sideOf(SignatureKind::Input);
+    std::vector<uint32_t> state = {inputs.scalarCount};
+    const uint32_t streams = entry.stage == dxil::Stage::Geometry ? dxil::kMaxStreams : 1;
+    for (uint32_t stream = 0; stream < streams; ++stream) {
+        const Side outputs = sideOf(SignatureKind::Output, stream);
+        state.push_back(outputs.scalarCount);
+        appendTable(state, inputs, outputs);
+    }
+    const Point third = pointOf(entry.stage, SignatureKind::PatchConstant);
+    if (third == Point::None)
+        return state;
+    const Side constants = sideOf(SignatureKind::PatchConstant);
+    state.push_back(constants.scalarCount);
+    if (isOutput(third))
+        appendTable(state, inputs, constants);
+    else
+        appendTable(state, constants, sideOf(SignatureKind::Output));
+    return state;
+}
+
+}  // namespace dxlens::signature

@@ -1,0 +1,255 @@
+#include "core/signature/repack.h"
+
+#include "core/signature/joint_layout.h"
+#include "core/signature/packer.h"
+#include "core/signature/pruning.h"
+#include "core/signature/relink.h"
+#include "core/signature/validity.h"
+#include "core/signature/wording.h"
+
+#include <algorithm>
+#include <llvm/ADT/STLExtras.h>
+#include <utility>
+
+namespace dxlens::signature {
+namespace {
+
+using dxil::Shader;
+using dxil::Signature;
+using dxil::SignatureKind;
+
+/// One signature, or one stream of it, that is laid out anew.
+struct Part {
+    size_t shader = 0;
+    SignatureKind kind = SignatureKind::Input;
+    uint32_t stream = 0;
+};
+
+/// Parts whose registers must agree: a producer's and a consumer's, or one alone.
+struct Task {
+    std::vector<Part> parts;
+    RowCounts rowsBefore = {0, 0};
+};
+
+/// Gathers the elements that wires tie together.
+class UnitBuilder {
+public:
+    void addElements(size_t side, const Signature& elements, Site site, uint32_t stream) {
+        nodes_[side].resize(elements.size());
+        for (uint32_t id = 0; id < elements.size(); ++id)
+            if (elements[id].isAllocated() && elements[id].stream == stream)
+                nodes_[side][id].shape = shapeOf(elements[id], id, site);
+    }
+
+    void addWire(const Wire& wire) {
+        const int32_t shift = static_cast<int32_t>(wire.from->row) - static_cast<int32_t>(wire.to.row);
+        nodes_[0][wire.from->element].ties.push_back({wire.to.element, shift});
+        nodes_[1][wire.to.element].ties.push_back({wire.from->element, -shift});
+    }
+
+    std::vector<Unit> build() {
+        std::vector<Unit> units;
+        for (size_t side = 0; side < nodes_.size(); ++side)
+            for (uint32_t id = 0; id < nodes_[side].size(); ++id)
+                if (nodes_[side][id].shape)
+                    units.push_back(takeUnit(side, id));
+        return units;
+    }
+
+private:
+    struct Tie {
+        uint32_t element;  ///< on the other side
+        int32_t rowShift;
+    };
+    struct Node {
+        std::optional<Shape> shape;  ///< until a unit has taken it
+        std::vector<Tie> ties;
+    };
+
+    Unit takeUnit(size_t side, uint32_t id) {
+        Unit unit;
+        std::vector<int32_t> rows;
+        const auto take = [&](size_t nodeSide, uint32_t element, int32_t row) {
+            if (const std::optional<Shape> shape = std::exchange(nodes_[nodeSide][element].shape, std::nullopt)) {
+                unit.members.push_back({nodeSide, *shape});
+                rows.push_back(row);
+            }
+        };
+        take(side, id, 0);
+        for (size_t next = 0; next < unit.members.size(); ++next) {
+            const Unit::Member member = unit.members[next];
+            for (const Tie& tie : nodes_[member.side][member.shape.element].ties)
+                take(1 - member.side, tie.element, rows[next] + tie.rowShift);
+        }
+        const int32_t top = std::ranges::min(rows);
+        for (size_t index = 0; index < rows.size(); ++index)
+            unit.members[index].rowOffset = rows[index] - top;
+        return unit;
+    }
+
+    std::array<std::vector<Node>, 2> nodes_;
+};
+
+class Repacker {
+public:
+    Repacker(std::span<Shader> shaders, patch::EditLog& log) : shaders_(shaders), log_(log) {}
+
+    Error repackLink(StagePair pair, bool keepsAllOutputs) {
+        const Shader& producer = shaders_[pair.producer];
+        const Shader& consumer = shaders_[pair.consumer];
+        const Link before = linkStages(producer, consumer);
+        DXLENS_TRY(within(consumer.path, requireOnlyMisplacements(producer, consumer, before)));
+        std::vector<Task> tasks = tasksOf(pair, before);
+        for (Task& task : tasks) {
+            DXLENS_TRY(requireValid(task));
+            task.rowsBefore = rowsOf(task);
+        }
+        pruneLink(shaders_, pair, before, keepsAllOutputs, log_);
+        const Link link = linkStages(producer, consumer, before.stream);
+        for (const Task& task : tasks)
+            DXLENS_TRY(within(consumer.path, layOut(task, link)));
+        if (isMisplacedAnywhere(linkStages(producer, consumer, before.stream)))
+            return failure("{}: the two stages group their arrays in ways that no layout satisfies; declare them alike",
+                           consumer.path);
+        return Error::success();
+    }
+
+private:
+    static bool isMisplacedAnywhere(const Link& link) {
+        return std::ranges::any_of(link.wires, isMisplaced, &Wire::state);
+    }
+
+    std::vector<Task> tasksOf(StagePair pair, const Link& link) const {
+        const Part outputs = {pair.producer, SignatureKind::Output, link.stream};
+        const Part inputs = {pair.consumer, SignatureKind::Input};
+        const Part thirdOutputs = {pair.producer, SignatureKind::PatchConstant};
+        if (link.isByName)
+            return {Task{{outputs}}, Task{{thirdOutputs}}, Task{{inputs}}};
+        std::vector<Task> tasks = {Task{{outputs, inputs}}};
+        if (shaders_[pair.consumer].stage == dxil::Stage::Domain)
+            tasks.push_back(Task{{thirdOutputs, Part{pair.consumer, SignatureKind::PatchConstant}}});
+        return tasks;
+    }
+
+    Signature& elementsOf(const Part& part) const { return shaders_[part.shader].entries.front().signature(part.kind); }
+    Site siteOfPart(const Part& part) const {
+        return siteOf(shaders_[part.shader], shaders_[part.shader].entry(), part.kind);
+    }
+
+    RowCounts rowsOf(const Task& task) const {
+        RowCounts rows = {0, 0};
+        for (size_t side = 0; side < task.parts.size(); ++side)
+            rows[side] = usedRows(elementsOf(task.parts[side]), task.parts[side].stream);
+        return rows;
+    }
+
+    Error requireValid(const Task& task) const {
+        for (const Part& part : task.parts)
+            if (const auto findings = checkSignature(elementsOf(part), siteOfPart(part)); !findings.empty())
+                return failure("{}: {} {}", shaders_[part.shader].path, findings.front().message, findings.front().fix);
+        return Error::success();
+    }
+
+    std::vector<Unit> unitsOf(const Task& task, const Link& wires) const {
+        UnitBuilder builder;
+        for (size_t side = 0; side < task.parts.size(); ++side) {
+            const Part& part = task.parts[side];
+            builder.addElements(side, elementsOf(part), siteOfPart(part), part.stream);
+        }
+        for (const Wire& wire : wires.wires)
+            builder.addWire(wire);
+        return builder.build();
+    }
+
+    Error layOut(const Task& task, Link link) {
+        std::erase_if(link.wires, [&](const Wire& wire) {
+            return link.isByName || !wire.from || wire.to.kind != task.parts[1].kind;
+        });
+        const std::vector<Unit> units = unitsOf(task, link);
+        std::optional<JointLayout> layout = layOutJointly(units, task.rowsBefore);
+        const bool mustMove = isMisplacedAnywhere(link);
+        // A consumer that had left out too much to link may need more rows than it had.
+        if (!layout && mustMove)
+            layout = layOutJointly(units, {task.rowsBefore[0], dxil::kSignatureRows});
+        if (!layout && mustMove)
+            return failure("no layout in {} suits both stages; declare the members alike, interpolation included",
+                           counted(task.rowsBefore[0], "row"));
+        if (layout && (mustMove || layout->rows < rowsOf(task)))
+            for (size_t index = 0; index < units.size(); ++index)
+                moveUnit(task, units[index], layout->origins[index]);
+        return requireValid(task);
+    }
+
+    void moveUnit(const Task& task, const Unit& unit, Location origin) {
+        for (const Unit::Member& member : unit.members) {
+            const Part& part = task.parts[member.side];
+            dxil::SignatureElement& element = elementsOf(part)[member.shape.element];
+            const std::string from = registerName(element);
+            element.startRow = origin.row + static_cast<int32_t>(member.rowOffset);
+            element.startCol = origin.col;
+            if (const std::string to = registerName(element); to != from)
+                log_.edits.push_back({.shader = part.shader,
+                                      .reason = text("The {} {} moves from {} to {}",
+                                                     isOutput(siteOfPart(part).point) ? "output" : "input",
+                                                     element.displayName(), from, to)});
+        }
+    }
+
+    std::span<Shader> shaders_;
+    patch::EditLog& log_;
+};
+
+struct Totals {
+    int64_t outputRows = 0;
+    int64_t instructions = 0;
+};
+
+Totals totalsOf(std::span<const Shader> shaders, std::span<const StagePair> pairs) {
+    Totals totals;
+    for (const StagePair pair : pairs) {
+        const Shader& producer = shaders[pair.producer];
+        for (const SignatureKind kind : dxil::kSignatureKinds)
+            if (isOutput(pointOf(producer.stage, kind)))
+                totals.outputRows += usedRows(producer.entry().signature(kind));
+        for (const ir::FunctionId function : dxil::functionsOf(producer, producer.entry()))
+            totals.instructions += std::ssize(producer.module.instructions(function));
+    }
+    return totals;
+}
+
+bool passesThrough(const Shader& shader) {
+    return shader.stage == dxil::Stage::Hull && !shader.entry().function;
+}
+
+}  // namespace
+
+Expected<patch::EditLog> repack(std::span<Shader> shaders, bool keepsAllOutputs) {
+    DXLENS_ASSIGN(std::vector<StagePair> pairs, pipelineLinks(shaders));
+    patch::EditLog log{.pass = "repack"};
+    if (std::erase_if(pairs, [&](StagePair pair) {
+            return passesThrough(shaders[pair.producer]) || passesThrough(shaders[pair.consumer]);
+        }))
+        log.notes.emplace_back("The hull shader passes its control points through, so its links stay as they are.");
+
+    const Totals before = totalsOf(shaders, pairs);
+    Repacker repacker(shaders, log);
+    // Backwards, since the code that goes from one stage may have been the only reader of an input.
+    for (const StagePair pair : llvm::reverse(pairs))
+        DXLENS_TRY(repacker.repackLink(pair, keepsAllOutputs));
+    const Totals after = totalsOf(shaders, pairs);
+
+    const int64_t rowsSaved = before.outputRows - after.outputRows;
+    const int64_t instructionsSaved = before.instructions - after.instructions;
+    log.figures = {{"rows_before", before.outputRows},
+                   {"rows_after", after.outputRows},
+                   {"rows_saved", rowsSaved},
+                   {"instructions_saved", instructionsSaved}};
+    if (pairs.empty())
+        log.summary = "Nothing to repack: no two of these shaders follow each other in a pipeline.";
+    else
+        log.summary = text("Saved {} of {} between the stages, and {}.", rowsSaved, counted(before.outputRows, "row"),
+                           counted(instructionsSaved, "instruction"));
+    return log;
+}
+
+}  // namespace dxlens::signature

@@ -1,0 +1,71 @@
+#include "core/signature/wording.h"
+
+#include "core/signature/masks.h"
+#include "core/support/text.h"
+
+#include <llvm/ADT/StringExtras.h>
+
+namespace dxlens::signature {
+
+std::string_view scalarName(dxil::ComponentType type, bool isNative16Bit) {
+    switch (type) {
+    case dxil::ComponentType::F16: return isNative16Bit ? "half" : "min16float";
+    case dxil::ComponentType::I16: return isNative16Bit ? "int16_t" : "min16int";
+    case dxil::ComponentType::U16: return isNative16Bit ? "uint16_t" : "min16uint";
+    default: return dxil::nameOf(type);
+    }
+}
+
+std::string typeName(const dxil::SignatureElement& element, bool isNative16Bit) {
+    std::string name(scalarName(element.type, isNative16Bit));
+    if (element.cols > 1)
+        name += std::to_string(element.cols);
+    return element.rows > 1 ? text("{}[{}]", name, element.rows) : name;
+}
+
+std::string registerName(Location start, uint32_t rows, uint32_t cols) {
+    if (!start.isAllocated())
+        return "no register";
+    const std::string columns = columnLetters(fullMask(cols), start.col);
+    if (rows == 1)
+        return text("register {}.{}", start.row, columns);
+    return text("registers {}-{}.{}", start.row, start.row + rows - 1, columns);
+}
+
+std::string registerName(const dxil::SignatureElement& element) {
+    return registerName(locationOf(element), element.rows, element.cols);
+}
+
+std::string theShader(dxil::Stage stage) {
+    return text("the {} shader", dxil::nameOf(stage));
+}
+
+std::string capitalized(std::string sentence) {
+    if (!sentence.empty())
+        sentence.front() = llvm::toUpper(sentence.front());
+    return sentence;
+}
+
+std::string describe(const Refusal& refusal, const dxil::Signature& elements) {
+    if (refusal.rule == Rule::PastLastRow)
+        return "it would pass register 31";
+    if (refusal.rule == Rule::PastLastColumn)
+        return "it would pass column w";
+    if (refusal.blocker >= elements.size())
+        return "the row is kept for clip and cull distances";
+    const dxil::SignatureElement& blocker = elements[refusal.blocker];
+    const std::string name = blocker.displayName();
+    switch (refusal.rule) {
+    case Rule::SystemValueInRange: return text("{} is an array, whose rows may not hold a system value", name);
+    case Rule::RangeOverSystemValue: return text("{} is a system value, which this array may not take in", name);
+    case Rule::RangeBeyondFactor: return text("the array {} reaches beyond this factor's rows", name);
+    case Rule::Interpolation:
+        return text("{} is {}, and a register has one interpolation mode", name, dxil::nameOf(blocker.interpolation));
+    case Rule::DataWidth: return text("{} has components of another size, and a register has one size", name);
+    case Rule::ComponentOrder:
+        return text("it would be on the wrong side of {}: user data comes first, generated values last", name);
+    default: return text("{} is in the way", name);
+    }
+}
+
+}  // namespace dxlens::signature
