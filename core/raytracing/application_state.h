@@ -23,6 +23,10 @@ struct ApplicationState {
 
 /// A subobject for a root signature from outside a library. A local one gets the local flag.
 Subobject rootSignatureSubobject(std::string name, container::RootSignature signature, bool isLocal);
+Subobject associationSubobject(const std::string& associated, std::vector<std::string> exports);
+
+/// The names in a list that the user typed, with commas, semicolons or spaces between them.
+std::vector<std::string> splitNames(std::string_view list);
 
 /// Reads a state-object file, and adds a local root signature (serialized or text) for every export that the file
 /// associates with none. Either path may be empty.

@@ -27,6 +27,9 @@ struct RecordLayout {
     uint64_t stride = 0;  ///< the smallest legal one for this record alone
 };
 
+/// For a size that the user gives in place of D3D12's 32.
+Error checkIdentifierSize(uint32_t identifierBytes);
+
 RecordLayout layOutRecord(std::span<const container::RootParameter> parameters,
                           uint32_t identifierBytes = kShaderIdentifierBytes);
 
@@ -56,6 +59,9 @@ struct Feed {
     ResourceRef resource;
     std::optional<container::BindingMatch> local;
     std::optional<container::BindingMatch> global;
+
+    /// Whether this local root parameter binds any of the resource's registers.
+    bool isFedBy(size_t parameter) const;
 };
 
 /// One for each of Export::resources.

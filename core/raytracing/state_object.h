@@ -92,6 +92,8 @@ struct StateObject {
     const container::RootSignature* localRootSignature(const Export& item) const;
     const container::RootSignature* globalRootSignature(const Export& item) const;
     const dxil::Resource& resource(ResourceRef ref) const { return libraries[ref.library]->resources[ref.index]; }
+    /// The definition that an instruction calls, in its own library or another; nothing for any other instruction.
+    std::optional<FunctionRef> calleeOf(size_t library, ir::ValueId instruction) const;
     /// The path of a library; empty for the application's scopes.
     std::string fileOf(Scope scope) const;
 };

@@ -1,21 +1,12 @@
 #pragma once
 
 #include "core/container/root_signature.h"
+#include "core/container/runtime_data.h"
 #include "core/dxil/shader.h"
 
 namespace dxlens::raytracing {
 
-/// Numbered as in RDAT.
-enum class SubobjectKind : uint8_t {
-    StateObjectConfig,
-    GlobalRootSignature,
-    LocalRootSignature,
-    Association = 8,
-    ShaderConfig,
-    PipelineConfig,
-    HitGroup,
-    PipelineConfig1,
-};
+using container::SubobjectKind;
 
 /// As in HLSL: "LocalRootSignature", "RaytracingShaderConfig".
 std::string_view nameOf(SubobjectKind kind);
@@ -29,7 +20,7 @@ struct HitGroup {
     friend bool operator==(const HitGroup&, const HitGroup&) = default;
 };
 
-/// Members that do not apply to the kind keep their defaults.
+/// A stored subobject with its root signature decoded. Members that do not apply to the kind keep their defaults.
 struct Subobject {
     SubobjectKind kind = SubobjectKind::StateObjectConfig;
     std::string name;
@@ -51,6 +42,8 @@ struct Subobject {
 /// From the RDAT part, else from `dx.subobjects`.
 Expected<std::vector<Subobject>> readSubobjects(const dxil::Shader& library);
 
+/// A root signature subobject's text on one line, without the local flag, which its kind implies.
+std::string rootSignatureLine(const Subobject& subobject);
 /// Its declaration in HLSL.
 std::string toHlsl(const Subobject& subobject);
 

@@ -1,0 +1,237 @@
+#include "core/raytracing/associations.h"
+
+#include <llvm/ADT/StringSet.h>
+#include <map>
+#include <set>
+
+namespace dxlens::raytracing {
+namespace {
+
+using Kind = Association::Kind;
+using Choice = std::optional<Association>;
+
+constexpr Scope kPipeline;
+
+bool defineTheSame(const Subobject& left, const Subobject& right) {
+    return left.rootSignature == right.rootSignature && left.flags == right.flags &&
+           left.maxPayloadBytes == right.maxPayloadBytes && left.maxAttributeBytes == right.maxAttributeBytes &&
+           left.maxRecursionDepth == right.maxRecursionDepth;
+}
+
+class Resolver {
+public:
+    Resolver(StateObject& state, std::span<const Scope> includers)
+        : state_(state), includers_(includers), claims_(state.exports.size()) {}
+
+    void resolve() {
+        indexNames();
+        for (size_t index = 0; index < state_.subobjects.size(); ++index)
+            if (state_.subobjects[index].kind == SubobjectKind::Association)
+                readAssociation(index);
+        collectUnclaimed();
+        // Shaders come first in the exports, so a group finds its shaders resolved.
+        for (size_t index = 0; index < state_.exports.size(); ++index)
+            for (size_t role = 0; role < kRoleCount; ++role)
+                resolveExport(index, static_cast<Role>(role));
+    }
+
+private:
+    const ScopedSubobject& subobject(size_t index) const { return state_.subobjects[index]; }
+
+    bool differ(size_t left, size_t right) const {
+        return left != right && !defineTheSame(subobject(left), subobject(right));
+    }
+
+    /// The first claim stands; a later one with another definition becomes its rival.
+    void compete(Choice& choice, const Association& claim) const {
+        if (!choice)
+            choice = claim;
+        else if (!choice->rival && differ(choice->subobject, claim.subobject))
+            choice->rival = claim.subobject;
+    }
+
+    void indexNames() {
+        for (size_t index = 0; index < state_.subobjects.size(); ++index) {
+            ownNames_.try_emplace({subobject(index).scope, subobject(index).name}, index);
+            allNames_.try_emplace(subobject(index).name, index);
+        }
+        for (const auto& function : state_.exportedFunctions) {
+            functionNames_.insert(function.getKey());
+            functionNames_.insert(dxil::unmangled(function.getKey()));
+        }
+    }
+
+    std::optional<size_t> findSubobject(Scope scope, const std::string& name) const {
+        if (const auto own = ownNames_.find({scope, name}); own != ownNames_.end())
+            return own->second;
+        const auto any = allNames_.find(name);
+        return any == allNames_.end() ? std::nullopt : std::optional(any->second);
+    }
+
+    void reportUnresolved(const ScopedSubobject& association, const std::string& name) {
+        addFinding(state_, association.scope, "unresolved-name", name,
+                   text("Association {} names {}, which nothing here defines.", association.name, name),
+                   "Correct the name, or add the library that defines it.")
+            .severity = Severity::Warning;
+    }
+
+    void readAssociation(size_t index) {
+        const ScopedSubobject& association = subobject(index);
+        const std::optional<size_t> target = findSubobject(association.scope, association.associated);
+        if (!target)
+            return reportUnresolved(association, association.associated);
+        const std::optional<Role> role = roleOf(subobject(*target).kind);
+        if (!role) {
+            addFinding(state_, association.scope, "association-target", association.name,
+                       text("Association {} names {}, a {}, which cannot be associated with exports.", association.name,
+                            association.associated, nameOf(subobject(*target).kind)),
+                       "Name a root signature or a config first, and the hit groups and shaders second.");
+            return;
+        }
+        if (association.exports.empty())
+            return compete(defaults_[{association.scope, *role}], {Kind::EmptyList, *target, index});
+        if (subobject(*target).scope == association.scope)
+            claimed_.insert(*target);
+        for (const std::string& name : association.exports) {
+            if (const Export* item = state_.findExport(name))
+                claim(*item, {Kind::Explicit, *target, index});
+            else if (!functionNames_.contains(name))
+                reportUnresolved(association, name);
+        }
+    }
+
+    void claim(const Export& item, const Association& association) {
+        claims_[&item - state_.exports.data()].push_back(association);
+        for (const size_t shader : item.shaders)
+            claims_[shader].push_back(association);
+    }
+
+    void collectUnclaimed() {
+        for (size_t index = 0; index < state_.subobjects.size(); ++index) {
+            const std::optional<Role> role = roleOf(subobject(index).kind);
+            if (!role || claimed_.contains(index))
+                continue;
+            Choice& choice = defaults_[{subobject(index).scope, *role}];
+            if (!choice || choice->kind == Kind::Unclaimed)
+                compete(choice, {Kind::Unclaimed, index});
+        }
+    }
+
+    Choice defaultOf(Scope scope, Role role) const {
+        const auto found = defaults_.find({scope, role});
+        return found == defaults_.end() ? Choice() : found->second;
+    }
+
+    /// Among the associations that scopes of one kind declare.
+    Choice explicitChoice(size_t item, Role role, Scope::Kind declaredIn) const {
+        Choice choice;
+        for (const Association& candidate : claims_[item])
+            if (subobject(*candidate.through).scope.kind == declaredIn &&
+                roleOf(subobject(candidate.subobject).kind) == role)
+                compete(choice, candidate);
+        return choice;
+    }
+
+    Choice choose(size_t item, Role role, bool takesDefaults) const {
+        const Scope scope = state_.exports[item].scope;
+        const Scope includer = scope.kind == Scope::Kind::Library ? includers_[scope.index] : scope;
+        const auto chooseIn = [&](Scope declarer) {
+            const Choice named = explicitChoice(item, role, declarer.kind);
+            return named || !takesDefaults ? named : defaultOf(declarer, role);
+        };
+
+        const Choice fromLibraries =
+            scope == includer ? explicitChoice(item, role, Scope::Kind::Library) : chooseIn(scope);
+        Choice choice = chooseIn(includer);
+        if (!choice)
+            choice = fromLibraries;
+        else if (fromLibraries && differ(choice->subobject, fromLibraries->subobject))
+            choice->overridden = fromLibraries->subobject;
+
+        // Associations of other state objects replace nothing: they can only fill a gap, agree or conflict.
+        const bool isInPipeline = includer == kPipeline;
+        if (const Choice outside =
+                explicitChoice(item, role, isInPipeline ? Scope::Kind::Collection : Scope::Kind::Pipeline))
+            compete(choice, *outside);
+        return choice || isInPipeline ? choice : chooseIn(kPipeline);
+    }
+
+    /// What a group's shaders have. They must agree with one another.
+    Choice inherit(const Export& group, Role role) {
+        const Export* giver = nullptr;
+        for (const size_t index : group.shaders) {
+            const Export& shader = state_.exports[index];
+            if (!shader.association(role))
+                continue;
+            if (!giver)
+                giver = &shader;
+            else if (differ(giver->association(role)->subobject, shader.association(role)->subobject))
+                reportMismatch(group, role, *giver, shader);
+        }
+        if (!giver)
+            return std::nullopt;
+        return Association{Kind::Inherited, giver->association(role)->subobject, giver->association(role)->through};
+    }
+
+    void resolveExport(size_t index, Role role) {
+        Export& item = state_.exports[index];
+        Choice choice = inherit(item, role);
+        const Choice own = choose(index, role, !choice);
+        if (!choice || (own && !differ(own->subobject, choice->subobject)))
+            choice = own;
+        item.associations[static_cast<size_t>(role)] = choice;
+        // A group's conflicts are its shaders' too, and are reported there.
+        if (choice && choice->rival && item.shaders.empty())
+            reportRivalry(item, role, *choice);
+    }
+
+    void reportMismatch(const Export& group, Role role, const Export& first, const Export& second) {
+        addFinding(state_, group.scope, "hit-group-mismatch", group.name,
+                   text("The shaders of hit group {} must share one {}, but {} has {} and {} has {}.", group.name,
+                        nameOf(role), first.name, state_.associated(first, role)->name, second.name,
+                        state_.associated(second, role)->name),
+                   text("Associate one {} with {} itself.", nameOf(role), group.name));
+    }
+
+    void reportRivalry(const Export& item, Role role, const Association& choice) {
+        const std::string& first = subobject(choice.subobject).name;
+        const std::string& second = subobject(*choice.rival).name;
+        const Choice scopeDefault = defaultOf(subobject(choice.through.value_or(choice.subobject)).scope, role);
+        if (choice.kind == Kind::Explicit || !scopeDefault || scopeDefault->rival != choice.rival)
+            addFinding(
+                state_, item.scope, "association-conflict", item.name,
+                text("{} is associated with two different {}s, {} and {}.", item.name, nameOf(role), first, second),
+                "Remove one of the associations, or make the two definitions equal.");
+        else if (reportedDefaults_.insert(choice.subobject).second)
+            addFinding(state_, item.scope, "association-ambiguous", item.name,
+                       text("{} has two default {}s, {} and {}.", item.name, nameOf(role), first, second),
+                       "Associate each of them explicitly with the exports that it is meant for.");
+    }
+
+    StateObject& state_;
+    std::span<const Scope> includers_;
+    std::vector<std::vector<Association>> claims_;  ///< the explicit ones on each export
+    std::map<std::pair<Scope, std::string_view>, size_t> ownNames_;
+    llvm::StringMap<size_t> allNames_;
+    llvm::StringSet<> functionNames_;
+    std::map<std::pair<Scope, Role>, Choice> defaults_;
+    std::set<size_t> claimed_;
+    std::set<size_t> reportedDefaults_;
+};
+
+}  // namespace
+
+Finding& addFinding(StateObject& state, Scope scope, std::string rule, std::string subject, std::string message,
+                    std::string fix) {
+    return state.findings.emplace_back(Finding{.rule = std::move(rule),
+                                               .file = state.fileOf(scope),
+                                               .message = std::move(message),
+                                               .fix = std::move(fix),
+                                               .subject = std::move(subject)});
+}
+
+void resolveAssociations(StateObject& state, std::span<const Scope> includers) {
+    Resolver(state, includers).resolve();
+}
+
+}  // namespace dxlens::raytracing

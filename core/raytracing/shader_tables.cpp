@@ -1,0 +1,206 @@
+#include "core/raytracing/shader_tables.h"
+
+#include "core/container/root_signature_text.h"
+#include "core/dxil/opcodes.h"
+
+#include <algorithm>
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/MathExtras.h>
+#include <numeric>
+#include <set>
+
+namespace dxlens::raytracing {
+namespace {
+
+using Entries = std::vector<std::optional<size_t>>;
+
+Expected<Entries> entriesOf(const StateObject& state, std::span<const Record> records, TableKind kind,
+                            std::span<const std::string> order) {
+    Entries entries;
+    llvm::StringMap<size_t> byName;
+    for (size_t index = 0; index < records.size(); ++index) {
+        if (records[index].table != kind)
+            continue;
+        byName.try_emplace(state.exports[records[index].owner].name, index);
+        entries.emplace_back(index);
+    }
+    if (order.empty())
+        return entries;
+
+    Entries chosen;
+    for (const std::string& name : order) {
+        if (const auto found = byName.find(name); found != byName.end())
+            chosen.emplace_back(found->second);
+        else if (name == kNullRecordName)
+            chosen.emplace_back();
+        else
+            return failure("'{}' cannot be in the {} table; name {}, or {} for an empty record", name, nameOf(kind),
+                           entries.empty() ? "one of its exports (there are none)"
+                                           : "an export such as " + state.exports[records[*entries.front()].owner].name,
+                           kNullRecordName);
+    }
+    return chosen;
+}
+
+/// A dispatch points at one raygen record, whose address must be aligned like a table's.
+uint32_t strideAlignment(const ShaderTable& table) {
+    return table.kind == TableKind::RayGeneration && table.entries.size() > 1 ? kTableAlignment : kRecordAlignment;
+}
+
+Error checkStride(const ShaderTable& table, uint32_t stride, uint64_t smallest) {
+    if (stride % strideAlignment(table) != 0 || stride > kMaxRecordBytes)
+        return failure("the {} stride {} must be a multiple of {}, at most {}", nameOf(table.kind), stride,
+                       strideAlignment(table), kMaxRecordBytes);
+    if (stride != 0 && stride < smallest)
+        return failure("the {} stride {} is too small for the table's largest record; it needs {}", nameOf(table.kind),
+                       stride, smallest);
+    return Error::success();
+}
+
+Error measure(ShaderTable& table, const ShaderTables& all, std::optional<uint32_t> stride) {
+    if (stride == 0U && table.entries.size() > 1)
+        table.entries.resize(1);
+    uint64_t largestSize = table.entries.empty() ? 0 : all.identifierBytes;
+    for (const std::optional<size_t> entry : table.entries) {
+        table.usedBytes += all.identifierBytes;
+        if (!entry)
+            continue;
+        const RecordLayout& layout = all.records[*entry].layout;
+        for (const RecordField& field : layout.fields)
+            table.usedBytes += field.size;
+        if (!table.largest || layout.size > largestSize) {
+            table.largest = entry;
+            largestSize = layout.size;
+        }
+    }
+    const uint64_t smallest = llvm::alignTo(largestSize, strideAlignment(table));
+    if (stride)
+        DXLENS_TRY(checkStride(table, *stride, smallest));
+    table.stride = stride ? *stride : smallest;
+    table.size = table.entries.size() * std::max(table.stride, smallest);
+    return Error::success();
+}
+
+std::optional<CallSite> callSiteAt(const ir::Module& module, ir::ValueId call) {
+    const auto constant = [&](size_t operand) -> std::optional<uint32_t> {
+        return module.integerOf(module[call].operands[operand]);
+    };
+    switch (dxil::opcodeOf(module, call)) {
+    case dxil::DxOp::TraceRay:
+    case dxil::DxOp::HitObject_TraceRay:
+        return CallSite{
+            .call = call, .rayContribution = constant(4), .multiplier = constant(5), .missIndex = constant(6)};
+    case dxil::DxOp::CallShader: return CallSite{.call = call, .isCallable = true, .callableIndex = constant(1)};
+    default: return std::nullopt;
+    }
+}
+
+}  // namespace
+
+Expected<ShaderTables> layOutTables(const StateObject& state, const TableOptions& options) {
+    DXLENS_TRY(checkIdentifierSize(options.identifierBytes));
+    ShaderTables result;
+    result.identifierBytes = options.identifierBytes;
+    result.records = recordsOf(state, options.identifierBytes);
+    for (const TableKind kind : kTableKinds) {
+        ShaderTable& table = result.tables[static_cast<size_t>(kind)];
+        table.kind = kind;
+        DXLENS_ASSIGN(table.entries, entriesOf(state, result.records, kind, options[kind].order));
+        DXLENS_TRY(measure(table, result, options[kind].stride));
+        table.start = llvm::alignTo(result.size, kTableAlignment);
+        if (table.entries.empty())
+            continue;
+        table.gapBefore = table.start - result.size;
+        result.size = table.start + table.size;
+        result.wastedBytes += table.gapBefore + table.wastedBytes();
+    }
+    return result;
+}
+
+std::string_view entryName(const StateObject& state, const ShaderTables& tables, std::optional<size_t> entry) {
+    return entry ? state.exports[tables.records[*entry].owner].name : kNullRecordName;
+}
+
+SelectedRecord selectRecord(const ShaderTable& table, const RayIndices& ray) {
+    SelectedRecord selected;
+    if (table.kind == TableKind::HitGroup) {
+        const uint64_t contribution = ray.rayContribution & 0xF;
+        const uint64_t multiplier = ray.multiplier & 0xF;
+        const uint64_t instance = ray.instanceContribution & 0xFFFFFF;
+        selected.index = contribution + multiplier * ray.geometry + instance;
+        selected.formula = text("{} + {} × {} + {} = ", contribution, multiplier, ray.geometry, instance);
+    } else if (table.kind == TableKind::Miss) {
+        selected.index = ray.missIndex & 0xFFFF;
+    } else if (table.kind == TableKind::Callable) {
+        selected.index = ray.callableIndex;
+    }
+    selected.formula += std::to_string(selected.index);
+    selected.offset = selected.index * table.stride;
+    if (const uint64_t entry = table.stride == 0 ? 0 : selected.index; entry < table.entries.size())
+        selected.entry = entry;
+    return selected;
+}
+
+RayIndices CallSite::applyTo(RayIndices ray) const {
+    ray.rayContribution = rayContribution.value_or(ray.rayContribution);
+    ray.multiplier = multiplier.value_or(ray.multiplier);
+    ray.missIndex = missIndex.value_or(ray.missIndex);
+    ray.callableIndex = callableIndex.value_or(ray.callableIndex);
+    return ray;
+}
+
+std::string CallSite::label() const {
+    const auto shown = [](std::optional<uint32_t> value) { return value ? std::to_string(*value) : "varies"; };
+    if (isCallable)
+        return text("CallShader in {} (index {})", caller, shown(callableIndex));
+    return text("TraceRay in {} (contribution {}, multiplier {}, miss {})", caller, shown(rayContribution),
+                shown(multiplier), shown(missIndex));
+}
+
+std::vector<CallSite> callSitesOf(const StateObject& state) {
+    std::vector<const Export*> callers;
+    for (const Export& item : state.exports)
+        callers.push_back(&item);
+    std::ranges::stable_partition(callers,
+                                  [](const Export* item) { return tableOf(*item) == TableKind::RayGeneration; });
+
+    std::vector<CallSite> sites;
+    std::set<FunctionRef> seen;
+    for (const Export* caller : callers) {
+        for (const FunctionRef function : caller->functions) {
+            if (!seen.insert(function).second)
+                continue;
+            const ir::Module& module = state.libraries[function.library]->module;
+            for (const ir::ValueId instruction : module.instructions(function.function)) {
+                if (std::optional<CallSite> site = callSiteAt(module, instruction)) {
+                    site->caller = dxil::unmangled(module.nameOf(function.function));
+                    site->library = function.library;
+                    sites.push_back(std::move(*site));
+                }
+            }
+        }
+    }
+    return sites;
+}
+
+std::optional<ParameterOrder> suggestOrder(std::span<const container::RootParameter> parameters,
+                                           uint32_t identifierBytes) {
+    // With the 8-byte arguments first, nothing needs padding.
+    ParameterOrder order;
+    order.positions.resize(parameters.size());
+    std::iota(order.positions.begin(), order.positions.end(), 0);
+    std::ranges::stable_partition(order.positions, [&](size_t index) { return !parameters[index].isConstants(); });
+    std::vector<container::RootParameter> reordered;
+    for (const size_t index : order.positions)
+        reordered.push_back(parameters[index]);
+    order.stride = layOutRecord(reordered, identifierBytes).stride;
+    if (order.stride >= layOutRecord(parameters, identifierBytes).stride)
+        return std::nullopt;
+    std::vector<std::string> items;
+    for (const container::RootParameter& parameter : reordered)
+        items.push_back(container::toHlsl(parameter));
+    order.hlsl = llvm::join(items, ", ");
+    return order;
+}
+
+}  // namespace dxlens::raytracing

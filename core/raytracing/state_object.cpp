@@ -1,0 +1,240 @@
+#include "core/raytracing/state_object.h"
+
+#include "core/dxil/handles.h"
+#include "core/raytracing/associations.h"
+#include "core/support/files.h"
+
+#include <algorithm>
+#include <map>
+#include <set>
+
+namespace dxlens::raytracing {
+namespace {
+
+using dxil::Stage;
+
+template <class T>
+void sortAndMerge(std::vector<T>& items) {
+    std::ranges::sort(items);
+    items.erase(std::unique(items.begin(), items.end()), items.end());
+}
+
+/// What each function calls and uses, worked out once however many shaders share it.
+class CallGraph {
+public:
+    explicit CallGraph(const StateObject& state) : state_(state) {}
+
+    void fillIn(Export& shader) {
+        shader.functions = {{shader.scope.index, shader.entry->function}};
+        std::set<FunctionRef> seen = {shader.functions.front()};
+        for (size_t next = 0; next < shader.functions.size(); ++next) {
+            const FunctionRef function = shader.functions[next];
+            const Node& node = nodeOf(function);
+            for (const size_t resource : node.resources)
+                shader.resources.push_back({function.library, resource});
+            for (const FunctionRef callee : node.callees)
+                if (seen.insert(callee).second)
+                    shader.functions.push_back(callee);
+        }
+        sortAndMerge(shader.resources);
+    }
+
+private:
+    struct Node {
+        std::vector<FunctionRef> callees;
+        std::vector<size_t> resources;
+    };
+
+    const Node& nodeOf(FunctionRef function) {
+        const auto [place, isNew] = nodes_.try_emplace(function);
+        Node& node = place->second;
+        if (!isNew)
+            return node;
+        const dxil::Shader& library = *state_.libraries[function.library];
+        node.resources = dxil::resourcesUsedBy(library, function.function);
+        for (const ir::ValueId instruction : library.module.instructions(function.function))
+            if (const std::optional<FunctionRef> callee = state_.calleeOf(function.library, instruction))
+                node.callees.push_back(*callee);
+        return node;
+    }
+
+    const StateObject& state_;
+    std::map<FunctionRef, Node> nodes_;
+};
+
+void addSubobjects(StateObject& state, std::span<const Subobject> subobjects, Scope scope) {
+    for (const Subobject& subobject : subobjects)
+        state.subobjects.push_back({subobject, scope});
+}
+
+Export& addExport(StateObject& state, const std::string& name, Scope scope) {
+    if (!state.exportsByName.try_emplace(name, state.exports.size()).second)
+        addFinding(state, scope, "duplicate-export", name, text("Two shaders or hit groups are exported as {}.", name),
+                   "Rename one of them, for example with DXC's -exports.");
+    return state.exports.emplace_back(Export{.name = name, .scope = scope});
+}
+
+Error addLibrary(StateObject& state, size_t index) {
+    const dxil::Shader& library = *state.libraries[index];
+    const Scope scope{Scope::Kind::Library, index};
+    DXLENS_ASSIGN(const std::vector<Subobject> subobjects, within(library.path, readSubobjects(library)));
+    addSubobjects(state, subobjects, scope);
+    const ir::Module& module = library.module;
+    for (const ir::FunctionId function : module.functions())
+        if (module[function].isDefined() && module[function].linkage == ir::Linkage::External)
+            state.exportedFunctions.try_emplace(module.nameOf(function), FunctionRef{index, function});
+    for (const dxil::EntryPoint& entry : library.entries) {
+        if (!dxil::isRayTracing(entry.stage) || !entry.function)
+            continue;
+        addExport(state, entry.name, scope).entry = &entry;
+        state.exportsByName.try_emplace(entry.symbolName, state.exports.size() - 1);
+    }
+    return Error::success();
+}
+
+void addToGroup(StateObject& state, size_t groupIndex, const std::string& name, Stage place) {
+    if (name.empty())
+        return;
+    Export& group = state.exports[groupIndex];
+    const auto found = state.exportsByName.find(name);
+    if (found == state.exportsByName.end()) {
+        addFinding(state, group.scope, "unresolved-name", name,
+                   text("Hit group {} names the shader {}, which nothing here defines.", group.name, name),
+                   "Correct the name, or add the library that defines it.")
+            .severity = Severity::Warning;
+        return;
+    }
+    Export& shader = state.exports[found->second];
+    if (shader.isHitGroup() || shader.entry->stage != place)
+        addFinding(state, group.scope, "hit-group-shader", name,
+                   text("Hit group {} has {} as its {} shader, but that is a {}.", group.name, name,
+                        dxil::nameOf(place),
+                        shader.isHitGroup() ? "hit group" : text("{} shader", dxil::nameOf(shader.entry->stage))),
+                   "Name the any-hit shader first, then the closest-hit and the intersection shader; \"\" is none.");
+    if (shader.isHitGroup() || shader.entry->stage != place)
+        return;
+    shader.groups.push_back(groupIndex);
+    group.shaders.push_back(found->second);
+    group.resources.insert(group.resources.end(), shader.resources.begin(), shader.resources.end());
+}
+
+void addHitGroup(StateObject& state, size_t subobjectIndex) {
+    const ScopedSubobject& subobject = state.subobjects[subobjectIndex];
+    const HitGroup& names = subobject.hitGroup;
+    const size_t index = state.exports.size();
+    addExport(state, subobject.name, subobject.scope).hitGroup = subobjectIndex;
+    addToGroup(state, index, names.closestHit, Stage::ClosestHit);
+    addToGroup(state, index, names.anyHit, Stage::AnyHit);
+    addToGroup(state, index, names.intersection, Stage::Intersection);
+    sortAndMerge(state.exports[index].resources);
+    if (names.isProcedural && names.intersection.empty())
+        addFinding(state, subobject.scope, "hit-group-type", subobject.name,
+                   text("The procedural hit group {} has no intersection shader.", subobject.name),
+                   "Add one, or make it a triangle hit group.");
+    if (!names.isProcedural && !names.intersection.empty())
+        addFinding(
+            state, subobject.scope, "hit-group-type", subobject.name,
+            text("The triangle hit group {} has the intersection shader {}.", subobject.name, names.intersection),
+            "Remove it, or make the group procedural.");
+}
+
+std::vector<Scope> includersOf(const StateObject& state, const ApplicationState& application) {
+    std::vector<Scope> includers(state.libraries.size());
+    for (size_t library = 0; library < includers.size(); ++library)
+        for (size_t index = 0; index < application.collections.size(); ++index)
+            if (llvm::is_contained(application.collections[index].libraries, fileName(state.libraries[library]->path)))
+                includers[library] = {Scope::Kind::Collection, index};
+    return includers;
+}
+
+const container::RootSignature* rootSignatureOf(const ScopedSubobject* subobject) {
+    return subobject ? &subobject->rootSignature : nullptr;
+}
+
+}  // namespace
+
+std::string_view nameOf(Role role) {
+    constexpr std::array<std::string_view, kRoleCount> kNames = {
+        "local root signature", "global root signature", "shader config", "pipeline config", "state object config"};
+    return kNames[static_cast<size_t>(role)];
+}
+
+std::optional<Role> roleOf(SubobjectKind kind) {
+    switch (kind) {
+    case SubobjectKind::StateObjectConfig: return Role::StateObjectConfig;
+    case SubobjectKind::GlobalRootSignature: return Role::GlobalRootSignature;
+    case SubobjectKind::LocalRootSignature: return Role::LocalRootSignature;
+    case SubobjectKind::ShaderConfig: return Role::ShaderConfig;
+    case SubobjectKind::PipelineConfig:
+    case SubobjectKind::PipelineConfig1: return Role::PipelineConfig;
+    default: return std::nullopt;
+    }
+}
+
+const Export* StateObject::findExport(std::string_view name) const {
+    const auto found = exportsByName.find(name);
+    return found == exportsByName.end() ? nullptr : &exports[found->second];
+}
+
+const ScopedSubobject* StateObject::associated(const Export& item, Role role) const {
+    const std::optional<Association>& association = item.association(role);
+    return association ? &subobjects[association->subobject] : nullptr;
+}
+
+const container::RootSignature* StateObject::localRootSignature(const Export& item) const {
+    return rootSignatureOf(associated(item, Role::LocalRootSignature));
+}
+
+const container::RootSignature* StateObject::globalRootSignature(const Export& item) const {
+    return rootSignatureOf(associated(item, Role::GlobalRootSignature));
+}
+
+std::optional<FunctionRef> StateObject::calleeOf(size_t library, ir::ValueId instruction) const {
+    const ir::Module& module = libraries[library]->module;
+    if (!module[instruction].is(ir::Op::Call))
+        return std::nullopt;
+    const ir::FunctionId callee = module[instruction].callee;
+    if (module[callee].isDefined())
+        return FunctionRef{library, callee};
+    const auto found = exportedFunctions.find(module.nameOf(callee));
+    return found == exportedFunctions.end() ? std::nullopt : std::optional(found->second);
+}
+
+std::string StateObject::fileOf(Scope scope) const {
+    return scope.kind == Scope::Kind::Library ? libraries[scope.index]->path : std::string();
+}
+
+Expected<StateObject> buildStateObject(std::span<const dxil::Shader* const> libraries,
+                                       const ApplicationState& application) {
+    StateObject state;
+    state.libraries.assign(libraries.begin(), libraries.end());
+    for (size_t index = 0; index < libraries.size(); ++index)
+        if (libraries[index]->isLibrary())
+            DXLENS_TRY(addLibrary(state, index));
+    for (size_t index = 0; index < application.collections.size(); ++index)
+        addSubobjects(state, application.collections[index].subobjects, {Scope::Kind::Collection, index});
+    addSubobjects(state, application.subobjects, {Scope::Kind::Pipeline});
+
+    CallGraph calls(state);
+    for (Export& shader : state.exports)
+        calls.fillIn(shader);
+    for (size_t index = 0; index < state.subobjects.size(); ++index)
+        if (state.subobjects[index].kind == SubobjectKind::HitGroup)
+            addHitGroup(state, index);
+    resolveAssociations(state, includersOf(state, application));
+    return state;
+}
+
+Expected<StateObject> buildStateObject(std::span<const dxil::ShaderPtr> libraries,
+                                       const ApplicationState& application) {
+    std::vector<const dxil::Shader*> pointers;
+    for (const dxil::ShaderPtr& library : libraries)
+        pointers.push_back(library.get());
+    return buildStateObject(pointers, application);
+}
+
+Expected<StateObject> buildStateObject(const dxil::Shader& library, const ApplicationState& application) {
+    return buildStateObject(std::array{&library}, application);
+}
+
+}  // namespace dxlens::raytracing

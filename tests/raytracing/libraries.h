@@ -1,0 +1,35 @@
+#pragma once
+
+#include "core/container/root_signature_text.h"
+#include "core/raytracing/state_object.h"
+#include "tests/support/data.h"
+
+namespace dxlens::raytracing {
+
+/// It has the raygen shader UpdateProbe, the any-hit shader Cutout, the closest-hit shader Bounce and the miss shader
+/// Sky.
+inline constexpr std::string_view kBareLibrary = "features/dxr_no_subobjects.lib.dxil";
+
+/// From the keys of a state-object file, without its braces and version.
+inline ApplicationState applicationOf(std::string_view keys) {
+    return test::valueOf(parseApplicationState(text(R"({{"version": 1, {}}})", keys), test::dataPath("features")));
+}
+
+inline Subobject localRootSignature(std::string name, std::string_view hlsl) {
+    return rootSignatureSubobject(std::move(name), test::valueOf(container::parseRootSignature(hlsl)), true);
+}
+
+/// A state object that keeps its libraries alive.
+struct LoadedState : StateObject {
+    explicit LoadedState(std::initializer_list<std::string_view> names, const ApplicationState& application = {}) {
+        for (const std::string_view name : names)
+            owned.push_back(test::loadShader(name));
+        StateObject::operator=(test::valueOf(buildStateObject(owned, application)));
+    }
+
+    const Export& operator[](std::string_view name) const { return exports.at(exportsByName.at(name)); }
+
+    std::vector<dxil::ShaderPtr> owned;
+};
+
+}  // namespace dxlens::raytracing
