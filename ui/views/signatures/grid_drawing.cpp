@@ -1,0 +1,203 @@
+#include "ui/views/signatures/grid_drawing.h"
+
+#include "core/signature/explain.h"
+#include "core/signature/wording.h"
+
+#include <algorithm>
+#include <llvm/ADT/StringExtras.h>
+
+namespace dxlens::ui::signatures {
+namespace {
+
+using dxil::Interpolation;
+using dxil::SignatureElement;
+using signature::Location;
+
+constexpr float kCellGap = 1.5F;
+constexpr float kBlockRadius = 4;
+constexpr int32_t kColumns = dxil::kSignatureColumns;
+
+/// From the whole name down to a few letters, all with the index.
+std::vector<std::string> spellingsOf(const SignatureElement& element) {
+    const std::string whole = element.displayName();
+    llvm::StringRef stem = element.semantic;
+    const std::string index = whole.substr(std::min(stem.size(), whole.size()));
+    stem.consume_front_insensitive("SV_");
+    switch (element.kind) {
+    case dxil::SemanticKind::RenderTargetArrayIndex: return {whole, stem.str(), "RT index", "RT"};
+    case dxil::SemanticKind::ViewportArrayIndex: return {whole, stem.str(), "Viewport", "VP"};
+    case dxil::SemanticKind::InsideTessFactor: return {whole, stem.str(), "Inside"};
+    case dxil::SemanticKind::TessFactor: return {whole, stem.str(), "Edge"};
+    case dxil::SemanticKind::IsFrontFace: return {whole, stem.str(), "Front"};
+    default: break;
+    }
+    std::vector<std::string> spellings = {whole, stem.str() + index};
+    for (size_t kept = std::min<size_t>(stem.size(), 16); kept-- > 2;)
+        spellings.push_back(stem.take_front(kept).str() + "…" + index);
+    return spellings;
+}
+
+Label nameLabel(const SignatureElement& element, Rect rect, Color color) {
+    Label label{
+        .rect = rect, .text = element.displayName(), .font = Font::Body, .color = color, .align = Align::Center};
+    if (rect.height >= lineHeight(Font::Body) && textWidth(label.text, label.font) <= rect.width)
+        return label;
+    label.font = rect.width < 44 ? Font::Tiny : Font::Small;
+    for (std::string& spelling : spellingsOf(element)) {
+        label.text = std::move(spelling);
+        if (textWidth(label.text, label.font) <= rect.width)
+            break;
+    }
+    return label;
+}
+
+void addCaption(Picture& picture, const Placed& placed, Rect block, bool isUsed) {
+    const float nameHeight = lineHeight(Font::Body);
+    const float typeHeight = lineHeight(Font::Tiny);
+    const std::string type = signature::typeName(placed.element(), placed.sheet.analysis.site.isNative16Bit);
+    Rect name = block.inset(2, 0);
+    if (block.height >= nameHeight + typeHeight + 2 && textWidth(type, Font::Tiny) <= name.width) {
+        name = {name.x, block.center().y - (nameHeight + typeHeight) / 2, name.width, nameHeight};
+        picture.add(
+            Label{{name.x, name.bottom() - 1, name.width, typeHeight}, type, Font::Tiny, Role::DimText, Align::Center});
+    }
+    picture.add(nameLabel(placed.element(), name, isUsed ? Role::Text : Role::DimText));
+}
+
+/// Tints the runs of cells that the code uses; the rest of the block stays faint.
+void addUsedCells(Picture& picture, const GridFrame& frame, const Placed& placed, Color hue) {
+    const SignatureElement& element = placed.element();
+    const auto& usage = placed.sheet.analysis.use[placed.id].usageByRow;
+    for (uint32_t row = 0, rows = 1; row < element.rows; row += rows) {
+        for (rows = 1; row + rows < element.rows && usage[row + rows] == usage[row];)
+            ++rows;
+        for (uint32_t col = 0; col < element.cols; ++col) {
+            const uint32_t first = col;
+            while (col < element.cols && (usage[row] >> col & 1) != 0)
+                ++col;
+            const Location start = {placed.location().row + static_cast<int32_t>(row),
+                                    placed.location().col + static_cast<int32_t>(first)};
+            if (col > first)
+                picture.add(Box{.rect = frame.rectOf(start, rows, col - first).inset(kCellGap),
+                                .fill = hue.faded(0.32F),
+                                .radius = kBlockRadius});
+        }
+    }
+}
+
+/// An arrow both ways along the rows that the index runs over.
+void addDynamicMark(Picture& picture, Rect block) {
+    const Point middle = {block.x + 7, block.center().y};
+    picture.add(Line{.points = {middle, {middle.x, block.y + 4}}, .color = Role::Text, .hasArrow = true});
+    picture.add(Line{.points = {middle, {middle.x, block.bottom() - 4}}, .color = Role::Text, .hasArrow = true});
+}
+
+std::string_view shortNameOf(Interpolation mode) {
+    switch (mode) {
+    case Interpolation::Undefined: return {};
+    case Interpolation::Constant: return "nointerp";
+    case Interpolation::NoPerspective: return "nopersp";
+    case Interpolation::NoPerspectiveCentroid: return "np centr.";
+    case Interpolation::NoPerspectiveSample: return "np sample";
+    default: return dxil::nameOf(mode);
+    }
+}
+
+bool covers(const Placed& placed, int32_t row) {
+    const Location start = placed.location();
+    return start.isAllocated() && row >= start.row && row < start.row + static_cast<int32_t>(placed.element().rows);
+}
+
+}  // namespace
+
+Rect GridFrame::rectOf(Location start, uint32_t rowCount, uint32_t colCount) const {
+    return {origin.x + start.col * cellWidth, origin.y + start.row * rowHeight, colCount * cellWidth,
+            rowCount * rowHeight};
+}
+
+Location Placed::location() const {
+    return strategy ? sheet.analysis.packing(*strategy).locations[id] : signature::locationOf(element());
+}
+
+Region Placed::region(Rect rect) const {
+    return {.name = element().displayName(),
+            .rect = rect,
+            .subject = Subject::semantic(element()),
+            .explain = [placed = *this] { return explainElement(placed.sheet.analysis, placed.id, placed.strategy); },
+            .tag = id + 1};
+}
+
+void addAxes(Picture& picture, const GridFrame& frame) {
+    for (int32_t col = 0; col < kColumns; ++col) {
+        const Rect above = {frame.rectOf({0, col}).x, frame.origin.y - kLettersHeight, frame.cellWidth, kLettersHeight};
+        picture.add(Label{above, std::string(1, "xyzw"[col]), Font::SmallMono, Role::DimText, Align::Center});
+    }
+    for (uint32_t row = 0; row < frame.rows; ++row) {
+        const Rect beside = {frame.origin.x - kNumberWidth, frame.rowRect(row).y, kNumberWidth - 4, frame.rowHeight};
+        picture.add(Label{beside, std::to_string(row), Font::SmallMono, Role::DimText, Align::Right});
+    }
+}
+
+void addEmptyCells(Picture& picture, const GridFrame& frame, uint32_t rows) {
+    for (int32_t row = 0; row < static_cast<int32_t>(rows); ++row)
+        for (int32_t col = 0; col < kColumns; ++col)
+            picture.add(
+                Box{.rect = frame.rectOf({row, col}).inset(kCellGap), .fill = Role::Cell, .radius = kBlockRadius});
+}
+
+void addReservedCells(Picture& picture, const GridFrame& frame, uint32_t reservedRows, std::span<const Placed> placed) {
+    for (int32_t row = 0; row < static_cast<int32_t>(frame.rows); ++row) {
+        int32_t firstFree = 0;
+        for (const Placed& other : placed)
+            if (covers(other, row))
+                firstFree = std::max<int32_t>(firstFree, other.location().col + other.element().cols);
+        if ((reservedRows >> row & 1) != 0 && firstFree < kColumns)
+            picture.add(Box{.rect = frame.rectOf({row, firstFree}, 1, kColumns - firstFree).inset(kCellGap),
+                            .hatch = Role::FaintText});
+    }
+}
+
+void addElement(Picture& picture, const GridFrame& frame, const Placed& placed) {
+    const SignatureElement& element = placed.element();
+    const signature::Masks masks = placed.sheet.analysis.use[placed.id].actual;
+    const Rect block = frame.rectOf(placed.location(), element.rows, element.cols).inset(kCellGap);
+    const Color hue = hueOf(element.displayName());
+    picture.add(Box{.rect = block, .fill = Role::Panel, .radius = kBlockRadius});
+    picture.add(Box{.rect = block, .fill = hue.faded(0.08F), .radius = kBlockRadius});
+    addUsedCells(picture, frame, placed, hue);
+    picture.add(Box{.rect = block, .border = masks.usage != 0 ? hue : hue.faded(0.45F), .radius = kBlockRadius});
+    Rect caption = block;
+    if (masks.dynamic != 0) {
+        addDynamicMark(picture, block);
+        caption = {block.x + 10, block.y, block.width - 10, block.height};
+    }
+    addCaption(picture, placed, caption, masks.usage != 0);
+    picture.add(placed.region(block));
+}
+
+void addRowModes(Picture& picture, const GridFrame& frame, std::span<const Placed> placed, float width) {
+    for (int32_t row = 0; row < static_cast<int32_t>(frame.rows); ++row) {
+        const auto occupant = std::ranges::find_if(placed, [&](const Placed& other) { return covers(other, row); });
+        if (occupant == placed.end() || occupant->element().interpolation == Interpolation::Undefined)
+            continue;
+        const Interpolation mode = occupant->element().interpolation;
+        const Rect cells = frame.rowRect(row);
+        picture.add(Label{.rect = {cells.right() + 4, cells.y, width - 4, cells.height},
+                          .text = std::string(width > 100 ? dxil::nameOf(mode) : shortNameOf(mode)),
+                          .font = Font::Tiny,
+                          .color = Role::DimText});
+    }
+}
+
+Rect ChipFlow::take(std::string_view characters) {
+    constexpr float kGap = 5;
+    const float width = std::min(textWidth(characters, Font::Small) + 16, width_);
+    if (next_.x + width > topLeft_.x + width_)
+        next_ = {topLeft_.x, next_.y + kChipHeight + kGap};
+    const Rect chip = {next_.x, next_.y, width, kChipHeight};
+    next_.x += width + kGap;
+    bottom_ = chip.bottom();
+    return chip;
+}
+
+}  // namespace dxlens::ui::signatures

@@ -1,0 +1,65 @@
+#pragma once
+
+#include "ui/picture/picture.h"
+#include "ui/views/signatures/model.h"
+
+#include <span>
+
+// The pieces that the view's pictures are made of. A region of an element has the element's ID plus 1 as its tag.
+namespace dxlens::ui::signatures {
+
+inline constexpr float kCardPadding = 10;
+inline constexpr float kCardRadius = 7;
+inline constexpr float kNumberWidth = 19;
+inline constexpr float kLettersHeight = 17;
+inline constexpr float kChipHeight = 22;
+
+/// Where the cells of a grid lie. Row numbers go on its left, and column letters above.
+struct GridFrame {
+    Point origin;
+    float cellWidth = 0;
+    float rowHeight = 0;
+    uint32_t rows = 0;
+
+    Rect rectOf(signature::Location start, uint32_t rowCount = 1, uint32_t colCount = 1) const;
+    Rect rowRect(uint32_t row, uint32_t rowCount = 1) const {
+        return rectOf({static_cast<int32_t>(row), 0}, rowCount, 4);
+    }
+};
+
+/// An element as one packer, or without one the shader, has placed it.
+struct Placed {
+    const Sheet& sheet;
+    uint32_t id = 0;
+    std::optional<signature::Strategy> strategy;
+
+    const dxil::SignatureElement& element() const { return sheet.analysis.elements[id]; }
+    signature::Location location() const;
+    /// It is named after the element, and explains its place.
+    Region region(Rect rect) const;
+};
+
+void addAxes(Picture& picture, const GridFrame& frame);
+void addEmptyCells(Picture& picture, const GridFrame& frame, uint32_t rows);
+/// Hatches the free cells of the rows whose bits are set.
+void addReservedCells(Picture& picture, const GridFrame& frame, uint32_t reservedRows, std::span<const Placed> placed);
+void addElement(Picture& picture, const GridFrame& frame, const Placed& placed);
+/// To the right of the grid.
+void addRowModes(Picture& picture, const GridFrame& frame, std::span<const Placed> placed, float width);
+
+/// Lays small rectangles out like words.
+class ChipFlow {
+public:
+    ChipFlow(Point topLeft, float width) : topLeft_(topLeft), width_(width), next_(topLeft) {}
+
+    Rect take(std::string_view characters);
+    float bottom() const { return bottom_; }
+
+private:
+    Point topLeft_;
+    float width_;
+    Point next_;
+    float bottom_ = topLeft_.y;
+};
+
+}  // namespace dxlens::ui::signatures
