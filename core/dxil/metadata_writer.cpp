@@ -1,6 +1,6 @@
 #include "core/dxil/metadata_writer.h"
 
-#include "core/dxil/metadata_view.h"
+#include "core/dxil/metadata_reader.h"
 
 #include <algorithm>
 #include <llvm/ADT/SmallVectorExtras.h>
@@ -15,12 +15,6 @@ constexpr size_t kEntryPropertiesField = 4;
 
 enum ElementTag : uint8_t { kStreamTag = 0, kDynamicMaskTag = 2, kUsageMaskTag };
 enum ResourceTag : uint8_t { kElementTypeTag, kStrideTag, kFeedbackKindTag, kAtomic64Tag, kReorderCoherentTag };
-// clang-format off
-enum EntryTag : uint8_t {
-    kFlagsTag, kGeometryTag, kDomainTag, kHullTag, kThreadsTag, kPayloadTag = 6, kAttributesTag, kStageTag, kMeshTag,
-    kAmplificationTag,
-};
-// clang-format on
 
 /// Tag and value pairs, in order.
 using Properties = std::vector<std::pair<uint32_t, MetadataId>>;
@@ -202,9 +196,9 @@ private:
     }
 
     void setFlags(Properties& properties) {
-        std::erase_if(properties, [](const auto& property) { return property.first == kFlagsTag; });
+        std::erase_if(properties, [](const auto& property) { return property.first == kShaderFlagsTag; });
         if (shader_.flags != 0)
-            properties.emplace(properties.begin(), kFlagsTag, integer(64, shader_.flags));
+            properties.emplace(properties.begin(), kShaderFlagsTag, integer(64, shader_.flags));
     }
 
     MetadataId hullState(const TessellationState& state) {
@@ -235,10 +229,10 @@ private:
             return set(properties, kAmplificationTag, table_.tuple({numbers(entry.threads), u32(entry.payloadBytes)}));
         case Stage::AnyHit:
         case Stage::ClosestHit:
-            set(properties, kPayloadTag, u32(entry.payloadBytes));
-            return set(properties, kAttributesTag, u32(entry.attributeBytes));
+            set(properties, kPayloadBytesTag, u32(entry.payloadBytes));
+            return set(properties, kAttributeBytesTag, u32(entry.attributeBytes));
         case Stage::Miss:
-        case Stage::Callable: return set(properties, kPayloadTag, u32(entry.payloadBytes));
+        case Stage::Callable: return set(properties, kPayloadBytesTag, u32(entry.payloadBytes));
         default: return;
         }
     }

@@ -8,26 +8,25 @@
 namespace dxlens::input {
 namespace {
 
-/// The name alone is common in programs that handle shaders. This also keeps each false start cheap.
-bool hasPlausibleHeader(Bytes bytes) {
-    constexpr uint32_t kMaxParts = 64;
-    ByteReader header(bytes, 20);
-    const uint32_t version = header.u32();
-    const uint32_t size = header.u32();
-    const uint32_t partCount = header.u32();
-    return version == 1 && size <= bytes.size() && partCount > 0 && partCount <= kMaxParts;
-}
+constexpr size_t kVersionOffset = 20;
+constexpr size_t kSizeOffset = 24;
 
 std::vector<EmbeddedContainer> scan(Bytes bytes) {
+    // Each try hashes all that its header claims, so a file full of false starts must not get a try for each.
+    uint64_t bytesToWaste = 8 * uint64_t{bytes.size()};
     std::vector<EmbeddedContainer> found;
-    for (size_t offset = 0; (offset = asText(bytes).find("DXBC", offset)) != std::string_view::npos;) {
-        const Bytes rest = bytes.subspan(offset);
-        auto container =
-            hasPlausibleHeader(rest) ? llvm::expectedToOptional(container::readContainer(rest)) : std::nullopt;
-        const size_t length = container ? container->bytes.size() : 1;
-        if (container)
-            found.push_back({offset, std::move(*container)});
-        offset += length;
+    for (size_t next = 0; const std::optional<size_t> offset = findContainerHeader(bytes, next);) {
+        const Bytes rest = bytes.subspan(*offset);
+        const uint32_t size = ByteReader(rest, kSizeOffset).u32();
+        next = *offset + 1;
+        if (size > rest.size() || size > bytesToWaste)
+            continue;
+        if (auto container = llvm::expectedToOptional(container::readContainer(rest))) {
+            found.push_back({*offset, std::move(*container)});
+            next = *offset + size;
+        } else {
+            bytesToWaste -= size;
+        }
     }
     return found;
 }
@@ -54,6 +53,14 @@ ByteBuffer bytesOfArrays(llvm::StringRef source) {
 }
 
 }  // namespace
+
+std::optional<size_t> findContainerHeader(Bytes bytes, size_t from) {
+    // The name alone is common in programs that handle shaders.
+    for (; (from = asText(bytes).find("DXBC", from)) != std::string_view::npos; ++from)
+        if (ByteReader(bytes, from + kVersionOffset).u32() == 1)
+            return from;
+    return std::nullopt;
+}
 
 std::vector<EmbeddedContainer> findContainers(Bytes file) {
     if (container::isPdb(file))

@@ -13,4 +13,7 @@ struct EmbeddedContainer {
 /// writes, or in a PDB. Compressed data is not searched.
 std::vector<EmbeddedContainer> findContainers(Bytes file);
 
+/// The offset of the first thing at or after `from` that starts like a container, whole or not.
+std::optional<size_t> findContainerHeader(Bytes bytes, size_t from = 0);
+
 }  // namespace dxlens::input

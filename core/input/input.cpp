@@ -1,6 +1,10 @@
 #include "core/input/input.h"
 
+#include "core/container/pdb.h"
 #include "core/dxil/load.h"
+#include "core/input/embedded.h"
+#include "core/input/legacy.h"
+#include "core/ir/reader.h"
 #include "core/support/files.h"
 
 #include <algorithm>
@@ -12,28 +16,87 @@ namespace {
 
 namespace fs = llvm::sys::fs;
 
-Expected<InputFile> loadContainer(const std::string& path, Bytes bytes) {
-    DXLENS_ASSIGN(container::Container container, container::readContainer(bytes));
-    const std::optional<Bytes> rootSignature = container.find("RTS0");
-    if (rootSignature && !container.find("DXIL") && !container.find("ILDB"))
-        return InputFile{.path = path, .rootSignature{rootSignature->begin(), rootSignature->end()}};
-    Expected<dxil::Shader> shader = dxil::shaderFromContainer(path, std::move(container));
+Expected<InputFile> fileWith(const std::string& path, Expected<dxil::Shader> shader) {
     if (!shader)
         return failure("is damaged: {}; compile it again", messageOf(shader.takeError()));
     return InputFile{.path = path, .shaders{std::make_shared<const dxil::Shader>(std::move(*shader))}};
 }
 
-Expected<InputFile> recognize(const std::string& path, Bytes bytes) {
+Expected<InputFile> loadContainer(const std::string& path, container::Container container) {
+    if (isLegacyShader(container))
+        return fileWith(path, legacyShader(path, std::move(container)));
+    if (container.find("DXIL") || container.find("ILDB"))
+        return fileWith(path, dxil::shaderFromContainer(path, std::move(container)));
+    if (const std::optional<Bytes> rootSignature = container.find("RTS0"))
+        return InputFile{.path = path, .rootSignature{rootSignature->begin(), rootSignature->end()}};
+    if (container.find("PDBI") || container.find("SRCI"))
+        return failure("is a slim PDB, with sources and no code; open the shader, or compile with -Zi instead of -Zs");
+    return failure("holds no code, only {} such as reflection; open the file that `dxc -Fo` wrote",
+                   counted(container.parts.size(), "other part"));
+}
+
+Expected<InputFile> loadEmbedded(const std::string& path, std::vector<EmbeddedContainer> containers) {
+    if (containers.size() == 1)
+        return loadContainer(path, std::move(containers.front().container));
+    InputFile file{.path = path};
+    for (size_t index = 0; index < containers.size(); ++index) {
+        const std::string name = text("{}#{}", path, index);
+        Expected<InputFile> item = within(name, loadContainer(name, std::move(containers[index].container)));
+        if (item)
+            llvm::append_range(file.shaders, item->shaders);
+        else
+            file.problems.push_back(messageOf(item.takeError()));
+    }
+    if (file.shaders.empty())
+        return failure("holds {} containers, but no shader that can be read; `dxlens extract` saves each of them",
+                       containers.size());
+    return file;
+}
+
+Expected<dxil::Shader> shaderFromBitcode(const std::string& path, Bytes bytes) {
+    if (container::isProgram(bytes)) {
+        DXLENS_ASSIGN(const container::Program program, container::readProgram(bytes));
+        bytes = program.bitcode;
+    }
+    DXLENS_ASSIGN(ir::Module module, ir::readBitcode(bytes));
+    return dxil::shaderFromModule(path, std::move(module));
+}
+
+/// Says what a file is instead, where its first word tells.
+Error refuse(Bytes bytes) {
+    const uint32_t magic = ByteReader(bytes).u32();
     if (bytes.empty())
         return failure("is empty; check that the compiler wrote it");
-    if (container::isContainer(bytes))
-        return loadContainer(path, bytes);
+    if (magic == 0x07230203 || magic == 0x03022307)
+        return failure("is SPIR-V, for Vulkan; compile the HLSL without -spirv to get DXIL");
+    if (const uint32_t model = magic >> 8 & 0xFF; magic >> 17 == 0x7FFF && model >= 1 && model <= 3)
+        return failure("is a Direct3D 9 shader; compile it for shader model 6");
     return failure("is not a compiled Direct3D shader; compile HLSL with `dxc -T PROFILE -Fo FILE` and open that");
 }
 
+Expected<InputFile> recognize(const std::string& path, Bytes bytes) {
+    if (container::isContainer(bytes)) {
+        DXLENS_ASSIGN(container::Container first, container::readContainer(bytes));
+        if (findContainers(bytes.subspan(first.bytes.size())).empty())
+            return loadContainer(path, std::move(first));
+    } else if (container::isPdb(bytes)) {
+        DXLENS_ASSIGN(container::Pdb pdb, container::readPdb(bytes));
+        return loadContainer(path, std::move(pdb.container));
+    } else if (container::isProgram(bytes) || ir::isBitcode(bytes)) {
+        return fileWith(path, shaderFromBitcode(path, bytes));
+    }
+    if (std::vector<EmbeddedContainer> containers = findContainers(bytes); !containers.empty())
+        return loadEmbedded(path, std::move(containers));
+    return refuse(bytes);
+}
+
+/// Headers, listings and PDBs usually sit beside the shader that they repeat, so they do not count.
 bool looksLikeShader(const std::string& path) {
-    const auto start = llvm::MemoryBuffer::getFileSlice(path, 4, 0, /*IsVolatile=*/true);
-    return start && container::isContainer(asBytes((*start)->getBuffer()));
+    constexpr uint64_t kSniffedBytes = 4096;
+    const auto buffer = llvm::MemoryBuffer::getFileSlice(path, kSniffedBytes, 0, /*IsVolatile=*/true);
+    const Bytes start = buffer ? asBytes((*buffer)->getBuffer()) : Bytes();
+    return container::isContainer(start) || container::isProgram(start) || ir::isBitcode(start) ||
+           (!container::isPdb(start) && findContainerHeader(start));
 }
 
 }  // namespace

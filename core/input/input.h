@@ -11,6 +11,8 @@ struct InputFile {
     std::string path;
     std::vector<dxil::ShaderPtr> shaders;  ///< one, unless the file embeds several or holds only a root signature
     ByteBuffer rootSignature;              ///< serialized, if the file is a root signature and no shader
+    /// Why some of its embedded containers cannot be read. Those of a file with several are named "path#0" and so on.
+    std::vector<std::string> problems;
 };
 
 Expected<InputFile> loadBytes(const std::string& path, Bytes bytes);

@@ -2,7 +2,7 @@
 
 #include "core/dxil/shader.h"
 #include "core/patch/edit_log.h"
-#include "core/raytracing/application_state.h"
+#include "core/raytracing/patch_records.h"
 
 #include <span>
 
@@ -34,8 +34,8 @@ struct Step {
 Expected<std::vector<Step>> parseSteps(std::string_view list);
 
 struct Options {
-    bool keepsAllOutputs = false;              ///< for `repack`, where stream output reads what no stage does
-    raytracing::ApplicationState application;  ///< for `records`: what the libraries leave to the application
+    bool keepsAllOutputs = false;  ///< for `repack`, where stream output reads what no stage does
+    raytracing::RecordPatchOptions records;
 };
 
 struct Result {

@@ -1,0 +1,23 @@
+#pragma once
+
+#include "core/support/bytes.h"
+#include "core/support/error.h"
+
+#include <span>
+
+namespace dxlens::cli {
+
+struct OutputFile {
+    std::string path;
+    Bytes contents;
+};
+
+std::string pathIn(const std::string& folder, std::string_view name);
+
+/// The first output that is one of the inputs, under whatever path; else null.
+const OutputFile* findOverwrittenInput(std::span<const OutputFile> outputs, std::span<const std::string> inputs);
+
+/// Stages every file before it replaces any, so that a full disk or a bad path leaves the old set whole.
+Error writeTogether(std::span<const OutputFile> outputs);
+
+}  // namespace dxlens::cli
