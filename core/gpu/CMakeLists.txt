@@ -1,0 +1,11 @@
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+add_library(dxlens_gpu STATIC ${sources})
+add_library(dxlens::gpu ALIAS dxlens_gpu)
+target_link_libraries(dxlens_gpu PUBLIC dxlens::core Vulkan::Vulkan PRIVATE PNG::PNG SPIRV-Headers::SPIRV-Headers)
+target_precompile_headers(dxlens_gpu PRIVATE ${PROJECT_SOURCE_DIR}/third_party/precompiled.h)
+
+# The programs find the fallback driver through this link, relative to themselves.
+if(DXLENS_LAVAPIPE_PREFIX)
+  file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share/dxlens)
+  file(CREATE_LINK ${DXLENS_LAVAPIPE_PREFIX}/lib/libvulkan_lvp.so ${PROJECT_BINARY_DIR}/share/dxlens/lavapipe SYMBOLIC)
+endif()

@@ -1,0 +1,234 @@
+#include "core/gpu/memory.h"
+
+#include <algorithm>
+#include <cstring>
+#include <llvm/Support/MathExtras.h>
+
+namespace dxlens::gpu {
+namespace {
+
+constexpr VkMemoryPropertyFlags kHostMemory =
+    VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT | VK_MEMORY_PROPERTY_HOST_COHERENT_BIT;
+
+struct MemoryWish {
+    VkMemoryPropertyFlags required = 0;
+    VkMemoryPropertyFlags preferred = 0;
+};
+
+constexpr MemoryWish kOnDevice{.preferred = VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT};
+
+Expected<Owned<VkDeviceMemory>> allocate(const Device& device, const VkMemoryRequirements& needs, MemoryWish wish,
+                                         bool hasAddress) {
+    VkPhysicalDeviceMemoryProperties memory;
+    vkGetPhysicalDeviceMemoryProperties(device.physical(), &memory);
+    const VkMemoryAllocateFlagsInfo addressed{.sType = VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_FLAGS_INFO,
+                                              .flags = VK_MEMORY_ALLOCATE_DEVICE_ADDRESS_BIT};
+    for (const VkMemoryPropertyFlags flags : {wish.required | wish.preferred, wish.required}) {
+        for (uint32_t type = 0; type < memory.memoryTypeCount; ++type) {
+            if ((needs.memoryTypeBits >> type & 1) == 0 || (memory.memoryTypes[type].propertyFlags & flags) != flags)
+                continue;
+            const VkMemoryAllocateInfo info{.sType = VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO,
+                                            .pNext = hasAddress ? &addressed : nullptr,
+                                            .allocationSize = needs.size,
+                                            .memoryTypeIndex = type};
+            return create(device.handle(), info, vkAllocateMemory, vkFreeMemory, "allocate memory");
+        }
+    }
+    return failure("the device has no memory type for this resource");
+}
+
+Expected<Buffer> allocateBuffer(const Device& device, VkDeviceSize size, VkBufferUsageFlags usage, MemoryWish wish) {
+    const bool hasAddress = (usage & VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT) != 0;
+    const VkBufferCreateInfo info{.sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO,
+                                  .size = llvm::alignTo(std::max<VkDeviceSize>(size, 1), 4),
+                                  .usage = usage | VK_BUFFER_USAGE_TRANSFER_SRC_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT};
+    Buffer buffer{.size = size};
+    DXLENS_ASSIGN(buffer.handle, create(device.handle(), info, vkCreateBuffer, vkDestroyBuffer, "create a buffer"));
+    VkMemoryRequirements needs;
+    vkGetBufferMemoryRequirements(device.handle(), buffer.handle.get(), &needs);
+    DXLENS_ASSIGN(buffer.memory, allocate(device, needs, wish, hasAddress));
+    DXLENS_TRY(check(vkBindBufferMemory(device.handle(), buffer.handle.get(), buffer.memory.get(), 0), "bind memory"));
+    if (hasAddress) {
+        const VkBufferDeviceAddressInfo query{.sType = VK_STRUCTURE_TYPE_BUFFER_DEVICE_ADDRESS_INFO,
+                                              .buffer = buffer.handle.get()};
+        buffer.address = vkGetBufferDeviceAddress(device.handle(), &query);
+    }
+    return buffer;
+}
+
+/// Freeing the memory unmaps it.
+Expected<uint8_t*> map(const Device& device, const Buffer& buffer) {
+    void* mapped = nullptr;
+    DXLENS_TRY(check(vkMapMemory(device.handle(), buffer.memory.get(), 0, VK_WHOLE_SIZE, 0, &mapped), "map memory"));
+    return static_cast<uint8_t*>(mapped);
+}
+
+using Transfer = std::function<void(VkCommandBuffer, VkBuffer staging)>;
+
+Error upload(const Device& device, Bytes bytes, VkDeviceSize size, const Transfer& transfer) {
+    DXLENS_ASSIGN(const Buffer staging, allocateBuffer(device, size, 0, {.required = kHostMemory}));
+    DXLENS_ASSIGN(uint8_t* const mapped, map(device, staging));
+    std::fill(std::copy_n(bytes.data(), std::min<VkDeviceSize>(bytes.size(), size), mapped), mapped + size, 0);
+    return device.execute([&](VkCommandBuffer commands) { transfer(commands, staging.handle.get()); });
+}
+
+Expected<ByteBuffer> download(const Device& device, VkDeviceSize size, const Transfer& transfer) {
+    DXLENS_ASSIGN(const Buffer staging,
+                  allocateBuffer(device, size, 0, {kHostMemory, VK_MEMORY_PROPERTY_HOST_CACHED_BIT}));
+    DXLENS_TRY(device.execute([&](VkCommandBuffer commands) { transfer(commands, staging.handle.get()); }));
+    DXLENS_ASSIGN(const uint8_t* const mapped, map(device, staging));
+    return ByteBuffer(mapped, mapped + size);
+}
+
+VkImageAspectFlags aspectOf(const ImageShape& shape) {
+    return shape.format == VK_FORMAT_D32_SFLOAT ? VK_IMAGE_ASPECT_DEPTH_BIT : VK_IMAGE_ASPECT_COLOR_BIT;
+}
+
+VkImageType imageTypeOf(VkImageViewType type) {
+    if (type == VK_IMAGE_VIEW_TYPE_1D || type == VK_IMAGE_VIEW_TYPE_1D_ARRAY)
+        return VK_IMAGE_TYPE_1D;
+    return type == VK_IMAGE_VIEW_TYPE_3D ? VK_IMAGE_TYPE_3D : VK_IMAGE_TYPE_2D;
+}
+
+struct PackedMips {
+    std::vector<VkBufferImageCopy> regions;
+    VkDeviceSize bytes = 0;
+};
+
+PackedMips packMips(const ImageShape& shape) {
+    PackedMips packed;
+    for (uint32_t mip = 0; mip < shape.mips; ++mip) {
+        const VkExtent3D extent{std::max(shape.extent.width >> mip, 1U), std::max(shape.extent.height >> mip, 1U),
+                                std::max(shape.extent.depth >> mip, 1U)};
+        packed.regions.push_back({.bufferOffset = packed.bytes,
+                                  .imageSubresource = {aspectOf(shape), mip, 0, shape.layers},
+                                  .imageExtent = extent});
+        packed.bytes += VkDeviceSize{shape.texelBytes} * extent.width * extent.height * extent.depth * shape.layers;
+    }
+    return packed;
+}
+
+Error requireSupport(const Device& device, const VkImageCreateInfo& info) {
+    VkImageFormatProperties most;
+    DXLENS_TRY(check(vkGetPhysicalDeviceImageFormatProperties(device.physical(), info.format, info.imageType,
+                                                              info.tiling, info.usage, info.flags, &most),
+                     "create an image"));
+    if (info.extent.width > most.maxExtent.width || info.extent.height > most.maxExtent.height ||
+        info.extent.depth > most.maxExtent.depth || info.arrayLayers > most.maxArrayLayers)
+        return failure("the device's largest such image is {} by {} by {}, with {}", most.maxExtent.width,
+                       most.maxExtent.height, most.maxExtent.depth, counted(most.maxArrayLayers, "layer"));
+    if ((most.sampleCounts & info.samples) == 0)
+        return failure("the device has no such image with {} samples", static_cast<int>(info.samples));
+    return Error::success();
+}
+
+Expected<Owned<VkImageView>> createView(const Device& device, const Image& image, VkImageViewType type,
+                                        const VkImageSubresourceRange& range) {
+    const VkImageViewCreateInfo info{.sType = VK_STRUCTURE_TYPE_IMAGE_VIEW_CREATE_INFO,
+                                     .image = image.handle.get(),
+                                     .viewType = type,
+                                     .format = image.shape.format,
+                                     .subresourceRange = range};
+    return create(device.handle(), info, vkCreateImageView, vkDestroyImageView, "create an image view");
+}
+
+VkImageSubresourceRange wholeOf(const ImageShape& shape) {
+    return {aspectOf(shape), 0, shape.mips, 0, shape.layers};
+}
+
+Error fillImage(const Device& device, const Image& image, Bytes texels) {
+    const ImageShape& shape = image.shape;
+    const VkImageSubresourceRange whole = wholeOf(shape);
+    const auto enterGeneralLayout = [&](VkCommandBuffer commands) {
+        const VkImageMemoryBarrier barrier{.sType = VK_STRUCTURE_TYPE_IMAGE_MEMORY_BARRIER,
+                                           .dstAccessMask = VK_ACCESS_TRANSFER_WRITE_BIT,
+                                           .newLayout = VK_IMAGE_LAYOUT_GENERAL,
+                                           .srcQueueFamilyIndex = VK_QUEUE_FAMILY_IGNORED,
+                                           .dstQueueFamilyIndex = VK_QUEUE_FAMILY_IGNORED,
+                                           .image = image.handle.get(),
+                                           .subresourceRange = whole};
+        vkCmdPipelineBarrier(commands, VK_PIPELINE_STAGE_TOP_OF_PIPE_BIT, VK_PIPELINE_STAGE_TRANSFER_BIT, 0, 0, nullptr,
+                             0, nullptr, 1, &barrier);
+    };
+    if (texels.empty() && aspectOf(shape) == VK_IMAGE_ASPECT_COLOR_BIT) {
+        return device.execute([&](VkCommandBuffer commands) {
+            enterGeneralLayout(commands);
+            const VkClearColorValue zero{};
+            vkCmdClearColorImage(commands, image.handle.get(), VK_IMAGE_LAYOUT_GENERAL, &zero, 1, &whole);
+        });
+    }
+    const PackedMips packed = packMips(shape);
+    return upload(device, texels, packed.bytes, [&](VkCommandBuffer commands, VkBuffer staging) {
+        enterGeneralLayout(commands);
+        vkCmdCopyBufferToImage(commands, staging, image.handle.get(), VK_IMAGE_LAYOUT_GENERAL, countOf(packed.regions),
+                               packed.regions.data());
+    });
+}
+
+}  // namespace
+
+Expected<Buffer> createBuffer(const Device& device, VkDeviceSize size, VkBufferUsageFlags usage, Bytes bytes) {
+    DXLENS_ASSIGN(Buffer buffer, allocateBuffer(device, size, usage, kOnDevice));
+    if (bytes.size() < size || size % 4 != 0 || size == 0) {
+        DXLENS_TRY(device.execute(
+            [&](VkCommandBuffer commands) { vkCmdFillBuffer(commands, buffer.handle.get(), 0, VK_WHOLE_SIZE, 0); }));
+    }
+    DXLENS_TRY(writeBuffer(device, buffer, 0, bytes));
+    return buffer;
+}
+
+Error writeBuffer(const Device& device, const Buffer& buffer, VkDeviceSize offset, Bytes bytes) {
+    if (bytes.empty())
+        return Error::success();
+    return upload(device, bytes, bytes.size(), [&](VkCommandBuffer commands, VkBuffer staging) {
+        const VkBufferCopy region{.dstOffset = offset, .size = bytes.size()};
+        vkCmdCopyBuffer(commands, staging, buffer.handle.get(), 1, &region);
+    });
+}
+
+Expected<ByteBuffer> readBuffer(const Device& device, const Buffer& buffer) {
+    if (buffer.size == 0)
+        return ByteBuffer();
+    return download(device, buffer.size, [&](VkCommandBuffer commands, VkBuffer staging) {
+        const VkBufferCopy region{.size = buffer.size};
+        vkCmdCopyBuffer(commands, buffer.handle.get(), staging, 1, &region);
+    });
+}
+
+Expected<Image> createImage(const Device& device, const ImageShape& shape, Bytes texels) {
+    const bool isCube = shape.viewType == VK_IMAGE_VIEW_TYPE_CUBE || shape.viewType == VK_IMAGE_VIEW_TYPE_CUBE_ARRAY;
+    const VkImageCreateInfo info{.sType = VK_STRUCTURE_TYPE_IMAGE_CREATE_INFO,
+                                 .flags = isCube ? VkImageCreateFlags{VK_IMAGE_CREATE_CUBE_COMPATIBLE_BIT} : 0,
+                                 .imageType = imageTypeOf(shape.viewType),
+                                 .format = shape.format,
+                                 .extent = shape.extent,
+                                 .mipLevels = shape.mips,
+                                 .arrayLayers = shape.layers,
+                                 .samples = shape.samples,
+                                 .usage =
+                                     shape.usage | VK_IMAGE_USAGE_TRANSFER_SRC_BIT | VK_IMAGE_USAGE_TRANSFER_DST_BIT};
+    DXLENS_TRY(requireSupport(device, info));
+    Image image{.shape = shape};
+    DXLENS_ASSIGN(image.handle, create(device.handle(), info, vkCreateImage, vkDestroyImage, "create an image"));
+    VkMemoryRequirements needs;
+    vkGetImageMemoryRequirements(device.handle(), image.handle.get(), &needs);
+    DXLENS_ASSIGN(image.memory, allocate(device, needs, kOnDevice, false));
+    DXLENS_TRY(check(vkBindImageMemory(device.handle(), image.handle.get(), image.memory.get(), 0), "bind memory"));
+    DXLENS_ASSIGN(image.view, createView(device, image, shape.viewType, wholeOf(shape)));
+    DXLENS_TRY(fillImage(device, image, texels));
+    return image;
+}
+
+Expected<ByteBuffer> readImage(const Device& device, const Image& image) {
+    const PackedMips packed = packMips(image.shape);
+    return download(device, packed.bytes, [&](VkCommandBuffer commands, VkBuffer staging) {
+        vkCmdCopyImageToBuffer(commands, image.handle.get(), VK_IMAGE_LAYOUT_GENERAL, staging, countOf(packed.regions),
+                               packed.regions.data());
+    });
+}
+
+Expected<Owned<VkImageView>> createLayerView(const Device& device, const Image& image, uint32_t first, uint32_t count) {
+    return createView(device, image, VK_IMAGE_VIEW_TYPE_2D_ARRAY, {aspectOf(image.shape), 0, 1, first, count});
+}
+
+}  // namespace dxlens::gpu

@@ -1,0 +1,54 @@
+#pragma once
+
+#include "core/gpu/device.h"
+#include "core/support/bytes.h"
+
+// Buffers and images live in the device's own memory, and their contents travel through staging buffers.
+namespace dxlens::gpu {
+
+struct Buffer {
+    Owned<VkDeviceMemory> memory;
+    Owned<VkBuffer> handle;
+    VkDeviceSize size = 0;
+    VkDeviceAddress address = 0;  ///< if its usage asks for one
+};
+
+inline constexpr VkBufferUsageFlags kAddressedStorage =
+    VK_BUFFER_USAGE_STORAGE_BUFFER_BIT | VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT;
+
+template <class Item>
+Bytes bytesOfItems(const std::vector<Item>& items) {
+    return {reinterpret_cast<const uint8_t*>(items.data()), items.size() * sizeof(Item)};
+}
+
+/// The contents are `bytes`, then zeros up to `size`.
+Expected<Buffer> createBuffer(const Device& device, VkDeviceSize size, VkBufferUsageFlags usage, Bytes bytes = {});
+Error writeBuffer(const Device& device, const Buffer& buffer, VkDeviceSize offset, Bytes bytes);
+Expected<ByteBuffer> readBuffer(const Device& device, const Buffer& buffer);
+
+struct ImageShape {
+    VkFormat format = VK_FORMAT_R8G8B8A8_UNORM;
+    uint32_t texelBytes = 4;
+    VkExtent3D extent = {1, 1, 1};
+    VkImageUsageFlags usage = VK_IMAGE_USAGE_SAMPLED_BIT;
+    VkImageViewType viewType = VK_IMAGE_VIEW_TYPE_2D;
+    uint32_t layers = 1;
+    uint32_t mips = 1;
+    VkSampleCountFlagBits samples = VK_SAMPLE_COUNT_1_BIT;
+};
+
+/// It stays in VK_IMAGE_LAYOUT_GENERAL.
+struct Image {
+    Owned<VkDeviceMemory> memory;
+    Owned<VkImage> handle;
+    Owned<VkImageView> view;  ///< of all of it
+    ImageShape shape;
+};
+
+/// Texels are tightly packed: x fastest, then y, then depth or layer, then mip. Missing ones are zero.
+Expected<Image> createImage(const Device& device, const ImageShape& shape, Bytes texels = {});
+Expected<ByteBuffer> readImage(const Device& device, const Image& image);
+/// Some layers of the first mip, to render to.
+Expected<Owned<VkImageView>> createLayerView(const Device& device, const Image& image, uint32_t first, uint32_t count);
+
+}  // namespace dxlens::gpu

@@ -1,0 +1,18 @@
+#include "core/gpu/png.h"
+
+#include "core/support/files.h"
+
+#include <png.h>
+
+namespace dxlens::gpu {
+
+Error writePng(const std::string& path, uint32_t width, uint32_t height, Bytes pixels) {
+    png_image image{.version = PNG_IMAGE_VERSION, .width = width, .height = height, .format = PNG_FORMAT_RGBA};
+    png_alloc_size_t size = PNG_IMAGE_PNG_SIZE_MAX(image);
+    ByteBuffer encoded(size);
+    if (png_image_write_to_memory(&image, encoded.data(), &size, 0, pixels.data(), 0, nullptr) == 0)
+        return failure("{}: cannot encode the picture: {}", path, std::string_view(image.message));
+    return writeFile(path, Bytes(encoded).first(size));
+}
+
+}  // namespace dxlens::gpu

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "core/support/bytes.h"
+#include "core/support/error.h"
+
+namespace dxlens::gpu {
+
+/// `pixels` holds 8-bit RGBA rows from the top down.
+Error writePng(const std::string& path, uint32_t width, uint32_t height, Bytes pixels);
+
+}  // namespace dxlens::gpu
