@@ -32,12 +32,13 @@ ValueId foldInstruction(Module& module, ValueId instruction);
 /// Whether an instruction matters even if its result is unused.
 bool hasSideEffects(const Module& module, ValueId instruction);
 
-/// Replaces `instruction` by `constant`, then folds what follows from that, decides branches and removes the blocks
-/// that nothing reaches any more. Code that the replacements do not affect stays as it is.
 struct Replacement {
     ValueId instruction;
     ValueId constant;
 };
+
+/// Makes the replacements, then folds what follows from them, decides branches and removes the blocks that nothing
+/// reaches any more. Code that they do not affect stays as it is.
 void propagateConstants(Module& module, FunctionId function, llvm::ArrayRef<Replacement> replacements,
                         const SimplifyHooks& hooks = {});
 
@@ -49,7 +50,7 @@ void removeDeadCode(Module& module, FunctionId function, const SimplifyHooks& ho
 void cleanUp(Module& module, FunctionId function, const SimplifyHooks& hooks = {});
 
 /// Removes uncalled declarations, and internal functions and variables that nothing uses; the validator refuses them.
-/// Functions in `keep` stay.
+/// Functions in `keep` stay, and so do those that metadata names.
 void removeUnusedSymbols(Module& module, llvm::ArrayRef<FunctionId> keep = {});
 
 }  // namespace dxlens::ir
