@@ -1,0 +1,159 @@
+#include "core/patch/finish.h"
+
+#include "core/container/root_signature_rules.h"
+#include "core/container/small_parts.h"
+#include "core/dxil/derived/parts.h"
+#include "core/dxil/derived/requirements.h"
+#include "core/dxil/load.h"
+#include "core/dxil/metadata_writer.h"
+#include "core/ir/edit/simplify.h"
+#include "core/ir/verifier.h"
+#include "core/ir/writer.h"
+#include "core/patch/reflection.h"
+#include "core/signature/masks.h"
+#include "core/viewid/analysis.h"
+#include "core/viewid/serialized.h"
+
+#include <algorithm>
+
+namespace dxlens::patch {
+namespace {
+
+using container::OwnedPart;
+using Parts = std::vector<OwnedPart>;
+
+bool remove(Parts& parts, std::string_view name) {
+    return std::erase_if(parts, [&](const OwnedPart& part) { return part.name == name; }) > 0;
+}
+
+void replace(Parts& parts, const std::string& name, ByteBuffer data) {
+    remove(parts, name);
+    parts.push_back({name, std::move(data)});
+}
+
+/// DXC's order, with the parts that it does not know at the end.
+void sortParts(Parts& parts) {
+    constexpr std::array<std::string_view, 13> kOrder = {"SFI0", "ISG1", "OSG1", "PSG1", "VERS", "RDAT", "PSV0",
+                                                         "RTS0", "ILDB", "STAT", "ILDN", "HASH", "DXIL"};
+    std::ranges::stable_sort(parts, {}, [&](const OwnedPart& part) { return std::ranges::find(kOrder, part.name); });
+}
+
+ByteBuffer programOf(const dxil::Shader& shader, Bytes bitcode) {
+    return container::writeProgram({.version = dxil::encodeTarget(shader.stage, shader.shaderModel),
+                                    .dxilVersion = shader.dxilVersion.major << 8 | shader.dxilVersion.minor,
+                                    .bitcode = bitcode});
+}
+
+Error verify(const dxil::Shader& shader) {
+    DXLENS_TRY(ir::verify(shader.module));
+    return dxil::verifyCalls(shader);
+}
+
+/// Gives the shader a new container: its code, the derived parts, and the rest of `parts`.
+Error assemble(dxil::Shader& shader, Parts parts, bool keepsShaderHash) {
+    std::erase_if(parts, [](const OwnedPart& part) { return dxil::isDerivedPart(part.name); });
+    DXLENS_ASSIGN(Parts derived, dxil::derivedParts(shader));
+    std::ranges::move(derived, std::back_inserter(parts));
+
+    const ByteBuffer bitcode = ir::writeBitcode(shader.module);
+    replace(parts, "DXIL", programOf(shader, bitcode));
+    if (!keepsShaderHash && (remove(parts, "HASH") || shader.validatorAtLeast({1, 5})))
+        parts.push_back({"HASH", container::writeShaderHash(bitcode)});
+    sortParts(parts);
+    shader.container = container::assembleContainer(parts);
+    return within("the written code does not load",
+                  dxil::shaderFromContainer(shader.path, shader.container).takeError());
+}
+
+void removeUnusedSymbols(dxil::Shader& shader) {
+    std::vector<ir::FunctionId> roots;
+    for (const dxil::EntryPoint& entry : shader.entries)
+        for (const ir::FunctionId function : {entry.function, entry.tessellation.patchConstantFunction})
+            if (function)
+                roots.push_back(function);
+    ir::removeUnusedSymbols(shader.module, roots);
+}
+
+Error refreshFlags(dxil::Shader& shader) {
+    DXLENS_ASSIGN(const container::RuntimeData stored, container::runtimeDataOf(shader.container));
+    const dxil::Requirements requirements = dxil::requirementsOf(shader, stored.subobjects);
+    shader.flags = requirements.flags;
+    for (dxil::Resource& resource : shader.resources)
+        resource.usesAtomic64 = false;
+    for (const size_t position : requirements.atomic64Resources)
+        shader.resources[position].usesAtomic64 = true;
+    return Error::success();
+}
+
+void refreshViewIdState(dxil::Shader& shader) {
+    shader.storedViewIdState.reset();
+    if (shader.isLibrary() || !shader.validatorAtLeast({1, 1}) || !viewid::canAnalyze(shader))
+        return;
+    std::vector<uint32_t> words = viewid::toMetadataWords(viewid::computeState(shader, shader.entry()));
+    if (std::ranges::any_of(words, [](uint32_t word) { return word != 0; }))
+        shader.storedViewIdState = std::move(words);
+}
+
+/// The first resource that a patch added and the shader's own root signature does not bind, or null. The validator
+/// refuses such a pair.
+const dxil::Resource* findUnboundResource(const dxil::Shader& shader) {
+    const std::optional<Bytes> part = shader.container.find("RTS0");
+    const auto signature = part ? llvm::expectedToOptional(container::readRootSignature(*part)) : std::nullopt;
+    for (const dxil::Resource& resource : shader.resources) {
+        if (!signature || resource.record)
+            continue;
+        const auto match = container::findBinding(*signature, container::registersOf(resource), shader.stage);
+        if (!match || !match->isWhole())
+            return &resource;
+    }
+    return nullptr;
+}
+
+/// Gives a note on each loss.
+std::vector<std::string> dropOutdatedParts(const dxil::Shader& shader, Parts& parts) {
+    std::vector<std::string> notes;
+    const size_t oldCount = parts.size();
+    for (const std::string_view name : {"ILDB", "ILDN", "SRCI", "PDBI"})
+        remove(parts, name);
+    if (parts.size() != oldCount)
+        notes.emplace_back("its debug information describes the old code and was dropped");
+    if (const dxil::Resource* unbound = findUnboundResource(shader)) {
+        remove(parts, "RTS0");
+        notes.push_back(text("its root signature does not bind {} ({}) and was dropped; supply one that does",
+                             unbound->displayName(), unbound->binding()));
+    }
+    return notes;
+}
+
+}  // namespace
+
+Expected<std::vector<std::string>> finish(dxil::Shader& shader) {
+    if (shader.module.triple.empty()) {
+        shader.module.triple = "dxil-ms-dx";
+        shader.module.dataLayout = "e-m:e-p:32:32-i1:32-i8:32-i16:32-i32:32-i64:64-f16:32-f32:32-f64:64-n8:16:32:64";
+    }
+    removeUnusedSymbols(shader);
+    DXLENS_TRY(within("the patched code is invalid", verify(shader)));
+    signature::refreshMasks(shader);
+    DXLENS_TRY(refreshFlags(shader));
+    refreshViewIdState(shader);
+
+    Parts parts = container::copyParts(shader.container);
+    std::vector<std::string> notes = dropOutdatedParts(shader, parts);
+    if (shader.container.find("STAT")) {
+        DXLENS_ASSIGN(const ir::Module reflection, updatedReflection(shader));
+        replace(parts, "STAT", programOf(shader, ir::writeBitcode(reflection)));
+    }
+    dxil::writeMetadata(shader);
+    DXLENS_TRY(assemble(shader, std::move(parts), /*keepsShaderHash=*/false));
+    return notes;
+}
+
+Error reencode(dxil::Shader& shader) {
+    DXLENS_TRY(verify(shader));
+    // A hash that covers the source is of the debug module, which has not changed.
+    const std::optional<container::ShaderHash> hash = container::readShaderHash(shader.container);
+    return assemble(shader, container::copyParts(shader.container), hash && hash->includesSource);
+}
+
+}  // namespace dxlens::patch
