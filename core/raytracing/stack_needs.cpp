@@ -1,0 +1,356 @@
+#include "core/raytracing/stack_needs.h"
+
+#include "core/dxil/opcodes.h"
+#include "core/raytracing/stack_liveness.h"
+
+#include <algorithm>
+#include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/SetVector.h>
+
+namespace dxlens::raytracing {
+namespace {
+
+using dxil::DxOp;
+using ir::Op;
+using ir::ValueId;
+using Uses = std::vector<CallLiveness::Use>;
+
+// Limits that only damaged or absurd modules reach.
+constexpr uint32_t kMaxCallDepth = 64;
+constexpr size_t kMaxSitesOfHelper = 64;
+constexpr size_t kMaxMembers = 1024;
+constexpr uint64_t kMaxObjectBytes = uint64_t{1} << 32;
+
+/// The HLSL name of an op that ends the running code; empty for any other.
+std::string_view calleeOf(DxOp op) {
+    switch (op) {
+    case DxOp::TraceRay: return "TraceRay";
+    case DxOp::CallShader: return "CallShader";
+    case DxOp::HitObject_TraceRay: return "HitObject::TraceRay";
+    case DxOp::HitObject_Invoke: return "HitObject::Invoke";
+    default: return {};
+    }
+}
+
+bool isDispatchValue(DxOp op) {
+    return op == DxOp::DispatchRaysIndex || op == DxOp::DispatchRaysDimensions;
+}
+
+bool isSystemValue(DxOp op) {
+    return (op >= DxOp::InstanceID && op <= DxOp::RayTCurrent && !isDispatchValue(op)) || op == DxOp::PrimitiveIndex ||
+           op == DxOp::GeometryIndex;
+}
+
+bool isExtract(const ir::Value& value) {
+    return value.is(Op::ExtractValue) || value.is(Op::ExtractElement);
+}
+
+/// Whether a continuation computes the value again instead of loading it from the frame.
+bool isRecomputed(const ir::Module& module, ValueId value) {
+    const DxOp op = dxil::opcodeOf(module, isExtract(module[value]) ? module[value].operands[0] : value);
+    const auto makesHandle = [&](ValueId user) { return dxil::opcodeOf(module, user) == DxOp::CreateHandleForLib; };
+    const bool isResource = module.typeOf(value).isStruct() && llvm::any_of(module.users(value), makesHandle);
+    return isResource || isDispatchValue(op) || op == DxOp::CBufferLoad || op == DxOp::CBufferLoadLegacy;
+}
+
+/// The scalar parts of a type. Pointers, and with them handles, are left out.
+llvm::SmallVector<ir::TypeId, 4> scalarsOf(const ir::Module& module, ir::TypeId type) {
+    llvm::SmallVector<ir::TypeId, 4> scalars;
+    llvm::SmallVector<ir::TypeId, 4> pending = {type};
+    for (size_t visited = 0; !pending.empty() && visited < kMaxMembers; ++visited) {
+        const ir::TypeId next = pending.pop_back_val();
+        if (module[next].isScalar())
+            scalars.push_back(next);
+        for (uint64_t part = std::min<uint64_t>(module[next].partCount(), kMaxMembers); part-- > 0;)
+            pending.push_back(module[next].part(part));
+    }
+    return scalars;
+}
+
+/// Whether `user` needs one part of a vector or aggregate.
+bool needsPart(const ir::Module& module, const ir::Value& user, ValueId whole, uint64_t part) {
+    if (user.is(Op::ExtractValue))
+        return user.indices.front() == part;
+    if (user.is(Op::ExtractElement))
+        return module.integerOf(user.operands[1]).value_or(part) == part;
+    if (user.is(Op::InsertElement))
+        return module.integerOf(user.operands[2]) != part;
+    if (!user.is(Op::ShuffleVector) || user.operands[1] == whole)
+        return true;
+    const ir::Value& mask = module[user.operands[2]];
+    return (mask.kind == ir::ValueKind::Null && part == 0) ||
+           llvm::any_of(mask.operands, [&](ValueId lane) { return module.integerOf(lane) == part; });
+}
+
+/// `part` is nothing for a scalar.
+Uses usesOf(const ir::Module& module, ValueId value, std::optional<uint64_t> part) {
+    Uses uses;
+    for (const ValueId user : module.users(value)) {
+        const ir::Value& instruction = module[user];
+        if (!instruction.block || (part && !needsPart(module, instruction, value, *part)))
+            continue;
+        if (!instruction.is(Op::Phi))
+            uses.push_back({user});
+        for (size_t input = 0; instruction.is(Op::Phi) && input < instruction.operands.size(); ++input)
+            if (instruction.operands[input] == value)
+                uses.push_back({user, instruction.targets[input]});
+    }
+    return uses;
+}
+
+/// The instructions that read, write or pass on the memory behind a pointer.
+Uses memoryUsesOf(const ir::Module& module, ValueId pointer) {
+    Uses uses;
+    llvm::SmallSetVector<ValueId, 8> derived;
+    derived.insert(pointer);
+    for (size_t index = 0; index < derived.size(); ++index) {
+        for (const ValueId user : module.users(derived[index])) {
+            const ir::Value& instruction = module[user];
+            if (module.typeOf(user).isPointer() && !instruction.is(Op::Call) && !instruction.is(Op::Load))
+                derived.insert(user);
+            else if (!instruction.is(Op::Call) || !module.nameOf(instruction.callee).starts_with("llvm.lifetime"))
+                uses.push_back({user});
+        }
+    }
+    return uses;
+}
+
+/// Whether an access to the attributes reads the given one of two barycentrics.
+bool readsBarycentric(const ir::Module& module, ValueId access, uint32_t component) {
+    if (!module[access].is(Op::Load))
+        return true;
+    if (!module.typeOf(access).isScalar())
+        return !usesOf(module, access, component).empty();
+    const ir::Value& pointer = module[module[access].operands[0]];
+    return !pointer.is(Op::GetElementPtr) || module.integerOf(pointer.operands.back()).value_or(component) == component;
+}
+
+std::string systemValueLabel(const ir::Module& module, ValueId call) {
+    std::string label(dxil::infoOf(dxil::opcodeOf(module, call)).name);
+    for (const ValueId operand : llvm::drop_begin(module[call].operands)) {
+        const auto index = module.integerOf(operand);
+        label += index ? text("[{}]", *index) : "[i]";
+    }
+    return label;
+}
+
+void appendNew(std::vector<FrameAlloca>& allocas, const std::vector<FrameAlloca>& more) {
+    for (const FrameAlloca& added : more)
+        if (std::ranges::none_of(allocas, [&](const FrameAlloca& known) {
+                return known.entry.value == added.entry.value && known.entry.library == added.entry.library;
+            }))
+            allocas.push_back(added);
+}
+
+}  // namespace
+
+class StackNeedsCache::FunctionScan {
+public:
+    FunctionScan(StackNeedsCache& cache, FunctionRef function)
+        : cache_(cache), library_(function.library), function_(function.function),
+          module_(cache.state_.libraries[library_]->module), instructions_(module_.instructions(function_)) {}
+
+    StackNeeds run(ValueId attributes) && {
+        for (const ValueId instruction : instructions_)
+            if (module_[instruction].is(Op::Call))
+                noteCall(instruction);
+        if (!calls_.empty()) {
+            liveness_.emplace(module_, function_, calls_);
+            findSpills();
+            if (attributes)
+                noteAttributeReads(attributes);
+            for (const auto& [label, uses] : systemValueUses_)
+                for (const size_t call : liveness_->callsCrossed({}, uses))
+                    across_[call].readAfter.emplace(label, needs_.systemValues.at(label));
+        }
+        sortAllocas();
+        for (size_t call = 0; call < calls_.size(); ++call)
+            addSites(call);
+        return std::move(needs_);
+    }
+
+private:
+    void noteCall(ValueId call) {
+        const DxOp op = dxil::opcodeOf(module_, call);
+        const auto lastPointeeBytes = [&] { return cache_.pointeeBytes(library_, module_[call].operands.back()); };
+        if (op == DxOp::ReportHit) {
+            needs_.reportedAttributeBytes = std::max(needs_.reportedAttributeBytes, lastPointeeBytes());
+        } else if (isSystemValue(op)) {
+            noteSystemValue({spillOf(call, module_[call].type, systemValueLabel(module_, call))}, call);
+        } else if (!calleeOf(op).empty()) {
+            if (op != DxOp::CallShader)
+                needs_.tracedPayloadBytes = std::max(needs_.tracedPayloadBytes, lastPointeeBytes());
+            addCall(call, nullptr);
+        } else if (const auto helper = cache_.state_.calleeOf(library_, call)) {
+            noteHelper(call, cache_.of(*helper));
+        }
+    }
+
+    void noteHelper(ValueId call, const StackNeeds& helper) {
+        needs_.tracedPayloadBytes = std::max(needs_.tracedPayloadBytes, helper.tracedPayloadBytes);
+        needs_.reportedAttributeBytes = std::max(needs_.reportedAttributeBytes, helper.reportedAttributeBytes);
+        for (const auto& [label, value] : helper.systemValues)
+            noteSystemValue(value, call);
+        helpers_.insert(&helper);
+        if (!helper.sites.empty())
+            addCall(call, &helper);
+    }
+
+    void addCall(ValueId call, const StackNeeds* helper) {
+        calls_.push_back(call);
+        across_.push_back({.helper = helper});
+    }
+
+    void noteSystemValue(const SystemValue& value, ValueId reader) {
+        needs_.systemValues.emplace(value.spill.label, value);
+        systemValueUses_[value.spill.label].push_back({reader});
+    }
+
+    void noteAttributeReads(ValueId attributes) {
+        for (const CallLiveness::Use& use : memoryUsesOf(module_, attributes))
+            for (const uint32_t component : {0U, 1U})
+                if (readsBarycentric(module_, use.instruction, component))
+                    noteSystemValue({{.kind = FrameEntryKind::Spill,
+                                      .type = "float",
+                                      .size = sizeof(float),
+                                      .label = text("barycentrics[{}]", component),
+                                      .library = library_,
+                                      .value = use.instruction},
+                                     true},
+                                    use.instruction);
+    }
+
+    FrameEntry entryOf(FrameEntryKind kind, ValueId value, ir::TypeId type, uint64_t size, std::string label) const {
+        FrameEntry entry{.kind = kind,
+                         .type = ir::typeName(module_, type),
+                         .size = size,
+                         .label = std::move(label),
+                         .library = library_,
+                         .value = value};
+        if (!module_.nameOf(value).empty())
+            entry.name = module_.nameOf(value);
+        return entry;
+    }
+
+    FrameEntry spillOf(ValueId value, ir::TypeId scalar, std::string label) const {
+        return entryOf(FrameEntryKind::Spill, value, scalar, module_[scalar].bits > 32 ? 8 : 4, std::move(label));
+    }
+
+    void findSpills() {
+        for (const ValueId value : llvm::concat<const ValueId>(module_[function_].arguments, instructions_)) {
+            if (!module_.isUsed(value) || isRecomputed(module_, value))
+                continue;
+            const ir::Type& type = module_.typeOf(value);
+            if (type.isScalar())
+                spillWhereLive(value, std::nullopt);
+            for (uint64_t part = 0; part < std::min<uint64_t>(type.partCount(), kMaxMembers); ++part)
+                spillWhereLive(value, part);
+        }
+    }
+
+    void spillWhereLive(ValueId value, std::optional<uint64_t> part) {
+        const std::vector<size_t> crossed = liveness_->callsCrossed(value, usesOf(module_, value, part));
+        if (crossed.empty())
+            return;
+        const std::string whole = isSystemValue(dxil::opcodeOf(module_, value))
+                                      ? systemValueLabel(module_, value)
+                                      : cache_.printer(library_).operand(value);
+        for (const ir::TypeId scalar :
+             scalarsOf(module_, part ? module_.typeOf(value).part(*part) : module_[value].type)) {
+            const FrameEntry spill = spillOf(value, scalar, part ? text("{}[{}]", whole, *part) : whole);
+            for (const size_t call : crossed)
+                across_[call].spills.push_back(spill);
+        }
+    }
+
+    void sortAllocas() {
+        const llvm::DenseSet<ValueId> calls(calls_.begin(), calls_.end());
+        for (const ValueId value : instructions_) {
+            if (!module_[value].is(Op::Alloca))
+                continue;
+            const Uses uses = liveness_ ? memoryUsesOf(module_, value) : Uses{};
+            const bool isPassed = std::ranges::any_of(
+                uses, [&](const CallLiveness::Use& use) { return calls.contains(use.instruction); });
+            const bool isInFrame = isPassed || (liveness_ && !liveness_->callsCrossed({}, uses).empty());
+            (isInFrame ? needs_.allocas : needs_.scratch).push_back(allocaOf(value));
+        }
+        for (const StackNeeds* helper : helpers_) {
+            appendNew(needs_.allocas, helper->allocas);
+            appendNew(needs_.scratch, helper->scratch);
+        }
+    }
+
+    FrameAlloca allocaOf(ValueId value) {
+        const ir::TypeId type = module_.typeOf(value).element;
+        const uint64_t count =
+            std::min<uint64_t>(module_.integerOf(module_[value].operands[0]).value_or(1), UINT32_MAX);
+        const uint64_t size = std::min(cache_.pointeeBytes(library_, value) * count, kMaxObjectBytes);
+        const uint32_t alignment = cache_.dataLayout(library_).alignmentOf(type);
+        llvm::StringRef structName = module_[type].name;
+        structName.consume_front("struct.");
+        std::string label = structName.empty() ? ir::typeName(module_, type) : structName.str();
+        return {entryOf(FrameEntryKind::Alloca, value, type, size, std::move(label)),
+                module_[value].alignment ? module_[value].alignment : alignment, alignment};
+    }
+
+    void addSites(size_t call) {
+        const Across& across = across_[call];
+        if (!across.helper) {
+            const std::string callee(calleeOf(dxil::opcodeOf(module_, calls_[call])));
+            needs_.sites.push_back({{callee, {}, library_, calls_[call], across.spills}, across.readAfter});
+            return;
+        }
+        for (SiteNeeds inner : llvm::ArrayRef(across.helper->sites).take_front(kMaxSitesOfHelper)) {
+            inner.site.spills.insert(inner.site.spills.begin(), across.spills.begin(), across.spills.end());
+            inner.readAfter.insert(across.readAfter.begin(), across.readAfter.end());
+            needs_.sites.push_back(std::move(inner));
+        }
+    }
+
+    /// What this function keeps across one of `calls_`.
+    struct Across {
+        const StackNeeds* helper = nullptr;  ///< null if the call is a site itself
+        std::vector<FrameEntry> spills;
+        SystemValues readAfter;
+    };
+
+    StackNeedsCache& cache_;
+    size_t library_;
+    ir::FunctionId function_;
+    const ir::Module& module_;
+    std::vector<ValueId> instructions_;
+    std::vector<ValueId> calls_;
+    std::vector<Across> across_;
+    llvm::SetVector<const StackNeeds*> helpers_;
+    std::map<std::string, Uses> systemValueUses_;
+    std::optional<CallLiveness> liveness_;  ///< only if there are calls
+    StackNeeds needs_;
+};
+
+StackNeedsCache::StackNeedsCache(const StateObject& state) : state_(state) {}
+
+const StackNeeds& StackNeedsCache::of(FunctionRef function, ValueId attributes) {
+    // A function that calls itself, which DXIL forbids, finds the empty entry.
+    const auto [place, isNew] = needs_.try_emplace(function);
+    if (isNew && depth_ < kMaxCallDepth) {
+        ++depth_;
+        place->second = FunctionScan(*this, function).run(attributes);
+        --depth_;
+    }
+    return place->second;
+}
+
+uint64_t StackNeedsCache::pointeeBytes(size_t library, ValueId pointer) {
+    const ir::Type& type = state_.libraries[library]->module.typeOf(pointer);
+    return type.isPointer() ? std::min(dataLayout(library).sizeOf(type.element), kMaxObjectBytes) : 0;
+}
+
+const ir::DataLayout& StackNeedsCache::dataLayout(size_t library) {
+    return layouts_.try_emplace(library, state_.libraries[library]->module).first->second;
+}
+
+const ir::Printer& StackNeedsCache::printer(size_t library) {
+    return printers_.try_emplace(library, state_.libraries[library]->module).first->second;
+}
+
+}  // namespace dxlens::raytracing

@@ -1,0 +1,14 @@
+#pragma once
+
+#include "core/dxil/shader.h"
+#include "core/patch/edit_log.h"
+
+#include <span>
+
+namespace dxlens::urb {
+
+/// Makes the VS, HS and DS among `shaders` exchange their data through a buffer with the URB's layout; see BufferPlan.
+/// Their signatures keep only the address of an entry, and the tessellator's copy of the factors.
+Expected<patch::EditLog> patchUrb(std::span<dxil::Shader> shaders);
+
+}  // namespace dxlens::urb
