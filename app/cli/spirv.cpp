@@ -1,10 +1,78 @@
-// PLACEHOLDER (spirv)
 #include "app/cli/commands.h"
+#include "core/input/input.h"
+#include "core/spirv/translate.h"
+#include "core/support/files.h"
+
+#include <llvm/Support/FileSystem.h>
 
 namespace dxlens::cli {
+namespace {
+
+std::string describe(const spirv::Translation& translation) {
+    std::vector<std::string> features;
+    for (const spirv::Feature feature : translation.features)
+        features.emplace_back(nameOf(feature));
+    std::string report = text("needs Vulkan 1.3{}{}\n", features.empty() ? "" : " with ", listed(features));
+    for (const auto& [resource, source] : translation.resources)
+        report += text("descriptor {}: {} {} ({})\n", source.range.first, resource->shape.hlslName(), resource->name,
+                       resource->binding());
+    return report;
+}
+
+class SpirvCommand : public Command {
+public:
+    void declare(Options& options) override {
+        options.add("FILE", path_, "A compiled shader or library", Options::kRequired);
+        options.add("-o,--output", outputPath_, "The SPIR-V file to write", Options::kRequired);
+        options.add("--entry", entryName_, "Translate only this entry point of a library");
+        options.add("--library", libraryPaths_, "A library that defines functions which FILE calls; may be repeated");
+        options.flag("--multiview", usesMultiview_, "Take SV_ViewID from Vulkan's multiview, not from a push constant");
+        options.footer("Prints the device features that the module needs, and the descriptor of each resource.");
+    }
+
+    Expected<ExitStatus> run() override {
+        DXLENS_TRY(checkOutput());
+        DXLENS_ASSIGN(const dxil::ShaderPtr shader, input::loadShader(path_));
+        spirv::Options options = {.usesMultiview = usesMultiview_};
+        for (const std::string& path : libraryPaths_) {
+            DXLENS_ASSIGN(options.libraries.emplace_back(), input::loadShader(path));
+        }
+        DXLENS_ASSIGN(const spirv::Translation translation, translate(*shader, options));
+        const auto* bytes = reinterpret_cast<const uint8_t*>(translation.words.data());
+        DXLENS_TRY(writeFile(outputPath_, Bytes(bytes, translation.words.size() * sizeof(uint32_t))));
+        print(text("{}: {}, {}", outputPath_, counted(translation.words.size(), "word"), describe(translation)));
+        return ExitStatus::Fine;
+    }
+
+private:
+    Error checkOutput() const {
+        std::vector<std::string> inputs = libraryPaths_;
+        inputs.push_back(path_);
+        for (const std::string& input : inputs)
+            if (llvm::sys::fs::equivalent(input, outputPath_))
+                return failure("{}: this is an input; give -o another file", outputPath_);
+        return Error::success();
+    }
+
+    Expected<spirv::Translation> translate(const dxil::Shader& shader, const spirv::Options& options) const {
+        if (entryName_.empty())
+            return spirv::translate(shader, options);
+        if (const dxil::EntryPoint* entry = shader.findEntry(entryName_))
+            return spirv::translate(shader, *entry, options);
+        return failure("{}: there is no entry point {}; `dxlens inspect` lists them", path_, entryName_);
+    }
+
+    std::string path_;
+    std::string outputPath_;
+    std::string entryName_;
+    std::vector<std::string> libraryPaths_;
+    bool usesMultiview_ = false;
+};
+
+}  // namespace
 
 std::unique_ptr<Command> makeSpirvCommand() {
-    return nullptr;
+    return std::make_unique<SpirvCommand>();
 }
 
 }  // namespace dxlens::cli

@@ -18,6 +18,7 @@
 // - Stages link by register (location = row, component = column), and patch constants follow the control point's
 //   rows. A mesh shader links to its pixel shader by semantic. Options::previous and next take care of all that.
 // - Each module has its entry point under EntryPoint::name. A wave size is the pipeline's to ask for.
+// - No resource is sparse. Reads outside a texture rely on robustImageAccess2.
 // - Ray payloads, attributes and callable data are arrays of words in D3D's layout.
 namespace dxlens::spirv {
 
@@ -56,6 +57,8 @@ struct Options {
     const dxil::EntryPoint* next = nullptr;
     /// SV_ViewID is Vulkan's ViewIndex. Otherwise it is PushConstants::view, for one pass for each view.
     bool usesMultiview = false;
+    /// What GetRenderTargetSampleCount gives.
+    uint32_t targetSamples = 1;
 
     /// Searched, in order, for the functions that a library calls and does not define.
     std::vector<dxil::ShaderPtr> libraries;
@@ -74,7 +77,7 @@ struct Translation {
     std::vector<LocatedResource> resources;  ///< in the order of their first use
 };
 
-/// One entry point of `shader`. What has no Vulkan form is refused by name.
+/// One entry point of `shader`. What has no Vulkan form is refused by name. Errors start with the path.
 Expected<Translation> translate(const dxil::Shader& shader, const dxil::EntryPoint& entry, const Options& options = {});
 
 /// Every entry point, in one module.

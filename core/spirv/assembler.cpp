@@ -1,0 +1,183 @@
+#include "core/spirv/assembler.h"
+
+#include "core/spirv/capabilities.h"
+
+#include <llvm/ADT/APFloat.h>
+#include <llvm/ADT/STLExtras.h>
+#include <llvm/Support/MathExtras.h>
+
+namespace dxlens::spirv {
+namespace {
+
+constexpr uint32_t kVersion = 0x10600;
+constexpr size_t kMaxStringBytes = 4096;
+
+std::vector<uint32_t> stringWords(std::string_view text) {
+    text = text.substr(0, std::min(text.find('\0'), kMaxStringBytes));
+    std::vector<uint32_t> words(text.size() / 4 + 1);
+    for (size_t index = 0; index < text.size(); ++index)
+        words[index / 4] |= uint32_t{static_cast<uint8_t>(text[index])} << (index % 4 * 8);
+    return words;
+}
+
+}  // namespace
+
+void appendInstruction(std::vector<uint32_t>& section, spv::Op op, Words leading, Words trailing) {
+    section.push_back(static_cast<uint32_t>(1 + leading.size() + trailing.size()) << spv::WordCountShift | op);
+    llvm::append_range(section, leading);
+    llvm::append_range(section, trailing);
+}
+
+Assembler::Assembler() : facts_(1) {
+    glsl_ = newId();
+    require(spv::CapabilityShader);
+    require(spv::CapabilityPhysicalStorageBufferAddresses);
+}
+
+Id Assembler::newId(Id type) {
+    facts_.push_back({.type = type});
+    return facts_.size() - 1;
+}
+
+Id Assembler::declare(spv::Op op, Id type, Words operands) {
+    const Id id = newId(type);
+    appendInstruction(declarations_, op, type ? Ids{type, id} : Ids{id}, operands);
+    facts_[id].op = op;
+    facts_[id].firstOperand = declarations_.size() - operands.size();
+    return id;
+}
+
+Id Assembler::intern(spv::Op op, Id type, Words operands) {
+    llvm::SmallVector<uint32_t, 6> key = {op, type};
+    llvm::append_range(key, operands);
+    Id& id = interned_[std::move(key)];
+    if (!id)
+        id = declare(op, type, operands);
+    return id;
+}
+
+Id Assembler::type(spv::Op op, Words operands) {
+    return intern(op, 0, operands);
+}
+
+Id Assembler::uintType(uint32_t bits) {
+    if (bits != 32)
+        require(bits == 16 ? spv::CapabilityInt16 : spv::CapabilityInt64);
+    return type(spv::OpTypeInt, {bits, 0});
+}
+
+Id Assembler::floatType(uint32_t bits) {
+    if (bits != 32)
+        require(bits == 16 ? spv::CapabilityFloat16 : spv::CapabilityFloat64);
+    return type(spv::OpTypeFloat, {bits});
+}
+
+Id Assembler::vectorType(Id scalar, uint32_t count) {
+    return count == 1 ? scalar : type(spv::OpTypeVector, {scalar, count});
+}
+
+Id Assembler::blockType(Words members, Words offsets) {
+    const Id block = declare(spv::OpTypeStruct, 0, members);
+    decorate(block, spv::DecorationBlock);
+    for (uint32_t member = 0; member < members.size(); ++member)
+        appendInstruction(decorations_, spv::OpMemberDecorate, {block, member, spv::DecorationOffset, offsets[member]});
+    return block;
+}
+
+Id Assembler::stridedArrayType(Id element, uint32_t strideBytes) {
+    const Id array = declare(spv::OpTypeRuntimeArray, 0, {element});
+    decorate(array, spv::DecorationArrayStride, {strideBytes});
+    return array;
+}
+
+Id Assembler::partOf(Id type, uint32_t member) const {
+    switch (facts_[type].op) {
+    case spv::OpTypePointer: return operandOf(type, 1);
+    case spv::OpTypeStruct: return operandOf(type, member);
+    case spv::OpTypeArray:
+    case spv::OpTypeRuntimeArray:
+    case spv::OpTypeMatrix:
+    case spv::OpTypeVector: return operandOf(type, 0);
+    default: return type;
+    }
+}
+
+spv::StorageClass Assembler::storageOf(Id pointerType) const {
+    return static_cast<spv::StorageClass>(operandOf(pointerType, 0));
+}
+
+uint32_t Assembler::bitsOf(Id type) const {
+    return isFloat(type) || facts_[type].op == spv::OpTypeInt ? operandOf(type, 0) : 1;
+}
+
+Id Assembler::constant(Id type, uint64_t bits) {
+    bits &= llvm::maskTrailingOnes<uint64_t>(bitsOf(type));
+    Id id = 0;
+    if (isBool(type))
+        id = intern(bits ? spv::OpConstantTrue : spv::OpConstantFalse, type, {});
+    else if (bitsOf(type) == 64)
+        id = intern(spv::OpConstant, type, {llvm::Lo_32(bits), llvm::Hi_32(bits)});
+    else
+        id = intern(spv::OpConstant, type, {llvm::Lo_32(bits)});
+    facts_[id].constant = bits;
+    return id;
+}
+
+Id Assembler::floatConstant(Id type, double value) {
+    llvm::APFloat rounded(value);
+    bool losesPrecision = false;
+    if (bitsOf(type) != 64)
+        rounded.convert(bitsOf(type) == 16 ? llvm::APFloat::IEEEhalf() : llvm::APFloat::IEEEsingle(),
+                        llvm::APFloat::rmNearestTiesToEven, &losesPrecision);
+    return constant(type, rounded.bitcastToAPInt().getZExtValue());
+}
+
+Id Assembler::globalVariable(spv::StorageClass storage, Id pointee, Id initializer, Id reserved) {
+    const Id pointer = pointerType(storage, pointee);
+    const Id id = reserved ? reserved : newId(pointer);
+    appendInstruction(declarations_, spv::OpVariable, {pointer, id, storage}, initializer ? Ids{initializer} : Ids{});
+    return id;
+}
+
+void Assembler::decorate(Id target, spv::Decoration decoration, Words operands) {
+    appendInstruction(decorations_, spv::OpDecorate, {target, decoration}, operands);
+}
+
+void Assembler::name(Id target, std::string_view text) {
+    if (!text.empty())
+        appendInstruction(names_, spv::OpName, {target}, stringWords(text));
+}
+
+void Assembler::addEntryPoint(spv::ExecutionModel model, Id function, std::string_view name, Words variables) {
+    std::vector<uint32_t> tail = stringWords(name);
+    llvm::append_range(tail, variables);
+    appendInstruction(entryPoints_, spv::OpEntryPoint, {model, function}, tail);
+}
+
+void Assembler::addExecutionMode(Id function, spv::ExecutionMode mode, Words operands) {
+    appendInstruction(executionModes_, spv::OpExecutionMode, {function, mode}, operands);
+}
+
+void Assembler::addFunction(Words code) {
+    llvm::append_range(functions_, code);
+}
+
+std::vector<uint32_t> Assembler::assemble() const {
+    std::vector<uint32_t> words = {spv::MagicNumber, kVersion, 0, idCount(), 0};
+    std::set<std::string_view> extensions;
+    for (const spv::Capability capability : capabilities_) {
+        appendInstruction(words, spv::OpCapability, {capability});
+        if (const std::string_view extension = extensionOf(capability); !extension.empty())
+            extensions.insert(extension);
+    }
+    for (const std::string_view extension : extensions)
+        appendInstruction(words, spv::OpExtension, stringWords(extension));
+    appendInstruction(words, spv::OpExtInstImport, {glsl_}, stringWords("GLSL.std.450"));
+    appendInstruction(words, spv::OpMemoryModel,
+                      {spv::AddressingModelPhysicalStorageBuffer64, spv::MemoryModelGLSL450});
+    for (const auto* section : {&entryPoints_, &executionModes_, &names_, &decorations_, &declarations_, &functions_})
+        llvm::append_range(words, *section);
+    return words;
+}
+
+}  // namespace dxlens::spirv

@@ -1,0 +1,44 @@
+#pragma once
+
+#include "core/spirv/translate.h"
+
+// Where each scalar of a signature lies in Vulkan's interface between two stages. Every scalar is a variable of its
+// own: any packing can then be expressed, and lavapipe misreads arrays that share a location.
+namespace dxlens::spirv {
+
+struct SignatureScalar {
+    dxil::SignatureKind kind = dxil::SignatureKind::Input;
+    uint32_t element = 0;
+    uint32_t row = 0;  ///< within the element, like `col`
+    uint32_t col = 0;
+
+    const dxil::SignatureElement& in(const dxil::EntryPoint& entry) const { return entry.signature(kind)[element]; }
+};
+
+struct Link {
+    /// Whatever is not interpolated travels as Unsigned, since Vulkan wants one type in a location.
+    enum class Type : uint8_t { Float, Unsigned, Signed };
+    uint32_t location = 0;
+    uint32_t component = 0;
+    Type type = Type::Unsigned;
+    bool isPerPatch = false;
+    bool isPerPrimitive = false;
+    /// Lavapipe's NoPerspective fails on clipped triangles. So the producer multiplies such a value by w, it is
+    /// interpolated with perspective, and the pixel shader multiplies it by 1/w.
+    bool isScaledByW = false;
+};
+
+/// Nothing for a system value that Vulkan supplies, or for an input that the previous stage does not write.
+std::optional<Link> linkOfInput(const dxil::EntryPoint& entry, const Options& options, SignatureScalar scalar);
+/// Nothing if only Vulkan reads it, or nothing does.
+std::optional<Link> linkOfOutput(const dxil::EntryPoint& entry, const Options& options, SignatureScalar scalar);
+
+std::vector<SignatureScalar> scalarsOf(const dxil::EntryPoint& entry, dxil::SignatureKind kind);
+/// Whether the stage's vertices go straight to the rasterizer.
+bool isRasterized(const dxil::EntryPoint& entry, const Options& options);
+/// Only a geometry shader's stream 0 reaches a pixel shader.
+inline bool keepsStream(const Options& options, uint32_t stream) {
+    return stream == 0 || !options.next;
+}
+
+}  // namespace dxlens::spirv

@@ -1,0 +1,118 @@
+#include "core/spirv/instructions.h"
+#include "core/spirv/ops/ops.h"
+
+#include <llvm/ADT/STLExtras.h>
+
+namespace dxlens::spirv {
+namespace {
+
+using dxil::DxOp;
+
+/// The operations that GLSL.std.450 has with the same operands and meaning.
+GLSLstd450 twinOf(DxOp op) {
+    switch (op) {
+    case DxOp::FAbs: return GLSLstd450FAbs;
+    case DxOp::Cos: return GLSLstd450Cos;
+    case DxOp::Sin: return GLSLstd450Sin;
+    case DxOp::Tan: return GLSLstd450Tan;
+    case DxOp::Acos: return GLSLstd450Acos;
+    case DxOp::Asin: return GLSLstd450Asin;
+    case DxOp::Atan: return GLSLstd450Atan;
+    case DxOp::Hcos: return GLSLstd450Cosh;
+    case DxOp::Hsin: return GLSLstd450Sinh;
+    case DxOp::Htan: return GLSLstd450Tanh;
+    case DxOp::Exp: return GLSLstd450Exp2;
+    case DxOp::Frc: return GLSLstd450Fract;
+    case DxOp::Log: return GLSLstd450Log2;
+    case DxOp::Sqrt: return GLSLstd450Sqrt;
+    case DxOp::Rsqrt: return GLSLstd450InverseSqrt;
+    case DxOp::Round_ne: return GLSLstd450RoundEven;
+    case DxOp::Round_ni: return GLSLstd450Floor;
+    case DxOp::Round_pi: return GLSLstd450Ceil;
+    case DxOp::Round_z: return GLSLstd450Trunc;
+    case DxOp::FMax: return GLSLstd450NMax;
+    case DxOp::FMin: return GLSLstd450NMin;
+    case DxOp::IMax: return GLSLstd450SMax;
+    case DxOp::IMin: return GLSLstd450SMin;
+    case DxOp::UMax: return GLSLstd450UMax;
+    case DxOp::UMin: return GLSLstd450UMin;
+    case DxOp::Fma: return GLSLstd450Fma;
+    default: return GLSLstd450Bad;
+    }
+}
+
+/// By the bits, which no optimization of the driver's can assume away.
+Id classify(Emitter& code, DxOp op, Id value) {
+    const bool isHalf = code.widthOf(value) == 16;
+    const Id magnitude = code.masked(code.toBits(value), isHalf ? 0x7FFF : 0x7FFFFFFF);
+    const Id infinity = code.like(magnitude, isHalf ? 0x7C00 : 0x7F800000);
+    switch (op) {
+    case DxOp::IsNaN: return code.isBelow(infinity, magnitude);
+    case DxOp::IsInf: return code.test(spv::OpIEqual, {magnitude, infinity});
+    case DxOp::IsFinite: return code.isBelow(magnitude, infinity);
+    default: {
+        const Id isFinite = code.isBelow(magnitude, infinity);
+        const Id largestDenormal = code.like(magnitude, isHalf ? 0x3FF : 0x7FFFFF);
+        return code.test(spv::OpLogicalAnd, {isFinite, code.isBelow(largestDenormal, magnitude)});
+    }
+    }
+}
+
+Id dot(Emitter& code, Words left, Words right, Id sum = 0) {
+    for (const auto [a, b] : llvm::zip(left, right)) {
+        const Id product = code.apply(spv::OpFMul, {a, b});
+        sum = sum ? code.apply(spv::OpFAdd, {sum, product}) : product;
+    }
+    return sum;
+}
+
+/// The high word, then the low one.
+Ids multiplyWide(Emitter& code, Id left, Id right, bool isSigned) {
+    const Id product = code.apply(spv::OpIMul, {code.resize(left, 64, isSigned), code.resize(right, 64, isSigned)});
+    const Ids words = code.splitWords(product);
+    return {words[1], words[0]};
+}
+
+}  // namespace
+
+Ids emitArithmetic(Context& context, const Call& call) {
+    Emitter& code = context.code;
+    if (const GLSLstd450 twin = twinOf(call.op); twin != GLSLstd450Bad)
+        return {code.glsl(twin, call.range(0, call.arguments.size()))};
+    switch (call.op) {
+    case DxOp::Saturate:
+        return {
+            code.glsl(GLSLstd450NClamp, {call[0], code.like(call[0], 0), code.floatConstant(call.resultType(), 1)})};
+    case DxOp::IsNaN:
+    case DxOp::IsInf:
+    case DxOp::IsFinite:
+    case DxOp::IsNormal: return {classify(code, call.op, call[0])};
+    case DxOp::IMul:
+    case DxOp::UMul: return multiplyWide(code, call[0], call[1], call.op == DxOp::IMul);
+    case DxOp::UDiv: return {divide(code, spv::OpUDiv, call[0], call[1]), divide(code, spv::OpUMod, call[0], call[1])};
+    case DxOp::UAddc: {
+        const Id sum = code.add(call[0], call[1]);
+        return {sum, code.isBelow(sum, call[0])};
+    }
+    case DxOp::USubb: return {code.apply(spv::OpISub, {call[0], call[1]}), code.isBelow(call[0], call[1])};
+    case DxOp::FMad: return {dot(code, {call[0]}, {call[1]}, call[2])};
+    case DxOp::IMad:
+    case DxOp::UMad: return {code.add(code.apply(spv::OpIMul, {call[0], call[1]}), call[2])};
+    case DxOp::Dot2:
+    case DxOp::Dot3:
+    case DxOp::Dot4: {
+        const size_t count = call.arguments.size() / 2;
+        return {dot(code, call.range(0, count), call.range(count, count))};
+    }
+    case DxOp::FDot: return {dot(code, call.arguments[0].scalars, call.arguments[1].scalars)};
+    case DxOp::Dot2AddHalf: {
+        Ids wide = call.range(1, 4);
+        for (Id& value : wide)
+            value = code.resize(value, 32);
+        return {dot(code, Words(wide).take_front(2), Words(wide).take_back(2), call[0])};
+    }
+    default: return emitBitOperation(context, call);
+    }
+}
+
+}  // namespace dxlens::spirv

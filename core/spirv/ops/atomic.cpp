@@ -1,0 +1,55 @@
+#include "core/spirv/buffer_window.h"
+#include "core/spirv/image.h"
+#include "core/spirv/ops/ops.h"
+
+namespace dxlens::spirv {
+namespace {
+
+/// By DXIL's number for the operation.
+constexpr spv::Op kOps[] = {spv::OpAtomicIAdd, spv::OpAtomicAnd,  spv::OpAtomicOr,
+                            spv::OpAtomicXor,  spv::OpAtomicSMin, spv::OpAtomicSMax,
+                            spv::OpAtomicUMin, spv::OpAtomicUMax, spv::OpAtomicExchange};
+
+Id texelPointer(Context& context, const Operand& texture, Words coordinates, uint32_t bits) {
+    Emitter& code = context.code;
+    Image image(context, texture, bits);
+    const Id type = code.pointerType(spv::StorageClassImage, image.scalarType());
+    const Ids operands = {image.pointer(), code.vector(coordinates.take_front(image.coordinates())), code.u32(0)};
+    return markNonUniform(context, image.handle(), code.op(spv::OpImageTexelPointer, type, operands));
+}
+
+Id bufferPointer(Context& context, const Handle& handle, Words coordinates, uint32_t bits) {
+    Emitter& code = context.code;
+    const uint32_t bytes = bits / 8;
+    if (bits == 64)
+        context.state.features.insert(Feature::ShaderBufferInt64Atomics);
+    BufferWindow window = handle.shape().kind == dxil::ResourceKind::TypedBuffer
+                              ? BufferWindow(context, handle, code.times(code.resize(coordinates[0], 64), bytes))
+                              : BufferWindow::at(context, handle, coordinates[0], coordinates[1], bytes);
+    return code.pointerTo(window.writeAddress(code.u32(0), bytes), code.uintType(bits));
+}
+
+}  // namespace
+
+Ids emitAtomic(Context& context, const Call& call) {
+    Emitter& code = context.code;
+    const bool isExchange = call.op == dxil::DxOp::AtomicCompareExchange;
+    if (!isExchange && call.constant(1) >= std::size(kOps)) {
+        context.refuse("atomic operation {} does not exist", call.constant(1));
+        return {};
+    }
+    const uint32_t bits = code.bitsOf(call.resultType());
+    if (bits == 64)
+        code.require(spv::CapabilityInt64Atomics);
+    const Handle handle = handleOf(context, call.arguments[0]);
+    const Ids coordinates = call.range(isExchange ? 1 : 2, 3);
+    const Id pointer = isTexture(handle.shape().kind) ? texelPointer(context, call.arguments[0], coordinates, bits)
+                                                      : bufferPointer(context, handle, coordinates, bits);
+    const Id type = code.partOf(code.typeOf(pointer));
+    const Id value = code.bitcast(call[5], type);
+    const Id old = isExchange ? code.compareExchange(pointer, spv::ScopeDevice, code.bitcast(call[4], type), value)
+                              : code.atomic(kOps[call.constant(1)], pointer, spv::ScopeDevice, value);
+    return {code.bitcast(old, call.resultType())};
+}
+
+}  // namespace dxlens::spirv

@@ -1,0 +1,50 @@
+#include "core/spirv/instructions.h"
+#include "core/spirv/ops/ops.h"
+
+namespace dxlens::spirv {
+namespace {
+
+using dxil::DxOp;
+
+enum class PackMode : uint8_t { Truncate, ClampUnsigned, ClampSigned };
+
+Id packBytes(Emitter& code, PackMode mode, Words values) {
+    Id packed = code.u32(0);
+    for (uint32_t index = 0; index < 4; ++index) {
+        Id value = code.resize(values[index], 32, true);
+        if (mode == PackMode::ClampUnsigned)
+            value = code.glsl(GLSLstd450SClamp, {value, code.u32(0), code.u32(255)});
+        else if (mode == PackMode::ClampSigned)
+            value = code.glsl(GLSLstd450SClamp, {value, code.u32(-128), code.u32(127)});
+        packed = code.apply(spv::OpBitFieldInsert, {packed, value, code.u32(8 * index), code.u32(8)});
+    }
+    return packed;
+}
+
+Ids unpackBytes(Emitter& code, Id packed, Id type, bool isSigned) {
+    Ids values;
+    for (uint32_t index = 0; index < 4; ++index)
+        values.push_back(code.fromWord(code.byteOf(packed, index, isSigned), type));
+    return values;
+}
+
+}  // namespace
+
+Ids emitConversion(Context& context, const Call& call) {
+    Emitter& code = context.code;
+    switch (call.op) {
+    case DxOp::MakeDouble: return {code.bitcast(code.vector(call.range(0, 2)), call.resultType())};
+    case DxOp::SplitDouble: return code.splitWords(call[0]);
+    case DxOp::LegacyF32ToF16: return {code.packHalf(call[0])};
+    case DxOp::LegacyF16ToF32: return {code.unpackHalf(call[0])};
+    case DxOp::LegacyDoubleToFloat: return {code.resize(call[0], 32)};
+    case DxOp::LegacyDoubleToSInt32:
+    case DxOp::LegacyDoubleToUInt32:
+        return {floatToInteger(code, call[0], call.resultType(), call.op == DxOp::LegacyDoubleToSInt32)};
+    case DxOp::Pack4x8: return {packBytes(code, static_cast<PackMode>(call.constant(0)), call.range(1, 4))};
+    case DxOp::Unpack4x8: return unpackBytes(code, call[1], call.resultType(), call.constant(0) != 0);
+    default: return {code.bitcast(call[0], call.resultType())};
+    }
+}
+
+}  // namespace dxlens::spirv

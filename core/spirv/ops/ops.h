@@ -1,0 +1,68 @@
+#pragma once
+
+#include "core/dxil/opcodes.h"
+#include "core/spirv/context.h"
+
+namespace dxlens::spirv {
+
+/// A call to a `dx.op` function. The loader has checked its arguments against the opcode table.
+struct Call {
+    const dxil::Shader* owner = nullptr;
+    ir::ValueId id;
+    dxil::DxOp op = dxil::DxOp::None;
+    llvm::ArrayRef<Operand> arguments;  ///< without the opcode
+    Ids resultTypes;                    ///< of the result's scalars
+
+    Id operator[](size_t index) const { return arguments[index].first(); }
+    Id resultType() const { return resultTypes.front(); }
+    /// The first scalar of each of `count` arguments.
+    Ids range(size_t first, size_t count) const;
+    /// The value of an argument that DXIL requires to be a constant.
+    uint32_t constant(size_t index) const;
+    /// The size of what a pointer argument points to.
+    uint64_t pointeeBytes(Context& context, size_t index) const;
+    /// One bit for each member of the resulting struct that is used.
+    uint32_t usedMembers() const;
+};
+
+/// `arguments` leaves out the opcode.
+Operand translateOperation(Context& context, const dxil::Shader& owner, ir::ValueId call,
+                           llvm::ArrayRef<Operand> arguments);
+
+// One function for each family of operations. Those that give Ids give the result's scalars; any that are missing or
+// none become zero. An operation on vectors arrives once for each lane, unless it combines them.
+Ids emitArithmetic(Context& context, const Call& call);
+Ids emitBitOperation(Context& context, const Call& call);
+Ids emitConversion(Context& context, const Call& call);
+Operand emitHandleOperation(Context& context, const Call& call);
+Ids emitBufferAccess(Context& context, const Call& call);
+Ids emitTextureAccess(Context& context, const Call& call);
+Ids emitSampling(Context& context, const Call& call);
+Ids emitAtomic(Context& context, const Call& call);
+void emitBarrier(Context& context, const Call& call);
+Ids emitSignatureAccess(Context& context, const Call& call);
+Ids emitSystemValue(Context& context, const Call& call);
+Ids emitQuadOperation(Context& context, const Call& call);
+Ids emitWaveOperation(Context& context, const Call& call);
+void emitGeometryOperation(Context& context, const Call& call);
+Operand emitMeshOperation(Context& context, const Call& call);
+Ids emitRayTracing(Context& context, const Call& call);
+Ids emitRayQuery(Context& context, const Call& call);
+
+// What several families, or an entry point's prologue and epilogue, share.
+
+/// Appends the status of a load. No resource is sparse, so it always says "fully mapped".
+Ids withStatus(Context& context, const Call& call, Ids values);
+/// Outside a pixel shader, arranges the threads of a group in quads.
+void requireQuads(Context& context);
+Id isHelperLane(Context& context);
+/// Four columns of three floats.
+Id transformType(Emitter& code);
+/// Declares what the flags of a ray can need.
+void requireRayFlags(Context& context, Id flags);
+/// Launches the mesh shaders that DispatchMesh asked for, which must be an amplification shader's last act.
+void launchMeshGroups(Context& context);
+void declareRayQueries(Context& context);
+void logShaderRecord(Context& context);
+
+}  // namespace dxlens::spirv

@@ -1,0 +1,132 @@
+#include "core/spirv/handles.h"
+#include "core/spirv/ops/ops.h"
+
+// DXIL names a query by an i32 that may pass through phis and arrays. Here that is its index in one array of all the
+// queries of the entry point, and above the index are the flags of its template argument.
+namespace dxlens::spirv {
+namespace {
+
+using dxil::DxOp;
+
+constexpr uint32_t kIndexLimit = 1U << 16;
+
+struct HitProperty {
+    DxOp ofCandidate;
+    DxOp ofCommitted;
+    spv::Op instruction;
+};
+
+constexpr HitProperty kHitProperties[] = {
+    {DxOp::RayQuery_CandidateType, DxOp::RayQuery_CommittedStatus, spv::OpRayQueryGetIntersectionTypeKHR},
+    {DxOp::RayQuery_CandidateTriangleRayT, DxOp::RayQuery_CommittedRayT, spv::OpRayQueryGetIntersectionTKHR},
+    {DxOp::RayQuery_CandidateObjectToWorld3x4, DxOp::RayQuery_CommittedObjectToWorld3x4,
+     spv::OpRayQueryGetIntersectionObjectToWorldKHR},
+    {DxOp::RayQuery_CandidateWorldToObject3x4, DxOp::RayQuery_CommittedWorldToObject3x4,
+     spv::OpRayQueryGetIntersectionWorldToObjectKHR},
+    {DxOp::RayQuery_CandidateTriangleFrontFace, DxOp::RayQuery_CommittedTriangleFrontFace,
+     spv::OpRayQueryGetIntersectionFrontFaceKHR},
+    {DxOp::RayQuery_CandidateTriangleBarycentrics, DxOp::RayQuery_CommittedTriangleBarycentrics,
+     spv::OpRayQueryGetIntersectionBarycentricsKHR},
+    {DxOp::RayQuery_CandidateInstanceIndex, DxOp::RayQuery_CommittedInstanceIndex,
+     spv::OpRayQueryGetIntersectionInstanceIdKHR},
+    {DxOp::RayQuery_CandidateInstanceID, DxOp::RayQuery_CommittedInstanceID,
+     spv::OpRayQueryGetIntersectionInstanceCustomIndexKHR},
+    {DxOp::RayQuery_CandidateGeometryIndex, DxOp::RayQuery_CommittedGeometryIndex,
+     spv::OpRayQueryGetIntersectionGeometryIndexKHR},
+    {DxOp::RayQuery_CandidatePrimitiveIndex, DxOp::RayQuery_CommittedPrimitiveIndex,
+     spv::OpRayQueryGetIntersectionPrimitiveIndexKHR},
+    {DxOp::RayQuery_CandidateObjectRayOrigin, DxOp::RayQuery_CommittedObjectRayOrigin,
+     spv::OpRayQueryGetIntersectionObjectRayOriginKHR},
+    {DxOp::RayQuery_CandidateObjectRayDirection, DxOp::RayQuery_CommittedObjectRayDirection,
+     spv::OpRayQueryGetIntersectionObjectRayDirectionKHR},
+    {DxOp::RayQuery_CandidateInstanceContributionToHitGroupIndex,
+     DxOp::RayQuery_CommittedInstanceContributionToHitGroupIndex,
+     spv::OpRayQueryGetIntersectionInstanceShaderBindingTableRecordOffsetKHR},
+};
+
+Id queryType(Emitter& code) {
+    code.require(spv::CapabilityRayQueryKHR);
+    return code.type(spv::OpTypeRayQueryKHR);
+}
+
+Id allocateQuery(Context& context, const Call& call) {
+    if (call.op == DxOp::AllocateRayQuery2 && call.constant(1) != 0)
+        context.refuse("RAYQUERY_FLAG_ALLOW_OPACITY_MICROMAPS (opacity micromaps) has no Vulkan form");
+    requireRayFlags(context, call[0]);
+    return context.code.u32(call.constant(0) * kIndexLimit + context.rayQueryCount++ % kIndexLimit);
+}
+
+Id queryPointer(Context& context, Id handle) {
+    Emitter& code = context.code;
+    if (!context.rayQueries)
+        context.rayQueries = code.newId();
+    return code.op(spv::OpAccessChain, code.pointerType(spv::StorageClassPrivate, queryType(code)),
+                   {context.rayQueries, code.masked(handle, kIndexLimit - 1)});
+}
+
+void initialize(Context& context, const Call& call, Id query) {
+    Emitter& code = context.code;
+    requireRayFlags(context, call[2]);
+    const Id flags = code.apply(spv::OpBitwiseOr, {call[2], code.over(call[0], kIndexLimit)});
+    code.statement(spv::OpRayQueryInitializeKHR,
+                   {query, accelerationStructure(context, call.arguments[1]), flags, call[3],
+                    code.vector(call.range(4, 3)), call[7], code.vector(call.range(8, 3)), call[11]});
+}
+
+/// A scalar, a vector's component or a matrix's element, as the call's arguments after the query say.
+Id read(Emitter& code, const Call& call, spv::Op instruction, Words operands) {
+    if (call.arguments.size() == 1)
+        return code.op(instruction, call.resultType(), operands);
+    if (call.arguments.size() == 2) {
+        const uint32_t count = instruction == spv::OpRayQueryGetIntersectionBarycentricsKHR ? 2 : 3;
+        const Id vector = code.op(instruction, code.vectorType(code.floatType(), count), operands);
+        return code.extract(vector, call.constant(1) % count);
+    }
+    const Id matrix = code.op(instruction, transformType(code), operands);
+    Ids row;
+    for (const Id column : code.components(matrix, 4))
+        row.push_back(code.op(spv::OpVectorExtractDynamic, code.floatType(), {column, call[1]}));
+    return code.pick(row, call[2]);
+}
+
+}  // namespace
+
+void declareRayQueries(Context& context) {
+    if (!context.rayQueries)
+        return;
+    Emitter& code = context.code;
+    const Id type = code.arrayType(queryType(code), std::max(context.rayQueryCount, 1U));
+    code.globalVariable(spv::StorageClassPrivate, type, 0, context.rayQueries);
+    code.name(context.rayQueries, "RayQueries");
+    context.interface.insert(context.rayQueries);
+}
+
+Ids emitRayQuery(Context& context, const Call& call) {
+    Emitter& code = context.code;
+    if (call.op == DxOp::AllocateRayQuery || call.op == DxOp::AllocateRayQuery2)
+        return {allocateQuery(context, call)};
+    const Id query = queryPointer(context, call[0]);
+    for (const HitProperty& property : kHitProperties)
+        if (call.op == property.ofCandidate || call.op == property.ofCommitted)
+            return {read(code, call, property.instruction, {query, code.u32(call.op == property.ofCommitted ? 1 : 0)})};
+    switch (call.op) {
+    case DxOp::RayQuery_TraceRayInline: initialize(context, call, query); return {};
+    case DxOp::RayQuery_Proceed: return {code.test(spv::OpRayQueryProceedKHR, {query})};
+    case DxOp::RayQuery_Abort: code.statement(spv::OpRayQueryTerminateKHR, {query}); return {};
+    case DxOp::RayQuery_CommitNonOpaqueTriangleHit:
+        code.statement(spv::OpRayQueryConfirmIntersectionKHR, {query});
+        return {};
+    case DxOp::RayQuery_CommitProceduralPrimitiveHit:
+        code.statement(spv::OpRayQueryGenerateIntersectionKHR, {query, call[1]});
+        return {};
+    case DxOp::RayQuery_CandidateProceduralPrimitiveNonOpaque:
+        return {
+            code.test(spv::OpLogicalNot, {code.test(spv::OpRayQueryGetIntersectionCandidateAABBOpaqueKHR, {query})})};
+    case DxOp::RayQuery_RayFlags: return {read(code, call, spv::OpRayQueryGetRayFlagsKHR, {query})};
+    case DxOp::RayQuery_RayTMin: return {read(code, call, spv::OpRayQueryGetRayTMinKHR, {query})};
+    case DxOp::RayQuery_WorldRayOrigin: return {read(code, call, spv::OpRayQueryGetWorldRayOriginKHR, {query})};
+    default: return {read(code, call, spv::OpRayQueryGetWorldRayDirectionKHR, {query})};
+    }
+}
+
+}  // namespace dxlens::spirv

@@ -1,0 +1,133 @@
+#include "core/spirv/handles.h"
+#include "core/spirv/memory.h"
+#include "core/spirv/ops/ops.h"
+
+#include <cstddef>
+
+namespace dxlens::spirv {
+namespace {
+
+using dxil::DxOp;
+
+constexpr uint32_t kMaxAttributeBytes = 32;
+
+/// The argument at `position` points to the data, which `launch` gets in a variable of `storage`.
+void withPayload(Context& context, const Call& call, size_t position, spv::StorageClass storage,
+                 llvm::function_ref<void(Id variable)> launch) {
+    const uint64_t bytes = call.pointeeBytes(context, position);
+    const Operand payload = sharedWords(context, storage, bytes);
+    copyWords(context, payload, call.arguments[position], bytes);
+    launch(payload.object->variable);
+    copyWords(context, call.arguments[position], payload, bytes);
+}
+
+void traceRay(Context& context, const Call& call) {
+    Emitter& code = context.code;
+    requireRayFlags(context, call[1]);
+    withPayload(context, call, 14, spv::StorageClassRayPayloadKHR, [&](Id payload) {
+        code.statement(spv::OpTraceRayKHR,
+                       {accelerationStructure(context, call.arguments[0]), call[1], call[2], call[3], call[4], call[5],
+                        code.vector(call.range(6, 3)), call[9], code.vector(call.range(10, 3)), call[13], payload});
+    });
+}
+
+/// Lavapipe lets a rejected hit overwrite the attributes of the accepted one, so those are put back.
+Id reportHit(Context& context, const Call& call) {
+    Emitter& code = context.code;
+    const uint64_t bytes = call.pointeeBytes(context, 2);
+    if (bytes > kMaxAttributeBytes)
+        context.refuse("hit attributes of {} bytes are more than the {} allowed", bytes, kMaxAttributeBytes);
+    const Operand attributes = sharedWords(context, spv::StorageClassHitAttributeKHR, kMaxAttributeBytes);
+    const Id accepted = code.load(attributes.object->variable);
+    copyWords(context, attributes, call.arguments[2], bytes);
+    const Id isAccepted = code.test(spv::OpReportIntersectionKHR, call.range(0, 2));
+    code.branch(code.test(spv::OpLogicalNot, {isAccepted}), [&] { code.store(attributes.object->variable, accepted); });
+    return isAccepted;
+}
+
+Id transformElement(Context& context, spv::BuiltIn which, Id row, Id column) {
+    Emitter& code = context.code;
+    const Id matrix = context.builtIn(which, spv::StorageClassInput, transformType(code));
+    return code.load(code.element(matrix, {code.atMost(column, 3), code.atMost(row, 2)}));
+}
+
+spv::BuiltIn builtInOf(DxOp op) {
+    switch (op) {
+    case DxOp::InstanceID: return spv::BuiltInInstanceCustomIndexKHR;
+    case DxOp::InstanceIndex: return spv::BuiltInInstanceId;
+    case DxOp::HitKind: return spv::BuiltInHitKindKHR;
+    case DxOp::RayFlags: return spv::BuiltInIncomingRayFlagsKHR;
+    case DxOp::DispatchRaysIndex: return spv::BuiltInLaunchIdKHR;
+    case DxOp::DispatchRaysDimensions: return spv::BuiltInLaunchSizeKHR;
+    case DxOp::WorldRayOrigin: return spv::BuiltInWorldRayOriginKHR;
+    case DxOp::WorldRayDirection: return spv::BuiltInWorldRayDirectionKHR;
+    case DxOp::ObjectRayOrigin: return spv::BuiltInObjectRayOriginKHR;
+    case DxOp::ObjectRayDirection: return spv::BuiltInObjectRayDirectionKHR;
+    case DxOp::ObjectToWorld: return spv::BuiltInObjectToWorldKHR;
+    case DxOp::WorldToObject: return spv::BuiltInWorldToObjectKHR;
+    case DxOp::RayTMin: return spv::BuiltInRayTminKHR;
+    case DxOp::RayTCurrent: return spv::BuiltInRayTmaxKHR;
+    case DxOp::GeometryIndex: return spv::BuiltInRayGeometryIndexKHR;
+    default: return spv::BuiltInPrimitiveId;
+    }
+}
+
+}  // namespace
+
+Id transformType(Emitter& code) {
+    return code.type(spv::OpTypeMatrix, {code.vectorType(code.floatType(), 3), 4});
+}
+
+void requireRayFlags(Context& context, Id flags) {
+    const uint32_t skipping = spv::RayFlagsSkipTrianglesKHRMask | spv::RayFlagsSkipAABBsKHRMask;
+    const std::optional<uint64_t> known = context.code.constantOf(flags);
+    if ((known.value_or(skipping) & skipping) != 0)
+        context.code.require(spv::CapabilityRayTraversalPrimitiveCullingKHR);
+    if ((known.value_or(0) & spv::RayFlagsForceOpacityMicromap2StateEXTMask) != 0)
+        context.refuse("RAY_FLAG_FORCE_OMM_2_STATE (opacity micromaps) has no Vulkan form");
+}
+
+void logShaderRecord(Context& context) {
+    Emitter& code = context.code;
+    Id isLogged = code.boolean(true);
+    for (uint32_t axis = 0; axis < 3; ++axis) {
+        const Ids indices = {context.loadBuiltIn(spv::BuiltInLaunchIdKHR, code.uintType(), code.u32(axis)),
+                             context.pushConstant(Context::PushConstant::LoggedRay, axis)};
+        isLogged = code.test(spv::OpLogicalAnd, {isLogged, code.test(spv::OpIEqual, indices)});
+    }
+    code.branch(isLogged, [&] {
+        const Id log = context.pushConstant(Context::PushConstant::RecordLog);
+        const Id position =
+            code.atomic(spv::OpAtomicIAdd, code.pointerTo(log, code.uintType()), spv::ScopeDevice, code.u32(1));
+        code.branch(code.isBelow(position, code.u32(RecordLog::kCapacity)), [&] {
+            const Id offset = code.plus(code.times(position, sizeof(RecordLog::Entry)), offsetof(RecordLog, entries));
+            const Id entry = code.add(log, code.resize(offset, 64));
+            code.storeAt(entry, context.recordWord(code.u32(offsetof(RecordHeader, tag) / 4)));
+            const Id stage = code.u32(static_cast<uint32_t>(context.entry.stage));
+            code.storeAt(code.plus(entry, offsetof(RecordLog::Entry, stage)), stage);
+        });
+    });
+}
+
+Ids emitRayTracing(Context& context, const Call& call) {
+    Emitter& code = context.code;
+    switch (call.op) {
+    case DxOp::TraceRay: traceRay(context, call); return {};
+    case DxOp::CallShader:
+        withPayload(context, call, 1, spv::StorageClassCallableDataKHR,
+                    [&](Id data) { code.statement(spv::OpExecuteCallableKHR, {call[0], data}); });
+        return {};
+    case DxOp::ReportHit: return {reportHit(context, call)};
+    case DxOp::IgnoreHit: code.leaveWith(spv::OpIgnoreIntersectionKHR); return {};
+    case DxOp::AcceptHitAndEndSearch: code.leaveWith(spv::OpTerminateRayKHR); return {};
+    default: break;
+    }
+    const spv::BuiltIn which = builtInOf(call.op);
+    switch (call.arguments.size()) {
+    case 0: return {context.loadBuiltIn(which, call.resultType())};
+    case 1: return {context.loadBuiltIn(which, call.resultType(), call[0])};
+    default: return {transformElement(context, which, call[0], call[1])};
+    }
+}
+
+}  // namespace dxlens::spirv

@@ -1,0 +1,75 @@
+#include "core/dxil/signature_access.h"
+#include "core/spirv/ops/ops.h"
+#include "core/spirv/stage_inputs.h"
+#include "core/spirv/stage_outputs.h"
+
+namespace dxlens::spirv {
+namespace {
+
+using dxil::DxOp;
+
+/// In sixteenths of a pixel, of which only the low four bits count.
+Id snappedOffset(Emitter& code, Ids steps) {
+    for (Id& step : steps) {
+        const Id extended = code.apply(spv::OpBitFieldSExtract, {step, code.u32(0), code.u32(4)});
+        step = code.apply(spv::OpFMul, {code.op(spv::OpConvertSToF, code.floatType(), {extended}), code.f32(1 / 16.0)});
+    }
+    return code.vector(steps);
+}
+
+Id readRow(Context& context, const Call& call, SignatureScalar scalar) {
+    Emitter& code = context.code;
+    switch (call.op) {
+    case DxOp::EvalCentroid: return interpolateInput(context, scalar, GLSLstd450InterpolateAtCentroid, 0);
+    case DxOp::EvalSampleIndex: return interpolateInput(context, scalar, GLSLstd450InterpolateAtSample, call[3]);
+    case DxOp::EvalSnapped:
+        return interpolateInput(context, scalar, GLSLstd450InterpolateAtOffset, snappedOffset(code, call.range(3, 2)));
+    default: break;
+    }
+    const Id vertex = call.op == DxOp::LoadPatchConstant ? code.u32(0) : call[3];
+    const bool isOwnOutput = context.isStage(dxil::Stage::Hull) && scalar.kind != dxil::SignatureKind::Input;
+    return isOwnOutput ? readOutput(context, scalar, vertex) : readInput(context, scalar, vertex);
+}
+
+Id read(Context& context, const Call& call, SignatureScalar scalar, bool isRowComputed) {
+    Emitter& code = context.code;
+    if (!isRowComputed)
+        return code.fromWord(readRow(context, call, scalar), call.resultType());
+    Ids rows;
+    for (scalar.row = 0; scalar.row < scalar.in(context.entry).rows; ++scalar.row)
+        rows.push_back(code.fromWord(readRow(context, call, scalar), call.resultType()));
+    return code.pick(rows, call[1]);
+}
+
+void write(Context& context, const Call& call, SignatureScalar scalar, bool isRowComputed) {
+    Emitter& code = context.code;
+    const dxil::SignatureElement& element = scalar.in(context.entry);
+    const Id word = code.toWord(call[3], element.type == dxil::ComponentType::I16);
+    const Id index = call.arguments.size() > 4 ? call[4]
+                     : context.isStage(dxil::Stage::Hull)
+                         ? context.loadBuiltIn(spv::BuiltInInvocationId, code.uintType())
+                         : code.u32(0);
+    if (!isRowComputed) {
+        writeOutput(context, scalar, index, word);
+        return;
+    }
+    for (scalar.row = 0; scalar.row < element.rows; ++scalar.row)
+        code.branch(code.equals(call[1], scalar.row), [&] { writeOutput(context, scalar, index, word); });
+}
+
+}  // namespace
+
+Ids emitSignatureAccess(Context& context, const Call& call) {
+    if (call.owner != &context.shader) {
+        context.refuse("{} in a function of another library has no signature", infoOf(call.op).name);
+        return {};
+    }
+    const dxil::SignatureAccess access = *dxil::signatureAccess(context.shader.module, call.id, context.entry.stage);
+    const SignatureScalar scalar = {access.signature, access.element, access.row.value_or(0), access.col};
+    if (!access.isStore())
+        return {read(context, call, scalar, !access.row)};
+    write(context, call, scalar, !access.row);
+    return {};
+}
+
+}  // namespace dxlens::spirv

@@ -1,0 +1,20 @@
+#pragma once
+
+#include "core/spirv/context.h"
+#include "core/spirv/linking.h"
+
+namespace dxlens::spirv {
+
+/// Declares every output that the next stage expects, whether or not the code writes it.
+void declareOutputs(Context& context);
+
+/// Writes a word to the next stage's input, to Vulkan's built-in variable, or to both. `index` is the vertex, control
+/// point or primitive, and is ignored where the output has none.
+void writeOutput(Context& context, SignatureScalar scalar, Id index, Id word);
+/// What a hull shader has written.
+Id readOutput(Context& context, SignatureScalar scalar, Id index);
+
+/// Completes the outputs of a vertex, domain or geometry shader just before the vertex leaves.
+void finishVertex(Context& context);
+
+}  // namespace dxlens::spirv
