@@ -1,0 +1,209 @@
+#include "core/gpu/resources.h"
+
+#include "core/raytracing/patch_records.h"
+#include "core/scenario/patterns.h"
+
+#include <algorithm>
+
+namespace dxlens::gpu {
+namespace {
+
+using scenario::Dimension;
+using scenario::Output;
+using scenario::ScalarType;
+
+// The bits of D3D12_FILTER.
+constexpr uint32_t kLinearMips = 0x1;
+constexpr uint32_t kLinearMagnification = 0x4;
+constexpr uint32_t kLinearMinification = 0x10;
+constexpr uint32_t kAnisotropic = 0x40;
+constexpr uint32_t kReductionShift = 7;
+
+enum class Reduction : uint8_t { Average, Comparison, Minimum, Maximum };
+
+spirv::TypedFormat typedFormatOf(ScalarType type) {
+    switch (type) {
+    case ScalarType::F16: return spirv::TypedFormat::Float16;
+    case ScalarType::I16: return spirv::TypedFormat::Signed16;
+    case ScalarType::U16: return spirv::TypedFormat::Unsigned16;
+    default: return spirv::TypedFormat::Unconverted;
+    }
+}
+
+bool canBeStorage(const Device& device, const ImageShape& shape) {
+    VkFormatProperties properties;
+    vkGetPhysicalDeviceFormatProperties(device.physical(), shape.format, &properties);
+    return (properties.optimalTilingFeatures & VK_FORMAT_FEATURE_STORAGE_IMAGE_BIT) != 0 &&
+           (shape.samples == VK_SAMPLE_COUNT_1_BIT || device.features().base.features.shaderStorageImageMultisample);
+}
+
+ImageShape shapeOf(const Device& device, const scenario::Texture& texture) {
+    constexpr VkFormat kFormats[] = {
+        VK_FORMAT_R32_SFLOAT,        VK_FORMAT_R32G32_SFLOAT,     VK_FORMAT_R32G32B32A32_SFLOAT,
+        VK_FORMAT_R32_UINT,          VK_FORMAT_R32G32B32A32_UINT, VK_FORMAT_R32_SINT,
+        VK_FORMAT_R32G32B32A32_SINT, VK_FORMAT_R64_UINT,          VK_FORMAT_R8G8B8A8_UNORM};
+    constexpr VkImageViewType kViewTypes[] = {
+        VK_IMAGE_VIEW_TYPE_1D,       VK_IMAGE_VIEW_TYPE_1D_ARRAY, VK_IMAGE_VIEW_TYPE_2D,
+        VK_IMAGE_VIEW_TYPE_2D_ARRAY, VK_IMAGE_VIEW_TYPE_2D,       VK_IMAGE_VIEW_TYPE_2D_ARRAY,
+        VK_IMAGE_VIEW_TYPE_3D,       VK_IMAGE_VIEW_TYPE_CUBE,     VK_IMAGE_VIEW_TYPE_CUBE_ARRAY};
+    const bool isVolume = texture.dimension == Dimension::D3;
+    ImageShape shape{.format = kFormats[static_cast<size_t>(texture.format)],
+                     .texelBytes = channelsOf(texture.format) * bytesOf(scalarOf(texture.format)),
+                     .extent = {texture.size[0], texture.size[1], isVolume ? texture.size[2] : 1},
+                     .viewType = kViewTypes[static_cast<size_t>(texture.dimension)],
+                     .layers = isVolume ? 1 : texture.size[2],
+                     .mips = texture.mips,
+                     .samples = texture.isMultisampled() ? VK_SAMPLE_COUNT_4_BIT : VK_SAMPLE_COUNT_1_BIT};
+    if (canBeStorage(device, shape))
+        shape.usage |= VK_IMAGE_USAGE_STORAGE_BIT;
+    return shape;
+}
+
+VkBorderColor borderOf(const container::StaticSampler& sampler) {
+    constexpr VkBorderColor kBorders[] = {VK_BORDER_COLOR_FLOAT_TRANSPARENT_BLACK, VK_BORDER_COLOR_FLOAT_OPAQUE_BLACK,
+                                          VK_BORDER_COLOR_FLOAT_OPAQUE_WHITE, VK_BORDER_COLOR_INT_OPAQUE_BLACK,
+                                          VK_BORDER_COLOR_INT_OPAQUE_WHITE};
+    return kBorders[sampler.borderColor % std::size(kBorders)];
+}
+
+}  // namespace
+
+Error Resources::upload() {
+    images_.emplace_back();
+    DXLENS_TRY(addSampler({}).takeError());
+    for (const auto& [name, resource] : scenario_.resources) {
+        DXLENS_ASSIGN(descriptors_[name],
+                      within(name, std::visit([&](const auto& contents) { return add(contents, name); }, resource)));
+    }
+    return Error::success();
+}
+
+spirv::Descriptor Resources::describe(const scenario::View& view) const {
+    const auto found = descriptors_.find(view.resource);
+    if (found == descriptors_.end())
+        return {};
+    spirv::Descriptor descriptor = found->second;
+    descriptor.address += view.offset;
+    descriptor.sizeBytes -= view.offset;
+    return descriptor;
+}
+
+Expected<spirv::Descriptor> Resources::add(const scenario::Buffer& buffer, const std::string& name) {
+    CountedBuffer& made = buffers_[name];
+    const Bytes bytes = buffer.data.bytes;
+    DXLENS_ASSIGN(made.data, createBuffer(device_, bytes.size(), kAddressedStorage, bytes));
+    if (buffer.counter) {
+        DXLENS_ASSIGN(made.counter,
+                      createBuffer(device_, 4, kAddressedStorage, bytesOfItems(std::vector{*buffer.counter})));
+    }
+    return spirv::Descriptor{.address = made.data.address,
+                             .counterAddress = made.counter.address,
+                             .sizeBytes = countOf(bytes),
+                             .format = typedFormatOf(buffer.data.type)};
+}
+
+Expected<spirv::Descriptor> Resources::add(const scenario::Texture& texture, const std::string& name) {
+    const scenario::Values& texels = firstTexels_[name] = texelsOf(texture);
+    DXLENS_ASSIGN(images_.emplace_back(), createImage(device_, shapeOf(device_, texture), texels.bytes));
+    return spirv::Descriptor{.slot = countOf(images_) - 1};
+}
+
+Expected<spirv::Descriptor> Resources::add(const scenario::Sampler& sampler, const std::string& /*name*/) {
+    const uint32_t address = sampler.wraps ? 1 : 3;
+    const uint32_t filter = sampler.isLinear ? kLinearMips | kLinearMagnification | kLinearMinification : 0;
+    return addSampler({.filter = filter | static_cast<uint32_t>(sampler.compare.has_value()) << kReductionShift,
+                       .addressU = address,
+                       .addressV = address,
+                       .addressW = address,
+                       .comparison = static_cast<uint32_t>(sampler.compare.value_or(scenario::Compare::Never)) + 1});
+}
+
+Expected<spirv::Descriptor> Resources::add(const scenario::Scene& scene, const std::string& /*name*/) {
+    DXLENS_ASSIGN(scenes_.emplace_back(), buildScene(device_, scene));
+    return spirv::Descriptor{.address = scenes_.back().top.address};
+}
+
+Expected<spirv::Descriptor> Resources::addSampler(const container::StaticSampler& sampler) {
+    // D3D12 numbers address modes and comparisons as Vulkan does, but from 1.
+    const auto addressOf = [](uint32_t mode) {
+        return static_cast<VkSamplerAddressMode>(std::clamp(mode, 1U, 5U) - 1);
+    };
+    const auto filterOf = [&](uint32_t bit) {
+        return (sampler.filter & bit) != 0 ? VK_FILTER_LINEAR : VK_FILTER_NEAREST;
+    };
+    const auto reduction = static_cast<Reduction>(sampler.filter >> kReductionShift & 3);
+    const VkSamplerReductionModeCreateInfo extreme{.sType = VK_STRUCTURE_TYPE_SAMPLER_REDUCTION_MODE_CREATE_INFO,
+                                                   .reductionMode = reduction == Reduction::Minimum
+                                                                        ? VK_SAMPLER_REDUCTION_MODE_MIN
+                                                                        : VK_SAMPLER_REDUCTION_MODE_MAX};
+    if (reduction >= Reduction::Minimum && !device_.features().v12.samplerFilterMinmax)
+        return failure("the device lacks samplerFilterMinmax, which a static sampler needs");
+    const VkPhysicalDeviceLimits& limits = device_.limits();
+    const VkSamplerCreateInfo info{
+        .sType = VK_STRUCTURE_TYPE_SAMPLER_CREATE_INFO,
+        .pNext = reduction >= Reduction::Minimum ? &extreme : nullptr,
+        .magFilter = filterOf(kLinearMagnification),
+        .minFilter = filterOf(kLinearMinification),
+        .mipmapMode =
+            (sampler.filter & kLinearMips) != 0 ? VK_SAMPLER_MIPMAP_MODE_LINEAR : VK_SAMPLER_MIPMAP_MODE_NEAREST,
+        .addressModeU = addressOf(sampler.addressU),
+        .addressModeV = addressOf(sampler.addressV),
+        .addressModeW = addressOf(sampler.addressW),
+        .mipLodBias = std::clamp(sampler.mipLodBias, -limits.maxSamplerLodBias, limits.maxSamplerLodBias),
+        .anisotropyEnable = (sampler.filter & kAnisotropic) != 0 && device_.features().base.features.samplerAnisotropy,
+        .maxAnisotropy = std::clamp(static_cast<float>(sampler.maxAnisotropy), 1.0F, limits.maxSamplerAnisotropy),
+        .compareEnable = reduction == Reduction::Comparison,
+        .compareOp = static_cast<VkCompareOp>(std::clamp(sampler.comparison, 1U, 8U) - 1),
+        .minLod = sampler.minLod,
+        .maxLod = std::max(sampler.minLod, std::min(sampler.maxLod, VK_LOD_CLAMP_NONE)),
+        .borderColor = borderOf(sampler)};
+    DXLENS_ASSIGN(samplers_.emplace_back(),
+                  create(device_.handle(), info, vkCreateSampler, vkDestroySampler, "create a sampler"));
+    return spirv::Descriptor{.slot = countOf(samplers_) - 1};
+}
+
+Expected<Output> Resources::read(const scenario::Buffer& buffer, const std::string& name) const {
+    const CountedBuffer& made = buffers_.at(name);
+    Output output{.name = name, .values = {buffer.data.type}};
+    DXLENS_ASSIGN(output.values.bytes, readBuffer(device_, made.data));
+    if (buffer.counter) {
+        DXLENS_ASSIGN(const ByteBuffer counter, readBuffer(device_, made.counter));
+        output.counter = ByteReader(counter).u32();
+    }
+    output.isWritten = output.values != buffer.data || output.counter != buffer.counter;
+    return output;
+}
+
+Expected<Output> Resources::read(const scenario::Texture& texture, const std::string& name) const {
+    Output output{
+        .name = name,
+        .values = {scalarOf(texture.format)},
+        .image = scenario::ImageSize{texture.size[0], texture.size[1], texture.size[2], channelsOf(texture.format)}};
+    DXLENS_ASSIGN(output.values.bytes, readImage(device_, images_[descriptors_.at(name).slot]));
+    const ByteBuffer& before = firstTexels_.at(name).bytes;
+    output.isWritten = before.empty() ? !output.values.isZero() : output.values.bytes != before;
+    return output;
+}
+
+Expected<std::vector<Output>> Resources::readBack() const {
+    std::vector<Output> outputs;
+    for (const auto& [name, resource] : scenario_.resources) {
+        if (const auto* buffer = std::get_if<scenario::Buffer>(&resource)) {
+            DXLENS_ASSIGN(outputs.emplace_back(), read(*buffer, name));
+        } else if (const auto* texture = std::get_if<scenario::Texture>(&resource);
+                   texture && !texture->isMultisampled()) {
+            DXLENS_ASSIGN(outputs.emplace_back(), read(*texture, name));
+        }
+    }
+    for (const auto& [place, view] : scenario_.bindings) {
+        // The heap views of the record patch span the heap, whatever its entries are for.
+        if (place.resourceClass != dxil::ResourceClass::Uav || place.space > raytracing::kTableSpace)
+            continue;
+        const auto output = std::ranges::lower_bound(outputs, view.resource, {}, &Output::name);
+        if (output != outputs.end() && output->name == view.resource)
+            output->isWritten = true;
+    }
+    return outputs;
+}
+
+}  // namespace dxlens::gpu

@@ -1,0 +1,51 @@
+#pragma once
+
+#include "core/container/root_signature.h"
+#include "core/gpu/scenes.h"
+#include "core/scenario/result.h"
+#include "core/spirv/abi.h"
+
+namespace dxlens::gpu {
+
+/// A scenario's resources on a device. The scenario must outlive them.
+class Resources {
+public:
+    Resources(const Device& device, const scenario::Scenario& scenario) : device_(device), scenario_(scenario) {}
+
+    Error upload();
+
+    /// A hole gives the null descriptor.
+    spirv::Descriptor describe(const scenario::View& view) const;
+    Expected<spirv::Descriptor> addSampler(const container::StaticSampler& sampler);
+
+    /// By slot. Slot 0 is for the null descriptor, and has no image.
+    const std::vector<Image>& images() const { return images_; }
+    const std::vector<Owned<VkSampler>>& samplers() const { return samplers_; }
+
+    /// Every buffer and texture as it is now.
+    Expected<std::vector<scenario::Output>> readBack() const;
+
+private:
+    struct CountedBuffer {
+        Buffer data;
+        Buffer counter;
+    };
+
+    Expected<spirv::Descriptor> add(const scenario::Buffer& buffer, const std::string& name);
+    Expected<spirv::Descriptor> add(const scenario::Texture& texture, const std::string& name);
+    Expected<spirv::Descriptor> add(const scenario::Sampler& sampler, const std::string& name);
+    Expected<spirv::Descriptor> add(const scenario::Scene& scene, const std::string& name);
+    Expected<scenario::Output> read(const scenario::Buffer& buffer, const std::string& name) const;
+    Expected<scenario::Output> read(const scenario::Texture& texture, const std::string& name) const;
+
+    const Device& device_;
+    const scenario::Scenario& scenario_;
+    std::map<std::string, spirv::Descriptor> descriptors_;
+    std::map<std::string, CountedBuffer> buffers_;
+    std::map<std::string, scenario::Values> firstTexels_;
+    std::vector<Image> images_;
+    std::vector<Owned<VkSampler>> samplers_;
+    std::vector<BuiltScene> scenes_;
+};
+
+}  // namespace dxlens::gpu

@@ -1,0 +1,37 @@
+#pragma once
+
+#include "core/report/json.h"
+#include "core/scenario/compare.h"
+#include "core/scenario/runner.h"
+
+namespace dxlens::report {
+
+/// A run, or a patched run with the original that it was compared with.
+struct RunReport {
+    std::string passes;
+    scenario::RunResult result;
+    std::optional<scenario::RunResult> original;
+    std::vector<scenario::Difference> unmet;        ///< expectations of the scenario
+    std::vector<scenario::Difference> differences;  ///< from the original
+
+    bool passed() const { return unmet.empty() && differences.empty(); }
+};
+
+/// Runs in child processes. With `compares`, the shaders also run without the request's passes.
+Expected<RunReport> runAndJudge(const scenario::RunRequest& request, const scenario::Scenario& scenario,
+                                std::span<const dxil::ShaderPtr> shaders, bool compares);
+
+/// One sentence: what was checked, and the first value that is wrong.
+std::string verdictOf(const RunReport& report, const scenario::Scenario& scenario);
+/// "0.41 ms", or "no timestamps".
+std::string timeOf(const scenario::RunResult& result);
+/// "hit record 2 (Box): closesthit".
+std::string describe(const scenario::RecordVisit& visit, const scenario::Trace& trace);
+
+Json runJson(const RunReport& report, const scenario::Scenario& scenario);
+std::string runText(const RunReport& report, const scenario::Scenario& scenario);
+
+Json deviceJson(const scenario::DeviceSummary& device, size_t number);
+std::string deviceText(const scenario::DeviceSummary& device, size_t number);
+
+}  // namespace dxlens::report

@@ -1,0 +1,31 @@
+#pragma once
+
+#include "core/raytracing/shader_tables.h"
+#include "core/scenario/scenario.h"
+#include "core/scenario/stages.h"
+
+// Whether a scenario fits its shaders. What D3D12 would refuse or leave undefined is an error before anything runs.
+namespace dxlens::scenario {
+
+/// That of the shader's container; empty if it has none.
+Expected<container::RootSignature> embeddedRootSignature(const dxil::Shader& shader);
+
+/// Null if the signature has none for a resource.
+const container::StaticSampler* staticSamplerFor(const container::RootSignature* signature,
+                                                 const dxil::Resource& resource);
+
+/// The registers of `resource` that the scenario binds, in order.
+std::vector<std::pair<Register, View>> bindingsOf(const Scenario& scenario, const dxil::Resource& resource);
+
+/// The resources that a compute or graphics stage uses.
+Error checkBindings(const Scenario& scenario, StageCode stage);
+Error checkDraw(const Draw& draw, std::span<const StageCode> stages);
+
+/// The records, their arguments, the resources of their shaders, and every record index that is known beforehand.
+/// Gives the tables in D3D12's layout.
+Expected<raytracing::ShaderTables> checkTrace(const Scenario& scenario, const raytracing::StateObject& state);
+
+/// The shaders of a hit group, or any other export itself.
+std::vector<const raytracing::Export*> shadersOf(const raytracing::StateObject& state, const raytracing::Export& item);
+
+}  // namespace dxlens::scenario

@@ -1,0 +1,138 @@
+#include "core/scenario/compare.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace dxlens::scenario {
+namespace {
+
+std::string placeOf(const Output& output, size_t index) {
+    if (!output.image || index >= output.image->valuesInLayer() * output.image->layers)
+        return text("{}[{}]", output.name, index);
+    const ImageSize& size = *output.image;
+    const size_t texel = index / size.channels;
+    const std::string layer = size.layers > 1 ? text(" of layer {}", texel / size.width / size.height) : "";
+    return text("{} at ({}, {}).{}{}", output.name, texel % size.width, texel / size.width % size.height,
+                "rgba"[index % size.channels], layer);
+}
+
+struct Reference {
+    size_t count = 0;
+    std::function<std::optional<Number>(size_t)> at;
+    double tolerance = 0;
+};
+
+void compareValues(const Output& output, const Reference& reference, const Counterparts& counterparts,
+                   std::vector<Difference>& differences) {
+    if (output.values.size() < reference.count) {
+        differences.push_back({output.name, text("the size of {}", output.name), counted(output.values.size(), "value"),
+                               text("{}", reference.count)});
+        return;
+    }
+    std::optional<Difference> difference;
+    for (size_t index = 0; index < output.values.size(); ++index) {
+        const size_t counterpart = counterparts.of(index);
+        const std::optional<Number> wanted = counterpart < reference.count ? reference.at(counterpart) : std::nullopt;
+        if (!wanted || agree(output.values.at(index), *wanted, reference.tolerance))
+            continue;
+        if (difference)
+            ++difference->count;
+        else
+            difference = {output.name,
+                          placeOf(output, index),
+                          output.values.textAt(index),
+                          toText(*wanted, output.values.type),
+                          1,
+                          index};
+    }
+    if (difference)
+        differences.push_back(std::move(*difference));
+}
+
+void compareCounters(const Output& output, std::optional<uint32_t> wanted, std::vector<Difference>& differences) {
+    if (wanted && output.counter != wanted) {
+        differences.push_back({output.name, text("the counter of {}", output.name),
+                               output.counter ? text("{}", *output.counter) : "absent", text("{}", *wanted)});
+    }
+}
+
+Difference absence(const std::string& name) {
+    return {name, name, "absent", "written"};
+}
+
+}  // namespace
+
+std::string Difference::sentence() const {
+    return text("{} is {}, not {}{}", place, found, wanted, count > 1 ? text(" ({} values differ)", count) : "");
+}
+
+Counterparts::Counterparts(const Scenario& scenario, std::span<const patch::Step> steps, const Output& output) {
+    const auto* draw = std::get_if<Draw>(&scenario.work);
+    const auto pin = std::ranges::find(steps, "view", &patch::Step::pass);
+    if (draw && pin != steps.end() && pin->argument < draw->views && !scenario.resources.contains(output.name)) {
+        viewValues_ = output.values.size() / draw->views;
+        view_ = pin->argument;
+    }
+}
+
+bool agree(Number left, Number right, double tolerance) {
+    const double first = toDouble(left);
+    const double second = toDouble(right);
+    if (left == right || (std::isnan(first) && std::isnan(second)))
+        return true;
+    // Doubles cannot tell large 64-bit integers apart.
+    if (left.index() == right.index() && tolerance == 0)
+        return false;
+    return std::abs(first - second) <= tolerance;
+}
+
+double toleranceFor(const Scenario& scenario, const std::string& output) {
+    const auto found = scenario.expectations.find(output);
+    return found == scenario.expectations.end() ? 0 : found->second.tolerance;
+}
+
+std::vector<Difference> checkExpectations(const Scenario& scenario, const RunResult& result,
+                                          std::span<const patch::Step> steps) {
+    std::vector<Difference> differences;
+    for (const auto& [name, expectation] : scenario.expectations) {
+        const Output* output = result.find(name);
+        if (!output) {
+            differences.push_back(absence(name));
+            continue;
+        }
+        // An expected 0.1 means the nearest value of the output's type.
+        Values rounded = Values::zeros(output->values.type, 1);
+        const auto wantedAt = [&](size_t index) {
+            const std::optional<Number>& wanted = expectation.data[index];
+            return wanted && rounded.set(0, *wanted) ? rounded.at(0) : wanted;
+        };
+        compareValues(*output, {expectation.data.size(), wantedAt, expectation.tolerance},
+                      Counterparts(scenario, steps, *output), differences);
+        compareCounters(*output, expectation.counter, differences);
+    }
+    return differences;
+}
+
+std::vector<Difference> compareRuns(const Scenario& scenario, const RunResult& original, const RunResult& patched,
+                                    std::span<const patch::Step> steps) {
+    std::vector<Difference> differences;
+    for (const Output& before : original.outputs) {
+        const Output* after = patched.find(before.name);
+        if (!after) {
+            differences.push_back(absence(before.name));
+            continue;
+        }
+        const Counterparts counterparts(scenario, steps, *after);
+        const bool isRearranged =
+            counterparts.of(0) != 0 || counterparts.of(before.values.size()) != before.values.size();
+        if (isRearranged || before.values != after->values) {
+            const auto originalAt = [&](size_t index) { return before.values.at(index); };
+            compareValues(*after, {before.values.size(), originalAt, toleranceFor(scenario, before.name)}, counterparts,
+                          differences);
+        }
+        compareCounters(*after, before.counter, differences);
+    }
+    return differences;
+}
+
+}  // namespace dxlens::scenario

@@ -1,0 +1,47 @@
+#pragma once
+
+#include "core/patch/driver.h"
+#include "core/scenario/result.h"
+
+namespace dxlens::scenario {
+
+/// Where one output is not what it should be.
+struct Difference {
+    std::string output;
+    std::string place;  ///< of the first value that differs: "Out[3]", or "SV_Target0 at (4, 2).g"
+    std::string found;
+    std::string wanted;
+    size_t count = 1;  ///< of all its values that differ
+    std::optional<size_t> index;
+
+    /// "Out[3] is 5, not 4 (2 values differ)".
+    std::string sentence() const;
+    friend bool operator==(const Difference&, const Difference&) = default;
+};
+
+/// After `view=N` every view must show what view N showed before. This says where a value of a patched run's output
+/// finds its counterpart in the original's.
+class Counterparts {
+public:
+    Counterparts(const Scenario& scenario, std::span<const patch::Step> steps, const Output& output);
+
+    size_t of(size_t index) const { return viewValues_ == 0 ? index : view_ * viewValues_ + index % viewValues_; }
+
+private:
+    size_t viewValues_ = 0;
+    uint32_t view_ = 0;
+};
+
+/// Any two NaNs agree.
+bool agree(Number left, Number right, double tolerance);
+/// That of the scenario's expectation for the output, or else 0.
+double toleranceFor(const Scenario& scenario, const std::string& output);
+
+/// One for each output that misses the scenario's expectation. `steps` are those that the run was patched with.
+std::vector<Difference> checkExpectations(const Scenario& scenario, const RunResult& result,
+                                          std::span<const patch::Step> steps = {});
+/// One for each output in which the patched run differs from the original.
+std::vector<Difference> compareRuns(const Scenario& scenario, const RunResult& original, const RunResult& patched,
+                                    std::span<const patch::Step> steps = {});
+
+}  // namespace dxlens::scenario

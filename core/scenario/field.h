@@ -1,0 +1,68 @@
+#pragma once
+
+#include "core/report/json.h"
+#include "core/scenario/values.h"
+
+#include <set>
+#include <span>
+
+namespace dxlens::scenario {
+
+/// What went wrong while reading one document.
+struct FieldLog {
+    std::string firstError;
+    std::set<const report::Json*> visited;
+};
+
+/// A value in a JSON document, which knows its place. A read that fails gives a harmless default and notes the first
+/// error, so a reader checks once at its end.
+class Field {
+public:
+    Field(const report::Json* value, std::string place, FieldLog& log)
+        : value_(value), place_(std::move(place)), log_(&log) {}
+
+    /// False for a key that is absent or null.
+    explicit operator bool() const;
+    bool isText() const;
+    const report::Json& json() const { return *value_; }
+    void fail(std::string_view problem) const;
+
+    Field operator[](std::string_view key) const;
+    /// These two are empty for an absent key.
+    std::vector<Field> items() const;
+    std::vector<std::pair<std::string, Field>> members() const;
+
+    std::string string() const;
+    bool flag(bool absent) const;
+    Number number() const;
+    /// A list of numbers and nulls.
+    std::vector<std::optional<Number>> numbers() const;
+    Values values(ScalarType type) const;
+    uint32_t integer(uint32_t least, uint32_t most) const;
+    uint32_t integerOr(uint32_t absent, uint32_t least, uint32_t most) const {
+        return *this ? integer(least, most) : absent;
+    }
+    /// The position of the text among `words`.
+    template <class Enum>
+    Enum choice(std::span<const std::string_view> words) const {
+        return static_cast<Enum>(positionAmong(words));
+    }
+
+    /// The places of the keys below this one that nothing has asked for.
+    void listUnknownKeys(std::vector<std::string>& places) const;
+
+private:
+    bool require(bool holds, std::string_view wanted) const;
+    size_t positionAmong(std::span<const std::string_view> words) const;
+    Field member(std::string_view key, const report::Json* value) const;
+    Field item(size_t index) const;
+
+    const report::Json* value_;
+    std::string place_;
+    FieldLog* log_;
+};
+
+/// A number that is not finite becomes the text "nan", "inf" or "-inf", which JSON otherwise cannot hold.
+report::Json toJson(Number number);
+
+}  // namespace dxlens::scenario

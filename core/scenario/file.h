@@ -1,0 +1,22 @@
+#pragma once
+
+#include "core/scenario/scenario.h"
+#include "core/support/error.h"
+
+// Scenario files, `*.run.json`.
+namespace dxlens::scenario {
+
+inline constexpr uint32_t kFileVersion = 1;
+inline constexpr std::string_view kFileSuffix = ".run.json";
+
+/// Checks all that can be known without the shaders. Errors name the key. Paths are taken relative to `folder`.
+/// Keys that mean nothing to us are ignored, and listed in `unknownKeys`.
+Expected<Scenario> parseScenario(std::string_view json, const std::string& folder,
+                                 std::vector<std::string>* unknownKeys = nullptr);
+Expected<Scenario> loadScenario(const std::string& path, std::vector<std::string>* unknownKeys = nullptr);
+
+/// Paths are written relative to `folder`.
+std::string writeScenario(const Scenario& scenario, const std::string& folder);
+Error saveScenario(const Scenario& scenario, const std::string& path);
+
+}  // namespace dxlens::scenario

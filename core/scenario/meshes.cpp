@@ -1,0 +1,178 @@
+#include "core/scenario/meshes.h"
+
+#include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/StringExtras.h>
+#include <numbers>
+
+namespace dxlens::scenario {
+namespace {
+
+constexpr float kPi = std::numbers::pi_v<float>;
+
+MeshVertex surfacePoint(Shape shape, float u, float v) {
+    const Vector outwards = {std::cos(2 * kPi * u), 0, std::sin(2 * kPi * u)};
+    const Vector around = {-outwards.z, 0, outwards.x};
+    const auto tilted = [&](float angle) { return outwards * std::sin(angle) + Vector{0, std::cos(angle), 0}; };
+    switch (shape) {
+    case Shape::Screen: return {{2 * u - 1, 1 - 2 * v, 0.5F}, {0, 0, -1}, {1, 0, 0}, u, v};
+    case Shape::Grid: return {{2 * u - 1, 0, 1 - 2 * v}, {0, 1, 0}, {1, 0, 0}, u, v};
+    case Shape::Sphere: return {tilted(kPi * v), tilted(kPi * v), around, u, v};
+    case Shape::Torus: return {outwards * 0.7F + tilted(2 * kPi * v) * 0.3F, tilted(2 * kPi * v), around, u, v};
+    }
+    return {};
+}
+
+using CellPoint = std::array<float, 2>;
+
+std::vector<CellPoint> patchPoints(uint32_t count) {
+    std::vector<CellPoint> points;
+    const auto side = static_cast<uint32_t>(std::lround(std::sqrt(count)));
+    for (uint32_t point = 0; point < count; ++point) {
+        const float angle = 2 * kPi * static_cast<float>(point) / static_cast<float>(count);
+        const uint32_t row = point / side;
+        const auto last = static_cast<float>(side - 1);
+        points.push_back(side > 1 && side * side == count
+                             ? CellPoint{static_cast<float>(point % side) / last, static_cast<float>(row) / last}
+                             : CellPoint{0.5F + 0.5F * std::cos(angle), 0.5F + 0.5F * std::sin(angle)});
+    }
+    return points;
+}
+
+/// The vertices that one cell contributes, in its own coordinates.
+std::vector<CellPoint> cellPoints(Topology topology, uint32_t controlPoints) {
+    switch (topology == Topology::Patches && controlPoints == 3 ? Topology::Triangles : topology) {
+    case Topology::Points: return {{0.5F, 0.5F}};
+    case Topology::Lines: return {{0, 0}, {1, 0}, {0, 0}, {0, 1}};
+    case Topology::Triangles: return {{0, 0}, {1, 0}, {0, 1}, {1, 0}, {1, 1}, {0, 1}};
+    case Topology::LinesAdjacent: return {{-1, 0}, {0, 0}, {1, 0}, {2, 0}};
+    case Topology::TrianglesAdjacent:
+        return {{0, 0}, {1, -1}, {1, 0}, {1, 1}, {0, 1}, {-1, 1}, {1, 0}, {2, 0}, {1, 1}, {0, 2}, {0, 1}, {0, 0}};
+    case Topology::Patches: return patchPoints(controlPoints);
+    }
+    return {};
+}
+
+using Source = Float4 (*)(const MeshVertex&);
+
+Float4 colourOf(const MeshVertex& vertex) {
+    return extended(vertex.normal * 0.25F + Vector{0.5F + 0.25F * vertex.u, 0.75F, 0.75F - 0.25F * vertex.v}, 1);
+}
+
+/// Guesses from a semantic what the shader expects there.
+Source sourceFor(const dxil::SignatureElement& element, Shape shape) {
+    const std::string& name = element.semantic;
+    if (!dxil::isFloat(element.type)) {
+        if (mentions(name, "tile cell coord"))
+            return
+                [](const MeshVertex& at) { return Float4{static_cast<float>(at.cellX), static_cast<float>(at.cellY)}; };
+        return [](const MeshVertex&) { return Float4{}; };
+    }
+    if ((equalsIgnoringCase(name, "SV_Position") || mentions(name, "clippos")) && shape != Shape::Screen)
+        return [](const MeshVertex& at) { return transform(Camera().viewProjection(), at.position); };
+    if (mentions(name, "pos world center centre"))
+        return [](const MeshVertex& at) { return extended(at.position, 1); };
+    if (mentions(name, "binormal bitangent"))
+        return [](const MeshVertex& at) { return extended(at.normal.cross(at.tangent), 0); };
+    if (mentions(name, "tangent"))
+        return [](const MeshVertex& at) { return extended(at.tangent, 1); };
+    if (mentions(name, "normal"))
+        return [](const MeshVertex& at) { return extended(at.normal, 0); };
+    if (mentions(name, "eye view"))
+        return [](const MeshVertex& at) { return extended(Camera().eye - at.position, 0); };
+    if (mentions(name, "weight"))
+        return [](const MeshVertex&) { return Float4{1, 0, 0, 0}; };
+    if (mentions(name, "col"))
+        return colourOf;
+    if (mentions(name, "fog occlusion alpha distance"))
+        return [](const MeshVertex&) { return Float4{1, 1, 1, 1}; };
+    return [](const MeshVertex& at) { return Float4{at.u, at.v, 0.5F, 1}; };
+}
+
+Values fromMesh(std::span<const MeshVertex> vertices, Source source, ScalarType type) {
+    Values values = Values::zeros(type, 4 * vertices.size());
+    for (size_t vertex = 0; vertex < vertices.size(); ++vertex) {
+        const Float4 components = source(vertices[vertex]);
+        for (size_t component = 0; component < 4; ++component)
+            values.set(4 * vertex + component, double{components[component]});
+    }
+    return values;
+}
+
+Expected<Values> fromList(const Attribute& attribute, uint32_t count, ScalarType type) {
+    if (attribute.size() < count)
+        return failure("has {}, and the draw takes {}", counted(attribute.size(), "vertex", "vertices"), count);
+    Values values = Values::zeros(type, size_t{4} * count);
+    for (size_t vertex = 0; vertex < count; ++vertex) {
+        // D3D fills what a vertex leaves out from (0, 0, 0, 1).
+        values.set(4 * vertex + 3, 1.0);
+        for (const auto [component, number] : llvm::enumerate(attribute[vertex])) {
+            if (!values.set(4 * vertex + component, number))
+                return failure("vertex {} has {}, which the shader's integer input cannot hold", vertex,
+                               toText(number, ScalarType::F64));
+        }
+    }
+    return values;
+}
+
+}  // namespace
+
+std::vector<MeshVertex> verticesOf(const Mesh& mesh, Topology topology, uint32_t controlPoints) {
+    const std::vector<CellPoint> points = cellPoints(topology, controlPoints);
+    const auto along = [&](uint32_t cell, float part) {
+        return (static_cast<float>(cell) + part) / static_cast<float>(mesh.detail);
+    };
+    std::vector<MeshVertex> vertices;
+    for (uint32_t y = 0; y < mesh.detail; ++y) {
+        for (uint32_t x = 0; x < mesh.detail; ++x) {
+            for (const CellPoint& point : points) {
+                MeshVertex& vertex =
+                    vertices.emplace_back(surfacePoint(mesh.shape, along(x, point[0]), along(y, point[1])));
+                vertex.cellX = x;
+                vertex.cellY = y;
+            }
+        }
+    }
+    return vertices;
+}
+
+Expected<VertexData> vertexDataOf(const Draw& draw, const dxil::Signature& inputs) {
+    std::vector<MeshVertex> mesh;
+    if (draw.mesh)
+        mesh = verticesOf(*draw.mesh, draw.topology, draw.controlPoints);
+    if (draw.mesh && draw.count > mesh.size())
+        return failure("draw.count is {}, and the mesh has only {} vertices", draw.count, mesh.size());
+    VertexData data{.count = draw.count != 0 ? draw.count : static_cast<uint32_t>(mesh.size())};
+    for (const dxil::SignatureElement& element : inputs) {
+        if (!element.isAllocated() || element.kind != dxil::SemanticKind::Arbitrary)
+            continue;
+        const ScalarType type = wordTypeOf(element.type);
+        for (uint32_t row = 0; row < element.rows; ++row) {
+            const std::string key = text("{}{}", llvm::StringRef(element.semantic).upper(), element.indices[row]);
+            VertexData::Stream stream{.location = element.startRow + row};
+            if (const auto own = draw.vertices.find(key); own != draw.vertices.end()) {
+                DXLENS_ASSIGN(stream.values,
+                              within(text("draw.vertices.{}", key), fromList(own->second, data.count, type)));
+            } else if (draw.mesh) {
+                stream.values = fromMesh(std::span(mesh).first(data.count), sourceFor(element, draw.mesh->shape), type);
+            } else {
+                return failure("the vertex shader reads {}; add it to draw.vertices, or give the draw a mesh", key);
+            }
+            data.streams.push_back(std::move(stream));
+        }
+    }
+    return data;
+}
+
+ScalarType wordTypeOf(dxil::ComponentType type) {
+    using enum dxil::ComponentType;
+    return dxil::isFloat(type)                         ? ScalarType::F32
+           : type == I16 || type == I32 || type == I64 ? ScalarType::I32
+                                                       : ScalarType::U32;
+}
+
+bool mentions(std::string_view name, std::string_view words) {
+    return llvm::any_of(llvm::split(words, ' '),
+                        [&](llvm::StringRef word) { return llvm::StringRef(name).contains_insensitive(word); });
+}
+
+}  // namespace dxlens::scenario

@@ -1,0 +1,42 @@
+#pragma once
+
+#include "core/dxil/signature.h"
+#include "core/scenario/scenario.h"
+#include "core/scenario/space.h"
+
+namespace dxlens::scenario {
+
+struct MeshVertex {
+    Vector position;
+    Vector normal;
+    Vector tangent;
+    float u = 0;
+    float v = 0;
+    uint32_t cellX = 0;
+    uint32_t cellY = 0;
+};
+
+/// A list of primitives, without indices. Triangles are clockwise from outside, and a patch of 4, 9, 16 or 25 points
+/// is a square of them, row by row.
+std::vector<MeshVertex> verticesOf(const Mesh& mesh, Topology topology, uint32_t controlPoints = 0);
+
+/// The vertex inputs of a draw.
+struct VertexData {
+    struct Stream {
+        uint32_t location = 0;
+        Values values;  ///< four 32-bit components for each vertex
+    };
+    uint32_t count = 0;
+    std::vector<Stream> streams;
+};
+
+/// One stream for each row of a vertex shader's inputs: the draw's own list, or what its mesh has for such a semantic.
+Expected<VertexData> vertexDataOf(const Draw& draw, const dxil::Signature& inputs);
+
+/// The 32-bit type that holds a signature element's components.
+ScalarType wordTypeOf(dxil::ComponentType type);
+
+/// Whether a name has one of the words, in any case. The words are in lower case, with spaces between.
+bool mentions(std::string_view name, std::string_view words);
+
+}  // namespace dxlens::scenario

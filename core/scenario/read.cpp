@@ -1,0 +1,397 @@
+#include "core/scenario/field.h"
+#include "core/scenario/file.h"
+#include "core/scenario/spelling.h"
+#include "core/support/files.h"
+
+#include <bit>
+#include <llvm/ADT/SmallString.h>
+#include <llvm/ADT/StringRef.h>
+#include <llvm/Support/Path.h>
+#include <nlohmann/json.hpp>
+
+namespace dxlens::scenario {
+namespace {
+
+using raytracing::TableKind;
+
+constexpr uint32_t kAny = ~0U;
+constexpr uint32_t kMaxSide = 16384;
+constexpr uint32_t kMaxGroups = 65535;
+constexpr uint32_t kMaxRays = 1U << 30;
+constexpr uint32_t kMaxVertices = 1U << 24;
+constexpr uint32_t kMax24Bits = (1U << 24) - 1;
+/// For all resources together, and again for each colour target.
+constexpr uint64_t kMaxBytes = uint64_t{1} << 30;
+constexpr int kMaxNesting = 32;
+
+/// Sides that are left out at the end are 1.
+Extent readExtent(const Field& field, uint32_t least, uint32_t most, size_t sideCount = 3) {
+    Extent extent = {1, 1, 1};
+    const std::vector<Field> sides = field.items();
+    if (sides.empty() || sides.size() > sideCount)
+        field.fail(text("must be a list of {} whole numbers", sideCount));
+    for (size_t axis = 0; axis < std::min(sides.size(), sideCount); ++axis)
+        extent[axis] = sides[axis].integer(least, most);
+    return extent;
+}
+
+std::vector<float> readFloats(const Field& field, size_t multiple) {
+    const Values values = field.values(ScalarType::F32);
+    if (values.size() % multiple != 0)
+        field.fail(text("has {}, which is no multiple of {}", counted(values.size(), "number"), multiple));
+    std::vector<float> floats;
+    for (size_t index = 0; index < values.size(); ++index)
+        floats.push_back(static_cast<float>(toDouble(values.at(index))));
+    return floats;
+}
+
+void checkShape(const Texture& texture, const Field& size) {
+    using enum Dimension;
+    const Dimension dimension = texture.dimension;
+    const auto [width, height, depth] = texture.size;
+    if ((dimension == D1 || dimension == D1Array) && height != 1)
+        size.fail("must have a height of 1 for this dimension");
+    if ((dimension == D1 || dimension == D2 || dimension == D2Multisampled) && depth != 1)
+        size.fail("must end in 1 for this dimension");
+    if ((dimension == Cube && depth != 6) || (dimension >= Cube && (width != height || depth % 6 != 0)))
+        size.fail("must be square, with 6 layers for each cube");
+}
+
+Sampler readSampler(const Field& field) {
+    Sampler sampler;
+    sampler.isLinear = field["filter"] && field["filter"].choice<bool>(spelling::kFilters);
+    sampler.wraps = field["address"] && field["address"].choice<bool>(spelling::kAddressModes);
+    if (field["compare"])
+        sampler.compare = field["compare"].choice<Compare>(spelling::kCompares);
+    return sampler;
+}
+
+Geometry readGeometry(const Field& field) {
+    const bool isBoxes = static_cast<bool>(field["aabbs"]);
+    if (isBoxes == static_cast<bool>(field["triangles"]))
+        field.fail("must have either triangles or aabbs");
+    return {.isBoxes = isBoxes,
+            .coordinates = isBoxes ? readFloats(field["aabbs"], 6) : readFloats(field["triangles"], 9),
+            .isOpaque = field["opaque"].flag(true)};
+}
+
+Instance readInstance(const Field& field) {
+    Instance instance{.id = field["id"].integerOr(0, 0, kMax24Bits),
+                      .mask = field["mask"].integerOr(255, 0, 255),
+                      .hitGroupOffset = field["hit_group_offset"].integerOr(0, 0, kMax24Bits)};
+    for (const Field& geometry : field["geometries"].items()) {
+        instance.geometries.push_back(readGeometry(geometry));
+        if (instance.geometries.back().isBoxes != instance.geometries.front().isBoxes)
+            geometry.fail("mixes triangles and boxes in one instance; give each kind an instance of its own");
+    }
+    if (instance.geometries.empty())
+        field["geometries"].fail("must list at least one geometry");
+    if (const Field transform = field["transform"]) {
+        const std::vector<float> numbers = readFloats(transform, 1);
+        if (numbers.size() == instance.transform.size())
+            std::ranges::copy(numbers, instance.transform.begin());
+        else
+            transform.fail("must have 12 numbers: 3 rows of 4");
+    }
+    return instance;
+}
+
+std::optional<Register> parseRegister(llvm::StringRef rest) {
+    Register place;
+    const size_t letter = llvm::StringRef("tubs").find(rest.take_front());
+    rest = rest.substr(1);
+    if (letter == llvm::StringRef::npos || rest.consumeInteger(10, place.index))
+        return std::nullopt;
+    place.resourceClass = static_cast<dxil::ResourceClass>(letter);
+    if (rest.empty())
+        return place;
+    const bool hasComma = rest.consume_front(",");
+    rest = rest.ltrim();
+    if (!hasComma || !rest.consume_front("space") || rest.getAsInteger(10, place.space))
+        return std::nullopt;
+    return place;
+}
+
+void readTopology(const Field& field, Draw& draw) {
+    const std::string word = field.string();
+    llvm::StringRef rest = word;
+    if (!rest.consume_front("patch")) {
+        draw.topology = field.choice<Topology>(spelling::kTopologies);
+        return;
+    }
+    draw.topology = Topology::Patches;
+    if (rest.getAsInteger(10, draw.controlPoints) || draw.controlPoints < 1 || draw.controlPoints > 32)
+        field.fail("must be patch1 to patch32 for a patch list");
+}
+
+Attribute readAttribute(const Field& field, uint32_t vertexCount) {
+    Attribute attribute;
+    for (const Field& vertex : field.items()) {
+        std::vector<Number>& components = attribute.emplace_back();
+        for (const Field& component : vertex.items())
+            components.push_back(component.number());
+        if (components.empty() || components.size() > 4)
+            vertex.fail("must list 1 to 4 components");
+    }
+    if (attribute.size() < vertexCount)
+        field.fail(text("has {}, and the draw takes {}", counted(attribute.size(), "vertex", "vertices"), vertexCount));
+    return attribute;
+}
+
+Draw readDraw(const Field& field) {
+    const Extent target = readExtent(field["target"], 1, kMaxSide, 2);
+    Draw draw{.views = field["views"].integerOr(1, 1, 4),
+              .layers = field["layers"].integerOr(1, 1, 64),
+              .target = {target[0], target[1]},
+              .testsDepth = field["depth_test"].flag(false)};
+    if (uint64_t{16} * target[0] * target[1] * draw.views * draw.layers > kMaxBytes)
+        field["target"].fail("takes more than 1 GiB; choose a smaller one");
+    if (field["groups"]) {
+        draw.groups = readExtent(field["groups"], 0, kMaxGroups);
+        return draw;
+    }
+    readTopology(field["topology"], draw);
+    if (const Field mesh = field["mesh"])
+        draw.mesh =
+            Mesh{mesh["shape"].choice<Shape>(spelling::kShapes), mesh["detail"].integerOr(Mesh().detail, 1, 256)};
+    if (field["count"] || !draw.mesh)
+        draw.count = field["count"].integer(0, kMaxVertices);
+    draw.instances = field["instances"].integerOr(1, 0, kMaxVertices);
+    for (const auto& [semantic, attribute] : field["vertices"].members()) {
+        const bool hasIndex = !semantic.empty() && llvm::StringRef("0123456789").contains(semantic.back());
+        draw.vertices[llvm::StringRef(semantic).upper() + (hasIndex ? "" : "0")] = readAttribute(attribute, draw.count);
+    }
+    return draw;
+}
+
+Expectation readExpectation(const Field& field) {
+    Expectation expectation;
+    if (field["data"])
+        expectation.data = field["data"].numbers();
+    if (field["tolerance"])
+        expectation.tolerance = toDouble(field["tolerance"].number());
+    if (!(expectation.tolerance >= 0))
+        field["tolerance"].fail("must not be negative");
+    if (field["counter"])
+        expectation.counter = field["counter"].integer(0, kAny);
+    return expectation;
+}
+
+/// Reads the parts that refer to the resources, or count against their budget.
+class Reader {
+public:
+    explicit Reader(std::string folder) : folder_(std::move(folder)) {}
+
+    Scenario read(const Field& file) {
+        const uint32_t version = file["version"].integer(1, kAny);
+        if (version > kFileVersion)
+            file["version"].fail(text("is {}, and this dxlens reads version {}; update it", version, kFileVersion));
+        if (file["description"])
+            scenario_.description = file["description"].string();
+        readShaders(file["shaders"]);
+        for (const auto& [name, resource] : file["resources"].members())
+            scenario_.resources[name] = readResource(resource);
+        readBindings(file);
+        readApplication(file["state_object"]);
+        readWork(file);
+        for (const auto& [name, expectation] : file["expect"].members()) {
+            if (!scenario_.find<Buffer>(name) && !scenario_.find<Texture>(name) && !name.starts_with(kTargetPrefix) &&
+                name != kDepthTarget)
+                expectation.fail("is no buffer, texture or colour target of this scenario");
+            scenario_.expectations[name] = readExpectation(expectation);
+        }
+        return std::move(scenario_);
+    }
+
+private:
+    void readShaders(const Field& field) {
+        for (const Field& shader : field.items()) {
+            llvm::SmallString<256> path(llvm::sys::path::is_absolute(shader.string()) ? "" : folder_);
+            llvm::sys::path::append(path, shader.string());
+            scenario_.shaders.emplace_back(path);
+        }
+        if (scenario_.shaders.empty())
+            field.fail("must list at least one compiled shader");
+    }
+
+    bool reserve(const Field& field, uint64_t bytes) {
+        bytes_ += bytes;
+        if (bytes_ > kMaxBytes)
+            field.fail("takes the resources past 1 GiB; make them smaller");
+        return bytes_ <= kMaxBytes;
+    }
+
+    Buffer readBuffer(const Field& field) {
+        const auto type = field["type"].choice<ScalarType>(spelling::kTypes);
+        if (!field["data"] && !field["count"])
+            field.fail("must have data, or a count of zeros");
+        Buffer buffer{.data = field["data"] ? field["data"].values(type) : Values{type}};
+        const auto listedCount = static_cast<uint32_t>(buffer.data.size());
+        const uint64_t bytes = uint64_t{field["count"].integerOr(listedCount, listedCount, kAny)} * bytesOf(type);
+        if (reserve(field, bytes))
+            buffer.data.bytes.resize(bytes);
+        if (field["counter"])
+            buffer.counter = field["counter"].integer(0, kAny);
+        return buffer;
+    }
+
+    Texture readTexture(const Field& field) {
+        Texture texture{.dimension = field["dimension"].choice<Dimension>(spelling::kDimensions),
+                        .format = field["format"].choice<Format>(spelling::kFormats),
+                        .size = readExtent(field["size"], 1, kMaxSide)};
+        checkShape(texture, field["size"]);
+        const uint32_t depth = texture.dimension == Dimension::D3 ? texture.size[2] : 1;
+        const uint32_t mostMips = std::bit_width(std::max({texture.size[0], texture.size[1], depth}));
+        texture.mips = field["mips"].integerOr(1, 1, texture.isMultisampled() ? 1 : mostMips);
+        reserve(field, texture.valueCount() * bytesOf(scalarOf(texture.format)));
+        if (field["pattern"])
+            texture.pattern = field["pattern"].choice<Pattern>(spelling::kPatterns);
+        if (const Field data = field["data"]) {
+            texture.data = data.values(scalarOf(texture.format));
+            if (texture.data.size() != texture.valueCount())
+                data.fail(text("has {}, and the texture holds {}", counted(texture.data.size(), "number"),
+                               texture.valueCount()));
+        }
+        if (texture.isMultisampled() && (field["data"] || field["pattern"]))
+            field.fail("is multisampled, and can only start as zeros");
+        return texture;
+    }
+
+    Resource readResource(const Field& field) {
+        const std::string_view kind = spelling::kKinds[field["kind"].choice<size_t>(spelling::kKinds)];
+        if (kind == "buffer")
+            return readBuffer(field);
+        if (kind == "texture")
+            return readTexture(field);
+        if (kind == "sampler")
+            return readSampler(field);
+        Scene scene;
+        for (const Field& instance : field["instances"].items())
+            scene.instances.push_back(readInstance(instance));
+        return scene;
+    }
+
+    View readView(const Field& field, bool wantsSampler) const {
+        View view = field.isText() ? View{field.string()}
+                                   : View{field["resource"].string(), field["offset"].integerOr(0, 0, kAny)};
+        const auto* buffer = scenario_.find<Buffer>(view.resource);
+        const size_t bytes = buffer ? buffer->data.bytes.size() : 0;
+        if (!scenario_.resources.contains(view.resource))
+            field.fail(text("names '{}', which is not among the resources", view.resource));
+        if (wantsSampler != (scenario_.find<Sampler>(view.resource) != nullptr))
+            field.fail(text("takes {} sampler, and names '{}'", wantsSampler ? "a" : "no", view.resource));
+        if (view.offset > bytes)
+            field.fail(text("starts at byte {}, and '{}' has {} to view", view.offset, view.resource, bytes));
+        return view;
+    }
+
+    void readBindings(const Field& file) {
+        for (const auto& [name, view] : file["bind"].members()) {
+            if (const std::optional<Register> place = parseRegister(name))
+                scenario_.bindings[*place] = readView(view, place->resourceClass == dxil::ResourceClass::Sampler);
+            else
+                view.fail("is no register; write one like t3 or u0,space1");
+        }
+        for (const Field& view : file["heap"].items())
+            scenario_.heap.push_back(view ? readView(view, false) : View());
+        for (const Field& view : file["sampler_heap"].items())
+            scenario_.samplerHeap.push_back(view ? readView(view, true) : View());
+    }
+
+    void readApplication(const Field& field) {
+        if (!field)
+            return;
+        auto application = raytracing::parseApplicationState(report::toLine(field.json()), folder_);
+        if (application)
+            scenario_.application = std::move(*application);
+        else
+            field.fail(text("is wrong: {}", messageOf(application.takeError())));
+    }
+
+    Argument readArgument(const Field& field) const {
+        if (field["view"])
+            return readView(field["view"], false);
+        if (field["table"])
+            return TableStart{field["table"].integer(0, kMax24Bits)};
+        if (!field["constants"])
+            field.fail("must have constants, a view or a table");
+        const auto type = field["type"] ? field["type"].choice<ScalarType>(spelling::kTypes) : ScalarType::U32;
+        return field["constants"].values(type);
+    }
+
+    Record readRecord(const Field& field) const {
+        Record record{.name = field["export"].string()};
+        for (const Field& argument : field["args"].items())
+            record.arguments.push_back(readArgument(argument));
+        return record;
+    }
+
+    Trace readTrace(const Field& field) const {
+        Trace trace{.size = readExtent(field["size"], 0, kMaxRays)};
+        if (static_cast<double>(trace.size[0]) * trace.size[1] * trace.size[2] > kMaxRays)
+            field["size"].fail("launches more than the 2^30 rays that D3D12 allows");
+        for (const TableKind kind : raytracing::kTableKinds) {
+            const std::string_view name = raytracing::nameOf(kind);
+            Table& table = trace.table(kind);
+            if (field["strides"] && field["strides"][name])
+                table.stride = field["strides"][name].integer(0, raytracing::kMaxRecordBytes);
+            if (kind == TableKind::RayGeneration) {
+                table.records = {readRecord(field[name])};
+                continue;
+            }
+            for (const Field& record : field[name].items())
+                table.records.push_back(record ? readRecord(record) : Record());
+        }
+        return trace;
+    }
+
+    void readWork(const Field& file) {
+        const Field work[] = {file["dispatch"], file["draw"], file["trace"]};
+        if (std::ranges::count_if(work, [](const Field& field) { return static_cast<bool>(field); }) != 1)
+            file.fail("must have exactly one of dispatch, draw and trace");
+        else if (file["dispatch"])
+            scenario_.work = Dispatch{readExtent(file["dispatch"], 0, kMaxGroups)};
+        else if (file["draw"])
+            scenario_.work = readDraw(file["draw"]);
+        else
+            scenario_.work = readTrace(file["trace"]);
+    }
+
+    std::string folder_;
+    Scenario scenario_;
+    uint64_t bytes_ = 0;
+};
+
+Expected<report::Json> parseJson(std::string_view json) {
+    // The library copies and prints recursively, so deep nesting is dropped as it is read.
+    const auto isShallow = [](int depth, report::Json::parse_event_t, report::Json&) { return depth < kMaxNesting; };
+    try {
+        return report::Json::parse(json, isShallow);
+    } catch (const report::Json::exception& error) {
+        return failure("this is not JSON: {}", llvm::StringRef(error.what()).split("] ").second.str());
+    }
+}
+
+}  // namespace
+
+Expected<Scenario> parseScenario(std::string_view json, const std::string& folder,
+                                 std::vector<std::string>* unknownKeys) {
+    DXLENS_ASSIGN(const report::Json document, parseJson(json));
+    FieldLog log;
+    const Field file(&document, "", log);
+    Scenario scenario = Reader(folder).read(file);
+    if (!log.firstError.empty())
+        return failureFromText(log.firstError);
+    if (unknownKeys) {
+        file.listUnknownKeys(*unknownKeys);
+        std::erase_if(*unknownKeys, [](const std::string& place) { return place.starts_with("state_object."); });
+    }
+    return scenario;
+}
+
+Expected<Scenario> loadScenario(const std::string& path, std::vector<std::string>* unknownKeys) {
+    DXLENS_ASSIGN(const std::string json, readTextFile(path));
+    return within(path, parseScenario(json, llvm::sys::path::parent_path(path).str(), unknownKeys));
+}
+
+}  // namespace dxlens::scenario

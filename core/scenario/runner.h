@@ -1,0 +1,39 @@
+#pragma once
+
+#include "core/scenario/result.h"
+#include "core/support/error.h"
+
+// Vulkan work happens in a child process, `dxlens-runner`, so that a crash of the driver or a shader that never ends
+// costs only that process.
+namespace dxlens::scenario {
+
+inline constexpr uint32_t kDefaultTimeLimitSeconds = 60;
+
+struct RunRequest {
+    std::string scenarioPath;  ///< set by `runInChild`
+    std::string passes;        ///< as for `dxlens patch`; empty runs the shaders as they are
+    std::string device;        ///< a number or part of a name; empty for the best
+    std::string pngPath;
+    uint32_t timeLimitSeconds = kDefaultTimeLimitSeconds;
+    bool validates = false;           ///< any message of Vulkan's validation layer then fails the run
+    std::optional<Extent> loggedRay;  ///< the DispatchRaysIndex for RunResult::visits
+    friend bool operator==(const RunRequest&, const RunRequest&) = default;
+};
+
+struct DeviceSummary {
+    std::string name;
+    std::string kind;  ///< "discrete", "integrated", "virtual", "software" or "other"
+    std::string driver;
+    std::string vulkanVersion;
+    uint32_t waveSize = 0;
+    std::vector<std::string> abilities;  ///< "mesh shaders"
+    std::vector<std::string> gaps;
+    friend bool operator==(const DeviceSummary&, const DeviceSummary&) = default;
+};
+
+/// `shaders` take the place of the files that the scenario names.
+Expected<RunResult> runInChild(RunRequest request, Scenario scenario, std::span<const dxil::ShaderPtr> shaders);
+/// The best device comes first.
+Expected<std::vector<DeviceSummary>> listDevicesInChild();
+
+}  // namespace dxlens::scenario

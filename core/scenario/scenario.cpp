@@ -1,0 +1,65 @@
+#include "core/scenario/scenario.h"
+
+#include "core/support/text.h"
+
+#include <algorithm>
+
+namespace dxlens::scenario {
+
+uint32_t channelsOf(Format format) {
+    constexpr uint32_t kChannels[] = {1, 2, 4, 1, 4, 1, 4, 1, 4};
+    return kChannels[static_cast<size_t>(format)];
+}
+
+ScalarType scalarOf(Format format) {
+    using enum ScalarType;
+    constexpr ScalarType kScalars[] = {F32, F32, F32, U32, U32, I32, I32, U64, U8};
+    return kScalars[static_cast<size_t>(format)];
+}
+
+dxil::ResourceKind kindOf(Dimension dimension) {
+    using enum dxil::ResourceKind;
+    constexpr dxil::ResourceKind kKinds[] = {Texture1D,      Texture1DArray, Texture2D,
+                                             Texture2DArray, Texture2DMS,    Texture2DMSArray,
+                                             Texture3D,      TextureCube,    TextureCubeArray};
+    return kKinds[static_cast<size_t>(dimension)];
+}
+
+Extent Texture::sizeOfMip(uint32_t mip) const {
+    const auto halved = [&](uint32_t length) { return std::max(length >> mip, 1U); };
+    return {halved(size[0]), halved(size[1]), dimension == Dimension::D3 ? halved(size[2]) : size[2]};
+}
+
+uint64_t Texture::valueCount() const {
+    uint64_t texels = 0;
+    for (uint32_t mip = 0; mip < mips; ++mip) {
+        const Extent extent = sizeOfMip(mip);
+        texels += uint64_t{extent[0]} * extent[1] * extent[2];
+    }
+    return texels * channelsOf(format);
+}
+
+std::string Register::label() const {
+    const std::string name = text("{}{}", dxil::registerLetter(resourceClass), index);
+    return space == 0 ? name : text("{},space{}", name, space);
+}
+
+uint32_t Draw::verticesPerPrimitive() const {
+    const uint32_t counts[] = {1, 2, 3, 4, 6, controlPoints};
+    return counts[static_cast<size_t>(topology)];
+}
+
+std::string RecordId::label() const {
+    return text("{} record {}", raytracing::nameOf(table), index);
+}
+
+std::vector<RecordId> Trace::recordIds() const {
+    std::vector<RecordId> ids;
+    for (const raytracing::TableKind kind : raytracing::kTableKinds) {
+        for (uint32_t index = 0; index < table(kind).records.size(); ++index)
+            ids.push_back({kind, index});
+    }
+    return ids;
+}
+
+}  // namespace dxlens::scenario
