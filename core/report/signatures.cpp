@@ -1,10 +1,12 @@
 #include "core/report/plain_text.h"
 #include "core/report/sections.h"
 #include "core/signature/explain.h"
+#include "core/signature/llvm_emit.h"
 #include "core/signature/llvm_form.h"
 #include "core/signature/wording.h"
 #include "core/support/text.h"
 
+#include <llvm/ADT/StringExtras.h>
 #include <nlohmann/json.hpp>
 
 namespace dxlens::report {
@@ -46,6 +48,20 @@ Json locationsJson(const signature::Packing& packing) {
     for (const signature::Location location : packing.locations)
         list.push_back(Json::array({location.row, location.col}));
     return list;
+}
+
+Json llvmFormJson(const dxil::Shader& shader, const dxil::EntryPoint& entry) {
+    Json json = Json::object();
+    if (entry.record) {
+        const signature::Emitted emitted = signature::emitLlvmForm(shader, entry);
+        json["text"] = signature::llvmFormText(entry);
+        json["metadata"] = emitted.metadata;
+        for (const auto& [name, bytes] : emitted.parts)
+            json["parts"][name] = llvm::toHex(bytes, /*LowerCase=*/true);
+    } else if (const std::optional<Finding> broken = signature::checkLlvmForm(shader)) {
+        json["error"] = broken->message;
+    }
+    return json;
 }
 
 std::string shortRegisterName(signature::Location location, const dxil::SignatureElement& element) {
@@ -93,12 +109,8 @@ void addSignatures(Json& json, const dxil::Shader& shader, const dxil::EntryPoin
     }
     json["signatures"] = std::move(signatures);
     json["packing"] = std::move(packing);
-    if (shader.form != dxil::Form::LlvmSignatures)
-        return;
-    if (const std::optional<Finding> broken = signature::checkLlvmForm(shader))
-        json["llvm_form"]["error"] = broken->message;
-    else
-        json["llvm_form"]["text"] = signature::llvmFormText(entry);
+    if (shader.form == dxil::Form::LlvmSignatures)
+        json["llvm_form"] = llvmFormJson(shader, entry);
 }
 
 std::string signaturesText(const dxil::Shader& shader, const dxil::EntryPoint& entry) {
