@@ -1,0 +1,129 @@
+#include "core/dxil/source_map.h"
+
+#include "core/dxil/load.h"
+#include "core/dxil/metadata_view.h"
+#include "core/ir/debug_info.h"
+
+#include <algorithm>
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/ADT/StringMap.h>
+#include <llvm/Support/Path.h>
+
+namespace dxlens::dxil {
+namespace {
+
+constexpr size_t kMostInlinedCalls = 32;
+
+/// DXC spells one file "./a.hlsli" in some places and ".\a.hlsli" in others.
+std::string normalized(std::string_view name) {
+    llvm::SmallString<128> path(llvm::sys::path::convert_to_slash(name, llvm::sys::path::Style::windows));
+    llvm::sys::path::remove_dots(path, true, llvm::sys::path::Style::posix);
+    return path.str().str();
+}
+
+std::vector<ir::ValueId> codeOf(const ir::Module& module, ir::FunctionId function) {
+    std::vector<ir::ValueId> code = module.instructions(function);
+    std::erase_if(code, [&](ir::ValueId id) {
+        return module[id].is(ir::Op::Call) && module.nameOf(module[id].callee).starts_with("llvm.dbg.");
+    });
+    return code;
+}
+
+class Mapper {
+public:
+    explicit Mapper(const ir::Module& debug) : debug_(debug) {
+        for (const std::string_view list : {"dx.source.contents", "llvm.dbg.contents"})
+            for (const ir::MetadataId id : debug.metadata.find(list))
+                addEmbeddedFile(MetadataView(debug, id));
+    }
+
+    void mapFunction(const ir::Module& module, ir::FunctionId function) {
+        const ir::FunctionId twin = debug_.findFunction(module.nameOf(function));
+        if (!twin)
+            return;
+        const std::vector<ir::ValueId> code = codeOf(module, function);
+        const std::vector<ir::ValueId> twinCode = codeOf(debug_, twin);
+        const auto isAlike = [&](ir::ValueId own, ir::ValueId other) { return module[own].op == debug_[other].op; };
+        if (!std::ranges::equal(code, twinCode, isAlike))
+            return;
+        for (const auto [own, other] : llvm::zip(code, twinCode))
+            if (auto chain = chainOf(debug_[other].location); !chain.empty())
+                map.locations[own] = std::move(chain);
+    }
+
+    SourceMap map;
+
+private:
+    void addEmbeddedFile(MetadataView record) {
+        SourceFile& file = map.files[fileNamed(record[0].string().value_or(""))];
+        if (!file.lines.empty())
+            return;
+        llvm::StringRef contents = record[1].string().value_or("");
+        contents.consume_front("\xEF\xBB\xBF");
+        contents.consume_back("\n");
+        for (const llvm::StringRef line : llvm::split(contents, '\n'))
+            file.lines.push_back(line.rtrim('\r').str());
+    }
+
+    uint32_t fileNamed(std::string_view name) {
+        const auto [entry, isNew] = fileNumbers_.try_emplace(normalized(name), map.files.size());
+        if (isNew)
+            map.files.push_back({entry->first().str()});
+        return entry->second;
+    }
+
+    ir::MetadataId field(ir::MetadataId node, std::string_view name) const {
+        return node ? ir::debugReference(debug_[node], name) : ir::MetadataId{};
+    }
+
+    llvm::SmallVector<SourceLocation, 2> chainOf(ir::MetadataId location) {
+        llvm::SmallVector<SourceLocation, 2> chain;
+        for (size_t depth = 0; location && depth < kMostInlinedCalls;
+             ++depth, location = field(location, "inlinedAt")) {
+            const ir::MetadataId name = field(field(field(location, "scope"), "file"), "filename");
+            const auto line = static_cast<uint32_t>(ir::debugNumber(debug_[location], "line"));
+            if (!name || line == 0)
+                continue;
+            const auto [known, isNew] = filesByNode_.try_emplace(name);
+            if (isNew)
+                known->second = fileNamed(debug_[name].string);
+            chain.push_back({known->second, line, static_cast<uint32_t>(ir::debugNumber(debug_[location], "column"))});
+        }
+        return chain;
+    }
+
+    const ir::Module& debug_;
+    llvm::StringMap<uint32_t> fileNumbers_;
+    llvm::DenseMap<ir::MetadataId, uint32_t> filesByNode_;
+};
+
+}  // namespace
+
+std::optional<SourceLocation> SourceMap::find(ir::ValueId instruction) const {
+    const auto found = locations.find(instruction);
+    return found == locations.end() ? std::nullopt : std::optional(found->second.front());
+}
+
+std::string SourceMap::placeOf(ir::ValueId instruction) const {
+    const std::optional<SourceLocation> location = find(instruction);
+    return location ? text("{}:{}", files[location->file].name, location->line) : "";
+}
+
+std::string_view SourceMap::lineAt(SourceLocation location) const {
+    const std::vector<std::string>& lines = files[location.file].lines;
+    return location.line - 1 < lines.size() ? std::string_view(lines[location.line - 1]) : std::string_view();
+}
+
+SourceMap mapSources(const Shader& shader, const ir::Module& debug) {
+    Mapper mapper(debug);
+    for (const ir::FunctionId function : shader.module.functions())
+        mapper.mapFunction(shader.module, function);
+    return std::move(mapper.map);
+}
+
+SourceMap mapSources(const Shader& shader) {
+    const std::optional<ir::Module> debug = llvm::expectedToOptional(readModulePart(shader.container, "ILDB"));
+    return mapSources(shader, debug ? *debug : shader.module);
+}
+
+}  // namespace dxlens::dxil
