@@ -4,6 +4,7 @@
 #include "core/signature/relink.h"
 #include "core/signature/repack.h"
 #include "core/support/files.h"
+#include "core/urb/patch_urb.h"
 #include "core/viewid/pin_view.h"
 
 #include <algorithm>
@@ -33,6 +34,8 @@ constexpr Pass kPasses[] = {
      }},
     {{"relink", "", "move each stage's inputs to the registers that the stage before writes"},
      [](Shaders shaders, uint32_t, const Options&) { return signature::relink(shaders); }},
+    {{"urb", "", "make a VS, HS and DS exchange their data through a buffer with Intel's URB layout"},
+     [](Shaders shaders, uint32_t, const Options&) { return urb::patchUrb(shaders); }},
 };
 
 Expected<const Pass*> findPass(std::string_view name) {
