@@ -36,7 +36,7 @@ ir::TypeId contentsType(ir::TypeTable& types, const dxil::ResourceShape& shape) 
     return shape.componentCount == 1 ? scalar : types.vector(scalar, shape.componentCount);
 }
 
-ir::TypeId objectType(ir::TypeTable& types, const Resource& resource) {
+ir::TypeId objectTypeOf(ir::TypeTable& types, const Resource& resource) {
     const ResourceKind kind = resource.shape.kind;
     const bool isStruct =
         kind == ResourceKind::RawBuffer || kind == ResourceKind::Sampler || kind == ResourceKind::AccelerationStructure;
@@ -59,9 +59,9 @@ std::string freeSymbolName(const ir::Module& module, const std::string& wanted) 
     return name;
 }
 
-void addSymbol(dxil::Shader& shader, Resource& resource) {
+void addSymbol(dxil::Shader& shader, Resource& resource, ir::TypeId objectType) {
     ir::Module& module = shader.module;
-    const ir::TypeId declared = rangeType(module.types, objectType(module.types, resource), resource.count);
+    const ir::TypeId declared = rangeType(module.types, objectType, resource.count);
     if (!shader.isLibrary()) {
         resource.symbol = module.undef(module.types.pointer(declared));
         return;
@@ -140,13 +140,13 @@ void renumberResources(dxil::Shader& shader) {
 
 }  // namespace
 
-size_t addResource(dxil::Shader& shader, Resource resource) {
+size_t addResource(dxil::Shader& shader, Resource resource, ir::TypeId objectType) {
     std::vector<Resource>& resources = shader.resources;
     const auto ofClass = std::ranges::equal_range(resources, resource.resourceClass(), {}, &Resource::resourceClass);
     resource.id = ofClass.size();
     resource.global = {};
     resource.record = {};
-    addSymbol(shader, resource);
+    addSymbol(shader, resource, objectType ? objectType : objectTypeOf(shader.module.types, resource));
     const auto added = resources.insert(ofClass.end(), std::move(resource));
     return added - resources.begin();
 }

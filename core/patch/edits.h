@@ -12,7 +12,8 @@ namespace dxlens::patch {
 
 /// Declares a resource from its shape, name, space, lower bound and count, and gives its position. It gets the next ID
 /// of its class, a symbol of the type that DXC would use, and in a library a global with a name that is still free.
-size_t addResource(dxil::Shader& shader, dxil::Resource resource);
+/// `objectType`, the struct of one item of the range, overrides that type.
+size_t addResource(dxil::Shader& shader, dxil::Resource resource, ir::TypeId objectType = {});
 
 /// Adds the calls that make a usable handle, by the convention of the shader's model and kind. `arrayIndex` counts
 /// from the start of the resource's range; none means 0.

@@ -74,6 +74,25 @@ void removeUnusedSymbols(dxil::Shader& shader) {
     ir::removeUnusedSymbols(shader.module, roots);
 }
 
+/// An unbounded resource array has length 0, so the validator takes any constant index into it for an overrun, unless
+/// the address is a constant and no instruction.
+void foldUnboundedAddresses(ir::Module& module) {
+    for (const ir::ValueId global : module.globals()) {
+        if (const ir::Type& held = module[module.typeOf(global).element]; !held.isArray() || held.count != 0)
+            continue;
+        for (const ir::ValueId user : module.users(global)) {
+            const ir::Value& address = module[user];
+            if (address.is(ir::Op::GetElementPtr) && std::ranges::all_of(address.operands, [&](ir::ValueId operand) {
+                    return module[operand].isConstant();
+                }))
+                module.replaceAndErase(user, module.constantExpression({.kind = ir::ValueKind::ConstantExpr,
+                                                                        .op = address.op,
+                                                                        .type = address.type,
+                                                                        .operands = address.operands}));
+        }
+    }
+}
+
 Error refreshFlags(dxil::Shader& shader) {
     DXLENS_ASSIGN(const container::RuntimeData stored, container::runtimeDataOf(shader.container));
     const dxil::Requirements requirements = dxil::requirementsOf(shader, stored.subobjects);
@@ -87,7 +106,7 @@ Error refreshFlags(dxil::Shader& shader) {
 
 void refreshViewIdState(dxil::Shader& shader) {
     shader.storedViewIdState.reset();
-    if (shader.isLibrary() || !shader.validatorAtLeast({1, 1}) || !viewid::canAnalyze(shader))
+    if (shader.isLibrary() || !viewid::canAnalyze(shader))
         return;
     std::vector<uint32_t> words = viewid::toMetadataWords(viewid::computeState(shader, shader.entry()));
     if (std::ranges::any_of(words, [](uint32_t word) { return word != 0; }))
@@ -133,6 +152,7 @@ Expected<std::vector<std::string>> finish(dxil::Shader& shader) {
         shader.module.dataLayout = "e-m:e-p:32:32-i1:32-i8:32-i16:32-i32:32-i64:64-f16:32-f32:32-f64:64-n8:16:32:64";
     }
     removeUnusedSymbols(shader);
+    foldUnboundedAddresses(shader.module);
     DXLENS_TRY(within("the patched code is invalid", verify(shader)));
     signature::refreshMasks(shader);
     DXLENS_TRY(refreshFlags(shader));
@@ -144,6 +164,8 @@ Expected<std::vector<std::string>> finish(dxil::Shader& shader) {
         DXLENS_ASSIGN(const ir::Module reflection, updatedReflection(shader));
         replace(parts, "STAT", programOf(shader, ir::writeBitcode(reflection)));
     }
+    if (!shader.validatorAtLeast({1, 1}))
+        shader.storedViewIdState.reset();  // only its reflection has one
     dxil::writeMetadata(shader);
     DXLENS_TRY(assemble(shader, std::move(parts), /*keepsShaderHash=*/false));
     return notes;

@@ -4,6 +4,7 @@
 #include "core/dxil/load.h"
 #include "core/dxil/metadata_view.h"
 #include "core/dxil/metadata_writer.h"
+#include "core/signature/masks.h"
 
 #include <llvm/ADT/StringMap.h>
 
@@ -64,12 +65,21 @@ private:
     llvm::StringMap<ir::MetadataId> entryRecords_;
 };
 
+/// The code's own metadata has none before validator 1.5.
+dxil::EntryPoint withUsageMasks(const dxil::Shader& shader, dxil::EntryPoint entry) {
+    const signature::EntryUse use = signature::analyzeUse(shader, entry);
+    for (const dxil::SignatureKind kind : dxil::kSignatureKinds)
+        for (size_t id = 0; id < entry.signature(kind).size(); ++id)
+            entry.signature(kind)[id].usageMask = use[kind][id].dxc.usage;
+    return entry;
+}
+
 void writeCounters(ir::Module& reflection, const dxil::Counters& counters) {
     ir::MetadataTable& table = reflection.metadata;
     std::vector<ir::MetadataId> items;
     for (const auto& [name, count] : counters)
         items.insert(items.end(), {table.string(name), table.value(reflection.constantU32(count))});
-    table.setNamed("dx.counters", {table.tuple(items)});
+    table.setNamed("dx.counters", items.empty() ? items : std::vector{table.tuple(items)});
 }
 
 }  // namespace
@@ -87,7 +97,7 @@ Expected<ir::Module> updatedReflection(const dxil::Shader& shader) {
         if (shader.module[function].isDefined())
             mirror.function(function);
     for (const dxil::EntryPoint& entry : shader.entries)
-        reflection.entries.push_back(mirror.entry(entry));
+        reflection.entries.push_back(mirror.entry(shader.isLibrary() ? entry : withUsageMasks(shader, entry)));
     for (const dxil::Resource& resource : shader.resources)
         reflection.resources.push_back(mirror.resource(resource));
     dxil::writeMetadata(reflection);

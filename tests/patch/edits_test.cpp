@@ -26,6 +26,10 @@ Shader reloaded(const Shader& shader) {
     return valueOf(dxil::shaderFromContainer(shader.path, valueOf(container::readContainer(shader.container.bytes))));
 }
 
+std::string reflectionText(const Shader& shader) {
+    return ir::Printer(valueOf(dxil::readModulePart(shader.container, "STAT"))).module();
+}
+
 std::vector<std::string> resourceNames(const Shader& shader) {
     std::vector<std::string> names;
     for (const Resource& resource : shader.resources)
@@ -34,13 +38,13 @@ std::vector<std::string> resourceNames(const Shader& shader) {
 }
 
 /// Writes a word to one of an array of new buffers, and gives the handle.
-ir::ValueId addLogging(Shader& shader) {
+ir::ValueId addLogging(Shader& shader, uint32_t count = 4) {
     const size_t log = addResource(
         shader, {.shape = {.resourceClass = dxil::ResourceClass::Uav, .kind = dxil::ResourceKind::RawBuffer},
                  .name = "Log",
                  .space = 9,
                  .lowerBound = 2,
-                 .count = 4});
+                 .count = count});
     ir::Module& module = shader.module;
     ir::Builder builder(module, module[module[shader.entry().function].blocks.back()].last);
     const ir::ValueId handle = createHandle(shader, builder, log, builder.u32(1));
@@ -57,9 +61,7 @@ TEST(Finish, ChangesNothingInAShaderWithoutEdits) {
         Shader shader = *original;
         valueOf(finish(shader));
         EXPECT_EQ(ir::Printer(reloaded(shader).module).module(), ir::Printer(original->module).module()) << name;
-        EXPECT_EQ(ir::Printer(valueOf(dxil::readModulePart(shader.container, "STAT"))).module(),
-                  ir::Printer(valueOf(dxil::readModulePart(original->container, "STAT"))).module())
-            << name;
+        EXPECT_EQ(reflectionText(shader), reflectionText(*original)) << name;
     }
 }
 
@@ -78,6 +80,21 @@ TEST(Finish, DropsARootSignatureThatMissesANewResource) {
     addLogging(shader);
     EXPECT_THAT(valueOf(finish(shader)), ElementsAre(HasSubstr("does not bind Log")));
     EXPECT_FALSE(shader.container.find("RTS0"));
+}
+
+TEST(Finish, LeavesNoInstructionWithAConstantIndexIntoAnUnboundedArray) {
+    Shader library = *test::loadShader("features/dxr_table_offsets.lib.dxil");
+    const ir::ValueId handle = addLogging(library, Resource::kUnbounded);
+    valueOf(finish(library));
+    EXPECT_TRUE(library.module[dxil::resolveHandle(library, handle).sources[0].pointer].isConstant());
+}
+
+TEST(Finish, ReflectionKeepsWhatAnOldValidatorsCodeLacks) {
+    const dxil::ShaderPtr original = test::loadShader("features/validator_versions.vs.val10.dxil");
+    Shader shader = *original;
+    valueOf(finish(shader));
+    EXPECT_FALSE(shader.storedViewIdState);
+    EXPECT_EQ(reflectionText(shader), reflectionText(*original));
 }
 
 TEST(Finish, RefusesCodeThatAPassBroke) {
