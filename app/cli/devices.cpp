@@ -1,10 +1,38 @@
-// PLACEHOLDER (gpu)
 #include "app/cli/commands.h"
+#include "core/report/run.h"
+
+#include <nlohmann/json.hpp>
 
 namespace dxlens::cli {
+namespace {
+
+class DevicesCommand final : public Command {
+public:
+    void declare(Options& options) override {
+        options.flag("--json", asJson_, "Print one JSON object for each device");
+        options.footer("`dxlens run --device` takes a device's number, or part of its name.");
+    }
+
+    Expected<ExitStatus> run() override {
+        DXLENS_ASSIGN(const std::vector<scenario::DeviceSummary> devices, scenario::listDevicesInChild());
+        if (devices.empty())
+            return failure(
+                "no Vulkan 1.3 device was found; install a GPU driver, or build with ./dev, which brings lavapipe");
+        for (size_t number = 0; number < devices.size(); ++number) {
+            print(asJson_ ? report::toLine(report::deviceJson(devices[number], number)) + "\n"
+                          : report::deviceText(devices[number], number));
+        }
+        return ExitStatus::Fine;
+    }
+
+private:
+    bool asJson_ = false;
+};
+
+}  // namespace
 
 std::unique_ptr<Command> makeDevicesCommand() {
-    return nullptr;
+    return std::make_unique<DevicesCommand>();
 }
 
 }  // namespace dxlens::cli

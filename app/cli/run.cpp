@@ -1,10 +1,143 @@
-// PLACEHOLDER (gpu)
+#include "core/report/run.h"
 #include "app/cli/commands.h"
+#include "core/scenario/file.h"
+#include "core/scenario/generate.h"
+#include "core/scenario/program.h"
+#include "core/support/files.h"
+
+#include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/StringRef.h>
+#include <llvm/Support/FileSystem.h>
+#include <nlohmann/json.hpp>
 
 namespace dxlens::cli {
+namespace {
+
+Expected<scenario::Extent> parseRay(const std::string& spelling) {
+    llvm::SmallVector<llvm::StringRef> parts;
+    llvm::StringRef(spelling).split(parts, ',');
+    scenario::Extent ray = {0, 0, 0};
+    for (size_t axis = 0; axis < parts.size(); ++axis) {
+        if (axis >= ray.size() || parts[axis].trim().getAsInteger(10, ray[axis]))
+            return failure("--ray takes X,Y or X,Y,Z, not '{}'", spelling);
+    }
+    return ray;
+}
+
+/// A scenario is told from a shader by its name or by its opening brace.
+bool isScenario(const std::string& path) {
+    if (llvm::StringRef(path).ends_with_insensitive(".json"))
+        return true;
+    Expected<std::string> contents = readTextFile(path);
+    if (contents)
+        return llvm::StringRef(*contents).ltrim().starts_with("{");
+    llvm::consumeError(contents.takeError());
+    return false;
+}
+
+class RunCommand final : public Command {
+public:
+    void declare(Options& options) override {
+        options.add("FILE", files_, "A scenario (*.run.json), or the shaders of a pipeline to generate one for",
+                    Options::kRequired);
+        options.add("--patch", request_.passes, "Patch the shaders first, with passes as for `dxlens patch`");
+        options.flag("--compare", compares_, "Run the original too, and report the first value that differs");
+        options.flag("--json", asJson_, "Print the results as JSON");
+        options.add("--png", request_.pngPath,
+                    "Save the first colour target or written texture, with its views side by side");
+        options.add("--save", savePath_, "Save the scenario, such as a generated one, to edit it");
+        options.add("--device", request_.device, "A number or part of a name from `dxlens devices`");
+        options.add("--timeout", request_.timeLimitSeconds,
+                    text("Stop a run after this many seconds ({})", scenario::kDefaultTimeLimitSeconds));
+        options.add("--ray", ray_, "List the records that run for the DispatchRaysIndex X,Y");
+        options.flag("--validate", request_.validates, "Run under Vulkan's validation layer, and fail on any message");
+        options.add("--local-root-signature", localRootSignature_, "For a library without subobjects");
+        options.add("--state-object", stateObject_, "The subobjects that the application declares");
+        options.footer("dxlens run terrain_quads.run.json --patch urb --compare --png terrain.png\n"
+                       "dxlens run lit.vs.dxil lit.ps.dxil --save lit.run.json");
+    }
+
+    Expected<ExitStatus> run() override {
+        if (compares_ && request_.passes.empty())
+            return failure("--compare needs --patch, to have something to compare the original with");
+        if (request_.timeLimitSeconds == 0)
+            return failure("--timeout must be at least 1 second");
+        Expected<ExitStatus> status = loadAndRun();
+        if (status || !asJson_)
+            return status;
+        reportBadFile(files_.front(), status.takeError(), asJson_);
+        return ExitStatus::Unusable;
+    }
+
+private:
+    Error load() {
+        DXLENS_ASSIGN(const auto application, raytracing::loadApplicationState(stateObject_, localRootSignature_));
+        if (!isScenario(files_.front())) {
+            DXLENS_ASSIGN(shaders_, scenario::loadShaders({.shaders = files_}));
+            DXLENS_ASSIGN(scenario_, within(files_.front(), scenario::generateScenario(shaders_, application)));
+            return Error::success();
+        }
+        if (files_.size() > 1)
+            return failure("{}: a scenario names its own shaders; give no other file with it", files_.front());
+        std::vector<std::string> unknownKeys;
+        DXLENS_ASSIGN(scenario_, scenario::loadScenario(files_.front(), &unknownKeys));
+        for (const std::string& key : unknownKeys)
+            complain(text("{}: {} is no key of a scenario, and is ignored", files_.front(), key));
+        if (!application.empty())
+            scenario_.application = application;
+        DXLENS_ASSIGN(shaders_, within(files_.front(), scenario::loadShaders(scenario_)));
+        return Error::success();
+    }
+
+    Error refuseToOverwrite(const std::string& output) const {
+        for (const std::string& input : llvm::concat<const std::string>(files_, scenario_.shaders)) {
+            if (llvm::sys::fs::equivalent(input, output))
+                return failure("{}: this is an input; choose another name for the output", output);
+        }
+        return Error::success();
+    }
+
+    Error chooseRay() {
+        const auto* trace = std::get_if<scenario::Trace>(&scenario_.work);
+        DXLENS_ASSIGN(const scenario::Extent ray, parseRay(ray_));
+        if (!trace || !std::ranges::equal(ray, trace->size, std::less()))
+            return failure("{}: it launches no ray {}", files_.front(), ray_);
+        request_.loggedRay = ray;
+        return Error::success();
+    }
+
+    Expected<ExitStatus> loadAndRun() {
+        DXLENS_TRY(load());
+        DXLENS_TRY(refuseToOverwrite(request_.pngPath));
+        DXLENS_TRY(refuseToOverwrite(savePath_));
+        if (!ray_.empty())
+            DXLENS_TRY(chooseRay());
+        if (!savePath_.empty())
+            DXLENS_TRY(scenario::saveScenario(scenario_, savePath_));
+        DXLENS_ASSIGN(const report::RunReport outcome,
+                      within(files_.front(), report::runAndJudge(request_, scenario_, shaders_, compares_)));
+        print(asJson_ ? report::toLine(report::runJson(outcome, scenario_)) + "\n"
+                      : report::runText(outcome, scenario_));
+        return outcome.passed() ? ExitStatus::Fine : ExitStatus::Finding;
+    }
+
+    std::vector<std::string> files_;
+    scenario::RunRequest request_;
+    bool compares_ = false;
+    bool asJson_ = false;
+    std::string savePath_;
+    std::string ray_;
+    std::string localRootSignature_;
+    std::string stateObject_;
+
+    scenario::Scenario scenario_;
+    std::vector<dxil::ShaderPtr> shaders_;
+};
+
+}  // namespace
 
 std::unique_ptr<Command> makeRunCommand() {
-    return nullptr;
+    return std::make_unique<RunCommand>();
 }
 
 }  // namespace dxlens::cli

@@ -1,9 +1,8 @@
 #include "core/scenario/stand_ins.h"
 
-#include "core/dxil/opcodes.h"
-#include "core/ir/builder.h"
 #include "core/scenario/meshes.h"
 #include "core/scenario/stages.h"
+#include "core/scenario/stand_in_writer.h"
 
 #include <algorithm>
 #include <llvm/ADT/STLExtras.h>
@@ -22,13 +21,6 @@ using ir::ValueId;
 
 /// Vulkan promises only this many.
 constexpr uint32_t kMaxAttributes = 16;
-
-/// One component of a signature.
-struct Scalar {
-    uint32_t element = 0;
-    uint32_t row = 0;
-    uint32_t col = 0;
-};
 
 std::vector<Scalar> scalarsOf(const Signature& signature) {
     std::vector<Scalar> scalars;
@@ -89,100 +81,8 @@ std::optional<uint32_t> findFloats(const Signature& signature, std::string_view 
     return std::nullopt;
 }
 
-/// Writes one stand-in. Floats are computed in 32 bits, and converted as they are loaded and stored.
-class Writer {
-public:
-    Writer(Stage stage, const dxil::Shader& model) : builder_(shader_.module, ir::BlockId()) {
-        const bool isMeshStage = stage == Stage::Mesh || stage == Stage::Amplification;
-        shader_.path = text("stand-in {} shader", dxil::nameOf(stage));
-        shader_.stage = stage;
-        shader_.shaderModel = std::max(model.shaderModel, dxil::Version{6, isMeshStage ? 5U : 0U});
-        shader_.dxilVersion = {1, shader_.shaderModel.minor};
-        shader_.validatorVersion = model.validatorVersion;
-        shader_.flags = model.flags & dxil::maskOf(dxil::ShaderFlag::NativeLowPrecision);
-        shader_.module.triple = model.module.triple;
-        shader_.module.dataLayout = model.module.dataLayout;
-        shader_.entries = {{.name = "main", .symbolName = "main", .stage = stage, .function = beginFunction("main")}};
-        if (isMeshStage)
-            entry().threads = {1, 1, 1};
-    }
-
-    EntryPoint& entry() { return shader_.entries.front(); }
-    ir::Module& module() { return shader_.module; }
-    ir::Builder& builder() { return builder_; }
-
-    void declare(SignatureKind kind, Signature signature) { entry().signature(kind) = std::move(signature); }
-
-    /// Ends the current function, if any.
-    ir::FunctionId beginFunction(std::string_view name) {
-        if (builder_.block() != ir::BlockId())
-            builder_.ret();
-        const ir::FunctionId function =
-            module().addFunction(name, module().types.function(module().types.voidType(), {}));
-        builder_.moveToEnd(module().addBlock(function));
-        return function;
-    }
-
-    dxil::Shader finish() {
-        builder_.ret();
-        return std::move(shader_);
-    }
-
-    ValueId u32(uint32_t value) { return builder_.u32(value); }
-    ValueId real(double value) { return module().constantFloat(floatType(), value); }
-    ValueId add(ValueId left, ValueId right) { return builder_.binary(ir::Op::FAdd, left, right); }
-    ValueId multiply(ValueId left, ValueId right) { return builder_.binary(ir::Op::FMul, left, right); }
-    ValueId scale(ValueId value, double factor, double offset) {
-        return add(multiply(value, real(factor)), real(offset));
-    }
-    ValueId toReal(ValueId value) {
-        return module().typeOf(value).isFloat() ? value : builder_.cast(ir::Op::UIToFP, value, floatType());
-    }
-    ValueId call(DxOp op, ir::TypeId overload, llvm::ArrayRef<ValueId> arguments) {
-        return dxil::callOp(builder_, op, overload, arguments);
-    }
-    ir::TypeId floatType() { return module().types.floating(32); }
-    ir::TypeId wordType() { return module().types.integer(32); }
-
-    /// A float, or for an integer element its whole part.
-    ValueId constant(const SignatureElement& element, double value) {
-        return dxil::isFloat(element.type) ? real(value)
-                                           : module().constantInteger(typeOf(element), static_cast<uint64_t>(value));
-    }
-
-    ValueId load(Scalar scalar, ValueId vertex = {}) {
-        const ir::TypeId type = typeOf(entry().inputs()[scalar.element]);
-        const ValueId value = call(DxOp::LoadInput, type,
-                                   {u32(scalar.element), u32(scalar.row), module().constantU8(scalar.col),
-                                    vertex == ValueId() ? module().undef(wordType()) : vertex});
-        return module()[type].isFloat() && type != floatType() ? builder_.cast(ir::Op::FPExt, value, floatType())
-                                                               : value;
-    }
-
-    void store(Scalar scalar, ValueId value, DxOp op = DxOp::StoreOutput, ValueId vertex = {}) {
-        const Signature& signature = op == DxOp::StorePatchConstant ? entry().patchConstants() : entry().outputs();
-        const ir::TypeId type = typeOf(signature[scalar.element]);
-        if (module()[value].type != type)
-            value = builder_.cast(ir::Op::FPTrunc, value, type);
-        llvm::SmallVector<ValueId> arguments = {u32(scalar.element), u32(scalar.row), module().constantU8(scalar.col),
-                                                value};
-        if (op == DxOp::StoreVertexOutput)
-            arguments.push_back(vertex);
-        call(op, type, arguments);
-    }
-
-private:
-    ir::TypeId typeOf(const SignatureElement& element) {
-        const uint32_t bits = dxil::bitWidth(element.type) == 16 ? 16 : 32;
-        return dxil::isFloat(element.type) ? module().types.floating(bits) : module().types.integer(bits);
-    }
-
-    dxil::Shader shader_;
-    ir::Builder builder_;
-};
-
 dxil::Shader vertexStandIn(const dxil::Shader& model, const EntryPoint& next) {
-    Writer writer(Stage::Vertex, model);
+    StandInWriter writer(Stage::Vertex, model);
     const Signature outputs =
         next.stage == Stage::Pixel ? withPosition(passedOn(next.inputs())) : passedOn(next.inputs());
     writer.declare(SignatureKind::Output, outputs);
@@ -212,7 +112,7 @@ dxil::Shader vertexStandIn(const dxil::Shader& model, const EntryPoint& next) {
 }
 
 dxil::Shader hullStandIn(const dxil::Shader& model, const EntryPoint& domain) {
-    Writer writer(Stage::Hull, model);
+    StandInWriter writer(Stage::Hull, model);
     writer.declare(SignatureKind::Input, domain.inputs());
     writer.declare(SignatureKind::Output, domain.inputs());
     writer.declare(SignatureKind::PatchConstant, domain.patchConstants());
@@ -241,7 +141,7 @@ struct Corner {
     ValueId weight;
 };
 
-std::vector<Corner> cornersOf(Writer& writer, const dxil::TessellationState& hull) {
+std::vector<Corner> cornersOf(StandInWriter& writer, const dxil::TessellationState& hull) {
     const auto location = [&](uint8_t axis) {
         return writer.call(DxOp::DomainLocation, writer.floatType(), {writer.module().constantU8(axis)});
     };
@@ -263,7 +163,7 @@ std::vector<Corner> cornersOf(Writer& writer, const dxil::TessellationState& hul
 
 /// `next` is null if a stand-in will follow, which takes whatever it is given.
 dxil::Shader domainStandIn(const dxil::Shader& model, const EntryPoint& hull, const EntryPoint* next) {
-    Writer writer(Stage::Domain, model);
+    StandInWriter writer(Stage::Domain, model);
     const Signature& points = hull.outputs();
     const Signature outputs = withPosition(passedOn(next ? next->inputs() : points));
     writer.entry().tessellation = {.inputControlPoints = hull.tessellation.outputControlPoints,
@@ -308,17 +208,12 @@ dxil::Shader domainStandIn(const dxil::Shader& model, const EntryPoint& hull, co
 dxil::Shader amplificationStandIn(const dxil::Shader& model, const EntryPoint& mesh) {
     constexpr uint32_t kGroups = 4;
     constexpr uint32_t kMaxPayloadWords = 4096;
-    Writer writer(Stage::Amplification, model);
-    ir::TypeTable& types = writer.module().types;
+    StandInWriter writer(Stage::Amplification, model);
     const uint32_t words = std::min((mesh.payloadBytes + 3) / 4, kMaxPayloadWords);
     writer.entry().payloadBytes = 4 * words;
-    const ValueId payload =
-        writer.builder().allocate(types.structure("struct.Payload", {types.array(writer.wordType(), words)}), 4);
-    for (uint32_t word = 0; word < words; ++word) {
-        const ValueId place =
-            writer.builder().elementPointer(payload, {writer.u32(0), writer.u32(0), writer.u32(word)});
-        writer.builder().store(writer.u32(word), place, 4);
-    }
+    const ValueId payload = writer.allocatePayload("struct.Payload", writer.wordType(), words);
+    for (uint32_t word = 0; word < words; ++word)
+        writer.builder().store(writer.u32(word), writer.payloadWord(payload, word), 4);
     writer.call(DxOp::DispatchMesh, writer.module()[payload].type,
                 {writer.u32(kGroups), writer.u32(1), writer.u32(1), payload});
     return writer.finish();
@@ -326,7 +221,7 @@ dxil::Shader amplificationStandIn(const dxil::Shader& model, const EntryPoint& m
 
 dxil::Shader meshStandIn(const dxil::Shader& model, const EntryPoint* pixel) {
     constexpr double kCell = 0.25;
-    Writer writer(Stage::Mesh, model);
+    StandInWriter writer(Stage::Mesh, model);
     const Signature outputs = withPosition(pixel ? passedOn(pixel->inputs()) : Signature());
     writer.entry().mesh = {.maxVertices = 3, .maxPrimitives = 1, .topology = dxil::MeshTopology::Triangle};
     writer.declare(SignatureKind::Output, outputs);
@@ -353,7 +248,7 @@ dxil::Shader meshStandIn(const dxil::Shader& model, const EntryPoint* pixel) {
 }
 
 dxil::Shader pixelStandIn(const dxil::Shader& model, const EntryPoint& previous) {
-    Writer writer(Stage::Pixel, model);
+    StandInWriter writer(Stage::Pixel, model);
     Signature inputs = passedOn(previous.outputs());
     std::erase_if(inputs, [](const SignatureElement& input) { return input.kind != SemanticKind::Arbitrary; });
     writer.declare(SignatureKind::Input, inputs);

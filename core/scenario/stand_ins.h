@@ -18,4 +18,11 @@ namespace dxlens::scenario {
 /// - Pixel: shows a colour, normal or other input in target 0, and a weighted sum of all inputs in target 1.
 Expected<std::vector<dxil::Shader>> makeStandIns(std::span<const dxil::ShaderPtr> shaders);
 
+/// For ray-tracing libraries without a ray-generation shader. Its library traces one ray from the camera for each
+/// pixel, or calls callable shader 0 if there is nothing to hit or miss, and shows the payload's first three words as a
+/// colour. Its scene is at t0 and its image at u0 of kStandInSpace.
+dxil::Shader makeRayGenerationStandIn(std::span<const dxil::ShaderPtr> libraries);
+
+inline constexpr uint32_t kStandInSpace = 9999;
+
 }  // namespace dxlens::scenario

@@ -1,0 +1,109 @@
+// The child process that does all the Vulkan work of a run. core/scenario/messages.h describes its arguments.
+#include "core/gpu/abilities.h"
+#include "core/gpu/png.h"
+#include "core/gpu/run.h"
+#include "core/scenario/file.h"
+#include "core/scenario/messages.h"
+#include "core/support/files.h"
+
+#include <chrono>
+#include <cstdio>
+#include <cstdlib>
+#include <mutex>
+#include <thread>
+
+namespace dxlens {
+namespace {
+
+using scenario::RunnerStatus;
+
+/// The child keeps its own time, so that it ends even if its parent has gone.
+void endProcessAfter(uint32_t seconds) {
+    std::thread([seconds] {
+        std::this_thread::sleep_for(std::chrono::seconds(seconds));
+        std::_Exit(static_cast<int>(RunnerStatus::TimedOut));
+    }).detach();
+}
+
+/// The layers stand side by side.
+Error writeMainImage(const scenario::RunResult& result, const std::string& path) {
+    const scenario::Output* output = result.mainImage();
+    if (!output)
+        return failure("{}: the run wrote no texture or colour target to save", path);
+    const scenario::ImageSize& size = *output->image;
+    const size_t rowBytes = size_t{4} * size.width;
+    ByteBuffer pixels(rowBytes * size.layers * size.height);
+    for (uint32_t layer = 0; layer < size.layers; ++layer) {
+        const ByteBuffer part = toPixels(*output, layer);
+        for (size_t row = 0; row < size.height; ++row)
+            std::memcpy(&pixels[(row * size.layers + layer) * rowBytes], &part[row * rowBytes], rowBytes);
+    }
+    return gpu::writePng(path, size.width * size.layers, size.height, pixels);
+}
+
+Expected<scenario::Program> loadProgram(const scenario::RunRequest& request) {
+    std::vector<patch::Step> steps;
+    if (!request.passes.empty()) {
+        DXLENS_ASSIGN(steps, patch::parseSteps(request.passes));
+    }
+    DXLENS_ASSIGN(scenario::Scenario loaded, scenario::loadScenario(request.scenarioPath));
+    DXLENS_ASSIGN(std::vector<dxil::ShaderPtr> shaders, scenario::loadShaders(loaded));
+    // The folders are temporary ones, which would mean nothing in a message.
+    for (dxil::ShaderPtr& shader : shaders) {
+        auto renamed = std::make_shared<dxil::Shader>(*shader);
+        renamed->path = fileName(shader->path);
+        shader = std::move(renamed);
+    }
+    return scenario::prepare(std::move(loaded), std::move(shaders), steps);
+}
+
+Expected<ByteBuffer> run(const std::string& requestPath) {
+    DXLENS_ASSIGN(const ByteBuffer bytes, readFile(requestPath));
+    DXLENS_ASSIGN(const auto request, scenario::decode<scenario::RunRequest>(bytes));
+    endProcessAfter(request.timeLimitSeconds);
+    DXLENS_ASSIGN(const scenario::Program program, loadProgram(request));
+
+    std::mutex lock;
+    std::string complaints;
+    gpu::DeviceOptions options{.choice = request.device};
+    if (request.validates) {
+        options.instance.onValidationMessage = [&](std::string_view message) {
+            const std::scoped_lock guard(lock);
+            complaints += text("\n{}", message);
+        };
+    }
+    DXLENS_ASSIGN(std::unique_ptr<gpu::Device> device, gpu::Device::open(options));
+    DXLENS_ASSIGN(const scenario::RunResult result, gpu::run(*device, program, request.loggedRay));
+    device.reset();
+    if (!complaints.empty())
+        return failure("Vulkan's validation layer objects to the run:{}", complaints);
+    if (!request.pngPath.empty())
+        DXLENS_TRY(writeMainImage(result, request.pngPath));
+    return encode(result);
+}
+
+Expected<ByteBuffer> listDevices() {
+    endProcessAfter(scenario::kDefaultTimeLimitSeconds);
+    DXLENS_ASSIGN(const std::vector<scenario::DeviceSummary> devices, gpu::listDevices());
+    return encode(devices);
+}
+
+int reply(const std::string& path, Expected<ByteBuffer> answer) {
+    const RunnerStatus status = answer ? RunnerStatus::Replied : RunnerStatus::Failed;
+    if (Error error = answer ? writeFile(path, *answer) : writeFile(path, asBytes(messageOf(answer.takeError())))) {
+        std::fputs(messageOf(std::move(error)).c_str(), stderr);
+        return EXIT_FAILURE;
+    }
+    return static_cast<int>(status);
+}
+
+}  // namespace
+}  // namespace dxlens
+
+int main(int argc, char** argv) {
+    if ((argc != 2 && argc != 3) || argv[1][0] == '-') {
+        std::fputs("dxlens-runner works for dxlens; use `dxlens run` or `dxlens devices`\n", stderr);
+        return EXIT_FAILURE;
+    }
+    return dxlens::reply(argv[1], argc == 3 ? dxlens::run(argv[2]) : dxlens::listDevices());
+}

@@ -1,0 +1,30 @@
+#include "core/gpu/launch.h"
+
+namespace dxlens::gpu {
+
+Expected<scenario::RunResult> dispatch(Launch& launch, const scenario::Dispatch& work) {
+    const Device& device = launch.device();
+    DXLENS_ASSIGN(const scenario::StageCode stage, scenario::computeStage(launch.program().shaders));
+    const auto [x, y, z] = stage.entry->threads;
+    if (uint64_t{x} * y * z > device.limits().maxComputeWorkGroupInvocations) {
+        return failure("a group has {} threads, and {} allows {}", uint64_t{x} * y * z, device.name(),
+                       device.limits().maxComputeWorkGroupInvocations);
+    }
+    DXLENS_TRY(launch.addStage(stage));
+    DXLENS_TRY(launch.seal());
+
+    const VkComputePipelineCreateInfo info{.sType = VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO,
+                                           .stage = launch.stages().front(),
+                                           .layout = launch.layout()};
+    VkPipeline handle = VK_NULL_HANDLE;
+    DXLENS_TRY(check(vkCreateComputePipelines(device.handle(), VK_NULL_HANDLE, 1, &info, nullptr, &handle),
+                     "compile the pipeline"));
+    const Owned<VkPipeline> pipeline(device.handle(), handle, vkDestroyPipeline);
+
+    DXLENS_TRY(launch.execute(VK_PIPELINE_BIND_POINT_COMPUTE, pipeline.get(), [&](VkCommandBuffer commands) {
+        vkCmdDispatch(commands, work.groups[0], work.groups[1], work.groups[2]);
+    }));
+    return launch.finish();
+}
+
+}  // namespace dxlens::gpu

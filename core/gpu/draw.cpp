@@ -1,0 +1,258 @@
+#include "core/gpu/launch.h"
+
+#include <algorithm>
+#include <llvm/ADT/STLExtras.h>
+
+// Each view is a pass of its own, as on D3D12's first tier of view instancing. Unlike Vulkan's multiview, that works
+// with every stage on every device.
+namespace dxlens::gpu {
+namespace {
+
+using scenario::Draw;
+using scenario::ScalarType;
+using scenario::StageCode;
+
+constexpr uint32_t kMaxTargets = 8;
+constexpr uint32_t kVectorBytes = 16;
+constexpr VkFormat kDepthFormat = VK_FORMAT_D32_SFLOAT;
+
+VkFormat vectorFormatOf(ScalarType type) {
+    return type == ScalarType::F32   ? VK_FORMAT_R32G32B32A32_SFLOAT
+           : type == ScalarType::I32 ? VK_FORMAT_R32G32B32A32_SINT
+                                     : VK_FORMAT_R32G32B32A32_UINT;
+}
+
+VkPrimitiveTopology topologyOf(scenario::Topology topology) {
+    constexpr VkPrimitiveTopology kTopologies[] = {VK_PRIMITIVE_TOPOLOGY_POINT_LIST,
+                                                   VK_PRIMITIVE_TOPOLOGY_LINE_LIST,
+                                                   VK_PRIMITIVE_TOPOLOGY_TRIANGLE_LIST,
+                                                   VK_PRIMITIVE_TOPOLOGY_LINE_LIST_WITH_ADJACENCY,
+                                                   VK_PRIMITIVE_TOPOLOGY_TRIANGLE_LIST_WITH_ADJACENCY,
+                                                   VK_PRIMITIVE_TOPOLOGY_PATCH_LIST};
+    return kTopologies[static_cast<size_t>(topology)];
+}
+
+/// An attachment with the layers of all views.
+struct Target {
+    ScalarType type = ScalarType::F32;
+    Image image;
+    std::vector<Owned<VkImageView>> views;  ///< one for each view; empty if the target is not used
+
+    bool isUsed() const { return !views.empty(); }
+    VkFormat format() const { return isUsed() ? image.shape.format : VK_FORMAT_UNDEFINED; }
+
+    VkRenderingAttachmentInfo attachment(uint32_t view, VkClearValue clear) const {
+        return {.sType = VK_STRUCTURE_TYPE_RENDERING_ATTACHMENT_INFO,
+                .imageView = isUsed() ? views[view].get() : VK_NULL_HANDLE,
+                .imageLayout = VK_IMAGE_LAYOUT_GENERAL,
+                .loadOp = VK_ATTACHMENT_LOAD_OP_CLEAR,
+                .storeOp = VK_ATTACHMENT_STORE_OP_STORE,
+                .clearValue = clear};
+    }
+};
+
+class Drawing {
+public:
+    Drawing(Launch& launch, const Draw& work) : launch_(launch), device_(launch.device()), work_(work) {}
+
+    Expected<scenario::RunResult> run() {
+        DXLENS_ASSIGN(const std::vector<StageCode> stages, scenario::graphicsStages(launch_.program().shaders));
+        for (size_t index = 0; index < stages.size(); ++index) {
+            DXLENS_TRY(launch_.addStage(stages[index],
+                                        {.previous = index > 0 ? stages[index - 1].entry : nullptr,
+                                         .next = index + 1 < stages.size() ? stages[index + 1].entry : nullptr}));
+        }
+        DXLENS_TRY(launch_.seal());
+        DXLENS_TRY(createTargets(stages.back().entry->outputs()));
+        DXLENS_TRY(uploadVertices());
+        DXLENS_ASSIGN(const Owned<VkPipeline> pipeline, createPipeline());
+        DXLENS_TRY(launch_.execute(VK_PIPELINE_BIND_POINT_GRAPHICS, pipeline.get(), [&](VkCommandBuffer commands) {
+            for (uint32_t view = 0; view < work_.views; ++view)
+                drawView(commands, view);
+        }));
+        DXLENS_ASSIGN(scenario::RunResult result, readTargets());
+        return launch_.finish(std::move(result));
+    }
+
+private:
+    Expected<Target> createTarget(ScalarType type, bool isDepth) const {
+        Target target{.type = type};
+        const ImageShape shape{.format = isDepth ? kDepthFormat : vectorFormatOf(type),
+                               .texelBytes = isDepth ? bytesOf(type) : kVectorBytes,
+                               .extent = {work_.target[0], work_.target[1], 1},
+                               .usage = isDepth ? VkImageUsageFlags{VK_IMAGE_USAGE_DEPTH_STENCIL_ATTACHMENT_BIT}
+                                                : VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT,
+                               .viewType = VK_IMAGE_VIEW_TYPE_2D_ARRAY,
+                               .layers = work_.views * work_.layers};
+        DXLENS_ASSIGN(target.image, createImage(device_, shape));
+        for (uint32_t view = 0; view < work_.views; ++view) {
+            DXLENS_ASSIGN(target.views.emplace_back(),
+                          createLayerView(device_, target.image, view * work_.layers, work_.layers));
+        }
+        return target;
+    }
+
+    Error createTargets(const dxil::Signature& outputs) {
+        for (const dxil::SignatureElement& element : outputs) {
+            for (const uint32_t index : element.indices) {
+                if (element.kind != dxil::SemanticKind::Target || index >= kMaxTargets)
+                    continue;
+                colours_.resize(std::max<size_t>(colours_.size(), index + 1));
+                DXLENS_ASSIGN(colours_[index], createTarget(scenario::wordTypeOf(element.type), false));
+            }
+        }
+        if (work_.testsDepth) {
+            DXLENS_ASSIGN(depth_, createTarget(ScalarType::F32, true));
+        }
+        return Error::success();
+    }
+
+    Error uploadVertices() {
+        for (const scenario::VertexData::Stream& stream : launch_.program().vertices.streams) {
+            if (stream.location >= device_.limits().maxVertexInputAttributes)
+                return failure("the vertex shader reads row {}, and {} has {} vertex attributes", stream.location,
+                               device_.name(), device_.limits().maxVertexInputAttributes);
+            const uint32_t binding = countOf(vertexBuffers_);
+            bindings_.push_back({binding, kVectorBytes, VK_VERTEX_INPUT_RATE_VERTEX});
+            attributes_.push_back({stream.location, binding, vectorFormatOf(stream.values.type), 0});
+            const Bytes bytes = stream.values.bytes;
+            DXLENS_ASSIGN(vertexBuffers_.emplace_back(),
+                          createBuffer(device_, bytes.size(), VK_BUFFER_USAGE_VERTEX_BUFFER_BIT, bytes));
+        }
+        return Error::success();
+    }
+
+    VkRect2D area() const { return {{0, 0}, {work_.target[0], work_.target[1]}}; }
+
+    Expected<Owned<VkPipeline>> createPipeline() const {
+        const VkPipelineVertexInputStateCreateInfo input{.sType =
+                                                             VK_STRUCTURE_TYPE_PIPELINE_VERTEX_INPUT_STATE_CREATE_INFO,
+                                                         .vertexBindingDescriptionCount = countOf(bindings_),
+                                                         .pVertexBindingDescriptions = bindings_.data(),
+                                                         .vertexAttributeDescriptionCount = countOf(attributes_),
+                                                         .pVertexAttributeDescriptions = attributes_.data()};
+        const VkPipelineInputAssemblyStateCreateInfo assembly{
+            .sType = VK_STRUCTURE_TYPE_PIPELINE_INPUT_ASSEMBLY_STATE_CREATE_INFO,
+            .topology = topologyOf(work_.topology)};
+        const VkPipelineTessellationStateCreateInfo tessellation{
+            .sType = VK_STRUCTURE_TYPE_PIPELINE_TESSELLATION_STATE_CREATE_INFO,
+            .patchControlPoints = work_.controlPoints};
+        // A negative height gives D3D's upward y. Every viewport that a shader can choose is the same.
+        const auto width = static_cast<float>(work_.target[0]);
+        const auto height = static_cast<float>(work_.target[1]);
+        const std::vector<VkViewport> viewports(std::min(device_.limits().maxViewports, 16U),
+                                                {0, height, width, -height, 0, 1});
+        const std::vector<VkRect2D> scissors(viewports.size(), area());
+        const VkPipelineViewportStateCreateInfo viewport{.sType = VK_STRUCTURE_TYPE_PIPELINE_VIEWPORT_STATE_CREATE_INFO,
+                                                         .viewportCount = countOf(viewports),
+                                                         .pViewports = viewports.data(),
+                                                         .scissorCount = countOf(scissors),
+                                                         .pScissors = scissors.data()};
+        const VkPipelineRasterizationStateCreateInfo rasterization{
+            .sType = VK_STRUCTURE_TYPE_PIPELINE_RASTERIZATION_STATE_CREATE_INFO,
+            .frontFace = VK_FRONT_FACE_CLOCKWISE,
+            .lineWidth = 1};
+        const VkPipelineMultisampleStateCreateInfo multisample{
+            .sType = VK_STRUCTURE_TYPE_PIPELINE_MULTISAMPLE_STATE_CREATE_INFO,
+            .rasterizationSamples = VK_SAMPLE_COUNT_1_BIT};
+        const VkPipelineDepthStencilStateCreateInfo depth{
+            .sType = VK_STRUCTURE_TYPE_PIPELINE_DEPTH_STENCIL_STATE_CREATE_INFO,
+            .depthTestEnable = work_.testsDepth,
+            .depthWriteEnable = work_.testsDepth,
+            .depthCompareOp = VK_COMPARE_OP_LESS_OR_EQUAL};
+        const std::vector<VkPipelineColorBlendAttachmentState> writes(colours_.size(), {.colorWriteMask = 0xF});
+        const VkPipelineColorBlendStateCreateInfo blend{.sType =
+                                                            VK_STRUCTURE_TYPE_PIPELINE_COLOR_BLEND_STATE_CREATE_INFO,
+                                                        .attachmentCount = countOf(writes),
+                                                        .pAttachments = writes.data()};
+        const auto formats =
+            llvm::to_vector(llvm::map_range(colours_, [](const Target& target) { return target.format(); }));
+        const VkPipelineRenderingCreateInfo rendering{.sType = VK_STRUCTURE_TYPE_PIPELINE_RENDERING_CREATE_INFO,
+                                                      .colorAttachmentCount = countOf(formats),
+                                                      .pColorAttachmentFormats = formats.data(),
+                                                      .depthAttachmentFormat = depth_.format()};
+        const VkGraphicsPipelineCreateInfo info{.sType = VK_STRUCTURE_TYPE_GRAPHICS_PIPELINE_CREATE_INFO,
+                                                .pNext = &rendering,
+                                                .stageCount = countOf(launch_.stages()),
+                                                .pStages = launch_.stages().data(),
+                                                .pVertexInputState = work_.groups ? nullptr : &input,
+                                                .pInputAssemblyState = work_.groups ? nullptr : &assembly,
+                                                .pTessellationState =
+                                                    work_.controlPoints != 0 ? &tessellation : nullptr,
+                                                .pViewportState = &viewport,
+                                                .pRasterizationState = &rasterization,
+                                                .pMultisampleState = &multisample,
+                                                .pDepthStencilState = &depth,
+                                                .pColorBlendState = &blend,
+                                                .layout = launch_.layout()};
+        VkPipeline handle = VK_NULL_HANDLE;
+        DXLENS_TRY(check(vkCreateGraphicsPipelines(device_.handle(), VK_NULL_HANDLE, 1, &info, nullptr, &handle),
+                         "compile the pipeline"));
+        return Owned<VkPipeline>(device_.handle(), handle, vkDestroyPipeline);
+    }
+
+    void drawView(VkCommandBuffer commands, uint32_t view) const {
+        if (view > 0)
+            fullBarrier(commands);
+        launch_.constants().view = view;
+        launch_.pushConstants(commands);
+        std::vector<VkRenderingAttachmentInfo> colours;
+        for (const Target& target : colours_)
+            colours.push_back(target.attachment(view, {}));
+        const VkRenderingAttachmentInfo depth = depth_.attachment(view, {.depthStencil = {1, 0}});
+        const VkRenderingInfo info{.sType = VK_STRUCTURE_TYPE_RENDERING_INFO,
+                                   .renderArea = area(),
+                                   .layerCount = work_.layers,
+                                   .colorAttachmentCount = countOf(colours),
+                                   .pColorAttachments = colours.data(),
+                                   .pDepthAttachment = &depth};
+        vkCmdBeginRendering(commands, &info);
+        for (uint32_t binding = 0; binding < vertexBuffers_.size(); ++binding) {
+            VkBuffer buffer = vertexBuffers_[binding].handle.get();
+            const VkDeviceSize start = 0;
+            vkCmdBindVertexBuffers(commands, binding, 1, &buffer, &start);
+        }
+        if (const std::optional<scenario::Extent>& groups = work_.groups)
+            DXLENS_VK(device_, vkCmdDrawMeshTasksEXT)(commands, (*groups)[0], (*groups)[1], (*groups)[2]);
+        else
+            vkCmdDraw(commands, launch_.program().vertices.count, work_.instances, 0, 0);
+        vkCmdEndRendering(commands);
+    }
+
+    Error read(const Target& target, std::string name, uint32_t channels, scenario::RunResult& result) const {
+        if (!target.isUsed())
+            return Error::success();
+        DXLENS_ASSIGN(ByteBuffer texels, readImage(device_, target.image));
+        result.outputs.push_back(
+            {.name = std::move(name),
+             .values = {target.type, std::move(texels)},
+             .image = scenario::ImageSize{work_.target[0], work_.target[1], target.image.shape.layers, channels},
+             .isWritten = true});
+        return Error::success();
+    }
+
+    Expected<scenario::RunResult> readTargets() const {
+        scenario::RunResult result;
+        for (size_t index = 0; index < colours_.size(); ++index)
+            DXLENS_TRY(read(colours_[index], text("{}{}", scenario::kTargetPrefix, index), 4, result));
+        DXLENS_TRY(read(depth_, std::string(scenario::kDepthTarget), 1, result));
+        return result;
+    }
+
+    Launch& launch_;
+    const Device& device_;
+    const Draw& work_;
+    std::vector<Target> colours_;
+    Target depth_;
+    std::vector<Buffer> vertexBuffers_;
+    std::vector<VkVertexInputBindingDescription> bindings_;
+    std::vector<VkVertexInputAttributeDescription> attributes_;
+};
+
+}  // namespace
+
+Expected<scenario::RunResult> draw(Launch& launch, const Draw& work) {
+    return Drawing(launch, work).run();
+}
+
+}  // namespace dxlens::gpu

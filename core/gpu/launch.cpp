@@ -1,0 +1,276 @@
+#include "core/gpu/launch.h"
+
+#include "core/gpu/abilities.h"
+#include "core/scenario/checks.h"
+#include "core/support/files.h"
+
+#include <algorithm>
+#include <llvm/Support/MathExtras.h>
+
+namespace dxlens::gpu {
+namespace {
+
+/// As many as a D3D12 heap holds.
+constexpr uint32_t kMaxDescriptors = 1'000'000;
+constexpr VkDeviceSize kSinkBytes = 16;
+
+VkShaderStageFlagBits stageBitOf(dxil::Stage stage) {
+    switch (stage) {
+    case dxil::Stage::Vertex: return VK_SHADER_STAGE_VERTEX_BIT;
+    case dxil::Stage::Hull: return VK_SHADER_STAGE_TESSELLATION_CONTROL_BIT;
+    case dxil::Stage::Domain: return VK_SHADER_STAGE_TESSELLATION_EVALUATION_BIT;
+    case dxil::Stage::Geometry: return VK_SHADER_STAGE_GEOMETRY_BIT;
+    case dxil::Stage::Pixel: return VK_SHADER_STAGE_FRAGMENT_BIT;
+    case dxil::Stage::Amplification: return VK_SHADER_STAGE_TASK_BIT_EXT;
+    case dxil::Stage::Mesh: return VK_SHADER_STAGE_MESH_BIT_EXT;
+    case dxil::Stage::RayGeneration: return VK_SHADER_STAGE_RAYGEN_BIT_KHR;
+    case dxil::Stage::Intersection: return VK_SHADER_STAGE_INTERSECTION_BIT_KHR;
+    case dxil::Stage::AnyHit: return VK_SHADER_STAGE_ANY_HIT_BIT_KHR;
+    case dxil::Stage::ClosestHit: return VK_SHADER_STAGE_CLOSEST_HIT_BIT_KHR;
+    case dxil::Stage::Miss: return VK_SHADER_STAGE_MISS_BIT_KHR;
+    case dxil::Stage::Callable: return VK_SHADER_STAGE_CALLABLE_BIT_KHR;
+    default: return VK_SHADER_STAGE_COMPUTE_BIT;
+    }
+}
+
+Error requireFeatures(const Device& device, std::span<const spirv::Feature> features, VkShaderStageFlagBits stage) {
+    std::vector<std::string> missing;
+    for (const spirv::Feature feature : features) {
+        const bool isWaveOp = feature >= spirv::Feature::SubgroupVote && feature <= spirv::Feature::SubgroupQuad;
+        if (!supports(device.features(), feature))
+            missing.emplace_back(spirv::nameOf(feature));
+        else if (isWaveOp && (device.features().limits11.subgroupSupportedStages & stage) == 0)
+            missing.push_back(text("{} in this stage", spirv::nameOf(feature)));
+    }
+    if (missing.empty())
+        return Error::success();
+    return failure("it needs {}, which {} lacks; `dxlens devices` lists the others", listed(missing), device.name());
+}
+
+}  // namespace
+
+Error Launch::begin() {
+    if (!device_.features().v12.descriptorBindingPartiallyBound)
+        return failure("{} lacks descriptorBindingPartiallyBound, which every run needs", device_.name());
+    DXLENS_TRY(resources_.upload());
+    descriptors_.emplace_back();
+    resourceHeap_ = addDescriptors(program_.scenario.heap);
+    samplerHeap_ = addDescriptors(program_.scenario.samplerHeap);
+    return Error::success();
+}
+
+spirv::DescriptorRange Launch::addDescriptors(std::span<const scenario::View> views) {
+    const spirv::DescriptorRange range{countOf(descriptors_), countOf(views)};
+    for (const scenario::View& view : views)
+        descriptors_.push_back(resources_.describe(view));
+    return range;
+}
+
+spirv::DescriptorRange Launch::addDescriptor(const scenario::View& view) {
+    return addDescriptors({&view, 1});
+}
+
+Expected<spirv::ResourceSource>
+Launch::locateGlobal(const dxil::Resource& resource,
+                     std::initializer_list<const container::RootSignature*> signatures) {
+    const auto bindings = scenario::bindingsOf(program_.scenario, resource);
+    for (const container::RootSignature* signature : signatures) {
+        const container::StaticSampler* sampler = scenario::staticSamplerFor(signature, resource);
+        if (sampler && (bindings.empty() || signature->isLocal())) {
+            DXLENS_ASSIGN(descriptors_.emplace_back(), resources_.addSampler(*sampler));
+            return spirv::ResourceSource{.range = {countOf(descriptors_) - 1, 1}};
+        }
+    }
+    const auto [known, isNew] = located_.try_emplace(&resource);
+    if (isNew && !bindings.empty()) {
+        const uint32_t last = bindings.back().first.index - resource.lowerBound;
+        if (last >= kMaxDescriptors)
+            return failure("{} is more than {} descriptors into its array", bindings.back().first.label(),
+                           kMaxDescriptors);
+        std::vector<scenario::View> views(last + 1);
+        for (const auto& [place, view] : bindings)
+            views[place.index - resource.lowerBound] = view;
+        known->second = addDescriptors(views);
+    }
+    return spirv::ResourceSource{.range = known->second};
+}
+
+Error Launch::requireWaveSize(const dxil::WaveSize& wanted, VkPipelineShaderStageCreateInfo& stage) {
+    const VkPhysicalDeviceVulkan13Properties& limits = device_.features().limits13;
+    const uint32_t least = std::max(wanted.min, limits.minSubgroupSize);
+    const uint32_t most = std::min(std::max(wanted.min, wanted.max), limits.maxSubgroupSize);
+    if (least > most) {
+        return failure("it asks for waves of {}{}, and those of {} have {} to {} lanes", wanted.min,
+                       wanted.max != 0 ? text(" to {}", wanted.max) : "", device_.name(), limits.minSubgroupSize,
+                       limits.maxSubgroupSize);
+    }
+    if ((limits.requiredSubgroupSizeStages & stage.stage) != 0) {
+        stage.pNext = &waveSizes_.emplace_back(VkPipelineShaderStageRequiredSubgroupSizeCreateInfo{
+            .sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_REQUIRED_SUBGROUP_SIZE_CREATE_INFO,
+            .requiredSubgroupSize = std::clamp(wanted.preferred, least, most)});
+    }
+    return Error::success();
+}
+
+Error Launch::addStage(scenario::StageCode code, spirv::Options options) {
+    const std::string place = fileName(code.shader->path) + (code.shader->isLibrary() ? ": " + code.entry->name : "");
+    DXLENS_ASSIGN(const container::RootSignature signature,
+                  within(place, scenario::embeddedRootSignature(*code.shader)));
+    if (!options.locate)
+        options.locate = [&](const dxil::Shader&, const dxil::Resource& resource) {
+            return locateGlobal(resource, {&signature});
+        };
+    options.resourceHeap = resourceHeap_;
+    options.samplerHeap = samplerHeap_;
+    options.libraries = program_.shaders;
+    DXLENS_ASSIGN(const spirv::Translation translation,
+                  within(place, spirv::translate(*code.shader, *code.entry, options)));
+
+    VkPipelineShaderStageCreateInfo stage{.sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO,
+                                          .stage = stageBitOf(code.entry->stage),
+                                          .pName = code.entry->name.c_str()};
+    DXLENS_TRY(within(place, requireFeatures(device_, translation.features, stage.stage)));
+    if (code.entry->waveSize.min != 0)
+        DXLENS_TRY(within(place, requireWaveSize(code.entry->waveSize, stage)));
+    const VkShaderModuleCreateInfo info{.sType = VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO,
+                                        .codeSize = translation.words.size() * sizeof(uint32_t),
+                                        .pCode = translation.words.data()};
+    DXLENS_ASSIGN(modules_.emplace_back(), within(place, create(device_.handle(), info, vkCreateShaderModule,
+                                                                vkDestroyShaderModule, "load the shader")));
+    stage.module = modules_.back().get();
+    stages_.push_back(stage);
+    return Error::success();
+}
+
+Error Launch::createDescriptorSet() {
+    const uint32_t images = countOf(resources_.images());
+    // In the order of spirv::Binding.
+    const VkDescriptorPoolSize sizes[] = {{VK_DESCRIPTOR_TYPE_SAMPLED_IMAGE, images},
+                                          {VK_DESCRIPTOR_TYPE_STORAGE_IMAGE, images},
+                                          {VK_DESCRIPTOR_TYPE_SAMPLER, countOf(resources_.samplers())}};
+    std::vector<VkDescriptorSetLayoutBinding> bindings;
+    for (const VkDescriptorPoolSize& size : sizes)
+        bindings.push_back({countOf(bindings), size.type, size.descriptorCount, VK_SHADER_STAGE_ALL});
+    const std::vector<VkDescriptorBindingFlags> flags(bindings.size(), VK_DESCRIPTOR_BINDING_PARTIALLY_BOUND_BIT);
+    const VkDescriptorSetLayoutBindingFlagsCreateInfo partial{
+        .sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_BINDING_FLAGS_CREATE_INFO,
+        .bindingCount = countOf(flags),
+        .pBindingFlags = flags.data()};
+    const VkDescriptorSetLayoutCreateInfo layoutInfo{.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO,
+                                                     .pNext = &partial,
+                                                     .bindingCount = countOf(bindings),
+                                                     .pBindings = bindings.data()};
+    DXLENS_ASSIGN(setLayout_, create(device_.handle(), layoutInfo, vkCreateDescriptorSetLayout,
+                                     vkDestroyDescriptorSetLayout, "lay out the descriptors"));
+    const VkDescriptorPoolCreateInfo poolInfo{.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_CREATE_INFO,
+                                              .maxSets = 1,
+                                              .poolSizeCount = countOf(sizes),
+                                              .pPoolSizes = sizes};
+    DXLENS_ASSIGN(pool_, create(device_.handle(), poolInfo, vkCreateDescriptorPool, vkDestroyDescriptorPool,
+                                "create a descriptor pool"));
+    VkDescriptorSetLayout setLayout = setLayout_.get();
+    const VkDescriptorSetAllocateInfo allocation{.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_ALLOCATE_INFO,
+                                                 .descriptorPool = pool_.get(),
+                                                 .descriptorSetCount = 1,
+                                                 .pSetLayouts = &setLayout};
+    return check(vkAllocateDescriptorSets(device_.handle(), &allocation, &set_), "allocate the descriptors");
+}
+
+void Launch::writeDescriptorSet() const {
+    const auto write = [&](spirv::Binding binding, VkDescriptorType type, uint32_t slot,
+                           const VkDescriptorImageInfo& info) {
+        const VkWriteDescriptorSet change{.sType = VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET,
+                                          .dstSet = set_,
+                                          .dstBinding = static_cast<uint32_t>(binding),
+                                          .dstArrayElement = slot,
+                                          .descriptorCount = 1,
+                                          .descriptorType = type,
+                                          .pImageInfo = &info};
+        vkUpdateDescriptorSets(device_.handle(), 1, &change, 0, nullptr);
+    };
+    // Null descriptors read as zero, as D3D12's do.
+    for (uint32_t slot = device_.features().robustness.nullDescriptor ? 0 : 1; slot < resources_.images().size();
+         ++slot) {
+        const Image& image = resources_.images()[slot];
+        const VkDescriptorImageInfo info{.imageView = image.view.get(), .imageLayout = VK_IMAGE_LAYOUT_GENERAL};
+        write(spirv::Binding::SampledImages, VK_DESCRIPTOR_TYPE_SAMPLED_IMAGE, slot, info);
+        if (slot == 0 || (image.shape.usage & VK_IMAGE_USAGE_STORAGE_BIT) != 0)
+            write(spirv::Binding::StorageImages, VK_DESCRIPTOR_TYPE_STORAGE_IMAGE, slot, info);
+    }
+    for (uint32_t slot = 0; slot < resources_.samplers().size(); ++slot)
+        write(spirv::Binding::Samplers, VK_DESCRIPTOR_TYPE_SAMPLER, slot,
+              {.sampler = resources_.samplers()[slot].get()});
+}
+
+Error Launch::seal() {
+    const Bytes bytes = bytesOfItems(descriptors_);
+    DXLENS_ASSIGN(descriptorBuffer_, createBuffer(device_, bytes.size(), kAddressedStorage, bytes));
+    DXLENS_ASSIGN(sink_, createBuffer(device_, kSinkBytes, kAddressedStorage));
+    constants_.descriptors = descriptorBuffer_.address;
+    constants_.sink = sink_.address;
+    DXLENS_TRY(createDescriptorSet());
+    writeDescriptorSet();
+
+    VkDescriptorSetLayout setLayout = setLayout_.get();
+    const VkPushConstantRange range{VK_SHADER_STAGE_ALL, 0, sizeof constants_};
+    const VkPipelineLayoutCreateInfo info{.sType = VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO,
+                                          .setLayoutCount = 1,
+                                          .pSetLayouts = &setLayout,
+                                          .pushConstantRangeCount = 1,
+                                          .pPushConstantRanges = &range};
+    DXLENS_ASSIGN(layout_, create(device_.handle(), info, vkCreatePipelineLayout, vkDestroyPipelineLayout,
+                                  "lay out the pipeline"));
+    return Error::success();
+}
+
+void Launch::pushConstants(VkCommandBuffer commands) const {
+    vkCmdPushConstants(commands, layout_.get(), VK_SHADER_STAGE_ALL, 0, sizeof constants_, &constants_);
+}
+
+Error Launch::execute(VkPipelineBindPoint point, VkPipeline pipeline,
+                      const std::function<void(VkCommandBuffer)>& record) {
+    const uint32_t timestampBits = device_.timestampBits();
+    const VkQueryPoolCreateInfo info{
+        .sType = VK_STRUCTURE_TYPE_QUERY_POOL_CREATE_INFO, .queryType = VK_QUERY_TYPE_TIMESTAMP, .queryCount = 2};
+    DXLENS_ASSIGN(const auto queries,
+                  create(device_.handle(), info, vkCreateQueryPool, vkDestroyQueryPool, "create timestamps"));
+    DXLENS_TRY(device_.execute([&](VkCommandBuffer commands) {
+        const auto stamp = [&](uint32_t query) {
+            if (timestampBits != 0)
+                vkCmdWriteTimestamp2(commands, VK_PIPELINE_STAGE_2_ALL_COMMANDS_BIT, queries.get(), query);
+        };
+        vkCmdResetQueryPool(commands, queries.get(), 0, info.queryCount);
+        vkCmdBindPipeline(commands, point, pipeline);
+        vkCmdBindDescriptorSets(commands, point, layout_.get(), 0, 1, &set_, 0, nullptr);
+        pushConstants(commands);
+        stamp(0);
+        record(commands);
+        stamp(1);
+    }));
+    if (timestampBits == 0)
+        return Error::success();
+    std::array<uint64_t, 2> ticks{};
+    DXLENS_TRY(
+        check(vkGetQueryPoolResults(device_.handle(), queries.get(), 0, info.queryCount, sizeof ticks, ticks.data(),
+                                    sizeof(uint64_t), VK_QUERY_RESULT_64_BIT | VK_QUERY_RESULT_WAIT_BIT),
+              "read the timestamps"));
+    const uint64_t elapsed = (ticks[1] - ticks[0]) & llvm::maxUIntN(timestampBits);
+    milliseconds_ = static_cast<double>(elapsed) * device_.limits().timestampPeriod / 1e6;
+    return Error::success();
+}
+
+Expected<scenario::RunResult> Launch::finish(scenario::RunResult result) const {
+    result.device = device_.name();
+    result.milliseconds = milliseconds_;
+    result.notes = program_.notes;
+    DXLENS_ASSIGN(std::vector<scenario::Output> outputs, resources_.readBack());
+    for (scenario::Output& output : outputs) {
+        if (program_.urb && output.name == program_.urb->resource)
+            result.urbEntries = program_.urb->hullEntries(output.values.bytes);
+        if (!program_.addedResources.contains(output.name))
+            result.outputs.push_back(std::move(output));
+    }
+    return result;
+}
+
+}  // namespace dxlens::gpu

@@ -1,0 +1,79 @@
+#pragma once
+
+#include "core/gpu/resources.h"
+#include "core/scenario/program.h"
+#include "core/scenario/stages.h"
+#include "core/spirv/translate.h"
+
+#include <deque>
+
+namespace dxlens::gpu {
+
+/// What dispatches, draws and traces share. Use it in this order: `begin`, `addStage` for each shader, `seal`, create
+/// the pipeline, `execute`, `finish`.
+class Launch {
+public:
+    Launch(const Device& device, const scenario::Program& program)
+        : device_(device), program_(program), resources_(device, program.scenario) {}
+
+    const Device& device() const { return device_; }
+    const scenario::Program& program() const { return program_; }
+
+    Error begin();
+
+    spirv::DescriptorRange heap(bool ofSamplers) const { return ofSamplers ? samplerHeap_ : resourceHeap_; }
+    spirv::DescriptorRange addDescriptor(const scenario::View& view);
+    /// From the scenario's `bind`, or else from a static sampler of one of the signatures, which may be null.
+    Expected<spirv::ResourceSource> locateGlobal(const dxil::Resource& resource,
+                                                 std::initializer_list<const container::RootSignature*> signatures);
+
+    /// Translates a shader, if the device has all that it needs. Without a locator in `options`, its resources are
+    /// global.
+    Error addStage(scenario::StageCode code, spirv::Options options = {});
+    const std::vector<VkPipelineShaderStageCreateInfo>& stages() const { return stages_; }
+
+    /// Uploads the descriptors and makes the layout.
+    Error seal();
+    VkPipelineLayout layout() const { return layout_.get(); }
+    spirv::PushConstants& constants() { return constants_; }
+    void pushConstants(VkCommandBuffer commands) const;
+
+    /// Binds the pipeline and the resources, and times what `record` does.
+    Error execute(VkPipelineBindPoint point, VkPipeline pipeline, const std::function<void(VkCommandBuffer)>& record);
+    /// Adds the device, the time and the resources' contents to `result`.
+    Expected<scenario::RunResult> finish(scenario::RunResult result = {}) const;
+
+private:
+    spirv::DescriptorRange addDescriptors(std::span<const scenario::View> views);
+    Error requireWaveSize(const dxil::WaveSize& wanted, VkPipelineShaderStageCreateInfo& stage);
+    Error createDescriptorSet();
+    void writeDescriptorSet() const;
+
+    const Device& device_;
+    const scenario::Program& program_;
+    Resources resources_;
+    std::vector<spirv::Descriptor> descriptors_;
+    spirv::DescriptorRange resourceHeap_;
+    spirv::DescriptorRange samplerHeap_;
+    std::map<const dxil::Resource*, spirv::DescriptorRange> located_;
+
+    std::vector<Owned<VkShaderModule>> modules_;
+    std::deque<VkPipelineShaderStageRequiredSubgroupSizeCreateInfo> waveSizes_;
+    std::vector<VkPipelineShaderStageCreateInfo> stages_;
+
+    Buffer descriptorBuffer_;
+    Buffer sink_;
+    Owned<VkDescriptorSetLayout> setLayout_;
+    Owned<VkDescriptorPool> pool_;
+    VkDescriptorSet set_ = VK_NULL_HANDLE;
+    Owned<VkPipelineLayout> layout_;
+    spirv::PushConstants constants_;
+    std::optional<double> milliseconds_;
+};
+
+Expected<scenario::RunResult> dispatch(Launch& launch, const scenario::Dispatch& work);
+Expected<scenario::RunResult> draw(Launch& launch, const scenario::Draw& work);
+Expected<scenario::RunResult> trace(Launch& launch, const scenario::Trace& work,
+                                    std::optional<scenario::Extent> loggedRay);
+
+}  // namespace dxlens::gpu

@@ -1,0 +1,18 @@
+#include "core/gpu/run.h"
+
+#include "core/gpu/launch.h"
+
+namespace dxlens::gpu {
+
+Expected<scenario::RunResult> run(const Device& device, const scenario::Program& program,
+                                  std::optional<scenario::Extent> loggedRay) {
+    Launch launch(device, program);
+    DXLENS_TRY(launch.begin());
+    if (const auto* work = std::get_if<scenario::Draw>(&program.scenario.work))
+        return draw(launch, *work);
+    if (const auto* work = std::get_if<scenario::Trace>(&program.scenario.work))
+        return trace(launch, *work, loggedRay);
+    return dispatch(launch, std::get<scenario::Dispatch>(program.scenario.work));
+}
+
+}  // namespace dxlens::gpu

@@ -1,0 +1,203 @@
+#include "core/scenario/generate.h"
+
+#include "core/dxil/handles.h"
+#include "core/scenario/checks.h"
+#include "core/scenario/generator.h"
+#include "core/scenario/meshes.h"
+
+#include <algorithm>
+#include <llvm/ADT/STLExtras.h>
+
+namespace dxlens::scenario {
+namespace {
+
+using dxil::Stage;
+
+constexpr uint32_t kElements = 256;
+constexpr uint32_t kMaxHeapIndex = 1 << 16;
+
+bool writesTexture(const dxil::Shader& shader) {
+    return llvm::any_of(shader.resources, [](const dxil::Resource& resource) {
+        return resource.resourceClass() == dxil::ResourceClass::Uav && dxil::isTexture(resource.shape.kind);
+    });
+}
+
+Error bindResources(Generator& generator, StageCode stage) {
+    const dxil::Shader& shader = *stage.shader;
+    DXLENS_ASSIGN(const container::RootSignature signature, embeddedRootSignature(shader));
+    generator.fillHeaps(shader);
+    for (const size_t index : dxil::resourcesUsedBy(shader, dxil::functionsOf(shader, *stage.entry))) {
+        if (!staticSamplerFor(&signature, shader.resources[index]))
+            generator.bind(generator.needOf(shader, index));
+    }
+    return Error::success();
+}
+
+/// One thread for each texel of a storage texture, or else for each element of a buffer.
+Dispatch dispatchFor(StageCode stage) {
+    const auto [x, y, z] = stage.entry->threads;
+    const auto groupsFor = [](uint32_t count, uint32_t threads) { return std::max(count / std::max(threads, 1U), 1U); };
+    if (writesTexture(*stage.shader))
+        return {{groupsFor(kGeneratedSide, x), groupsFor(kGeneratedSide, y), 1}};
+    return {{groupsFor(kElements, x * y * z), 1, 1}};
+}
+
+Topology topologyFor(dxil::InputPrimitive primitive) {
+    switch (primitive) {
+    case dxil::InputPrimitive::Point: return Topology::Points;
+    case dxil::InputPrimitive::Line: return Topology::Lines;
+    case dxil::InputPrimitive::LineAdjacency: return Topology::LinesAdjacent;
+    case dxil::InputPrimitive::TriangleAdjacency: return Topology::TrianglesAdjacent;
+    default: return Topology::Triangles;
+    }
+}
+
+Mesh meshFor(std::span<const StageCode> stages, const dxil::EntryPoint* tessellated) {
+    if (tessellated)
+        return {tessellated->tessellation.domain == dxil::TessDomain::Quad ? Shape::Grid : Shape::Torus,
+                kGeneratedIndices};
+    const dxil::EntryPoint& first = *stages.front().entry;
+    const bool isSolid = llvm::any_of(first.inputs(), [&](const dxil::SignatureElement& input) {
+        return input.kind == dxil::SemanticKind::Arbitrary && input.cols >= 3 &&
+               (first.stage != Stage::Pixel || mentions(input.semantic, "normal world tangent"));
+    });
+    if (!isSolid && first.stage != Stage::Geometry)
+        return {Shape::Screen, 1};
+    // Seen along z, as it is where no camera transforms it, a torus would be edge on.
+    const bool hasCamera = first.stage != Stage::Vertex ||
+                           llvm::any_of(stages.front().shader->resources, [](const dxil::Resource& resource) {
+                               return resource.shape.sizeBytes >= sizeof(Matrix);
+                           });
+    return {hasCamera ? Shape::Torus : Shape::Sphere, 32};
+}
+
+Draw drawFor(std::span<const dxil::ShaderPtr> shaders, std::span<const StageCode> stages) {
+    Draw draw{.target = {kGeneratedSide, kGeneratedSide}, .testsDepth = true};
+    for (const StageCode stage : stages) {
+        if (stage.shader->has(dxil::ShaderFlag::ViewId))
+            draw.views = 2;
+        if (std::ranges::count(stage.entry->outputs(), dxil::SemanticKind::RenderTargetArrayIndex,
+                               &dxil::SignatureElement::kind) > 0)
+            draw.layers = 6;
+    }
+    if (findStage(shaders, Stage::Mesh) || findStage(shaders, Stage::Amplification)) {
+        draw.groups = Extent{4, 1, 1};
+        return draw;
+    }
+    const dxil::EntryPoint* hull = findStage(shaders, Stage::Hull);
+    const dxil::EntryPoint* tessellated = hull ? hull : findStage(shaders, Stage::Domain);
+    if (tessellated) {
+        draw.topology = Topology::Patches;
+        draw.controlPoints = std::max(tessellated->tessellation.inputControlPoints, 1U);
+    } else if (const dxil::EntryPoint* geometry = findStage(shaders, Stage::Geometry)) {
+        draw.topology = topologyFor(geometry->geometry.input);
+    }
+    draw.mesh = meshFor(stages, tessellated);
+    return draw;
+}
+
+bool hasRayTracingStage(const dxil::ShaderPtr& shader) {
+    return llvm::any_of(shader->entries, [](const dxil::EntryPoint& entry) { return dxil::isRayTracing(entry.stage); });
+}
+
+Error addWork(Generator& generator, std::span<const dxil::ShaderPtr> shaders) {
+    Scenario& scenario = generator.scenario();
+    if (llvm::any_of(shaders, hasRayTracingStage)) {
+        DXLENS_ASSIGN(scenario.work, generateTrace(generator, shaders));
+        return Error::success();
+    }
+    generator.scene = makeScene(true, true);
+    if (findStage(shaders, Stage::Compute)) {
+        DXLENS_ASSIGN(const StageCode stage, computeStage(shaders));
+        scenario.work = dispatchFor(stage);
+        return bindResources(generator, stage);
+    }
+    if (llvm::all_of(shaders, [](const dxil::ShaderPtr& shader) {
+            return shader->entries.empty() || shader->entry().stage == Stage::Node;
+        }))
+        return failure("there is no compute, graphics or ray-tracing shader to run");
+    DXLENS_ASSIGN(const std::vector<StageCode> stages, graphicsStages(shaders));
+    scenario.work = drawFor(shaders, stages);
+    for (const StageCode stage : stages)
+        DXLENS_TRY(bindResources(generator, stage));
+    return Error::success();
+}
+
+}  // namespace
+
+const Generator::Analysis& Generator::analyze(const dxil::Shader& shader) {
+    const auto [known, isNew] = analyses_.try_emplace(&shader);
+    if (isNew)
+        known->second = {usageOf(shader), dxil::constantBuffers(shader)};
+    return known->second;
+}
+
+ResourceNeed Generator::needOf(const dxil::Shader& shader, size_t resource) {
+    const Analysis& analysis = analyze(shader);
+    ResourceNeed need{&shader, shader.resources[resource], analysis.usage.resources[resource]};
+    const auto buffer = std::ranges::find(analysis.constantBuffers, resource, &dxil::ConstantBuffer::resource);
+    if (buffer != analysis.constantBuffers.end())
+        need.variables = buffer->variables;
+    return need;
+}
+
+Resource Generator::contents(const ResourceNeed& need) {
+    if (need.resource.shape.kind == dxil::ResourceKind::AccelerationStructure)
+        return scene;
+    return contentsFor(need, ++seed_, elements_);
+}
+
+View Generator::add(const ResourceNeed& need) {
+    const Resource made = contents(need);
+    const std::string stem = need.resource.displayName();
+    std::string name = stem;
+    for (uint32_t copy = 2; !scenario_.resources.try_emplace(name, made).second; ++copy) {
+        if (!std::holds_alternative<Buffer>(made) && scenario_.resources[name] == made)
+            break;
+        name = text("{} {}", stem, copy);
+    }
+    return {name};
+}
+
+void Generator::bind(const ResourceNeed& need) {
+    const dxil::Resource& resource = need.resource;
+    const container::RegisterRange range = container::registersOf(resource);
+    for (uint64_t index = range.first; index < std::min(range.end(), uint64_t{range.first} + kGeneratedIndices);
+         ++index) {
+        const Register place{resource.resourceClass(), resource.space, static_cast<uint32_t>(index)};
+        if (!scenario_.bindings.contains(place))
+            scenario_.bindings[place] = add(need);
+    }
+}
+
+void Generator::fillHeaps(const dxil::Shader& shader) {
+    // Constant indices take their entries first; a computed one gets those that are left.
+    for (const bool isConstant : {true, false}) {
+        for (const auto& [use, usage] : analyze(shader).usage.heap) {
+            if (use.index.has_value() != isConstant || use.index > kMaxHeapIndex)
+                continue;
+            std::vector<View>& heap =
+                use.shape.resourceClass == dxil::ResourceClass::Sampler ? scenario_.samplerHeap : scenario_.heap;
+            const uint32_t end = use.index ? *use.index + 1 : kGeneratedIndices;
+            heap.resize(std::max<size_t>(heap.size(), end));
+            const ResourceNeed need{
+                &shader, {.shape = use.shape, .name = text("heap {}", dxil::nameOf(use.shape.kind))}, usage};
+            for (uint32_t index = use.index.value_or(0); index < end; ++index) {
+                if (heap[index].resource.empty())
+                    heap[index] = add(need);
+            }
+        }
+    }
+}
+
+Expected<Scenario> generateScenario(std::span<const dxil::ShaderPtr> shaders,
+                                    const raytracing::ApplicationState& application) {
+    Scenario scenario{.description = "Generated from the shaders' declarations.", .application = application};
+    for (const dxil::ShaderPtr& shader : shaders)
+        scenario.shaders.push_back(shader->path);
+    Generator generator(scenario, kElements);
+    DXLENS_TRY(addWork(generator, shaders));
+    return scenario;
+}
+
+}  // namespace dxlens::scenario

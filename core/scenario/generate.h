@@ -1,0 +1,15 @@
+#pragma once
+
+#include "core/dxil/shader.h"
+#include "core/scenario/scenario.h"
+
+#include <span>
+
+namespace dxlens::scenario {
+
+/// A scenario for shaders that come without one, with seeded contents for every resource, and a mesh or a scene. It is
+/// always the same for the same shaders. A missing stage gets its stand-in when the scenario runs.
+Expected<Scenario> generateScenario(std::span<const dxil::ShaderPtr> shaders,
+                                    const raytracing::ApplicationState& application = {});
+
+}  // namespace dxlens::scenario
