@@ -1,10 +1,107 @@
-// PLACEHOLDER (viewid)
 #include "app/cli/commands.h"
+#include "core/input/input.h"
+#include "core/pipeline/rules.h"
+#include "core/report/findings.h"
+#include "core/viewid/storage.h"
+
+#include <llvm/ADT/STLExtras.h>
 
 namespace dxlens::cli {
+namespace {
+
+using pipeline::PipelineFiles;
+
+class CheckCommand final : public Command {
+public:
+    void declare(Options& options) override {
+        options.add("FILE", given_.paths, "The stages, libraries and root signature of one pipeline, in any order");
+        options.add("--manifest", manifest_, "Check all the pipelines that this file lists");
+        options.add("--views", views_, "The number of view instances, 1 to 4");
+        options.add("--stream", given_.settings.rasterizedStream,
+                    "The geometry shader's rasterized stream (default: the one that fits the pixel shader)");
+        options.add("--state-object", given_.stateObjectFile, "The subobjects that the application declares");
+        options.add("--local-root-signature", given_.localRootSignatureFile,
+                    "A local root signature for a library without subobjects");
+        options.add("--silence", silenced_, "Leave out the findings of a rule; may be repeated");
+        options.flag("--json", asJson_, "Print the findings as JSON");
+        options.flag("--sarif", asSarif_, "Print the findings as SARIF 2.1.0");
+        options.flag("--list-rules", listsRules_, "List every rule and stop");
+        options.footer("Exit status: 0 without errors, 1 with errors, 2 if a file cannot be used.\n"
+                       "Examples:\n"
+                       "  dxlens check scene.vs.dxil scene.ps.dxil scene.rts --views 2\n"
+                       "  dxlens check --manifest pipelines.json --sarif > findings.sarif");
+    }
+
+    Expected<ExitStatus> run() override {
+        if (listsRules_) {
+            print(report::rulesText());
+            return ExitStatus::Fine;
+        }
+        DXLENS_TRY(checkUsage());
+        Expected<std::vector<PipelineFiles>> pipelines =
+            manifest_.empty() ? givenPipeline() : pipeline::readManifest(manifest_);
+        if (!pipelines) {
+            reportBadFile(manifest_.empty() ? given_.paths.front() : manifest_, pipelines.takeError(), asJson_);
+            return ExitStatus::Unusable;
+        }
+        for (PipelineFiles& files : *pipelines)
+            llvm::append_range(files.settings.silencedRules, silenced_);
+        return show(pipeline::checkFiles(*pipelines));
+    }
+
+private:
+    Error checkUsage() const {
+        if (manifest_.empty() == given_.paths.empty())
+            return failure("check takes either the files of one pipeline or --manifest FILE");
+        if (asJson_ && asSarif_)
+            return failure("choose one of --json and --sarif");
+        if (!manifest_.empty() && (views_ || given_.settings.rasterizedStream || !given_.stateObjectFile.empty() ||
+                                   !given_.localRootSignatureFile.empty()))
+            return failure("with --manifest, give views, streams and subobjects for each pipeline in the manifest");
+        if (views_ > viewid::kMaxViews)
+            return failure("--views {}: D3D12 draws 1 to {} views at once", *views_, viewid::kMaxViews);
+        if (given_.settings.rasterizedStream >= dxil::kMaxStreams)
+            return failure("--stream {}: a geometry shader has streams 0 to {}", *given_.settings.rasterizedStream,
+                           dxil::kMaxStreams - 1);
+        for (const std::string& rule : silenced_)
+            DXLENS_TRY(within("--silence", pipeline::requireRule(rule)));
+        return Error::success();
+    }
+
+    Expected<std::vector<PipelineFiles>> givenPipeline() const {
+        PipelineFiles files = given_;
+        files.paths = input::expandFolders(given_.paths);
+        files.settings.views = views_.value_or(1);
+        if (files.paths.empty())
+            return failure("{}: this folder holds no compiled shaders", given_.paths.front());
+        return std::vector{std::move(files)};
+    }
+
+    ExitStatus show(const pipeline::BatchResult& result) const {
+        for (const pipeline::BadFile& file : result.badFiles)
+            reportBadFile(file.path, failureFromText(file.error), asJson_);
+        if (asSarif_)
+            print(report::findingsSarif(result));
+        else if (result.checkedFileCount > 0 || result.badFiles.empty())
+            print(asJson_ ? report::findingsJson(result) : report::findingsText(result));
+        if (!result.badFiles.empty())
+            return ExitStatus::Unusable;
+        return result.count(Severity::Error) > 0 ? ExitStatus::Finding : ExitStatus::Fine;
+    }
+
+    PipelineFiles given_;
+    std::string manifest_;
+    std::optional<uint32_t> views_;
+    std::vector<std::string> silenced_;
+    bool asJson_ = false;
+    bool asSarif_ = false;
+    bool listsRules_ = false;
+};
+
+}  // namespace
 
 std::unique_ptr<Command> makeCheckCommand() {
-    return nullptr;
+    return std::make_unique<CheckCommand>();
 }
 
 }  // namespace dxlens::cli

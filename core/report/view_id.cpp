@@ -1,13 +1,15 @@
+#include "core/dxil/source_map.h"
 #include "core/report/plain_text.h"
 #include "core/report/sections.h"
+#include "core/signature/conservative.h"
 #include "core/viewid/misses.h"
 #include "core/viewid/names.h"
 #include "core/viewid/serialized.h"
 #include "core/viewid/state_text.h"
 #include "core/viewid/storage.h"
+#include "core/viewid/trace.h"
 
 #include <llvm/ADT/STLExtras.h>
-#include <llvm/ADT/StringExtras.h>
 #include <nlohmann/json.hpp>
 
 namespace dxlens::report {
@@ -54,10 +56,6 @@ Sources sourcesOf(const OutputSet& set, const ScalarSet& outputs) {
     return sources;
 }
 
-std::string namesOrNothing(const std::vector<std::string>& names) {
-    return names.empty() ? "nothing" : llvm::join(names, ", ");
-}
-
 std::vector<Row> dependencyRows(const dxil::EntryPoint& entry, const State& state) {
     std::vector<Row> rows;
     for (const OutputSet& set : state.outputs) {
@@ -66,17 +64,17 @@ std::vector<Row> dependencyRows(const dxil::EntryPoint& entry, const State& stat
             if (element.isAllocated() && element.stream == set.stream)
                 rows.push_back(
                     {element.displayName() + suffix, "<-",
-                     namesOrNothing(viewid::sourceNames(entry, sourcesOf(set, viewid::scalarsOf(element))))});
+                     viewid::joinedOrNothing(viewid::sourceNames(entry, sourcesOf(set, viewid::scalarsOf(element))))});
     }
     return rows;
 }
 
-Explanation explainChain(const dxil::Shader& shader, const dxil::EntryPoint& entry, const ir::Printer& printer,
-                         std::string title, const viewid::Chain& chain) {
+Explanation explainChain(const dxil::Shader& shader, std::string title, const viewid::Chain& chain) {
     Explanation explanation{.title = std::move(title)};
-    for (const viewid::Step& step : chain)
-        explanation.facts.push_back({std::string(explanation.facts.empty() ? "read" : viewid::nameOf(step.link)),
-                                     viewid::briefText(shader, entry, printer, step.instruction)});
+    for (const viewid::TraceStep& step : traceOf(shader, ir::Printer(shader.module), dxil::mapSources(shader), chain))
+        explanation.facts.push_back(
+            {std::string(viewid::nameOf(step.link)),
+             step.source ? text("{}  ({}:{})", step.text, step.source.file, step.source.line) : step.text});
     return explanation;
 }
 
@@ -92,20 +90,20 @@ std::vector<Explanation> explainOutput(const dxil::Shader& shader, const dxil::E
         if (!scalars[scalar])
             continue;
         explanations.front().facts.push_back(
-            {viewid::outputName(entry, set, scalar), namesOrNothing(viewid::sourceNames(entry, set.scalars[scalar]))});
+            {viewid::outputName(entry, set, scalar),
+             viewid::joinedOrNothing(viewid::sourceNames(entry, set.scalars[scalar]))});
         if (!perViewScalar && set.scalars[scalar].viewId)
             perViewScalar = scalar;
     }
 
-    const ir::Printer printer(shader.module);
     if (perViewScalar)
-        explanations.push_back(explainChain(
-            shader, entry, printer, text("How SV_ViewID reaches {}", viewid::outputName(entry, set, *perViewScalar)),
-            analysis.chain({setIndex, *perViewScalar})));
+        explanations.push_back(
+            explainChain(shader, text("How SV_ViewID reaches {}", viewid::outputName(entry, set, *perViewScalar)),
+                         analysis.chain({setIndex, *perViewScalar})));
     for (const viewid::Miss& miss : viewid::findMisses(entry, state, Analysis(shader, entry, Mode::Sound))) {
         if (miss.set != setIndex || (miss.outputs & scalars).none())
             continue;
-        explanations.push_back(explainChain(shader, entry, printer, "A dependency that DXC misses", miss.chain));
+        explanations.push_back(explainChain(shader, "A dependency that DXC misses", miss.chain));
         explanations.back().reasons.push_back(viewid::describe(entry, state, miss));
     }
     return explanations;
@@ -119,11 +117,8 @@ Explanation explainInput(const dxil::EntryPoint& entry, const State& state, Sour
         if (!scalars[scalar])
             continue;
         const Source source{kind, scalar};
-        std::vector<std::string> names;
-        for (const OutputSet& set : state.outputs)
-            llvm::append_range(
-                names, viewid::scalarNames(entry.signature(set.signature), set.stream, set.dependentsOf(source)));
-        explanation.facts.push_back({viewid::sourceName(entry, source), namesOrNothing(names)});
+        explanation.facts.push_back(
+            {viewid::sourceName(entry, source), viewid::joinedOrNothing(viewid::dependentNames(entry, state, source))});
     }
     return explanation;
 }
@@ -131,11 +126,14 @@ Explanation explainInput(const dxil::EntryPoint& entry, const State& state, Sour
 }  // namespace
 
 void addViewId(Json& json, const dxil::Shader& shader, const dxil::EntryPoint& entry) {
+    if (!viewid::hasState(shader))
+        return;
+    Json& section = json["view_id"];
+    section["conservative"] = signature::conservativeState(shader, entry);
     if (!viewid::canAnalyze(shader))
         return;
     const State state = viewid::computeState(shader, entry);
     const Analysis sound(shader, entry, Mode::Sound);
-    Json& section = json["view_id"];
     section["computed"] = viewid::toMetadataWords(state);
     section["stored"] = shader.storedViewIdState ? Json(*shader.storedViewIdState) : Json();
     section["sound"] = viewid::toMetadataWords(sound.state());

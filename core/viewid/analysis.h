@@ -7,7 +7,7 @@ namespace dxlens::viewid {
 /// One instruction of a chain.
 struct Step {
     ir::ValueId instruction;
-    Link link = Link::Data;  ///< how it depends on the step before; the first step reads the source itself
+    Link link = Link::Data;  ///< how it depends on the step before, or on the source
     Gap gap = Gap::None;     ///< why DXC does not see that link
     friend bool operator==(const Step&, const Step&) = default;
 };

@@ -199,6 +199,10 @@ private:
             dependOn({NodeKind::Value, id.index, context}, link, gap);
     }
 
+    void dependOnSource(Source source, Gap gap = Gap::None) {
+        dependOn({NodeKind::Source, DependenceGraph::nodeOf(source)}, Link::Read, gap);
+    }
+
     void dependOnConditionsOf(BlockId block, Context context, Gap gap = Gap::None) {
         dependOn({NodeKind::Control, block.index, context}, Link::Control, gap);
     }
@@ -291,7 +295,7 @@ private:
             return;
         }
         if (op == DxOp::ViewID)
-            dependOn({NodeKind::Source, DependenceGraph::kViewIdNode});
+            dependOnSource({});
         if (const auto access = dxil::signatureAccess(module_, call, entry_.stage); access && !access->isStore())
             expandRead(*access, context);
         for (const uint32_t variable : hidden_.readBy(shader_, call, op)) {
@@ -309,9 +313,9 @@ private:
             if (access.signature == SignatureKind::Output)
                 dependOn(outputNode(0, scalar), Link::Memory);
             else if (access.signature == SignatureKind::Input)
-                dependOn({NodeKind::Source, DependenceGraph::nodeOf({Source::Kind::Input, scalar})}, Link::Data, gap);
+                dependOnSource({Source::Kind::Input, scalar}, gap);
             else if (entry_.stage == Stage::Domain)
-                dependOn({NodeKind::Source, DependenceGraph::nodeOf({Source::Kind::PatchConstant, scalar})});
+                dependOnSource({Source::Kind::PatchConstant, scalar});
         }
     }
 

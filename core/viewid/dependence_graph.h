@@ -12,7 +12,8 @@ enum class Mode : uint8_t {
     DxcAtLeast,
 };
 
-enum class Link : uint8_t { Data, Control, Memory };
+/// How one thing depends on another. Read is the link from an instruction to the source that it reads.
+enum class Link : uint8_t { Read, Data, Control, Memory };
 
 /// The ways in which DXC overlooks a dependency.
 enum class Gap : uint8_t {

@@ -1,7 +1,5 @@
 #include "core/viewid/names.h"
 
-#include "core/dxil/signature_access.h"
-
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringExtras.h>
 
@@ -15,11 +13,6 @@ constexpr std::string_view kComponents = "xyzw";
 
 std::string rowName(const SignatureElement& element, uint32_t row) {
     return element.rows == 1 ? element.displayName() : text("{}{}", element.semantic, element.indices[row]);
-}
-
-std::string componentName(const SignatureElement& element, std::optional<uint32_t> row, uint32_t col) {
-    const std::string name = row ? rowName(element, *row) : element.displayName();
-    return element.cols == 1 ? name : text("{}.{}", name, kComponents[col]);
 }
 
 std::string scalarName(const dxil::Signature& signature, uint32_t stream, uint32_t scalar) {
@@ -46,6 +39,11 @@ ScalarSet scalarsOf(const SignatureElement& element) {
         for (uint32_t col = 0; col < element.cols; ++col)
             scalars.set(element.scalar(row, col));
     return scalars;
+}
+
+std::string componentName(const SignatureElement& element, std::optional<uint32_t> row, uint32_t col) {
+    const std::string name = row ? rowName(element, *row) : element.displayName();
+    return element.cols == 1 ? name : text("{}.{}", name, kComponents[col]);
 }
 
 SignatureKind signatureOf(Source::Kind kind) {
@@ -82,6 +80,17 @@ std::vector<std::string> sourceNames(const dxil::EntryPoint& entry, const Source
     return names;
 }
 
+std::vector<std::string> dependentNames(const dxil::EntryPoint& entry, const State& state, Source source) {
+    std::vector<std::string> names;
+    for (const OutputSet& set : state.outputs)
+        llvm::append_range(names, scalarNames(entry.signature(set.signature), set.stream, set.dependentsOf(source)));
+    return names;
+}
+
+std::string joinedOrNothing(const std::vector<std::string>& names) {
+    return names.empty() ? "nothing" : llvm::join(names, ", ");
+}
+
 std::string sourceName(const dxil::EntryPoint& entry, Source source) {
     if (source.kind == Source::Kind::ViewId)
         return "SV_ViewID";
@@ -103,7 +112,7 @@ std::string titleOf(const State& state, const OutputSet& set) {
 }
 
 std::string_view nameOf(Link link) {
-    constexpr std::array<std::string_view, 3> kNames = {"data", "control", "memory"};
+    constexpr std::array<std::string_view, 4> kNames = {"read", "data", "control", "memory"};
     return kNames[static_cast<size_t>(link)];
 }
 
@@ -145,32 +154,6 @@ std::string_view remedyFor(Gap gap) {
         return "Let the source also reach the output directly, in a way that cannot be folded away.";
     }
     return {};
-}
-
-std::string briefText(const dxil::Shader& shader, const dxil::EntryPoint& entry, const ir::Printer& printer,
-                      ir::ValueId instruction) {
-    const ir::Module& module = shader.module;
-    const ir::Value& value = module[instruction];
-    const dxil::DxOp op = dxil::opcodeOf(module, instruction);
-
-    std::vector<std::string> parts;
-    if (const auto access = dxil::signatureAccess(module, instruction, entry.stage))
-        parts.push_back(componentName(entry.signature(access->signature)[access->element], access->row, access->col));
-    else if (op == dxil::DxOp::None && value.op == ir::Op::Call)
-        parts.emplace_back(dxil::unmangled(module.nameOf(value.callee)));
-    // The constants of a call or a switch are opcodes, IDs and cases, which only add noise.
-    const bool showsConstants = value.op != ir::Op::Call && value.op != ir::Op::Switch;
-    for (const ir::ValueId operand : value.operands)
-        if (showsConstants || !module[operand].isConstant())
-            parts.push_back(printer.operand(operand));
-
-    std::string line = module.typeOf(instruction).isVoid() ? "" : printer.operand(instruction) + " = ";
-    line += op == dxil::DxOp::None ? ir::nameOf(value.op) : dxil::infoOf(op).name;
-    if (value.op == ir::Op::ICmp || value.op == ir::Op::FCmp)
-        line += text(" {}", ir::nameOf(value.predicate));
-    for (const uint32_t index : value.indices)
-        parts.push_back(std::to_string(index));
-    return parts.empty() ? line : line + ' ' + llvm::join(parts, ", ");
 }
 
 }  // namespace dxlens::viewid

@@ -1,7 +1,6 @@
 #pragma once
 
-#include "core/ir/printer.h"
-#include "core/viewid/analysis.h"
+#include "core/viewid/dependence_graph.h"
 
 // The parts of a state and of a chain in the user's terms.
 namespace dxlens::viewid {
@@ -17,13 +16,19 @@ dxil::SignatureKind signatureOf(Source::Kind kind);
 std::vector<std::string> scalarNames(const dxil::Signature& signature, uint32_t stream, const ScalarSet& scalars);
 /// Likewise, after "SV_ViewID".
 std::vector<std::string> sourceNames(const dxil::EntryPoint& entry, const Sources& sources);
+/// The outputs that depend on a source, likewise.
+std::vector<std::string> dependentNames(const dxil::EntryPoint& entry, const State& state, Source source);
+std::string joinedOrNothing(const std::vector<std::string>& names);
+
+/// "WEIGHT1.y"; without a row, "WEIGHT0-3.y".
+std::string componentName(const dxil::SignatureElement& element, std::optional<uint32_t> row, uint32_t col);
 std::string sourceName(const dxil::EntryPoint& entry, Source source);
 std::string outputName(const dxil::EntryPoint& entry, const OutputSet& set, uint32_t scalar);
 
 /// "Outputs", "Stream 1", "Patch constants", "Vertex outputs" or "Primitive outputs".
 std::string titleOf(const State& state, const OutputSet& set);
 
-/// "data", "control" or "memory".
+/// "read", "data", "control" or "memory".
 std::string_view nameOf(Link link);
 /// "phi-choice"; empty for None.
 std::string_view nameOf(Gap gap);
@@ -31,9 +36,5 @@ std::string_view nameOf(Gap gap);
 std::string_view describe(Gap gap);
 /// How to write the shader so that DXC does see it, as a sentence.
 std::string_view remedyFor(Gap gap);
-
-/// An instruction on one short line, with DXIL ops and semantics by name: "%3 = LoadInput NORMAL.y".
-std::string briefText(const dxil::Shader& shader, const dxil::EntryPoint& entry, const ir::Printer& printer,
-                      ir::ValueId instruction);
 
 }  // namespace dxlens::viewid

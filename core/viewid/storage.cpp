@@ -184,6 +184,7 @@ private:
             element.dynamicMask |= consumed[index].dynamicMask;
         }
         result_.storage.push_back(rowStorage(produced, stage_, kind));
+        result_.storage.back().isInput = true;
     }
 
     Varyings varyingsOf(const OutputSet& set) const {

@@ -26,6 +26,7 @@ struct Storage {
     size_t stage = 0;  ///< a position among the stages
     dxil::SignatureKind signature = dxil::SignatureKind::Input;
     uint32_t stream = 0;
+    bool isInput = false;  ///< it comes from the stage before
     uint64_t capacity = 0;
     std::array<uint64_t, kMaxViews> needed = {};  ///< for 1 to 4 views, in the limit's unit
     uint32_t sharedScalars = 0;

@@ -1,0 +1,116 @@
+#include "core/pipeline/check.h"
+
+#include "core/pipeline/checks.h"
+#include "core/pipeline/rules.h"
+#include "core/signature/linkage.h"
+
+#include <algorithm>
+#include <deque>
+#include <llvm/ADT/STLExtras.h>
+
+namespace dxlens::pipeline {
+namespace {
+
+using dxil::Stage;
+
+Findings checkLinks(Shaders shaders, const Settings& settings) {
+    std::vector<dxil::ShaderPtr> pointers;
+    for (const ShaderFacts* facts : shaders)
+        pointers.push_back(facts->pointer());
+    Findings findings = signature::checkLinkage(pointers, settings.rasterizedStream);
+    // A broken link would come up again as a mismatch between the views' signatures.
+    const bool isLinked =
+        llvm::none_of(findings, [](const Finding& found) { return found.severity == Severity::Error; });
+    for (Finding& finding : checkViewInstancing(shaders, settings))
+        if (isLinked || finding.rule != "view-signature")
+            findings.push_back(std::move(finding));
+    llvm::append_range(findings, checkPosition(shaders, settings));
+    for (const dxil::ShaderPtr& shader : pointers)
+        if (shader->stage == Stage::Vertex && settings.inputLayout)
+            llvm::append_range(findings, signature::checkInputLayout(*shader, *settings.inputLayout));
+    return findings;
+}
+
+Findings checkBindings(Shaders shaders, const Settings& settings) {
+    Findings findings;
+    std::vector<RootSource> given;
+    for (const RootSignatureFile& file : settings.rootSignatures)
+        if (std::optional<RootSource> source = loadRootSource(file.path, file.bytes, findings))
+            given.push_back(std::move(*source));
+    if (given.size() < settings.rootSignatures.size())
+        return findings;
+    if (given.empty())
+        llvm::append_range(findings, checkRootBindings(shaders, settings, nullptr));
+    for (const RootSource& source : given)
+        llvm::append_range(findings, checkRootBindings(shaders, settings, &source));
+    llvm::append_range(findings, checkStateObject(shaders, settings, given));
+    return findings;
+}
+
+/// A dependency on an input matters only if that input can differ between views. One shader alone may be part of any
+/// pipeline.
+bool mayUseViews(Shaders shaders, const Settings& settings) {
+    return shaders.size() == 1 || settings.views > 1 || llvm::any_of(shaders, [](const ShaderFacts* facts) {
+               return facts->shader().has(dxil::ShaderFlag::ViewId);
+           });
+}
+
+}  // namespace
+
+Diagnostic diagnose(Finding finding, Shaders shaders) {
+    const auto owner =
+        llvm::find_if(shaders, [&](const ShaderFacts* facts) { return facts->shader().path == finding.file; });
+    Diagnostic diagnostic{std::move(finding)};
+    if (owner == shaders.end()) {
+        diagnostic.messageId = messageIdOf(diagnostic.rule, Stage::Library);
+        return diagnostic;
+    }
+    diagnostic.messageId = messageIdOf(diagnostic.rule, (*owner)->shader().stage);
+    if (!diagnostic.instruction)
+        diagnostic.instruction = (*owner)->instructionFor(diagnostic.subject);
+    if (diagnostic.instruction)
+        diagnostic.source = sourceLineOf((*owner)->sources(), diagnostic.instruction);
+    return diagnostic;
+}
+
+std::vector<Diagnostic> checkPipeline(std::span<const dxil::ShaderPtr> shaders, const Settings& settings) {
+    std::deque<ShaderFacts> facts;
+    std::vector<const ShaderFacts*> pointers;
+    for (const dxil::ShaderPtr& shader : shaders)
+        pointers.push_back(&facts.emplace_back(shader));
+    return checkPipeline(pointers, settings);
+}
+
+std::vector<Diagnostic> checkPipeline(std::span<const ShaderFacts* const> shaders, const Settings& settings) {
+    std::vector<const ShaderFacts*> ordered(shaders.begin(), shaders.end());
+    llvm::stable_sort(ordered, [](const ShaderFacts* left, const ShaderFacts* right) {
+        return runsBefore(left->shader().stage, right->shader().stage);
+    });
+
+    Findings findings = checkStageSet(ordered);
+    if (findings.empty())
+        findings = checkLinks(ordered, settings);
+    llvm::append_range(findings, checkBindings(ordered, settings));
+    for (const ShaderFacts* facts : ordered)
+        llvm::append_range(findings, facts->ownFindings());
+
+    std::vector<Diagnostic> diagnostics;
+    for (Finding& finding : findings)
+        diagnostics.push_back(diagnose(std::move(finding), ordered));
+    if (mayUseViews(ordered, settings))
+        for (const ShaderFacts* facts : ordered)
+            llvm::append_range(diagnostics, facts->missedDependencies());
+
+    std::erase_if(diagnostics,
+                  [&](const Finding& found) { return llvm::is_contained(settings.silencedRules, found.rule); });
+    std::ranges::stable_partition(diagnostics, [](const Finding& found) { return found.severity == Severity::Error; });
+    return diagnostics;
+}
+
+bool runsBefore(Stage left, Stage right) {
+    constexpr std::array kOrder = {Stage::Vertex,        Stage::Hull, Stage::Domain, Stage::Geometry,
+                                   Stage::Amplification, Stage::Mesh, Stage::Pixel,  Stage::Compute};
+    return llvm::find(kOrder, left) < llvm::find(kOrder, right);
+}
+
+}  // namespace dxlens::pipeline

@@ -1,0 +1,203 @@
+#include "core/pipeline/ray_calls.h"
+#include "core/pipeline/state_object_checks.h"
+
+#include <llvm/ADT/STLExtras.h>
+#include <set>
+#include <tuple>
+
+namespace dxlens::pipeline {
+namespace {
+
+using dxil::Stage;
+using raytracing::Export;
+using raytracing::Role;
+using raytracing::ScopedSubobject;
+using raytracing::StateObject;
+
+constexpr uint32_t kMaxAttributeBytes = 32;
+constexpr uint32_t kMaxRecursionDepth = 31;
+constexpr uint32_t kTriangleAttributeBytes = 8;
+
+auto limitsOf(const ScopedSubobject& config) {
+    return std::tie(config.maxPayloadBytes, config.maxAttributeBytes, config.maxRecursionDepth, config.flags);
+}
+
+/// A ray call, with the library that holds it.
+struct PlacedCall : RayCall {
+    size_t library = 0;
+    bool isInEntry = false;
+};
+
+class ConfigChecker {
+public:
+    explicit ConfigChecker(const StateObject& state) : state_(state) {
+        for (const dxil::Shader* library : state.libraries)
+            calls_.push_back(findRayCalls(*library));
+    }
+
+    Findings run() && {
+        for (const ScopedSubobject& subobject : state_.subobjects)
+            checkLimits(subobject);
+        compareAcrossExports(Role::ShaderConfig);
+        compareAcrossExports(Role::PipelineConfig);
+        for (const Export& item : state_.exports) {
+            if (item.isHitGroup()) {
+                checkHitGroup(item);
+                continue;
+            }
+            if (const ScopedSubobject* config = state_.associated(item, Role::ShaderConfig))
+                checkSizes(item, *config);
+            if (const ScopedSubobject* config = state_.associated(item, Role::PipelineConfig))
+                checkDepth(item, *config);
+        }
+        return std::move(findings_);
+    }
+
+private:
+    template <class Scoped>
+    Finding& report(std::string rule, const Scoped& culprit, std::string message, std::string fix) {
+        return findings_.emplace_back(Finding{.rule = std::move(rule),
+                                              .file = fileOf(state_, culprit.scope),
+                                              .message = std::move(message),
+                                              .fix = std::move(fix),
+                                              .subject = culprit.name});
+    }
+
+    void blame(Finding& finding, const PlacedCall& call) const {
+        finding.file = state_.libraries[call.library]->path;
+        finding.instruction = call.call;
+    }
+
+    std::vector<PlacedCall> callsOf(const Export& shader, RayCall::Kind kind) const {
+        std::vector<PlacedCall> placed;
+        for (const raytracing::FunctionRef& function : shader.functions)
+            for (const RayCall& call : calls_[function.library].lookup(function.function))
+                if (call.kind == kind)
+                    placed.push_back({call, function.library, function == shader.functions.front()});
+        return placed;
+    }
+
+    std::optional<PlacedCall> largestCall(const Export& shader, RayCall::Kind kind) const {
+        const std::vector<PlacedCall> calls = callsOf(shader, kind);
+        const auto largest = std::ranges::max_element(calls, {}, &RayCall::bytes);
+        return largest == calls.end() ? std::nullopt : std::optional(*largest);
+    }
+
+    void checkLimits(const ScopedSubobject& config) {
+        if (config.maxAttributeBytes > kMaxAttributeBytes)
+            report("config-limit", config,
+                   text("{} allows {} bytes of attributes, but D3D12 has at most {}.", config.name,
+                        config.maxAttributeBytes, kMaxAttributeBytes),
+                   "Lower it. The payload comes first in a RaytracingShaderConfig, and the attributes second.");
+        if (config.maxRecursionDepth > kMaxRecursionDepth)
+            report("config-limit", config,
+                   text("{} allows a recursion depth of {}, but D3D12 has at most {}.", config.name,
+                        config.maxRecursionDepth, kMaxRecursionDepth),
+                   "Lower it, and trace further bounces from a loop in the ray generation shader.");
+    }
+
+    void compareAcrossExports(Role role) {
+        const Export* first = nullptr;
+        const Export* without = nullptr;
+        std::set<const ScopedSubobject*> seen;
+        for (const Export& item : state_.exports) {
+            const ScopedSubobject* config = state_.associated(item, role);
+            if (!config) {
+                without = without || item.isHitGroup() ? without : &item;
+                continue;
+            }
+            first = first ? first : &item;
+            const ScopedSubobject& expected = *state_.associated(*first, role);
+            if (seen.insert(config).second && limitsOf(*config) != limitsOf(expected))
+                report("config-mismatch", item,
+                       text("The {} of {} is {}, but {} has the different {}.", nameOf(role), item.name, config->name,
+                            first->name, expected.name),
+                       text("Give all shaders of the state object one {}.", nameOf(role)));
+        }
+        if (first && without)
+            report("config-missing", *without,
+                   text("{} has no {}, though {} has one.", without->name, nameOf(role), first->name),
+                   "Add it to the association, or leave that association's list empty to make it the default.")
+                .severity = Severity::Warning;
+    }
+
+    void checkSize(const Export& shader, const ScopedSubobject& config, RayCall::Kind kind, uint64_t declared) {
+        const bool isPayload = kind == RayCall::Kind::Trace;
+        const uint32_t limit = isPayload ? config.maxPayloadBytes : config.maxAttributeBytes;
+        const std::optional<PlacedCall> call = largestCall(shader, kind);
+        const uint64_t bytes = std::max(declared, call ? call->bytes : 0);
+        if (bytes <= limit)
+            return;
+        const std::string_view member = isPayload ? "MaxPayloadSizeInBytes" : "MaxAttributeSizeInBytes";
+        const std::string_view verb = bytes == declared ? "takes" : isPayload ? "traces a ray with" : "reports";
+        Finding& finding = report(isPayload ? "config-payload" : "config-attributes", shader,
+                                  text("{} {} {} bytes of {}, but {} allows {}.", shader.name, verb, bytes,
+                                       isPayload ? "payload" : "attributes", config.name, limit),
+                                  text("Raise {} to {}, or shrink the struct.", member, bytes));
+        if (bytes != declared)
+            blame(finding, *call);
+    }
+
+    void checkSizes(const Export& shader, const ScopedSubobject& config) {
+        const dxil::EntryPoint& entry = *shader.entry;
+        if (!sizesItsOwnPayloads(*state_.libraries[shader.scope.index]))
+            checkSize(shader, config, RayCall::Kind::Trace, entry.stage == Stage::Callable ? 0 : entry.payloadBytes);
+        checkSize(shader, config, RayCall::Kind::Report, entry.attributeBytes);
+    }
+
+    /// A shader may count the depth itself, so only a trace that always runs is an error.
+    void checkDepth(const Export& shader, const ScopedSubobject& config) {
+        const uint32_t needed = shader.entry->stage == Stage::RayGeneration ? 1 : 2;
+        const std::vector<PlacedCall> traces = callsOf(shader, RayCall::Kind::Trace);
+        if (traces.empty() || config.maxRecursionDepth >= needed)
+            return;
+        const auto certain =
+            llvm::find_if(traces, [](const PlacedCall& call) { return call.isInEntry && call.isUnconditional; });
+        Finding& finding = report(
+            "config-recursion", shader,
+            text("{} {} a ray at recursion depth {}, but {} allows {}; going deeper removes the device.", shader.name,
+                 certain == traces.end() ? "may trace" : "traces", needed, config.name, config.maxRecursionDepth),
+            text("Raise MaxTraceRecursionDepth to at least {}.", needed));
+        blame(finding, certain == traces.end() ? traces.front() : *certain);
+        // With a depth of 0, no run of the shader can ever trace.
+        if (certain == traces.end() && config.maxRecursionDepth > 0)
+            finding.severity = Severity::Warning;
+    }
+
+    void checkHitGroup(const Export& group) {
+        uint64_t supplied = state_.subobjects[*group.hitGroup].hitGroup.isProcedural ? 0 : kTriangleAttributeBytes;
+        std::vector<const dxil::EntryPoint*> hitShaders;
+        for (const size_t index : group.shaders) {
+            const Export& shader = state_.exports[index];
+            if (shader.entry->stage == Stage::AnyHit || shader.entry->stage == Stage::ClosestHit)
+                hitShaders.push_back(shader.entry);
+            else if (const std::optional<PlacedCall> call = largestCall(shader, RayCall::Kind::Report))
+                supplied = call->bytes;
+        }
+        for (const dxil::EntryPoint* shader : hitShaders)
+            if (supplied != 0 && shader->attributeBytes > supplied)
+                report("hit-group-attributes", group,
+                       text("{} takes {} bytes of attributes, but the hits of {} supply {}.", shader->name,
+                            shader->attributeBytes, group.name, supplied),
+                       "Use the struct of the group's ReportHit, or BuiltInTriangleIntersectionAttributes.")
+                    .severity = Severity::Warning;
+        if (hitShaders.size() == 2 && hitShaders[0]->payloadBytes != hitShaders[1]->payloadBytes)
+            report("hit-group-payload", group,
+                   text("In {}, {} takes a payload of {} bytes and {} one of {}.", group.name, hitShaders[0]->name,
+                        hitShaders[0]->payloadBytes, hitShaders[1]->name, hitShaders[1]->payloadBytes),
+                   "Declare the same payload in both, unless no ray ever runs both.")
+                .severity = Severity::Warning;
+    }
+
+    const StateObject& state_;
+    std::vector<llvm::DenseMap<ir::FunctionId, std::vector<RayCall>>> calls_;  ///< by library
+    Findings findings_;
+};
+
+}  // namespace
+
+Findings checkConfigs(const StateObject& state) {
+    return ConfigChecker(state).run();
+}
+
+}  // namespace dxlens::pipeline

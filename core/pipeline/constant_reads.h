@@ -1,0 +1,21 @@
+#pragma once
+
+#include "core/dxil/shader.h"
+
+#include <map>
+
+namespace dxlens::pipeline {
+
+/// A value that the code takes from a constant buffer. The rest of a loaded row does not count.
+struct ConstantRead {
+    ir::ValueId instruction;
+    std::optional<uint64_t> offset;  ///< in bytes; none if it is computed
+    uint32_t size = 0;
+};
+
+/// By function and position in Shader::resources.
+using ConstantReads = std::map<std::pair<ir::FunctionId, size_t>, std::vector<ConstantRead>>;
+
+ConstantReads findConstantReads(const dxil::Shader& shader);
+
+}  // namespace dxlens::pipeline

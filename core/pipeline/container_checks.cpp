@@ -1,0 +1,106 @@
+#include "core/container/small_parts.h"
+#include "core/dxil/derived/parts.h"
+#include "core/pipeline/checks.h"
+#include "core/viewid/analysis.h"
+#include "core/viewid/names.h"
+#include "core/viewid/serialized.h"
+
+#include <llvm/ADT/STLExtras.h>
+#include <llvm/Support/MD5.h>
+
+namespace dxlens::pipeline {
+namespace {
+
+using container::HashStatus;
+using dxil::Shader;
+
+constexpr std::string_view kRebuild = "Compile it again, or rebuild and sign it with `dxlens patch none`.";
+
+Finding fault(Severity severity, std::string rule, const Shader& shader, std::string message) {
+    return {.severity = severity,
+            .rule = std::move(rule),
+            .file = shader.path,
+            .message = std::move(message),
+            .fix = std::string(kRebuild),
+            .patch = "none"};
+}
+
+/// Whether the hash is one of the two patterns that ask the runtime to validate the shader itself.
+bool hasBypassHash(const container::Container& container) {
+    constexpr size_t kHashOffset = 4;
+    const Bytes hash = Bytes(container.bytes).subspan(kHashOffset, sizeof(container::Digest));
+    return llvm::all_equal(hash) && (hash.front() == 1 || hash.front() == 2);
+}
+
+std::optional<Finding> checkSignature(const Shader& shader) {
+    if (shader.container.hash == HashStatus::Unsigned)
+        return fault(Severity::Warning, "hash-unsigned", shader,
+                     "The container is not signed, so D3D12 loads it only with experimental shader models enabled.");
+    if (shader.container.hash != HashStatus::Wrong)
+        return std::nullopt;
+    if (hasBypassHash(shader.container))
+        return fault(Severity::Warning, "hash-unsigned", shader,
+                     "The container has a bypass pattern for its hash, which older D3D12 runtimes refuse.");
+    return fault(Severity::Error, "hash-wrong", shader,
+                 "The container's hash is not that of its bytes, so it was changed after it was signed.");
+}
+
+std::optional<Finding> checkHashPart(const Shader& shader) {
+    const std::optional<container::ShaderHash> hash = container::readShaderHash(shader.container);
+    const std::optional<Bytes> part = shader.container.find(hash && hash->includesSource ? "ILDB" : "DXIL");
+    if (!hash || !part)
+        return std::nullopt;
+    const auto program = llvm::expectedToStdOptional(container::readProgram(*part));
+    if (!program || llvm::equal(llvm::MD5::hash({program->bitcode.data(), program->bitcode.size()}), hash->digest))
+        return std::nullopt;
+    return fault(Severity::Warning, "hash-part", shader,
+                 text("The HASH part says {}, which is not the hash of the code, so tools may pair the shader with the "
+                      "wrong PDB.",
+                      container::toHex(hash->digest)));
+}
+
+std::optional<Finding> checkStoredState(const ShaderFacts& facts) {
+    const Shader& shader = facts.shader();
+    if (!viewid::canAnalyze(shader) || !shader.storedViewIdState)
+        return std::nullopt;
+    Expected<std::optional<viewid::State>> stored = viewid::storedState(shader);
+    if (!stored)
+        return fault(Severity::Error, "view-state-damaged", shader,
+                     text("dx.viewIdState cannot be read: {}.", messageOf(stored.takeError())));
+    const viewid::State& computed = facts.viewIdState();
+    if (**stored == computed)
+        return std::nullopt;
+
+    const dxil::EntryPoint& entry = shader.entry();
+    const std::vector<viewid::Cell> lacking =
+        cellsBeyond(computeState(shader, entry, viewid::Mode::DxcAtLeast), **stored);
+    const std::vector<viewid::Cell> surplus = cellsBeyond(**stored, computed);
+    if (lacking.empty() && surplus.empty())
+        return std::nullopt;
+    const viewid::Cell& cell = lacking.empty() ? surplus.front() : lacking.front();
+    return fault(Severity::Warning, "view-state-stale", shader,
+                 text("The stored ViewID state differs from the code in {}: it {} that {} depends on {}.",
+                      counted(lacking.size() + surplus.size(), "bit"),
+                      lacking.empty() ? "wrongly says" : "does not say",
+                      viewid::outputName(entry, computed.outputs[cell.set], cell.output),
+                      viewid::sourceName(entry, cell.source)));
+}
+
+}  // namespace
+
+Findings checkContainer(const ShaderFacts& facts) {
+    const Shader& shader = facts.shader();
+    Findings findings;
+    for (const std::string& part : dxil::staleParts(shader))
+        findings.push_back(
+            fault(Severity::Error, "part-stale", shader,
+                  text("The {} part {}.", part,
+                       shader.container.find(part) ? "does not say what the module says" : "is missing")));
+    for (std::optional<Finding>& finding :
+         std::array{checkSignature(shader), checkHashPart(shader), checkStoredState(facts)})
+        if (finding)
+            findings.push_back(std::move(*finding));
+    return findings;
+}
+
+}  // namespace dxlens::pipeline

@@ -1,0 +1,23 @@
+#pragma once
+
+#include "core/dxil/shader.h"
+
+namespace dxlens::pipeline {
+
+/// A call that hands a payload or hit attributes to the ray-tracing runtime.
+struct RayCall {
+    enum class Kind : uint8_t { Trace, Report };
+    Kind kind = Kind::Trace;
+    ir::ValueId call;
+    uint64_t bytes = 0;            ///< of the payload or the attributes
+    bool isUnconditional = false;  ///< every run of its function comes to it
+};
+
+/// By function.
+llvm::DenseMap<ir::FunctionId, std::vector<RayCall>> findRayCalls(const dxil::Shader& library);
+
+/// Whether the runtime ignores MaxPayloadSizeInBytes for this library, as it does for payloads with access qualifiers
+/// from shader model 6.7.
+bool sizesItsOwnPayloads(const dxil::Shader& library);
+
+}  // namespace dxlens::pipeline

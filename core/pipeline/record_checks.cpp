@@ -1,0 +1,172 @@
+#include "core/pipeline/resource_checks.h"
+#include "core/pipeline/state_object_checks.h"
+#include "core/raytracing/records.h"
+
+#include <llvm/ADT/STLExtras.h>
+#include <set>
+
+namespace dxlens::pipeline {
+namespace {
+
+using container::RootBinding;
+using raytracing::Export;
+using raytracing::Role;
+using raytracing::ScopedSubobject;
+using raytracing::StateObject;
+
+std::string titleOf(const Export& item) {
+    return item.isHitGroup() ? "hit group " + item.name : item.name;
+}
+
+class RecordChecker {
+public:
+    RecordChecker(const StateObject& state, Shaders libraries) : state_(state), libraries_(libraries) {}
+
+    Findings run() && {
+        for (const raytracing::Record& record : raytracing::recordsOf(state_)) {
+            const Export& item = state_.exports[record.owner];
+            const ScopedSubobject* local = state_.associated(item, Role::LocalRootSignature);
+            const ScopedSubobject* global = state_.associated(item, Role::GlobalRootSignature);
+            if (local && record.layout.size > raytracing::kMaxRecordBytes)
+                reportSize(item, *local, record.layout);
+            if (local && global && comparedPairs_.insert({local, global}).second)
+                checkOverlap(item, *local, *global);
+            if (local && checkedLocals_.insert(local).second)
+                checkStaticSamplers(*local);
+            if (global)
+                compareGlobals(item, *global);
+            checkResources(item, local, global);
+        }
+        return std::move(findings_);
+    }
+
+private:
+    /// What a hit group's shaders, or one shader, run in each library.
+    std::map<size_t, std::vector<ir::FunctionId>> functionsOf(const Export& item) const {
+        std::set<raytracing::FunctionRef> all(item.functions.begin(), item.functions.end());
+        for (const size_t shader : item.shaders)
+            all.insert(state_.exports[shader].functions.begin(), state_.exports[shader].functions.end());
+        std::map<size_t, std::vector<ir::FunctionId>> functions;
+        for (const raytracing::FunctionRef& function : all)
+            functions[function.library].push_back(function.function);
+        return functions;
+    }
+
+    RootView viewOf(const ScopedSubobject& subobject) const {
+        return {subobject.rootSignature, subobject.name, fileOf(state_, subobject.scope)};
+    }
+
+    void reportSize(const Export& item, const ScopedSubobject& local, const raytracing::RecordLayout& layout) {
+        uint64_t padding = 0;
+        for (const raytracing::RecordField& field : layout.fields)
+            padding += field.paddingBefore;
+        const uint64_t excess = layout.size - raytracing::kMaxRecordBytes;
+        findings_.push_back(
+            {.rule = "record-size",
+             .file = fileOf(state_, item.scope),
+             .message = text("With {}, the record of {} takes {} bytes, but a shader record holds at most {}.",
+                             local.name, titleOf(item), layout.size, raytracing::kMaxRecordBytes),
+             .fix = padding >= excess
+                        ? text("Put tables and root descriptors before the constants: {} bytes are padding.", padding)
+                        : text("Move at least {} bytes of constants into a buffer behind a root CBV.", excess),
+             .subject = item.name});
+    }
+
+    void checkOverlap(const Export& item, const ScopedSubobject& local, const ScopedSubobject& global) {
+        const std::vector<RootBinding> globals = container::bindingsOf(global.rootSignature);
+        for (const RootBinding& own : container::bindingsOf(local.rootSignature)) {
+            const auto other = llvm::find_if(
+                globals, [&](const RootBinding& binding) { return binding.registers.overlaps(own.registers); });
+            if (other == globals.end())
+                continue;
+            container::RegisterRange shared = own.registers;
+            shared.first = std::max(own.registers.first, other->registers.first);
+            shared.count = 1;
+            findings_.push_back(
+                {.rule = "record-overlap",
+                 .file = fileOf(state_, local.scope),
+                 .message =
+                     text("For {}, {} is bound twice: by {} of the local {} ({}) and by {} of the global {} ({}).",
+                          titleOf(item), shared.label(), own.label(), local.name, own.registers.label(), other->label(),
+                          global.name, other->registers.label()),
+                 .fix = "Narrow one of them, or keep local arguments in a register space of their own.",
+                 .subject = item.name,
+                 .otherFile = fileOf(state_, global.scope)});
+        }
+    }
+
+    void checkStaticSamplers(const ScopedSubobject& local) {
+        for (const container::StaticSampler& sampler : local.rootSignature.staticSamplers) {
+            const auto [definition, owner] =
+                samplers_.try_emplace({sampler.space, sampler.shaderRegister}, &sampler, &local).first->second;
+            if (owner != &local && *definition != sampler)
+                findings_.push_back({.rule = "record-static-sampler",
+                                     .file = fileOf(state_, local.scope),
+                                     .message = text("{} and {} define the static sampler {} differently.", owner->name,
+                                                     local.name, sampler.registers().label()),
+                                     .fix = "Give both the same definition, or move one to another register.",
+                                     .subject = local.name,
+                                     .otherFile = fileOf(state_, owner->scope)});
+        }
+    }
+
+    void compareGlobals(const Export& item, const ScopedSubobject& global) {
+        if (!firstWithGlobal_)
+            firstWithGlobal_ = &item;
+        const ScopedSubobject& first = *state_.associated(*firstWithGlobal_, Role::GlobalRootSignature);
+        if (checkedGlobals_.insert(&global).second && first.rootSignature != global.rootSignature)
+            findings_.push_back({.severity = Severity::Warning,
+                                 .rule = "record-globals-differ",
+                                 .file = fileOf(state_, item.scope),
+                                 .message = text("The global root signature of {} is {}, but that of {} is {}, so no "
+                                                 "DispatchRays can run both.",
+                                                 titleOf(item), global.name, titleOf(*firstWithGlobal_), first.name),
+                                 .fix = "Give all shaders of one dispatch the same global root signature.",
+                                 .subject = item.name});
+    }
+
+    void checkResources(const Export& item, const ScopedSubobject* local, const ScopedSubobject* global) {
+        if (!local && !global)
+            return;
+        std::map<size_t, std::vector<ir::FunctionId>> functions = functionsOf(item);
+        for (const raytracing::Feed& feed : raytracing::feedsOf(state_, item)) {
+            const ResourceUse use{*libraries_[feed.resource.library], feed.resource.index, titleOf(item),
+                                  functions[feed.resource.library]};
+            const bool isLocal = feed.local && (feed.local->isWhole() || !feed.global);
+            const bool isUnassigned = use.resource().lowerBound == dxil::Resource::kUnassigned;
+            // The application's global root signature may still bind what the local one lacks.
+            if (!isLocal && !global && !isUnassigned)
+                continue;
+            RootView root = viewOf(isLocal || !global ? *local : *global);
+            if (local && global && !feed.local && !feed.global)
+                root.name = text("{} or {}", global->name, local->name);
+            for (Finding& finding : checkResource(use, root, isLocal ? feed.local : feed.global))
+                if (reported_.insert(finding.rule + ' ' + finding.subject + ' ' + root.name + ' ' + finding.fix).second)
+                    findings_.push_back(std::move(finding));
+        }
+        if (global)
+            for (const auto& [library, ids] : functions)
+                llvm::append_range(findings_,
+                                   checkHeapIndexing(*state_.libraries[library], ids, titleOf(item), viewOf(*global)));
+    }
+
+    const StateObject& state_;
+    Shaders libraries_;
+    Findings findings_;
+    const Export* firstWithGlobal_ = nullptr;
+    std::set<std::pair<const ScopedSubobject*, const ScopedSubobject*>> comparedPairs_;
+    std::set<const ScopedSubobject*> checkedLocals_;
+    std::set<const ScopedSubobject*> checkedGlobals_;
+    /// The first definition of each space and register, and who made it.
+    std::map<std::pair<uint32_t, uint32_t>, std::pair<const container::StaticSampler*, const ScopedSubobject*>>
+        samplers_;
+    std::set<std::string> reported_;  ///< so that a fault which many exports share comes up once
+};
+
+}  // namespace
+
+Findings checkRecords(const StateObject& state, Shaders libraries) {
+    return RecordChecker(state, libraries).run();
+}
+
+}  // namespace dxlens::pipeline

@@ -1,0 +1,179 @@
+#include "core/pipeline/resource_checks.h"
+
+#include "core/dxil/opcodes.h"
+
+#include <llvm/ADT/STLExtras.h>
+#include <llvm/Support/MathExtras.h>
+
+namespace dxlens::pipeline {
+namespace {
+
+using container::BindingMatch;
+using container::RootBinding;
+using dxil::ResourceClass;
+
+constexpr uint32_t kConstantBytes = 4;
+
+Finding fault(std::string rule, const ResourceUse& use, const RootView& root, std::string message, std::string fix) {
+    return {.rule = std::move(rule),
+            .file = use.facts.shader().path,
+            .message = std::move(message),
+            .fix = std::move(fix),
+            .subject = use.resource().displayName(),
+            .otherFile = root.path};
+}
+
+/// "albedo (t2), which the pixel shader uses,"
+std::string mention(const ResourceUse& use) {
+    const std::string registers = container::registersOf(use.resource()).label();
+    const std::string& name = use.resource().name;
+    return text("{}, which {} uses", name.empty() ? registers : text("{} ({})", name, registers), use.user);
+}
+
+/// The clause of HLSL's root signature language for a range that holds the resource.
+std::string rangeClause(const dxil::Resource& resource) {
+    constexpr std::array<std::string_view, 4> kClauses = {"SRV", "UAV", "CBV", "Sampler"};
+    std::string clause = text("{}({}{}", kClauses[static_cast<size_t>(resource.resourceClass())],
+                              dxil::registerLetter(resource.resourceClass()), resource.lowerBound);
+    if (resource.count != 1)
+        clause += ", numDescriptors=" +
+                  (resource.count == dxil::Resource::kUnbounded ? "unbounded" : std::to_string(resource.count));
+    if (resource.space != 0)
+        clause += text(", space={}", resource.space);
+    return clause + ')';
+}
+
+Finding unbound(const ResourceUse& use, const RootView& root) {
+    const dxil::Resource& resource = use.resource();
+    std::string fix = text("Add DescriptorTable({}) to the root signature.", rangeClause(resource));
+    if (resource.name == "$Globals")
+        fix = "Global variables that are not static land in $Globals: declare them static const. Or: " + fix;
+    for (const RootBinding& binding : container::bindingsOf(root.signature)) {
+        container::RegisterRange moved = binding.registers;
+        moved.space = resource.space;
+        if (moved.contains(container::registersOf(resource))) {
+            fix += text(" If {} is meant for it, move that from space {} to space {}.", binding.label(),
+                        binding.registers.space, resource.space);
+            break;
+        }
+    }
+    return fault("root-unbound", use, root, text("Nothing in {} binds {}.", root.name, mention(use)), std::move(fix));
+}
+
+Finding hidden(const ResourceUse& use, const RootView& root, const RootBinding& binding) {
+    const bool isVisibleToAll = binding.visibility == container::Visibility::All;
+    return fault("root-visibility", use, root,
+                 text("In {}, {} binds {}, but {} hides it from that stage.", root.name, binding.label(), mention(use),
+                      isVisibleToAll ? "a DENY flag" : "its visibility or a DENY flag"),
+                 isVisibleToAll ? "Remove the stage's DENY_*_SHADER_ROOT_ACCESS flag."
+                                : "Give it visibility=SHADER_VISIBILITY_ALL, and do not deny the stage root access.");
+}
+
+Findings checkRootConstants(const ResourceUse& use, const RootView& root, const RootBinding& binding) {
+    const uint64_t count = root.signature.parameters[binding.parameter].constantCount;
+    std::vector<ConstantRead> beyond;
+    ir::ValueId indexed;
+    for (const ir::FunctionId function : use.functions) {
+        const auto reads = use.facts.constantReads().find({function, use.index});
+        if (reads == use.facts.constantReads().end())
+            continue;
+        for (const ConstantRead& read : reads->second) {
+            if (!read.offset)
+                indexed = read.instruction;
+            else if (*read.offset + read.size > count * kConstantBytes)
+                beyond.push_back(read);
+        }
+    }
+
+    Findings findings;
+    if (!beyond.empty()) {
+        llvm::stable_sort(
+            beyond, [](const ConstantRead& left, const ConstantRead& right) { return left.offset < right.offset; });
+        std::vector<std::string> members;
+        for (const ConstantRead& read : beyond) {
+            std::string member = use.facts.memberAt(use.index, *read.offset);
+            if (member.empty())
+                member = text("byte {}", *read.offset);
+            if (members.empty() || members.back() != member)
+                members.push_back(std::move(member));
+        }
+        const uint64_t end = *beyond.back().offset + beyond.back().size;
+        findings.push_back(
+            fault("root-constants-overrun", use, root,
+                  text("In {}, {} has {} for {}, but {} reads {}, up to byte {}.", root.name, binding.label(),
+                       counted(count, "root constant"), use.resource().displayName(), use.user, listed(members), end),
+                  text("Raise num32BitConstants to {}, or bind the buffer as a CBV.",
+                       llvm::divideCeil(end, kConstantBytes))));
+        findings.back().instruction = beyond.front().instruction;
+    }
+    if (indexed) {
+        findings.push_back(fault("root-constants-indexed", use, root,
+                                 text("{} is made of root constants, which {} reads with a computed index.",
+                                      use.resource().displayName(), use.user),
+                                 "Use constant indices only, or bind the buffer as a CBV."));
+        findings.back().severity = Severity::Warning;
+        findings.back().instruction = indexed;
+    }
+    return findings;
+}
+
+}  // namespace
+
+Findings checkResource(const ResourceUse& use, const RootView& root, const std::optional<BindingMatch>& match) {
+    const dxil::Resource& resource = use.resource();
+    if (resource.lowerBound == dxil::Resource::kUnassigned || resource.space == dxil::Resource::kUnassigned)
+        return {fault("resource-unassigned", use, root,
+                      text("{}, which {} uses, has no register, so no root signature can bind it.",
+                           resource.displayName(), use.user),
+                      text("Declare it with register({}0), or compile with -auto-binding-space 0.",
+                           dxil::registerLetter(resource.resourceClass())))};
+    if (!match)
+        return {unbound(use, root)};
+
+    const RootBinding& binding = match->binding;
+    if (match->fit == BindingMatch::Fit::Hidden)
+        return {hidden(use, root, binding)};
+    if (match->fit == BindingMatch::Fit::Partial)
+        return {
+            fault("root-range", use, root,
+                  text("In {}, {} has only {}, which does not hold all of {}.", root.name, binding.label(),
+                       binding.registers.label(), mention(use)),
+                  text("An array must lie inside one range: widen it, or give the array {}.", rangeClause(resource)))};
+    if (binding.kind == RootBinding::Kind::Constants)
+        return checkRootConstants(use, root, binding);
+    const std::string_view obstacle = container::rootDescriptorObstacle(resource.shape);
+    if (binding.kind == RootBinding::Kind::Descriptor && !obstacle.empty())
+        return {fault("root-descriptor", use, root,
+                      text("In {}, {} is a root descriptor for {}, but a bare address cannot stand for {}.", root.name,
+                           binding.label(), mention(use), obstacle),
+                      text("Bind it with DescriptorTable({}).", rangeClause(resource)))};
+    return {};
+}
+
+Findings checkHeapIndexing(const dxil::Shader& shader, llvm::ArrayRef<ir::FunctionId> functions, std::string_view user,
+                           const RootView& root) {
+    constexpr size_t kIsSamplerOperand = 2;
+    if (!shader.has(dxil::ShaderFlag::ResourceHeapIndexing) && !shader.has(dxil::ShaderFlag::SamplerHeapIndexing))
+        return {};
+    Findings findings;
+    uint32_t flags = root.signature.flags;
+    for (const ir::ValueId call : dxil::collectCalls(shader.module, functions, dxil::DxOp::CreateHandleFromHeap)) {
+        const bool isSampler = shader.module.integerOf(shader.module[call].operands[kIsSamplerOperand]) == 1;
+        const uint32_t flag = isSampler ? container::kSamplerHeapIndexed : container::kResourceHeapIndexed;
+        if ((flags & flag) != 0)
+            continue;
+        flags |= flag;
+        const std::string heap = isSampler ? "SamplerDescriptorHeap" : "ResourceDescriptorHeap";
+        findings.push_back(
+            {.rule = "root-heap-flag",
+             .file = shader.path,
+             .message = text("{} is indexed by {}, but {} does not allow that.", heap, user, root.name),
+             .fix = text("Add RootFlags({}_HEAP_DIRECTLY_INDEXED).", isSampler ? "SAMPLER" : "CBV_SRV_UAV"),
+             .subject = heap,
+             .otherFile = root.path,
+             .instruction = call});
+    }
+    return findings;
+}
+
+}  // namespace dxlens::pipeline

@@ -1,0 +1,32 @@
+#pragma once
+
+#include "core/container/root_signature_rules.h"
+#include "core/pipeline/checks.h"
+
+// What root signatures owe to one resource, in a pipeline state and in a state object alike.
+namespace dxlens::pipeline {
+
+struct ResourceUse {
+    const ShaderFacts& facts;
+    size_t index;                              ///< in Shader::resources
+    std::string user;                          ///< "the pixel shader", "hit group Glass"
+    llvm::ArrayRef<ir::FunctionId> functions;  ///< that the user runs in this shader
+
+    const dxil::Resource& resource() const { return facts.shader().resources[index]; }
+};
+
+struct RootView {
+    const container::RootSignature& signature;
+    std::string name;  ///< "the root signature", "Locals"
+    std::string path;
+};
+
+/// `match` is what findBinding gave for the resource.
+Findings checkResource(const ResourceUse& use, const RootView& root,
+                       const std::optional<container::BindingMatch>& match);
+
+/// Whether the root signature lets these functions index the descriptor heaps.
+Findings checkHeapIndexing(const dxil::Shader& shader, llvm::ArrayRef<ir::FunctionId> functions, std::string_view user,
+                           const RootView& root);
+
+}  // namespace dxlens::pipeline

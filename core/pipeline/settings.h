@@ -1,0 +1,24 @@
+#pragma once
+
+#include "core/raytracing/application_state.h"
+#include "core/signature/input_layout.h"
+
+namespace dxlens::pipeline {
+
+struct RootSignatureFile {
+    std::string path;
+    ByteBuffer bytes;  ///< serialized, with or without a container
+};
+
+/// What the application says about a pipeline beside its shaders. Whatever is left out is not checked.
+struct Settings {
+    /// One takes the place of any that the shaders embed. Libraries take a global and a local one, as defaults.
+    std::vector<RootSignatureFile> rootSignatures;
+    std::optional<std::vector<signature::InputElement>> inputLayout;
+    uint32_t views = 1;
+    std::optional<uint32_t> rasterizedStream;
+    raytracing::ApplicationState application;
+    std::vector<std::string> silencedRules;
+};
+
+}  // namespace dxlens::pipeline
