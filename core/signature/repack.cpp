@@ -246,6 +246,9 @@ Expected<patch::EditLog> repack(std::span<Shader> shaders, bool keepsAllOutputs)
                    {"instructions_saved", instructionsSaved}};
     if (pairs.empty())
         log.summary = "Nothing to repack: no two of these shaders follow each other in a pipeline.";
+    else if (log.edits.empty())
+        log.summary =
+            text("Nothing to drop, and no layout was found in fewer than {}.", counted(before.outputRows, "row"));
     else
         log.summary = text("Saved {} of {} between the stages, and {}.", rowsSaved, counted(before.outputRows, "row"),
                            counted(instructionsSaved, "instruction"));

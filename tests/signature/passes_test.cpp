@@ -1,0 +1,191 @@
+#include "core/patch/driver.h"
+#include "core/signature/linkage.h"
+#include "core/signature/relink.h"
+#include "core/signature/repack.h"
+#include "core/signature/validity.h"
+#include "tests/signature/declarations.h"
+#include "tests/support/data.h"
+
+#include <algorithm>
+#include <gmock/gmock.h>
+#include <llvm/ADT/StringExtras.h>
+
+namespace dxlens::signature {
+namespace {
+
+using dxil::Shader;
+using dxil::Stage;
+using test::errorOf;
+using test::valueOf;
+using testing::ElementsAre;
+using testing::HasSubstr;
+using testing::IsEmpty;
+using testing::UnorderedElementsAre;
+
+std::vector<Shader> pipelineOf(const std::string& outputs, const std::string& inputs) {
+    return {shaderOf(Stage::Vertex, {.outputs = outputs}), shaderOf(Stage::Pixel, {.inputs = inputs})};
+}
+
+std::vector<dxil::ShaderPtr> load(std::string_view stem, std::initializer_list<std::string_view> stages) {
+    std::vector<dxil::ShaderPtr> shaders;
+    for (const std::string_view stage : stages)
+        shaders.push_back(test::loadShader(text("{}.{}.dxil", stem, stage)));
+    return shaders;
+}
+
+/// "UV:2" for an element of two columns.
+std::vector<std::string> sizesOf(const dxil::Signature& elements) {
+    std::vector<std::string> sizes;
+    for (const dxil::SignatureElement& element : elements)
+        sizes.push_back(text("{}:{}", element.semantic, element.cols));
+    return sizes;
+}
+
+uint32_t optimizedRows(const dxil::Signature& outputs) {
+    return usedRows(movedTo(outputs, pack(outputs, {Point::VSOut}, Strategy::Optimized).locations));
+}
+
+int64_t figureOf(const patch::EditLog& log, std::string_view key) {
+    return std::ranges::find(log.figures, key, &patch::Figure::key)->value;
+}
+
+void expectSound(const std::vector<Shader>& pair) {
+    for (const Wire& wire : linkStages(pair[0], pair[1]).wires)
+        EXPECT_FALSE(isBroken(wire.state)) << nameOf(wire, pair[1].entry());
+    EXPECT_THAT(checkSignature(pair[0].entry().outputs(), {Point::VSOut}), IsEmpty());
+    EXPECT_THAT(checkSignature(pair[1].entry().inputs(), {Point::PSIn}), IsEmpty());
+}
+
+void expectSound(const patch::Result& result) {
+    EXPECT_THAT(checkLinkage(result.shaders), IsEmpty());
+    for (const dxil::ShaderPtr& shader : result.shaders)
+        EXPECT_THAT(checkSignatures(*shader), IsEmpty());
+}
+
+TEST(Relink, LeavesASoundPipelineAlone) {
+    std::vector<Shader> shaders = pipelineOf("float4 A; float4 B", "float4 A");
+    EXPECT_THAT(valueOf(relink(shaders)).edits, IsEmpty());
+}
+
+TEST(Relink, MovesInputsAndMakesRoomForThem) {
+    std::vector<Shader> shaders =
+        pipelineOf("float4 A; float B; float2 C[2]", "uint SV_IsFrontFace; float2 C1; float4 A");
+    EXPECT_EQ(valueOf(relink(shaders)).edits.size(), 3U);
+    EXPECT_THAT(locationsOf(shaders[1].entry().inputs()), ElementsAre(Location{1, 0}, Location{2, 1}, Location{0, 0}));
+    expectSound(shaders);
+}
+
+TEST(Relink, SaysWhyNoMoveCanCureALink) {
+    const auto refusalOf = [](std::vector<Shader> shaders) { return errorOf(relink(shaders)); };
+    EXPECT_THAT(refusalOf(pipelineOf("float A", "float B")), HasSubstr("has no such output"));
+    EXPECT_THAT(refusalOf(pipelineOf("float3 A", "float4 A")), HasSubstr("A is float3"));
+    EXPECT_THAT(refusalOf(pipelineOf("float A; float B", "float A; centroid float B")),
+                HasSubstr("one interpolation mode"));
+    EXPECT_THAT(refusalOf(pipelineOf("float A0; float A1", "float A[2]")), HasSubstr("A0-1 is one array"));
+    EXPECT_THAT(refusalOf({shaderOf(Stage::Pixel, {}), shaderOf(Stage::Pixel, {})}), HasSubstr("both pixel shaders"));
+}
+
+TEST(Relink, MendsACompiledPipeline) {
+    const patch::Result result = valueOf(patch::applyPatches(load("examples/link_mismatch", {"vs", "ps"}), "relink"));
+    expectSound(result);
+    EXPECT_EQ(figureOf(result.logs[0], "inputs_moved"), 2);
+}
+
+TEST(Repack, BeatsBothOfDxcsPackers) {
+    // First fit puts B beside A, which leaves room for neither distance.
+    const std::string members = "float2 A; float B; float2 SV_ClipDistance; float3 SV_CullDistance";
+    std::vector<Shader> shaders = pipelineOf(members, members);
+    EXPECT_EQ(usedRows(shaders[0].entry().outputs()), 3U);
+    EXPECT_EQ(optimizedRows(shaders[0].entry().outputs()), 3U);
+    EXPECT_EQ(figureOf(valueOf(repack(shaders, false)), "rows_after"), 2);
+    expectSound(shaders);
+}
+
+TEST(Repack, KeepsWhatActsByBeingDeclared) {
+    std::vector<Shader> shaders = pipelineOf("float4 SV_Position; float A; float B; float SV_ClipDistance; float C",
+                                             "sample float A; float B; uint SV_SampleIndex");
+    for (dxil::SignatureElement& input : shaders[1].entries.front().signatures[0])
+        input.usageMask = 0;
+    valueOf(repack(shaders, false));
+    EXPECT_THAT(sizesOf(shaders[0].entry().outputs()), ElementsAre("SV_Position:4", "A:1", "SV_ClipDistance:1"));
+    EXPECT_THAT(sizesOf(shaders[1].entry().inputs()), ElementsAre("A:1", "SV_SampleIndex:1"));
+}
+
+TEST(Repack, KeepsAnArrayInLineWithTheRowsThatReadIt) {
+    std::vector<Shader> shaders = pipelineOf("float4 GONE; float2 A[3]; float2 B", "float2 A2; float2 B; float2 A0");
+    EXPECT_EQ(figureOf(valueOf(repack(shaders, false)), "rows_after"), 3);
+    expectSound(shaders);
+}
+
+TEST(Repack, RefusesALinkThatNoLayoutMends) {
+    std::vector<Shader> shaders = pipelineOf("uint A", "float A");
+    EXPECT_THAT(errorOf(repack(shaders, false)), HasSubstr("A is uint"));
+}
+
+TEST(Repack, RandomLinksComeOutSoundSmallAndStable) {
+    std::mt19937 random(3);
+    for (int round = 0; round < 60; ++round) {
+        std::vector<std::string> members = randomMembers(random);
+        const std::string outputs = llvm::join(members, ";");
+        std::ranges::shuffle(members, random);
+        const bool declaresAll = round % 3 == 0;
+        members.resize(declaresAll ? members.size() : 1 + random() % members.size());
+        const std::string inputs = llvm::join(members, ";") + ";uint SV_IsFrontFace";
+        SCOPED_TRACE(text("{} -> {}", outputs, inputs));
+
+        std::vector<Shader> shaders = pipelineOf(outputs, inputs);
+        const bool keepsAll = round % 2 == 0;
+        EXPECT_GE(figureOf(valueOf(repack(shaders, keepsAll)), "rows_saved"), 0);
+        expectSound(shaders);
+        const dxil::Signature kept = shaders[0].entry().outputs();
+        // A consumer that leaves members out may not grow, which can cost the producer a row.
+        if (declaresAll) {
+            EXPECT_LE(usedRows(kept), optimizedRows(kept));
+        }
+        EXPECT_THAT(valueOf(repack(shaders, keepsAll)).edits, IsEmpty());
+    }
+}
+
+TEST(Repack, WhatDiesInOneStageIsDroppedFromAllBefore) {
+    const auto originals = load("signature/five_stages", {"vs", "hs", "ds", "gs", "ps"});
+    const patch::Result result = valueOf(patch::applyPatches(originals, "repack"));
+    expectSound(result);
+    const auto entryOf = [&](size_t stage) { return result.shaders[stage]->entry(); };
+    EXPECT_THAT(sizesOf(entryOf(3).outputs()), ElementsAre("SV_Position:4", "SV_ClipDistance:1", "TEXCOORD:2", "BAND:2",
+                                                           "SV_RenderTargetArrayIndex:1"));
+    EXPECT_THAT(sizesOf(entryOf(2).patchConstants()),
+                ElementsAre("SV_TessFactor:1", "SV_InsideTessFactor:1", "CENTRE:3"));
+    EXPECT_THAT(sizesOf(entryOf(2).inputs()), ElementsAre("DETAIL:1", "PLACE:3", "TEXCOORD:2", "BAND:2"));
+    EXPECT_EQ(sizesOf(entryOf(0).outputs()), sizesOf(entryOf(2).inputs()));
+    EXPECT_EQ(usedRows(entryOf(0).outputs()), 3U);
+    EXPECT_EQ(sizesOf(entryOf(0).inputs()), sizesOf(originals[0]->entry().inputs()));
+    EXPECT_THAT(result.shaders[0]->resources, IsEmpty());
+    EXPECT_GT(figureOf(result.logs[0], "instructions_saved"), 20);
+}
+
+TEST(Repack, CanKeepEveryOutputForStreamOutput) {
+    const auto originals = load("signature/five_stages", {"gs", "ps"});
+    const patch::Result result = valueOf(patch::applyPatches(originals, "repack", {.keepsAllOutputs = true}));
+    expectSound(result);
+    EXPECT_EQ(sizesOf(result.shaders[0]->entry().outputs()), sizesOf(originals[0]->entry().outputs()));
+    EXPECT_EQ(figureOf(result.logs[0], "instructions_saved"), 0);
+}
+
+TEST(Repack, AMeshShaderKeepsWhatIsOnlyEvaluated) {
+    const patch::Result result = valueOf(patch::applyPatches(load("signature/evaluated", {"ms", "ps"}), "repack"));
+    expectSound(result);
+    const dxil::EntryPoint& mesh = result.shaders[0]->entry();
+    EXPECT_THAT(sizesOf(mesh.outputs()), ElementsAre("SV_Position:4", "TEXCOORD:2", "CORNER:1", "WEIGHT:3"));
+    EXPECT_THAT(sizesOf(mesh.patchConstants()), UnorderedElementsAre("MATERIAL:1", "SV_CullPrimitive:1"));
+}
+
+TEST(Repack, LeavesTheStreamsThatAreNotRasterized) {
+    const auto originals = load("examples/cubemap_streams", {"vs", "gs", "ps"});
+    const patch::Result result = valueOf(patch::applyPatches(originals, "repack"));
+    expectSound(result);
+    for (const dxil::SignatureElement& output : originals[1]->entry().outputs())
+        EXPECT_TRUE(output.stream == 0 || std::ranges::count(result.shaders[1]->entry().outputs(), output) == 1);
+}
+
+}  // namespace
+}  // namespace dxlens::signature
