@@ -1,10 +1,148 @@
-// PLACEHOLDER (rays)
 #include "app/cli/commands.h"
+#include "app/cli/library_options.h"
+#include "core/input/input.h"
+#include "core/raytracing/record_members.h"
+#include "core/report/shader_tables.h"
+#include "core/support/files.h"
+
+#include <algorithm>
+#include <nlohmann/json.hpp>
 
 namespace dxlens::cli {
+namespace {
+
+using raytracing::TableKind;
+
+class SbtCommand final : public Command {
+public:
+    void declare(Options& options) override {
+        options.add("FILE", files_, "The libraries of one ray-tracing pipeline", Options::kRequired);
+        addLibraryOptions(options, inputs_);
+        for (const TableKind kind : raytracing::kTableKinds) {
+            const std::string_view name = nameOf(kind);
+            options.add(text("--{}", name), orders_[static_cast<size_t>(kind)],
+                        text("The {} table's exports in order, with commas; null for an empty record", name));
+            options.add(text("--{}-stride", name), tables_[kind].stride, "Its stride in bytes, if not the smallest");
+        }
+        options.add("--identifier-size", tables_.identifierBytes, "Bytes in a shader identifier (default 32)");
+        options.add("--call", call_,
+                    "Take the ray's numbers from this TraceRay or CallShader of the report (default 0)");
+        options.add("--ray-contribution", rayContribution_, "RayContributionToHitGroupIndex");
+        options.add("--multiplier", multiplier_, "MultiplierForGeometryContributionToHitGroupIndex");
+        options.add("--geometry", geometry_, "The geometry's index in its bottom-level structure");
+        options.add("--instance", instance_, "InstanceContributionToHitGroupIndex");
+        options.add("--miss-index", missIndex_, "MissShaderIndex");
+        options.add("--callable-index", callableIndex_, "The index that CallShader gets");
+        options.add("--dump", dump_, "Decode a table's bytes from this file");
+        options.add("--table", dumpedTable_, "Which table the dump is: raygen, miss, hit (default) or callable");
+        options.flag("--c-structs", wantsStructs_, "Print a C header with a struct for each record instead");
+        options.flag("--json", wantsJson_, "Print one JSON object");
+        options.footer("Examples:\n"
+                       "  dxlens sbt scene.dxil --hit Mesh,MeshShadow,Sphere,null --instance 2\n"
+                       "  dxlens sbt scene.dxil --dump hit_table.bin\n"
+                       "  dxlens sbt scene.dxil --c-structs > records.h");
+    }
+
+    Expected<ExitStatus> run() override {
+        if (wantsStructs_ && wantsJson_)
+            return failure("--c-structs and --json exclude each other");
+        DXLENS_ASSIGN(const std::vector<dxil::ShaderPtr> libraries, loadLibraries());
+        DXLENS_ASSIGN(const raytracing::ApplicationState application,
+                      raytracing::loadApplicationState(inputs_.stateObjectFile, inputs_.localRootSignatureFile));
+        DXLENS_ASSIGN(const raytracing::StateObject state, raytracing::buildStateObject(libraries, application));
+        if (state.exports.empty())
+            return failure("{}: there is no ray-tracing shader or hit group; give a library that has some",
+                           files_.front());
+        DXLENS_ASSIGN(const report::TablesReport result, buildReport(state));
+        warnAbout(state, result.tables);
+        if (wantsStructs_)
+            print(raytracing::recordStructs(state, result.tables.records));
+        else
+            print(wantsJson_ ? report::toLine(report::shaderTablesJson(state, result))
+                             : report::shaderTablesText(state, result));
+        return ExitStatus::Fine;
+    }
+
+private:
+    Expected<std::vector<dxil::ShaderPtr>> loadLibraries() const {
+        std::vector<dxil::ShaderPtr> libraries;
+        for (const std::string& path : input::expandFolders(files_)) {
+            DXLENS_ASSIGN(const input::InputFile file, input::loadFile(path));
+            if (file.shaders.empty())
+                return failure("{}: this is a root signature; give it with --local-root-signature", path);
+            libraries.insert(libraries.end(), file.shaders.begin(), file.shaders.end());
+        }
+        return libraries;
+    }
+
+    Expected<report::TablesReport> buildReport(const raytracing::StateObject& state) {
+        for (const TableKind kind : raytracing::kTableKinds)
+            tables_[kind].order = raytracing::splitNames(orders_[static_cast<size_t>(kind)]);
+        report::TablesReport result{.callSites = raytracing::callSitesOf(state)};
+        DXLENS_ASSIGN(result.tables, raytracing::layOutTables(state, tables_));
+        DXLENS_TRY(chooseRay(result));
+        if (dump_.empty())
+            return result;
+        const auto kind =
+            std::ranges::find_if(raytracing::kTableKinds, [&](TableKind item) { return nameOf(item) == dumpedTable_; });
+        if (kind == raytracing::kTableKinds.end())
+            return failure("--table is '{}'; choose raygen, miss, hit or callable", dumpedTable_);
+        DXLENS_ASSIGN(const ByteBuffer bytes, readFile(dump_));
+        DXLENS_ASSIGN(result.dump, within(dump_, raytracing::decodeTable(state, result.tables, *kind, bytes)));
+        return result;
+    }
+
+    Error chooseRay(report::TablesReport& result) const {
+        result.isRayChosen =
+            call_ || rayContribution_ || multiplier_ || geometry_ || instance_ || missIndex_ || callableIndex_;
+        if (call_ && *call_ >= result.callSites.size())
+            return failure("--call is {}, but the shaders have {}, numbered from 0", *call_,
+                           counted(result.callSites.size(), "call"));
+        raytracing::RayIndices preset;
+        if (result.isRayChosen && !result.callSites.empty())
+            preset = result.callSites[call_.value_or(0)].applyTo(preset);
+        result.ray = {rayContribution_.value_or(preset.rayContribution),
+                      multiplier_.value_or(preset.multiplier),
+                      geometry_.value_or(0),
+                      instance_.value_or(0),
+                      missIndex_.value_or(preset.missIndex),
+                      callableIndex_.value_or(preset.callableIndex)};
+        return Error::success();
+    }
+
+    static void warnAbout(const raytracing::StateObject& state, const raytracing::ShaderTables& tables) {
+        if (state.subobjects.empty())
+            complain(
+                "there are no subobjects, so no record has arguments; give --local-root-signature or --state-object");
+        for (const Finding& finding : state.findings)
+            complain(finding.message + " " + finding.fix);
+        for (const raytracing::Record& record : tables.records)
+            if (record.layout.size > raytracing::kMaxRecordBytes)
+                complain(text("The record of {} takes {} bytes, and D3D12 allows {}.", state.exports[record.owner].name,
+                              record.layout.size, raytracing::kMaxRecordBytes));
+    }
+
+    std::vector<std::string> files_;
+    report::LibraryInputs inputs_;
+    std::array<std::string, raytracing::kTableKinds.size()> orders_;
+    raytracing::TableOptions tables_;
+    std::optional<uint32_t> call_;
+    std::optional<uint32_t> rayContribution_;
+    std::optional<uint32_t> multiplier_;
+    std::optional<uint32_t> geometry_;
+    std::optional<uint32_t> instance_;
+    std::optional<uint32_t> missIndex_;
+    std::optional<uint32_t> callableIndex_;
+    std::string dump_;
+    std::string dumpedTable_ = "hit";
+    bool wantsStructs_ = false;
+    bool wantsJson_ = false;
+};
+
+}  // namespace
 
 std::unique_ptr<Command> makeSbtCommand() {
-    return nullptr;
+    return std::make_unique<SbtCommand>();
 }
 
 }  // namespace dxlens::cli

@@ -339,14 +339,16 @@ Expected<RootSignature> parseRootSignature(std::string_view source) {
     return Parser(source).parse();
 }
 
-Expected<RootSignature> loadRootSignature(const std::string& path) {
+Expected<RootSignature> loadRootSignature(const std::string& path, uint32_t impliedFlags) {
     DXLENS_ASSIGN(const ByteBuffer bytes, readFile(path));
     if (isSerialized(bytes))
         return within(path, readRootSignature(bytes));
     DXLENS_ASSIGN(const std::string source, within(path, decodeText(bytes)));
     if (llvm::StringRef(source).trim().empty())
         return failure("{}: the file is empty; write RootFlags(0) for a root signature without parameters", path);
-    return within(path, parseRootSignature(source));
+    DXLENS_ASSIGN(RootSignature signature, within(path, parseRootSignature(source)));
+    signature.flags |= impliedFlags;
+    return signature;
 }
 
 }  // namespace dxlens::container

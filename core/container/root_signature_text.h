@@ -16,7 +16,8 @@ std::string toHlsl(const RootSignature& signature);
 /// has version 1.1, or 1.2 if a sampler has flags. Errors give the line and column.
 Expected<RootSignature> parseRootSignature(std::string_view source);
 
-/// A file with a serialized root signature or with text.
-Expected<RootSignature> loadRootSignature(const std::string& path);
+/// A file with a serialized root signature or with text. Text gets `impliedFlags`, as the compiler gives the local flag
+/// to a LocalRootSignature.
+Expected<RootSignature> loadRootSignature(const std::string& path, uint32_t impliedFlags = 0);
 
 }  // namespace dxlens::container

@@ -26,6 +26,11 @@ Expected<EditLog> changeNothing(Shaders shaders, uint32_t, const Options&) {
 
 constexpr Pass kPasses[] = {
     {{"none", "", "decode, encode again and sign"}, changeNothing},
+    {{"records", "", "read local root arguments from shader tables that are bound as buffers"},
+     [](Shaders shaders, uint32_t, const Options& options) -> Expected<EditLog> {
+         DXLENS_ASSIGN(raytracing::RecordPatch result, raytracing::patchRecords(shaders, options.records));
+         return std::move(result.log);
+     }},
     {{"view", "N", "replace SV_ViewID by a constant, and remove the code that other views need"},
      [](Shaders shaders, uint32_t view, const Options&) { return viewid::pinView(shaders, view); }},
     {{"repack", "", "drop unread outputs, and fit each link into the fewest rows"},

@@ -16,7 +16,17 @@ using Json = nlohmann::ordered_json;
 constexpr uint32_t kFileVersion = 1;
 constexpr JsonObject::Need kRequired = JsonObject::kRequired;
 
-Expected<container::RootSignature> rootSignatureIn(JsonObject& item, const std::string& folder) {
+/// The flag catches a global root signature that was given as a local one, or the reverse.
+Expected<container::RootSignature> loadAs(const std::string& path, bool isLocal) {
+    DXLENS_ASSIGN(container::RootSignature signature,
+                  container::loadRootSignature(path, isLocal ? uint32_t{container::kLocalRootSignature} : 0));
+    if (signature.isLocal() == isLocal)
+        return signature;
+    return failure("{}: this is a {} root signature; a local one, and no other, has RootFlags(LOCAL_ROOT_SIGNATURE)",
+                   path, isLocal ? "global" : "local");
+}
+
+Expected<container::RootSignature> rootSignatureIn(JsonObject& item, const std::string& folder, bool isLocal) {
     if (item.has("text") == item.has("file"))
         return failure(R"(give either "text" or "file")");
     if (item.has("text"))
@@ -24,12 +34,12 @@ Expected<container::RootSignature> rootSignatureIn(JsonObject& item, const std::
     llvm::SmallString<256> path(item.string("file"));
     if (llvm::sys::path::is_relative(path) && !folder.empty())
         path = folder + "/" + std::string(path);
-    return container::loadRootSignature(std::string(path));
+    return loadAs(std::string(path), isLocal);
 }
 
 void readRootSignature(JsonObject& item, const std::string& folder, bool isLocal, std::vector<Subobject>& subobjects) {
     const std::string name = item.string("name", kRequired);
-    Expected<container::RootSignature> signature = rootSignatureIn(item, folder);
+    Expected<container::RootSignature> signature = rootSignatureIn(item, folder, isLocal);
     if (!signature)
         return item.fail({}, "is unusable: " + messageOf(signature.takeError()));
     subobjects.push_back(rootSignatureSubobject(name, std::move(*signature), isLocal));
@@ -171,7 +181,7 @@ Expected<ApplicationState> loadApplicationState(const std::string& stateObjectFi
         DXLENS_ASSIGN(state, within(stateObjectFile, parseApplicationState(json, folder)));
     }
     if (!localRootSignatureFile.empty()) {
-        DXLENS_ASSIGN(container::RootSignature signature, container::loadRootSignature(localRootSignatureFile));
+        DXLENS_ASSIGN(container::RootSignature signature, loadAs(localRootSignatureFile, true));
         state.subobjects.push_back(
             rootSignatureSubobject(fileName(localRootSignatureFile), std::move(signature), true));
     }

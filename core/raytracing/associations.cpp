@@ -93,16 +93,17 @@ private:
         if (subobject(*target).scope == association.scope)
             claimed_.insert(*target);
         for (const std::string& name : association.exports) {
-            if (const Export* item = state_.findExport(name))
-                claim(*item, {Kind::Explicit, *target, index});
-            else if (!functionNames_.contains(name))
+            const std::vector<size_t> named = state_.exportsNamed(name, association.scope);
+            for (const size_t item : named)
+                claim(item, {Kind::Explicit, *target, index});
+            if (named.empty() && !functionNames_.contains(name))
                 reportUnresolved(association, name);
         }
     }
 
-    void claim(const Export& item, const Association& association) {
-        claims_[&item - state_.exports.data()].push_back(association);
-        for (const size_t shader : item.shaders)
+    void claim(size_t item, const Association& association) {
+        claims_[item].push_back(association);
+        for (const size_t shader : state_.exports[item].shaders)
             claims_[shader].push_back(association);
     }
 

@@ -1,12 +1,10 @@
 #include "core/raytracing/state_object.h"
 
-#include "core/dxil/handles.h"
 #include "core/raytracing/associations.h"
+#include "core/raytracing/call_graph.h"
 #include "core/support/files.h"
 
 #include <algorithm>
-#include <map>
-#include <set>
 
 namespace dxlens::raytracing {
 namespace {
@@ -19,48 +17,13 @@ void sortAndMerge(std::vector<T>& items) {
     items.erase(std::unique(items.begin(), items.end()), items.end());
 }
 
-/// What each function calls and uses, worked out once however many shaders share it.
-class CallGraph {
-public:
-    explicit CallGraph(const StateObject& state) : state_(state) {}
-
-    void fillIn(Export& shader) {
-        shader.functions = {{shader.scope.index, shader.entry->function}};
-        std::set<FunctionRef> seen = {shader.functions.front()};
-        for (size_t next = 0; next < shader.functions.size(); ++next) {
-            const FunctionRef function = shader.functions[next];
-            const Node& node = nodeOf(function);
-            for (const size_t resource : node.resources)
-                shader.resources.push_back({function.library, resource});
-            for (const FunctionRef callee : node.callees)
-                if (seen.insert(callee).second)
-                    shader.functions.push_back(callee);
-        }
-        sortAndMerge(shader.resources);
-    }
-
-private:
-    struct Node {
-        std::vector<FunctionRef> callees;
-        std::vector<size_t> resources;
-    };
-
-    const Node& nodeOf(FunctionRef function) {
-        const auto [place, isNew] = nodes_.try_emplace(function);
-        Node& node = place->second;
-        if (!isNew)
-            return node;
-        const dxil::Shader& library = *state_.libraries[function.library];
-        node.resources = dxil::resourcesUsedBy(library, function.function);
-        for (const ir::ValueId instruction : library.module.instructions(function.function))
-            if (const std::optional<FunctionRef> callee = state_.calleeOf(function.library, instruction))
-                node.callees.push_back(*callee);
-        return node;
-    }
-
-    const StateObject& state_;
-    std::map<FunctionRef, Node> nodes_;
-};
+void addUses(Export& shader, CallGraph& calls) {
+    shader.functions = calls.reachableFrom({shader.scope.index, shader.entry->function});
+    for (const FunctionRef function : shader.functions)
+        for (const size_t resource : calls[function].resources)
+            shader.resources.push_back({function.library, resource});
+    sortAndMerge(shader.resources);
+}
 
 void addSubobjects(StateObject& state, std::span<const Subobject> subobjects, Scope scope) {
     for (const Subobject& subobject : subobjects)
@@ -68,7 +31,8 @@ void addSubobjects(StateObject& state, std::span<const Subobject> subobjects, Sc
 }
 
 Export& addExport(StateObject& state, const std::string& name, Scope scope) {
-    if (!state.exportsByName.try_emplace(name, state.exports.size()).second)
+    state.exportsByName[name].push_back(state.exports.size());
+    if (state.exportsByName[name].size() == 2)
         addFinding(state, scope, "duplicate-export", name, text("Two shaders or hit groups are exported as {}.", name),
                    "Rename one of them, for example with DXC's -exports.");
     return state.exports.emplace_back(Export{.name = name, .scope = scope});
@@ -87,7 +51,8 @@ Error addLibrary(StateObject& state, size_t index) {
         if (!dxil::isRayTracing(entry.stage) || !entry.function)
             continue;
         addExport(state, entry.name, scope).entry = &entry;
-        state.exportsByName.try_emplace(entry.symbolName, state.exports.size() - 1);
+        if (entry.symbolName != entry.name)
+            state.exportsByName[entry.symbolName].push_back(state.exports.size() - 1);
     }
     return Error::success();
 }
@@ -96,15 +61,15 @@ void addToGroup(StateObject& state, size_t groupIndex, const std::string& name, 
     if (name.empty())
         return;
     Export& group = state.exports[groupIndex];
-    const auto found = state.exportsByName.find(name);
-    if (found == state.exportsByName.end()) {
+    const std::vector<size_t> found = state.exportsNamed(name, group.scope);
+    if (found.empty()) {
         addFinding(state, group.scope, "unresolved-name", name,
                    text("Hit group {} names the shader {}, which nothing here defines.", group.name, name),
                    "Correct the name, or add the library that defines it.")
             .severity = Severity::Warning;
         return;
     }
-    Export& shader = state.exports[found->second];
+    Export& shader = state.exports[found.front()];
     if (shader.isHitGroup() || shader.entry->stage != place)
         addFinding(state, group.scope, "hit-group-shader", name,
                    text("Hit group {} has {} as its {} shader, but that is a {}.", group.name, name,
@@ -114,7 +79,7 @@ void addToGroup(StateObject& state, size_t groupIndex, const std::string& name, 
     if (shader.isHitGroup() || shader.entry->stage != place)
         return;
     shader.groups.push_back(groupIndex);
-    group.shaders.push_back(found->second);
+    group.shaders.push_back(found.front());
     group.resources.insert(group.resources.end(), shader.resources.begin(), shader.resources.end());
 }
 
@@ -173,7 +138,15 @@ std::optional<Role> roleOf(SubobjectKind kind) {
 
 const Export* StateObject::findExport(std::string_view name) const {
     const auto found = exportsByName.find(name);
-    return found == exportsByName.end() ? nullptr : &exports[found->second];
+    return found == exportsByName.end() ? nullptr : &exports[found->second.front()];
+}
+
+std::vector<size_t> StateObject::exportsNamed(std::string_view name, Scope from) const {
+    std::vector<size_t> named = exportsByName.lookup(name);
+    const auto isElsewhere = [&](size_t index) { return exports[index].scope != from; };
+    if (from.kind == Scope::Kind::Library && !std::ranges::all_of(named, isElsewhere))
+        std::erase_if(named, isElsewhere);
+    return named;
 }
 
 const ScopedSubobject* StateObject::associated(const Export& item, Role role) const {
@@ -217,7 +190,7 @@ Expected<StateObject> buildStateObject(std::span<const dxil::Shader* const> libr
 
     CallGraph calls(state);
     for (Export& shader : state.exports)
-        calls.fillIn(shader);
+        addUses(shader, calls);
     for (size_t index = 0; index < state.subobjects.size(); ++index)
         if (state.subobjects[index].kind == SubobjectKind::HitGroup)
             addHitGroup(state, index);

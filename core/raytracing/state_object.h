@@ -79,7 +79,7 @@ struct StateObject {
     std::vector<const dxil::Shader*> libraries;
     std::vector<ScopedSubobject> subobjects;
     std::vector<Export> exports;  ///< each library's shaders in entry order, then the hit groups
-    llvm::StringMap<size_t> exportsByName;
+    llvm::StringMap<std::vector<size_t>> exportsByName;
     llvm::StringMap<FunctionRef> exportedFunctions;  ///< by symbol name
     /// What went wrong in putting it together: "association-conflict", "association-ambiguous",
     /// "association-target", "hit-group-shader", "hit-group-type", "hit-group-mismatch", "duplicate-export" and, as a
@@ -87,6 +87,8 @@ struct StateObject {
     std::vector<Finding> findings;
 
     const Export* findExport(std::string_view name) const;
+    /// Applications rename exports as they add libraries, so several may have one name; a library then means its own.
+    std::vector<size_t> exportsNamed(std::string_view name, Scope from = {}) const;
     /// Null if the export has none.
     const ScopedSubobject* associated(const Export& item, Role role) const;
     const container::RootSignature* localRootSignature(const Export& item) const;

@@ -27,7 +27,7 @@ struct LoadedState : StateObject {
         StateObject::operator=(test::valueOf(buildStateObject(owned, application)));
     }
 
-    const Export& operator[](std::string_view name) const { return exports.at(exportsByName.at(name)); }
+    const Export& operator[](std::string_view name) const { return exports.at(exportsNamed(name).at(0)); }
 
     std::vector<dxil::ShaderPtr> owned;
 };

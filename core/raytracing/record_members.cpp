@@ -1,0 +1,148 @@
+#include "core/raytracing/record_members.h"
+
+#include "core/dxil/c_names.h"
+
+#include <algorithm>
+#include <llvm/ADT/StringExtras.h>
+
+namespace dxlens::raytracing {
+namespace {
+
+using dxil::ComponentType;
+using Kind = RecordMember::Kind;
+
+/// How a field's scalars are stored: a bool and the min-precision types take 32 bits.
+ComponentType storedType(const dxil::BufferField& field) {
+    const uint32_t bytes = field.sizeBytes / std::max(field.components, 1U);
+    if (dxil::isFloat(field.type))
+        return bytes == 2 ? ComponentType::F16 : bytes == 8 ? ComponentType::F64 : ComponentType::F32;
+    if (field.type == ComponentType::I16 || field.type == ComponentType::I32 || field.type == ComponentType::I64)
+        return bytes == 2 ? ComponentType::I16 : bytes == 8 ? ComponentType::I64 : ComponentType::I32;
+    return bytes == 2 ? ComponentType::U16 : bytes == 8 ? ComponentType::U64 : ComponentType::U32;
+}
+
+/// The members of one record, without gaps.
+class MemberList {
+public:
+    void add(RecordMember member) {
+        padTo(member.offset);
+        end_ = member.offset + member.size;
+        if (member.size != 0)
+            members_.push_back(std::move(member));
+    }
+
+    /// Words that no field names are kept too: another shader of the group may read them.
+    void addConstants(const RecordField& place, size_t parameter, const std::string& name,
+                      std::span<const dxil::BufferField> fields) {
+        padTo(place.offset);
+        for (const dxil::BufferField& field : fields) {
+            const ComponentType type = storedType(field);
+            const uint64_t scalarBytes = dxil::bitWidth(type) / 8;
+            const uint64_t offset = place.offset + field.offset;
+            if (offset < end_ || offset + scalarBytes > place.end())
+                continue;
+            const uint64_t size = std::min<uint64_t>(field.sizeBytes, place.end() - offset) / scalarBytes * scalarBytes;
+            add({Kind::Constants, field.name, offset, size, type, parameter});
+        }
+        const uint64_t rest = (place.end() - end_) / 4 * 4;
+        add({Kind::Constants, fields.empty() ? name : "spare", place.end() - rest, rest, ComponentType::U32,
+             parameter});
+    }
+
+    std::vector<RecordMember> finish(uint64_t stride) {
+        padTo(stride);
+        return std::move(members_);
+    }
+
+private:
+    void padTo(uint64_t offset) {
+        if (offset > end_)
+            members_.push_back({Kind::Padding, "padding", end_, offset - end_});
+        end_ = offset;
+    }
+
+    std::vector<RecordMember> members_;
+    uint64_t end_ = 0;
+};
+
+std::string declarationOf(const RecordMember& member, const std::string& name) {
+    if (member.kind == Kind::Address)
+        return text("uint64_t {}; /* D3D12_GPU_VIRTUAL_ADDRESS */", name);
+    if (member.kind == Kind::DescriptorHandle)
+        return text("uint64_t {}; /* D3D12_GPU_DESCRIPTOR_HANDLE */", name);
+    if (member.kind != Kind::Constants)
+        return text("uint8_t {}[{}];", name, member.size);
+    const uint32_t bits = dxil::bitWidth(member.type);
+    const bool isSigned =
+        member.type == ComponentType::I16 || member.type == ComponentType::I32 || member.type == ComponentType::I64;
+    std::string type = text("{}int{}_t", isSigned ? "" : "u", bits);
+    if (dxil::isFloat(member.type) && bits != 16)
+        type = bits == 32 ? "float" : "double";
+    const uint64_t count = member.size / (bits / 8);
+    return text("{} {}{};{}", type, name, count == 1 ? "" : text("[{}]", count),
+                member.type == ComponentType::F16 ? " /* half */" : "");
+}
+
+std::string structFor(const std::string& name, std::span<const RecordMember> members, uint64_t stride) {
+    dxil::CNames names;
+    std::string body;
+    std::string assertions;
+    for (const RecordMember& member : members) {
+        const std::string identifier = names.claim(member.name);
+        body += text("    {}\n", declarationOf(member, identifier));
+        if (member.kind != Kind::Padding)
+            assertions += text("static_assert(offsetof({0}, {1}) == {2}, \"{1}\");\n", name, identifier, member.offset);
+    }
+    return text("\ntypedef struct {0} {{\n{1}}} {0};\n{2}static_assert(sizeof({0}) == {3}, \"{0}\");\n", name, body,
+                assertions, stride);
+}
+
+}  // namespace
+
+std::span<const dxil::BufferField> RecordReflection::fieldsOf(ResourceRef buffer) {
+    const auto [place, isNew] = buffers_.try_emplace(buffer.library);
+    if (isNew)
+        place->second = dxil::constantBuffers(*state_.libraries[buffer.library]);
+    const auto found = std::ranges::lower_bound(place->second, buffer.index, {}, &dxil::ConstantBuffer::resource);
+    if (found == place->second.end() || found->resource != buffer.index)
+        return {};
+    return found->fields;
+}
+
+std::vector<RecordMember> RecordReflection::membersOf(const Record& record) {
+    const Export& item = state_.exports[record.owner];
+    const std::vector<Feed> feeds = feedsOf(state_, item);
+    const std::span<const container::RootParameter> parameters = parametersOf(state_, item);
+    MemberList members;
+    members.add({Kind::Identifier, "identifier", 0, record.layout.identifierBytes});
+    for (size_t index = 0; index < parameters.size(); ++index) {
+        const RecordField& place = record.layout.fields[index];
+        const auto feed = std::ranges::find_if(feeds, [&](const Feed& candidate) { return candidate.isFedBy(index); });
+        const bool isRead = feed != feeds.end();
+        std::string name = isRead ? state_.resource(feed->resource).name : "";
+        if (name.empty())
+            name = text("parameter{}", index);
+        if (parameters[index].isConstants())
+            members.addConstants(place, index, name,
+                                 isRead ? fieldsOf(feed->resource) : std::span<const dxil::BufferField>());
+        else if (parameters[index].isTable())
+            members.add({Kind::DescriptorHandle, name + "Table", place.offset, place.size, ComponentType::U64, index});
+        else
+            members.add({Kind::Address, name, place.offset, place.size, ComponentType::U64, index});
+    }
+    return members.finish(record.layout.stride);
+}
+
+std::string recordStructs(const StateObject& state, std::span<const Record> records) {
+    // Packed, because constants start on any multiple of 4, even a double.
+    std::string header = "#include <assert.h>\n#include <stddef.h>\n#include <stdint.h>\n\n#pragma pack(push, 1)\n";
+    RecordReflection reflection(state);
+    dxil::CNames names;
+    for (const Record& record : records)
+        if (record.layout.stride != 0)
+            header += structFor(names.claim(state.exports[record.owner].name + "Record"), reflection.membersOf(record),
+                                record.layout.stride);
+    return header + "\n#pragma pack(pop)\n";
+}
+
+}  // namespace dxlens::raytracing
