@@ -1,10 +1,76 @@
-// PLACEHOLDER (lead)
+#include "core/report/diff.h"
 #include "app/cli/commands.h"
+#include "core/input/input.h"
+
+#include <llvm/Support/FileSystem.h>
+#include <nlohmann/json.hpp>
 
 namespace dxlens::cli {
+namespace {
+
+class DiffCommand final : public Command {
+public:
+    void declare(Options& options) override {
+        options.add("BEFORE", beforePath_, "A shader, or a folder", Options::kRequired);
+        options.add("AFTER", afterPath_, "Another shader, or a folder with the same file names", Options::kRequired);
+        options.flag("--json", asJson_, "Print one JSON object");
+        options.add("--context", contextRows_, "How many unchanged lines to show around a change (default 3)");
+    }
+
+    Expected<ExitStatus> run() override {
+        const bool isBeforeFolder = llvm::sys::fs::is_directory(beforePath_);
+        const bool isAfterFolder = llvm::sys::fs::is_directory(afterPath_);
+        if (isBeforeFolder != isAfterFolder)
+            return failure("{} is a folder and {} is not; name two shaders or two folders",
+                           isBeforeFolder ? beforePath_ : afterPath_, isBeforeFolder ? afterPath_ : beforePath_);
+        return isBeforeFolder ? compareFolders() : compareFiles();
+    }
+
+private:
+    dxil::ShaderPtr load(const std::string& path) const {
+        Expected<dxil::ShaderPtr> shader = input::loadShader(path);
+        if (shader)
+            return *shader;
+        reportBadFile(path, shader.takeError(), asJson_);
+        return nullptr;
+    }
+
+    Expected<ExitStatus> compareFiles() const {
+        const dxil::ShaderPtr before = load(beforePath_);
+        const dxil::ShaderPtr after = load(afterPath_);
+        if (!before || !after)
+            return ExitStatus::Unusable;
+        DXLENS_ASSIGN(const diff::ShaderDiff result, diff::compare(*before, *after));
+        print(asJson_ ? report::toLine(report::diffJson(result, *before, *after))
+                      : report::diffText(result, *before, *after, contextRows_));
+        return result.isEmpty() ? ExitStatus::Fine : ExitStatus::Finding;
+    }
+
+    Expected<ExitStatus> compareFolders() const {
+        const std::vector<diff::FileDiff> files = diff::compareFolders(beforePath_, afterPath_);
+        if (files.empty())
+            return failure("neither {} nor {} holds a compiled shader; name other folders", beforePath_, afterPath_);
+        print(asJson_ ? report::toLine(report::foldersJson(files)) : report::foldersText(files));
+        ExitStatus status = ExitStatus::Fine;
+        for (const diff::FileDiff& file : files) {
+            if (!file.error.empty() && !asJson_)
+                complain(file.error);
+            if (!file.error.empty() || file.status != diff::Status::Same)
+                status = std::max(status, file.error.empty() ? ExitStatus::Finding : ExitStatus::Unusable);
+        }
+        return status;
+    }
+
+    std::string beforePath_;
+    std::string afterPath_;
+    bool asJson_ = false;
+    uint32_t contextRows_ = 3;
+};
+
+}  // namespace
 
 std::unique_ptr<Command> makeDiffCommand() {
-    return nullptr;
+    return std::make_unique<DiffCommand>();
 }
 
 }  // namespace dxlens::cli

@@ -4,6 +4,7 @@
 #include "core/report/inspection.h"
 #include "core/support/parallel.h"
 
+#include <llvm/ADT/StringExtras.h>
 #include <nlohmann/json.hpp>
 
 namespace dxlens::cli {
@@ -64,7 +65,7 @@ private:
                 output += (output.empty() ? "" : "\n") + readable;
             }
         }
-        return Error::success();
+        return file.problems.empty() ? Error::success() : failureFromText(llvm::join(file.problems, "\n"));
     }
 
     std::vector<std::string> paths_;

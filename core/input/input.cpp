@@ -4,6 +4,7 @@
 #include "core/dxil/load.h"
 #include "core/input/embedded.h"
 #include "core/input/legacy.h"
+#include "core/input/text_forms.h"
 #include "core/ir/reader.h"
 #include "core/support/files.h"
 
@@ -62,6 +63,13 @@ Expected<dxil::Shader> shaderFromBitcode(const std::string& path, Bytes bytes) {
     return dxil::shaderFromModule(path, std::move(module));
 }
 
+Expected<InputFile> loadAssembly(const std::string& path, std::string_view source) {
+    Expected<dxil::Shader> shader = shaderFromAssembly(path, source);
+    if (!shader)
+        return failure("{}; mend the text, or open the compiled shader", messageOf(shader.takeError()));
+    return fileWith(path, std::move(shader));
+}
+
 /// Says what a file is instead, where its first word tells.
 Error refuse(Bytes bytes) {
     const uint32_t magic = ByteReader(bytes).u32();
@@ -87,7 +95,8 @@ Expected<InputFile> recognize(const std::string& path, Bytes bytes) {
     }
     if (std::vector<EmbeddedContainer> containers = findContainers(bytes); !containers.empty())
         return loadEmbedded(path, std::move(containers));
-    return refuse(bytes);
+    DXLENS_ASSIGN(const std::string source, decodeText(bytes));
+    return isAssembly(source) ? loadAssembly(path, source) : refuse(bytes);
 }
 
 /// Headers, listings and PDBs usually sit beside the shader that they repeat, so they do not count.

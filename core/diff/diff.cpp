@@ -1,0 +1,95 @@
+#include "core/diff/diff.h"
+
+#include <algorithm>
+#include <llvm/ADT/StringMap.h>
+
+namespace dxlens::diff {
+namespace {
+
+/// Semantics ignore case, and nothing else in one section differs only by it.
+std::string keyOf(const Item& item) {
+    return llvm::StringRef(item.name).upper();
+}
+
+std::vector<Change> changesBetween(const Section& before, const Section& after) {
+    llvm::StringMap<const Item*> unmatched;
+    for (const Item& item : before.items)
+        unmatched[keyOf(item)] = &item;
+    std::vector<Change> changes;
+    for (const Item& item : after.items) {
+        const Item* old = unmatched.lookup(keyOf(item));
+        unmatched.erase(keyOf(item));
+        if (!old)
+            changes.push_back({Status::Added, item.name, {}, item.description});
+        else if (old->description != item.description)
+            changes.push_back({Status::Changed, item.name, old->description, item.description});
+    }
+    for (const Item& item : before.items)
+        if (unmatched.contains(keyOf(item)))
+            changes.push_back({Status::Removed, item.name, item.description, {}});
+    return changes;
+}
+
+Section withoutItems(const Section& section) {
+    return {section.topic, section.title, section.columns, section.rowStep};
+}
+
+std::vector<SectionDiff> compareOutlines(const std::vector<Section>& before, const std::vector<Section>& after) {
+    llvm::StringMap<const Section*> unmatched;
+    for (const Section& section : before)
+        unmatched[section.title] = &section;
+    std::vector<SectionDiff> sections;
+    const auto add = [&](const Section& old, const Section& current) {
+        if (std::vector<Change> changes = changesBetween(old, current); !changes.empty())
+            sections.push_back({old, current, std::move(changes)});
+    };
+    for (const Section& section : after) {
+        const Section* old = unmatched.lookup(section.title);
+        unmatched.erase(section.title);
+        add(old ? *old : withoutItems(section), section);
+    }
+    for (const Section& section : before)
+        if (unmatched.contains(section.title))
+            add(section, withoutItems(section));
+    std::ranges::stable_sort(sections, {}, [](const SectionDiff& section) { return section.after.topic; });
+    return sections;
+}
+
+std::string inWords(Topic topic) {
+    static constexpr std::string_view kWords[] = {"properties",   "signatures", "resources",  "constant buffers",
+                                                  "dependencies", "records",    "URB entries"};
+    return std::string(kWords[static_cast<size_t>(topic)]);
+}
+
+}  // namespace
+
+std::string ShaderDiff::summary() const {
+    std::vector<std::string> code;
+    for (const auto& [count, status] : {std::pair(instructions.added, Status::Added),
+                                        {instructions.removed, Status::Removed},
+                                        {instructions.changed, Status::Changed}})
+        if (count > 0)
+            code.push_back(
+                text("{} {}", code.empty() ? counted(count, "instruction") : std::to_string(count), nameOf(status)));
+    std::vector<std::string> topics;
+    for (const SectionDiff& section : sections)
+        if (topics.empty() || topics.back() != inWords(section.after.topic))
+            topics.push_back(inWords(section.after.topic));
+    if (isEmpty())
+        return "No difference.";
+    const std::string codeClause = code.empty() ? "The code is the same" : listed(code);
+    return topics.empty() ? codeClause + '.' : text("{}; the {} differ.", codeClause, listed(topics));
+}
+
+Expected<ShaderDiff> compare(const dxil::Shader& before, const dxil::Shader& after, Kinship kinship) {
+    const bool usesReflection = hasReflection(before) && hasReflection(after);
+    DXLENS_ASSIGN(const std::vector<Section> beforeOutline, outlineOf(before, usesReflection));
+    DXLENS_ASSIGN(const std::vector<Section> afterOutline, outlineOf(after, usesReflection));
+    ShaderDiff result{.functions = compareCode(before, after, kinship),
+                      .sections = compareOutlines(beforeOutline, afterOutline)};
+    for (const FunctionDiff& function : result.functions)
+        result.instructions += function.counts;
+    return result;
+}
+
+}  // namespace dxlens::diff

@@ -1,0 +1,65 @@
+#include "core/diff/folders.h"
+
+#include "core/input/input.h"
+#include "core/support/files.h"
+#include "core/support/parallel.h"
+
+#include <llvm/Support/FileSystem.h>
+#include <llvm/Support/Path.h>
+#include <set>
+
+namespace dxlens::diff {
+namespace {
+
+Error compareFiles(const std::string& beforePath, const std::string& afterPath, FileDiff& result) {
+    DXLENS_ASSIGN(const ByteBuffer beforeBytes, readFile(beforePath));
+    DXLENS_ASSIGN(const ByteBuffer afterBytes, readFile(afterPath));
+    if (beforeBytes == afterBytes)
+        return Error::success();
+    DXLENS_ASSIGN(const input::InputFile before, input::loadBytes(beforePath, beforeBytes));
+    DXLENS_ASSIGN(const input::InputFile after, input::loadBytes(afterPath, afterBytes));
+    if (before.rootSignature != after.rootSignature)
+        result.shader.sections.push_back(
+            {.after{Topic::Resources, "Root signature"},
+             .changes{{Status::Changed, "contents", counted(before.rootSignature.size(), "byte"),
+                       counted(after.rootSignature.size(), "other byte")}}});
+    if (before.shaders.size() != after.shaders.size())
+        result.shader.sections.push_back({.after{Topic::Properties, "File"},
+                                          .changes{{Status::Changed, "shaders", std::to_string(before.shaders.size()),
+                                                    std::to_string(after.shaders.size())}}});
+    for (const auto [old, current] : llvm::zip(before.shaders, after.shaders)) {
+        DXLENS_ASSIGN(const ShaderDiff shader, compare(*old, *current));
+        result.shader.instructions += shader.instructions;
+        llvm::append_range(result.shader.sections, shader.sections);
+    }
+    result.status = result.shader.isEmpty() ? Status::Same : Status::Changed;
+    return Error::success();
+}
+
+}  // namespace
+
+std::vector<FileDiff> compareFolders(const std::string& before, const std::string& after) {
+    std::set<std::string> names;
+    for (const std::string& folder : {before, after})
+        for (const std::string& path : input::expandFolders(std::span(&folder, 1)))
+            names.insert(
+                llvm::sys::path::convert_to_slash(llvm::StringRef(path).drop_front(folder.size()).ltrim("/\\")));
+    std::vector<FileDiff> files;
+    for (const std::string& name : names)
+        files.push_back({.name = name});
+
+    forEachInParallel(files.size(), [&](size_t index) {
+        FileDiff& file = files[index];
+        const std::string beforePath = text("{}/{}", before, file.name);
+        const std::string afterPath = text("{}/{}", after, file.name);
+        if (!llvm::sys::fs::exists(beforePath))
+            file.status = Status::Added;
+        else if (!llvm::sys::fs::exists(afterPath))
+            file.status = Status::Removed;
+        else if (Error error = compareFiles(beforePath, afterPath, file))
+            file.error = messageOf(std::move(error));
+    });
+    return files;
+}
+
+}  // namespace dxlens::diff

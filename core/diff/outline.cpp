@@ -1,0 +1,260 @@
+#include "core/diff/outline.h"
+
+#include "core/container/root_signature_text.h"
+#include "core/dxil/constant_buffers.h"
+#include "core/dxil/flag_names.h"
+#include "core/raytracing/records.h"
+#include "core/signature/wording.h"
+#include "core/urb/chain.h"
+#include "core/viewid/analysis.h"
+#include "core/viewid/names.h"
+
+#include <algorithm>
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/ADT/StringMap.h>
+
+namespace dxlens::diff {
+namespace {
+
+using dxil::EntryPoint;
+using dxil::Shader;
+using dxil::Stage;
+
+class Outliner {
+public:
+    Outliner(const Shader& shader, bool usesReflection) : shader_(shader), usesReflection_(usesReflection) {}
+
+    Expected<std::vector<Section>> run() {
+        addModuleProperties();
+        for (const EntryPoint& entry : shader_.entries) {
+            prefix_ = shader_.isLibrary() ? entry.name + ": " : "";
+            addEntryProperties(entry);
+            for (const dxil::SignatureKind kind : dxil::kSignatureKinds)
+                addSignature(entry, kind);
+            addViewId(entry);
+            addUrb(entry);
+        }
+        prefix_.clear();
+        addResources();
+        if (usesReflection_)
+            addConstantBuffers();
+        DXLENS_TRY(addRootSignature());
+        DXLENS_TRY(addRecords());
+        std::erase_if(sections_, [](const Section& section) { return section.items.empty(); });
+        std::ranges::stable_sort(sections_, {}, &Section::topic);
+        return std::move(sections_);
+    }
+
+private:
+    static std::string unique(llvm::StringMap<unsigned>& counts, const std::string& name) {
+        const unsigned count = ++counts[llvm::StringRef(name).upper()];
+        return count == 1 ? name : text("{} ({})", name, count);
+    }
+
+    void begin(Topic topic, std::string_view title, uint32_t columns = 0, uint32_t rowStep = 1) {
+        sections_.push_back({topic, unique(titles_, prefix_ + std::string(title)), columns, rowStep});
+        names_.clear();
+    }
+
+    void add(const std::string& name, std::string description, Area area = {}) {
+        sections_.back().items.push_back({unique(names_, name), std::move(description), area});
+    }
+
+    void addModuleProperties() {
+        begin(Topic::Properties, "Shader");
+        add("profile", shader_.profile());
+        add("validator version", text("{}.{}", shader_.validatorVersion.major, shader_.validatorVersion.minor));
+        for (unsigned bit = 0; bit < 64; ++bit)
+            if ((shader_.flags >> bit & 1) != 0)
+                add(nameOf(static_cast<dxil::ShaderFlag>(bit)), "flag set");
+    }
+
+    void addEntryProperties(const EntryPoint& entry) {
+        begin(Topic::Properties, "Entry point");
+        const auto addUnlessZero = [&](const std::string& name, uint32_t number) {
+            if (number != 0)
+                add(name, std::to_string(number));
+        };
+        add("stage", std::string(nameOf(entry.stage)));
+        if (entry.threads[0] != 0)
+            add("threads", text("{} x {} x {}", entry.threads[0], entry.threads[1], entry.threads[2]));
+        if (entry.waveSize.min != 0)
+            add("wave size", text("{}, {}, {}", entry.waveSize.min, entry.waveSize.max, entry.waveSize.preferred));
+        addUnlessZero("payload bytes", entry.payloadBytes);
+        addUnlessZero("attribute bytes", entry.attributeBytes);
+        addUnlessZero("most vertices", entry.geometry.maxVertices + entry.mesh.maxVertices);
+        addUnlessZero("most primitives", entry.mesh.maxPrimitives);
+        addUnlessZero("input vertices", entry.tessellation.inputControlPoints + vertexCount(entry.geometry.input));
+        addUnlessZero("output control points", entry.tessellation.outputControlPoints);
+        addUnlessZero("output topology",
+                      static_cast<uint32_t>(entry.geometry.topology) + static_cast<uint32_t>(entry.mesh.topology));
+        if (entry.stage == Stage::Geometry)
+            add("instances", std::to_string(entry.geometry.instances));
+        if (entry.stage == Stage::Hull || entry.stage == Stage::Domain)
+            add("domain", std::string(nameOf(entry.tessellation.domain)));
+        if (entry.stage == Stage::Hull)
+            add("tessellator", text("{}, {}, factors up to {}", nameOf(entry.tessellation.partitioning),
+                                    nameOf(entry.tessellation.output), entry.tessellation.maxFactor));
+    }
+
+    static Area areaOf(const dxil::SignatureElement& element, uint32_t firstRow = 0) {
+        if (!element.isAllocated())
+            return {};
+        return {uint64_t{4} * firstRow + element.scalar(0, 0), element.cols, element.rows};
+    }
+
+    void addSignature(const EntryPoint& entry, dxil::SignatureKind kind) {
+        const std::string_view title = kind == dxil::SignatureKind::Input    ? "Inputs"
+                                       : kind == dxil::SignatureKind::Output ? "Outputs"
+                                       : entry.stage == Stage::Mesh          ? "Primitive outputs"
+                                                                             : "Patch constants";
+        for (uint32_t stream = 0; stream < dxil::kMaxStreams; ++stream) {
+            begin(Topic::Signatures, stream == 0 ? std::string(title) : text("{} of stream {}", title, stream), 4);
+            for (const dxil::SignatureElement& element : entry.signature(kind)) {
+                if (element.stream != stream)
+                    continue;
+                std::string description =
+                    text("{} in {}", signature::typeName(element, shader_.has(dxil::ShaderFlag::NativeLowPrecision)),
+                         signature::registerName(element));
+                if (element.interpolation != dxil::Interpolation::Undefined)
+                    description += text(", {}", nameOf(element.interpolation));
+                add(element.displayName(), description, areaOf(element));
+            }
+        }
+    }
+
+    void addViewId(const EntryPoint& entry) {
+        if (!viewid::canAnalyze(shader_))
+            return;
+        const viewid::State state = viewid::computeState(shader_, entry);
+        for (const viewid::OutputSet& set : state.outputs) {
+            begin(Topic::ViewId, "Dependencies of " + llvm::StringRef(titleOf(state, set)).lower());
+            for (uint32_t scalar = 0; scalar < set.scalars.size(); ++scalar) {
+                // Sorted by name, so that moving an input to another register changes nothing here.
+                std::vector<std::string> sources = sourceNames(entry, set.scalars[scalar]);
+                std::ranges::sort(sources);
+                if (!sources.empty())
+                    add(outputName(entry, set, scalar), llvm::join(sources, ", "));
+            }
+        }
+    }
+
+    void addUrbAttributes(const dxil::Signature& signature, uint32_t firstSlot) {
+        for (const dxil::SignatureElement& element : signature)
+            if (element.isAllocated() && element.stream == 0 && !urb::factorKindOf(element))
+                add(element.displayName(), text("slot {}", firstSlot + element.startRow), areaOf(element, firstSlot));
+    }
+
+    void addUrb(const EntryPoint& entry) {
+        if (entry.stage == Stage::Vertex || entry.stage == Stage::Domain || entry.stage == Stage::Geometry) {
+            const urb::VertexLayout layout = urb::vertexLayoutOf(entry.outputs());
+            begin(Topic::Urb, "URB entry of an output vertex", urb::kSlotDwords);
+            add("header", counted(layout.headerSlots, "slot"), {0, uint64_t{layout.headerSlots} * urb::kSlotDwords});
+            addUrbAttributes(entry.outputs(), layout.headerSlots);
+        } else if (entry.stage == Stage::Hull && shader_.form != dxil::Form::Legacy) {
+            const urb::StageSource source{&shader_, &entry};
+            const urb::HullLayout layout = urb::analyzeChain(std::span(&source, 1)).layout.hull;
+            begin(Topic::Urb, "URB entry of a patch, up to its first control point", urb::kSlotDwords);
+            add("factors", std::string(nameOf(layout.domain)),
+                {0, uint64_t{urb::kPatchHeaderSlots} * urb::kSlotDwords});
+            addUrbAttributes(entry.patchConstants(), urb::kPatchHeaderSlots);
+            addUrbAttributes(entry.outputs(), layout.controlPointBase());
+            add("control point stride", counted(layout.pointAttributes, "slot"));
+            add("used size", counted(layout.usedBytes(), "byte"));
+            add("pushed attributes", std::to_string(layout.pushedAttributes()));
+        }
+    }
+
+    void addResources() {
+        begin(Topic::Resources, "Resources");
+        for (const dxil::Resource& resource : shader_.resources) {
+            const dxil::ResourceShape& shape = resource.shape;
+            std::string description = shape.hlslName();
+            if (resource.count != 1)
+                description += resource.count == dxil::Resource::kUnbounded ? "[]" : text("[{}]", resource.count);
+            description += " at " + resource.binding();
+            if (shape.sizeBytes + shape.strideBytes != 0)
+                description += text(", {} bytes", shape.sizeBytes + shape.strideBytes);
+            description += shape.hasCounter ? ", with a counter" : "";
+            description += shape.isGloballyCoherent ? ", globallycoherent" : "";
+            add(usesReflection_ ? resource.displayName() : resource.binding(), description);
+        }
+    }
+
+    void addConstantBuffers() {
+        for (const dxil::ConstantBuffer& buffer : dxil::constantBuffers(shader_)) {
+            begin(Topic::ConstantBuffers, "cbuffer " + buffer.name, dxil::kBufferRowBytes, dxil::kBufferRowBytes);
+            for (const dxil::BufferMember& variable : buffer.variables)
+                add(variable.name, text("{} at byte {}", variable.typeName(), variable.offset),
+                    {variable.offset, variable.sizeBytes()});
+            // The members of structs, which can move within a variable that stays as it is. One element is enough.
+            for (const dxil::BufferField& field : buffer.fields)
+                if (buffer.variables[field.variable].isStruct() &&
+                    field.offset - buffer.variables[field.variable].offset < buffer.variables[field.variable].unitBytes)
+                    add(field.name, text("{}{} at byte {} of {}", nameOf(field.type), field.components,
+                                         field.offset - buffer.variables[field.variable].offset,
+                                         buffer.variables[field.variable].name));
+        }
+    }
+
+    Error addRootSignature() {
+        const std::optional<Bytes> part = shader_.container.find("RTS0");
+        if (!part)
+            return Error::success();
+        DXLENS_ASSIGN(const container::RootSignature signature,
+                      within(shader_.path, container::readRootSignature(*part)));
+        begin(Topic::Resources, "Root signature");
+        const std::string lines = toHlsl(signature);
+        for (const llvm::StringRef line : llvm::split(lines, '\n'))
+            if (!line.empty())
+                add(text("item {}", sections_.back().items.size()), line.rtrim(", ").str());
+        return Error::success();
+    }
+
+    Error addRecords() {
+        if (!shader_.isLibrary())
+            return Error::success();
+        DXLENS_ASSIGN(const raytracing::StateObject state, raytracing::buildStateObject(shader_));
+        for (const raytracing::Record& record : recordsOf(state)) {
+            const raytracing::Export& owner = state.exports[record.owner];
+            begin(Topic::Records, "Record of " + owner.name, raytracing::kRecordAlignment,
+                  raytracing::kRecordAlignment);
+            add("identifier", counted(record.layout.identifierBytes, "byte"), {0, record.layout.identifierBytes});
+            for (const auto [parameter, field] : llvm::zip(parametersOf(state, owner), record.layout.fields))
+                add(toHlsl(parameter), text("{} bytes at byte {}", field.size, field.offset),
+                    {field.offset, field.size});
+            add("stride", counted(record.layout.stride, "byte"));
+        }
+        begin(Topic::Records, "Subobjects");
+        for (const raytracing::Subobject& subobject : state.subobjects)
+            add(subobject.name, toHlsl(subobject));
+        return Error::success();
+    }
+
+    const Shader& shader_;
+    bool usesReflection_;
+    std::string prefix_;
+    std::vector<Section> sections_;
+    llvm::StringMap<unsigned> titles_;
+    llvm::StringMap<unsigned> names_;
+};
+
+}  // namespace
+
+std::string_view nameOf(Topic topic) {
+    static constexpr std::string_view kNames[] = {"properties", "signatures", "resources", "constant_buffers",
+                                                  "view_id",    "records",    "urb"};
+    return kNames[static_cast<size_t>(topic)];
+}
+
+Expected<std::vector<Section>> outlineOf(const Shader& shader, bool usesReflection) {
+    return Outliner(shader, usesReflection).run();
+}
+
+bool hasReflection(const Shader& shader) {
+    return std::ranges::none_of(shader.resources,
+                                [](const dxil::Resource& resource) { return resource.name.empty(); }) &&
+           (shader.container.find("STAT") || !shader.module.metadata.find("dx.typeAnnotations").empty());
+}
+
+}  // namespace dxlens::diff

@@ -1,0 +1,42 @@
+#pragma once
+
+#include "core/dxil/shader.h"
+
+// All that matters about a shader besides its code, as named items that can be compared and drawn in one way.
+namespace dxlens::diff {
+
+enum class Topic : uint8_t { Properties, Signatures, Resources, ConstantBuffers, ViewId, Records, Urb };
+inline constexpr std::array kTopics = {Topic::Properties, Topic::Signatures, Topic::Resources, Topic::ConstantBuffers,
+                                       Topic::ViewId,     Topic::Records,    Topic::Urb};
+/// The JSON key: "constant_buffers".
+std::string_view nameOf(Topic topic);
+
+/// Cells of a section's grid: `length` of them from `start`, wrapping at the row's end, and the same again in each
+/// of the next `rows` - 1 rows.
+struct Area {
+    uint64_t start = 0;
+    uint64_t length = 0;  ///< 0 for an item that has no place in the grid
+    uint32_t rows = 1;
+};
+
+struct Item {
+    std::string name;  ///< unique in its section
+    std::string description;
+    Area area;
+};
+
+struct Section {
+    Topic topic = Topic::Properties;
+    std::string title;     ///< unique in its outline
+    uint32_t columns = 0;  ///< 0 for a plain list
+    uint32_t rowStep = 1;  ///< what the grid's rows are numbered in: 1, or their size in bytes
+    std::vector<Item> items;
+};
+
+/// Names of resources and the members of constant buffers come from reflection, which may be stripped. Without
+/// `usesReflection` they are left out, and resources go by their bindings.
+Expected<std::vector<Section>> outlineOf(const dxil::Shader& shader, bool usesReflection);
+
+bool hasReflection(const dxil::Shader& shader);
+
+}  // namespace dxlens::diff
