@@ -7,7 +7,6 @@
 namespace dxlens::raytracing {
 namespace {
 
-using Kind = Association::Kind;
 using Choice = std::optional<Association>;
 
 constexpr Scope kPipeline;
@@ -89,13 +88,13 @@ private:
             return;
         }
         if (association.exports.empty())
-            return compete(defaults_[{association.scope, *role}], {Kind::EmptyList, *target, index});
+            return compete(defaults_[{association.scope, *role}], {Association::Kind::EmptyList, *target, index});
         if (subobject(*target).scope == association.scope)
             claimed_.insert(*target);
         for (const std::string& name : association.exports) {
             const std::vector<size_t> named = state_.exportsNamed(name, association.scope);
             for (const size_t item : named)
-                claim(item, {Kind::Explicit, *target, index});
+                claim(item, {Association::Kind::Explicit, *target, index});
             if (named.empty() && !functionNames_.contains(name))
                 reportUnresolved(association, name);
         }
@@ -113,8 +112,8 @@ private:
             if (!role || claimed_.contains(index))
                 continue;
             Choice& choice = defaults_[{subobject(index).scope, *role}];
-            if (!choice || choice->kind == Kind::Unclaimed)
-                compete(choice, {Kind::Unclaimed, index});
+            if (!choice || choice->kind == Association::Kind::Unclaimed)
+                compete(choice, {Association::Kind::Unclaimed, index});
         }
     }
 
@@ -171,7 +170,8 @@ private:
         }
         if (!giver)
             return std::nullopt;
-        return Association{Kind::Inherited, giver->association(role)->subobject, giver->association(role)->through};
+        return Association{Association::Kind::Inherited, giver->association(role)->subobject,
+                           giver->association(role)->through};
     }
 
     void resolveExport(size_t index, Role role) {
@@ -198,7 +198,7 @@ private:
         const std::string& first = subobject(choice.subobject).name;
         const std::string& second = subobject(*choice.rival).name;
         const Choice scopeDefault = defaultOf(subobject(choice.through.value_or(choice.subobject)).scope, role);
-        if (choice.kind == Kind::Explicit || !scopeDefault || scopeDefault->rival != choice.rival)
+        if (choice.kind == Association::Kind::Explicit || !scopeDefault || scopeDefault->rival != choice.rival)
             addFinding(
                 state_, item.scope, "association-conflict", item.name,
                 text("{} is associated with two different {}s, {} and {}.", item.name, nameOf(role), first, second),

@@ -9,7 +9,7 @@ namespace dxlens::raytracing {
 namespace {
 
 using dxil::ComponentType;
-using Kind = RecordMember::Kind;
+using MemberKind = RecordMember::Kind;
 
 /// How a field's scalars are stored: a bool and the min-precision types take 32 bits.
 ComponentType storedType(const dxil::BufferField& field) {
@@ -42,10 +42,10 @@ public:
             if (offset < end_ || offset + scalarBytes > place.end())
                 continue;
             const uint64_t size = std::min<uint64_t>(field.sizeBytes, place.end() - offset) / scalarBytes * scalarBytes;
-            add({Kind::Constants, field.name, offset, size, type, parameter});
+            add({MemberKind::Constants, field.name, offset, size, type, parameter});
         }
         const uint64_t rest = (place.end() - end_) / 4 * 4;
-        add({Kind::Constants, fields.empty() ? name : "spare", place.end() - rest, rest, ComponentType::U32,
+        add({MemberKind::Constants, fields.empty() ? name : "spare", place.end() - rest, rest, ComponentType::U32,
              parameter});
     }
 
@@ -57,7 +57,7 @@ public:
 private:
     void padTo(uint64_t offset) {
         if (offset > end_)
-            members_.push_back({Kind::Padding, "padding", end_, offset - end_});
+            members_.push_back({MemberKind::Padding, "padding", end_, offset - end_});
         end_ = offset;
     }
 
@@ -66,11 +66,11 @@ private:
 };
 
 std::string declarationOf(const RecordMember& member, const std::string& name) {
-    if (member.kind == Kind::Address)
+    if (member.kind == MemberKind::Address)
         return text("uint64_t {}; /* D3D12_GPU_VIRTUAL_ADDRESS */", name);
-    if (member.kind == Kind::DescriptorHandle)
+    if (member.kind == MemberKind::DescriptorHandle)
         return text("uint64_t {}; /* D3D12_GPU_DESCRIPTOR_HANDLE */", name);
-    if (member.kind != Kind::Constants)
+    if (member.kind != MemberKind::Constants)
         return text("uint8_t {}[{}];", name, member.size);
     const uint32_t bits = dxil::bitWidth(member.type);
     const bool isSigned =
@@ -90,7 +90,7 @@ std::string structFor(const std::string& name, std::span<const RecordMember> mem
     for (const RecordMember& member : members) {
         const std::string identifier = names.claim(member.name);
         body += text("    {}\n", declarationOf(member, identifier));
-        if (member.kind != Kind::Padding)
+        if (member.kind != MemberKind::Padding)
             assertions += text("static_assert(offsetof({0}, {1}) == {2}, \"{1}\");\n", name, identifier, member.offset);
     }
     return text("\ntypedef struct {0} {{\n{1}}} {0};\n{2}static_assert(sizeof({0}) == {3}, \"{0}\");\n", name, body,
@@ -114,7 +114,7 @@ std::vector<RecordMember> RecordReflection::membersOf(const Record& record) {
     const std::vector<Feed> feeds = feedsOf(state_, item);
     const std::span<const container::RootParameter> parameters = parametersOf(state_, item);
     MemberList members;
-    members.add({Kind::Identifier, "identifier", 0, record.layout.identifierBytes});
+    members.add({MemberKind::Identifier, "identifier", 0, record.layout.identifierBytes});
     for (size_t index = 0; index < parameters.size(); ++index) {
         const RecordField& place = record.layout.fields[index];
         const auto feed = std::ranges::find_if(feeds, [&](const Feed& candidate) { return candidate.isFedBy(index); });
@@ -126,9 +126,10 @@ std::vector<RecordMember> RecordReflection::membersOf(const Record& record) {
             members.addConstants(place, index, name,
                                  isRead ? fieldsOf(feed->resource) : std::span<const dxil::BufferField>());
         else if (parameters[index].isTable())
-            members.add({Kind::DescriptorHandle, name + "Table", place.offset, place.size, ComponentType::U64, index});
+            members.add(
+                {MemberKind::DescriptorHandle, name + "Table", place.offset, place.size, ComponentType::U64, index});
         else
-            members.add({Kind::Address, name, place.offset, place.size, ComponentType::U64, index});
+            members.add({MemberKind::Address, name, place.offset, place.size, ComponentType::U64, index});
     }
     return members.finish(record.layout.stride);
 }

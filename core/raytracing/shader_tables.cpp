@@ -24,8 +24,14 @@ Expected<Entries> entriesOf(const StateObject& state, std::span<const Record> re
         byName.try_emplace(state.exports[records[index].owner].name, index);
         entries.emplace_back(index);
     }
-    if (order.empty())
+    if (order.empty()) {
+        // The compiler sorts entry points by name; the order of the source is the better guess at the application's.
+        std::ranges::stable_sort(entries, {}, [&](std::optional<size_t> entry) {
+            const Export& item = state.exports[records[*entry].owner];
+            return item.isHitGroup() ? FunctionRef{} : item.functions.front();
+        });
         return entries;
+    }
 
     Entries chosen;
     for (const std::string& name : order) {

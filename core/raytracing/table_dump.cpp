@@ -12,7 +12,7 @@ namespace dxlens::raytracing {
 namespace {
 
 using dxil::ComponentType;
-using Kind = RecordMember::Kind;
+using MemberKind = RecordMember::Kind;
 
 bool isZero(Bytes bytes) {
     return std::ranges::all_of(bytes, [](uint8_t byte) { return byte == 0; });
@@ -35,9 +35,9 @@ std::string nextScalar(ByteReader& reader, ComponentType type) {
 
 std::string valueOf(const RecordMember& member, Bytes bytes) {
     ByteReader reader(bytes);
-    if (member.kind == Kind::Address || member.kind == Kind::DescriptorHandle)
+    if (member.kind == MemberKind::Address || member.kind == MemberKind::DescriptorHandle)
         return text("{:#018x}", reader.u64());
-    if (member.kind != Kind::Constants)
+    if (member.kind != MemberKind::Constants)
         return llvm::toHex(llvm::ArrayRef(bytes.data(), bytes.size()), true);
     std::vector<std::string> scalars;
     while (reader.remaining() > 0)
@@ -52,9 +52,9 @@ std::string addressWarning(const container::RootParameter& parameter, uint64_t a
     return parameter.isDescriptor() && address % alignment != 0 ? text("not a multiple of {}", alignment) : "";
 }
 
-class Decoder {
+class DumpDecoder {
 public:
-    Decoder(const StateObject& state, const ShaderTables& tables, const ShaderTable& table)
+    DumpDecoder(const StateObject& state, const ShaderTables& tables, const ShaderTable& table)
         : state_(state), tables_(tables), table_(table), reflection_(state) {}
 
     DumpedRecord decode(size_t index, Bytes bytes) {
@@ -66,10 +66,10 @@ public:
         result.record = recognise(index, asText(identifier), warning);
         result.name = result.record ? entryName(state_, tables_, result.record) : "unknown";
         const std::vector<RecordMember> unknown = {
-            {Kind::Identifier, "identifier", 0, identifier.size()},
-            {Kind::Padding, "arguments", identifier.size(), bytes.size() - identifier.size()}};
+            {MemberKind::Identifier, "identifier", 0, identifier.size()},
+            {MemberKind::Padding, "arguments", identifier.size(), bytes.size() - identifier.size()}};
         for (const RecordMember& member : result.record ? membersOfRecord(*result.record) : unknown)
-            if (member.size != 0 && (member.kind != Kind::Padding || !result.record))
+            if (member.size != 0 && (member.kind != MemberKind::Padding || !result.record))
                 result.fields.push_back(decodeField(member, result.record, bytes));
         if (!warning.empty())
             result.fields.front().warning = warning;
@@ -103,7 +103,7 @@ private:
             return {member.name, member.offset, "", "the dump ends before it"};
         const Bytes contents = bytes.subspan(member.offset, member.size);
         DumpedField field{member.name, member.offset, valueOf(member, contents)};
-        if (member.kind == Kind::Address || member.kind == Kind::DescriptorHandle) {
+        if (member.kind == MemberKind::Address || member.kind == MemberKind::DescriptorHandle) {
             const Export& owner = state_.exports[tables_.records[*record].owner];
             field.warning = addressWarning(parametersOf(state_, owner)[*member.parameter], ByteReader(contents).u64());
         }
@@ -131,7 +131,7 @@ Expected<TableDump> decodeTable(const StateObject& state, const ShaderTables& ta
         bytes = bytes.first(std::min<uint64_t>(step, bytes.size()));
 
     TableDump dump{.kind = kind};
-    Decoder decoder(state, tables, table);
+    DumpDecoder decoder(state, tables, table);
     size_t fieldCount = 0;
     uint64_t offset = 0;
     for (; offset < bytes.size() && fieldCount < kMaxDumpedFields; offset += step) {

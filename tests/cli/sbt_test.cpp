@@ -1,0 +1,95 @@
+#include "tests/support/data.h"
+#include "tests/support/program.h"
+
+#include <gmock/gmock.h>
+#include <nlohmann/json.hpp>
+
+namespace dxlens {
+namespace {
+
+using nlohmann::json;
+using test::dataPath;
+using test::ProgramResult;
+using test::runDxlens;
+using testing::AllOf;
+using testing::HasSubstr;
+
+const std::string kBare = "features/dxr_no_subobjects.lib.dxil";
+
+json jsonOf(const std::vector<std::string>& arguments) {
+    const ProgramResult result = runDxlens(arguments);
+    EXPECT_EQ(result.status, 0) << result.errors;
+    return json::parse(result.output);
+}
+
+TEST(Sbt, ReportsTablesRecordsAndCalls) {
+    const ProgramResult result = runDxlens({"sbt", dataPath("examples/raytracing_mistakes.lib.dxil")});
+    EXPECT_EQ(result.status, 0);
+    EXPECT_THAT(result.output,
+                AllOf(HasSubstr("Shader tables: 256 bytes"), HasSubstr("surfaceGroup (hit group): 56 bytes, stride 64"),
+                      HasSubstr("1: TraceRay in SurfaceHit (contribution 0, multiplier 1, miss 1)")));
+}
+
+TEST(Sbt, FindsTheRecordOfARayInTheUsersOwnTable) {
+    const json report = jsonOf({"sbt", dataPath("examples/raytracing_mistakes.lib.dxil"), "--json", "--hit",
+                                "null,surfaceGroup,puddleGroup", "--hit-stride", "128", "--call", "1", "--geometry",
+                                "1", "--instance", "1"});
+    EXPECT_EQ(report["selects"]["hit"], (json{{"index", 2}, {"offset", 256}, {"export", "puddleGroup"}}));
+    EXPECT_EQ(report["selects"]["miss"]["export"], "ShadowMiss");
+}
+
+TEST(Sbt, DecodesADumpWithAStateObjectFile) {
+    const test::ScratchFolder folder;
+    const std::string dump = folder.write("hit.bin", std::string(32, '\1') + '\x18' + std::string(63, '\0'));
+    const json report = jsonOf(
+        {"sbt", dataPath(kBare), "--state-object", dataPath("records/probes.state.json"), "--dump", dump, "--json"});
+    EXPECT_EQ(report["dump"]["records"][0]["export"], "Foliage");
+    EXPECT_EQ(report["dump"]["records"][0]["fields"][1], (json{{"name", "stride"}, {"offset", 32}, {"value", "24"}}));
+}
+
+TEST(Sbt, RefusesWhatItCannotUse) {
+    const std::pair<std::vector<std::string>, std::string> cases[] = {
+        {{"sbt", dataPath("examples/pbr_forward.ps.dxil")}, "no ray-tracing shader"},
+        {{"sbt", dataPath(kBare), "--call", "4"}, "--call is 4"},
+        {{"sbt", dataPath(kBare), "--local-root-signature", dataPath("features/dxr_no_subobjects.global.rts")},
+         "this is a global root signature"},
+    };
+    for (const auto& [arguments, message] : cases) {
+        const ProgramResult result = runDxlens(arguments);
+        EXPECT_EQ(result.status, 2);
+        EXPECT_THAT(result.errors, HasSubstr(message));
+    }
+}
+
+TEST(InspectRecords, SaysWhatAnEmbeddedRootSignatureBinds) {
+    const json report = jsonOf({"inspect", "--json", dataPath("features/root_signatures.ps.dxil")});
+    for (const json& resource : report["resources"])
+        EXPECT_EQ(resource["bound_by"], resource["name"] == "pcf" ? "static" : "global");
+    EXPECT_TRUE(jsonOf({"inspect", "--json", dataPath("features/root_signatures.ps.stripped.dxil")})["resources"][0]
+                    .at("bound_by")
+                    .is_null());
+}
+
+TEST(InspectRecords, ExplainsAResourceAndAnExport) {
+    const std::string library = dataPath("features/dxr_samplers_unbounded.lib.dxil");
+    EXPECT_THAT(runDxlens({"explain", library, "pcf"}).output, HasSubstr("local parameter 2, descriptor 6"));
+    EXPECT_THAT(runDxlens({"explain", library, "textured"}).output,
+                HasSubstr("Parameter 0 ends at 44, which rounds up to 48."));
+}
+
+TEST(PatchRecords, TakesALocalRootSignatureAsABlobOrAsText) {
+    const test::ScratchFolder folder;
+    for (const std::string& signature :
+         {dataPath("features/dxr_no_subobjects.local_v10.rts"), dataPath("records/probes.local.txt")}) {
+        const ProgramResult result =
+            runDxlens({"patch", "records", dataPath(kBare), "--local-root-signature", signature, "-o", folder.path()});
+        EXPECT_THAT(result.output, AllOf(HasSubstr("HitGroupShaderTable"), HasSubstr("Fallback_ShaderRecordOffset")))
+            << result.errors;
+        const json report = jsonOf({"inspect", "--json", folder.path("dxr_no_subobjects.lib.dxil")});
+        for (const json& resource : report["resources"])
+            EXPECT_NE(resource["space"], 1) << resource;
+    }
+}
+
+}  // namespace
+}  // namespace dxlens
