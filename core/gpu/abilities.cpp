@@ -54,7 +54,6 @@ bool supports(const Features& device, Feature feature) {
     case Feature::ImageCubeArray: return base.imageCubeArray;
     case Feature::ShaderImageGatherExtended: return base.shaderImageGatherExtended;
     case Feature::ShaderResourceMinLod: return base.shaderResourceMinLod;
-    case Feature::ShaderResourceResidency: return base.shaderResourceResidency;
     case Feature::GeometryShader: return base.geometryShader;
     case Feature::TessellationShader: return base.tessellationShader;
     case Feature::ShaderTessellationAndGeometryPointSize: return base.shaderTessellationAndGeometryPointSize;

@@ -50,9 +50,10 @@ Id Assembler::declare(spv::Op op, Id type, Words operands) {
 Id Assembler::intern(spv::Op op, Id type, Words operands) {
     llvm::SmallVector<uint32_t, 6> key = {op, type};
     llvm::append_range(key, operands);
-    Id& id = interned_[std::move(key)];
-    if (!id)
-        id = declare(op, type, operands);
+    if (const Id known = interned_.lookup(key))
+        return known;
+    const Id id = declare(op, type, operands);
+    interned_[Words(key).copy(keys_)] = id;
     return id;
 }
 

@@ -1,8 +1,9 @@
 #pragma once
 
 #include <llvm/ADT/ArrayRef.h>
+#include <llvm/ADT/DenseMap.h>
 #include <llvm/ADT/SmallVector.h>
-#include <map>
+#include <llvm/Support/Allocator.h>
 #include <optional>
 #include <set>
 #include <spirv/unified1/spirv.hpp>
@@ -90,7 +91,8 @@ private:
 
     std::vector<Facts> facts_;
     Id glsl_ = 0;
-    std::map<llvm::SmallVector<uint32_t, 6>, Id> interned_;
+    llvm::BumpPtrAllocator keys_;
+    llvm::DenseMap<Words, Id> interned_;
     std::set<spv::Capability> capabilities_;
     std::vector<uint32_t> entryPoints_;
     std::vector<uint32_t> executionModes_;

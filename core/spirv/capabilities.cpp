@@ -35,7 +35,6 @@ constexpr Row kRows[] = {
     {Feature::ImageCubeArray, "imageCubeArray", spv::CapabilitySampledCubeArray},
     {Feature::ShaderImageGatherExtended, "shaderImageGatherExtended", spv::CapabilityImageGatherExtended},
     {Feature::ShaderResourceMinLod, "shaderResourceMinLod", spv::CapabilityMinLod},
-    {Feature::ShaderResourceResidency, "shaderResourceResidency", spv::CapabilitySparseResidency},
     {Feature::GeometryShader, "geometryShader", spv::CapabilityGeometry},
     {Feature::GeometryStreams, "geometryStreams", spv::CapabilityGeometryStreams},
     {Feature::TessellationShader, "tessellationShader", spv::CapabilityTessellation},

@@ -14,7 +14,7 @@ enum class Feature : uint8_t {
     ShaderBufferInt64Atomics, ShaderSharedInt64Atomics, ShaderImageInt64Atomics,
     RuntimeDescriptorArray, ShaderSampledImageArrayNonUniformIndexing, ShaderStorageImageArrayNonUniformIndexing,
     ShaderStorageImageReadWithoutFormat, ShaderStorageImageWriteWithoutFormat, ShaderStorageImageMultisample,
-    ImageCubeArray, ShaderImageGatherExtended, ShaderResourceMinLod, ShaderResourceResidency,
+    ImageCubeArray, ShaderImageGatherExtended, ShaderResourceMinLod,
     GeometryShader, GeometryStreams, TessellationShader, ShaderTessellationAndGeometryPointSize,
     ShaderClipDistance, ShaderCullDistance, MultiViewport, ShaderOutputLayer, ShaderOutputViewportIndex,
     SampleRateShading, ShaderDrawParameters, FragmentShaderBarycentric, FragmentShaderPixelInterlock,

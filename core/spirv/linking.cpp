@@ -7,6 +7,7 @@ namespace dxlens::spirv {
 namespace {
 
 using dxil::EntryPoint;
+using dxil::Interpolation;
 using dxil::SemanticKind;
 using dxil::SignatureElement;
 using dxil::SignatureKind;
@@ -36,7 +37,7 @@ Link::Type numberTypeOf(const SignatureElement& element) {
 }
 
 Link::Type pixelTypeOf(const SignatureElement& element) {
-    const bool isInterpolated = isFloat(element.type) && element.interpolation != dxil::Interpolation::Constant;
+    const bool isInterpolated = isFloat(element.type) && element.interpolation != Interpolation::Constant;
     return isInterpolated ? Link::Type::Float : Link::Type::Unsigned;
 }
 
@@ -84,7 +85,8 @@ uint32_t primitiveLocation(const EntryPoint& mesh, const EntryPoint& pixel, uint
 }
 
 /// The consumer decides; `producer` is null if it is unknown.
-std::optional<Link> linkBetween(const EntryPoint* producer, const EntryPoint& consumer, SignatureScalar scalar) {
+std::optional<Link> linkBetween(const EntryPoint* producer, const EntryPoint& consumer, const Options& options,
+                                SignatureScalar scalar) {
     const SignatureElement& element = scalar.in(consumer);
     if (!element.isAllocated() || isSuppliedByVulkan(consumer.stage, element.kind))
         return std::nullopt;
@@ -103,7 +105,7 @@ std::optional<Link> linkBetween(const EntryPoint* producer, const EntryPoint& co
         if (!findByRegister(*producer, link.isPerPatch ? scalar.kind : SignatureKind::Output, element, scalar))
             return std::nullopt;
         link.isScaledByW =
-            link.type == Link::Type::Float && element.interpolation == dxil::Interpolation::NoPerspective;
+            link.type == Link::Type::Float && isNoPerspective(element.interpolation) && options.targetSamples == 1;
     } else if (findBySemantic(*producer, SignatureKind::PatchConstant, element, scalar)) {
         link = {.location = primitiveLocation(*producer, consumer, link.location),
                 .component = link.component,
@@ -135,7 +137,7 @@ std::optional<Link> ownLink(const EntryPoint& entry, SignatureScalar scalar) {
 }  // namespace
 
 std::optional<Link> linkOfInput(const EntryPoint& entry, const Options& options, SignatureScalar scalar) {
-    return linkBetween(options.previous, entry, scalar);
+    return linkBetween(options.previous, entry, options, scalar);
 }
 
 std::optional<Link> linkOfOutput(const EntryPoint& entry, const Options& options, SignatureScalar scalar) {
@@ -150,7 +152,7 @@ std::optional<Link> linkOfOutput(const EntryPoint& entry, const Options& options
         return ownLink(entry, scalar);
     const auto find = entry.stage == Stage::Mesh ? findBySemantic : findByRegister;
     const std::optional<SignatureScalar> input = find(*options.next, SignatureKind::Input, element, scalar);
-    return input ? linkBetween(&entry, *options.next, *input) : std::nullopt;
+    return input ? linkBetween(&entry, *options.next, options, *input) : std::nullopt;
 }
 
 std::vector<SignatureScalar> scalarsOf(const EntryPoint& entry, SignatureKind kind) {
@@ -160,6 +162,15 @@ std::vector<SignatureScalar> scalarsOf(const EntryPoint& entry, SignatureKind ki
             for (uint32_t col = 0; col < element.cols; ++col)
                 scalars.push_back({kind, static_cast<uint32_t>(id), row, col});
     return scalars;
+}
+
+bool isNoPerspective(Interpolation mode) {
+    return mode == Interpolation::NoPerspective || mode == Interpolation::NoPerspectiveCentroid ||
+           mode == Interpolation::NoPerspectiveSample;
+}
+
+bool isCentroid(Interpolation mode) {
+    return mode == Interpolation::Centroid || mode == Interpolation::NoPerspectiveCentroid;
 }
 
 bool isRasterized(const EntryPoint& entry, const Options& options) {

@@ -24,7 +24,8 @@ struct Link {
     bool isPerPatch = false;
     bool isPerPrimitive = false;
     /// Lavapipe's NoPerspective fails on clipped triangles. So the producer multiplies such a value by w, it is
-    /// interpolated with perspective, and the pixel shader multiplies it by 1/w.
+    /// interpolated with perspective, and the pixel shader multiplies it by 1/w. That is exact with one sample per
+    /// pixel.
     bool isScaledByW = false;
 };
 
@@ -34,6 +35,8 @@ std::optional<Link> linkOfInput(const dxil::EntryPoint& entry, const Options& op
 std::optional<Link> linkOfOutput(const dxil::EntryPoint& entry, const Options& options, SignatureScalar scalar);
 
 std::vector<SignatureScalar> scalarsOf(const dxil::EntryPoint& entry, dxil::SignatureKind kind);
+bool isNoPerspective(dxil::Interpolation mode);
+bool isCentroid(dxil::Interpolation mode);
 /// Whether the stage's vertices go straight to the rasterizer.
 bool isRasterized(const dxil::EntryPoint& entry, const Options& options);
 /// Only a geometry shader's stream 0 reaches a pixel shader.

@@ -28,16 +28,12 @@ Id fragmentCoordinate(Context& context, uint32_t component) {
 }
 
 Id barycentrics(Context& context, dxil::Interpolation mode) {
-    using dxil::Interpolation;
     Emitter& code = context.code;
     code.require(spv::CapabilityFragmentBarycentricKHR);
-    const bool isAffine = mode == Interpolation::NoPerspective || mode == Interpolation::NoPerspectiveCentroid ||
-                          mode == Interpolation::NoPerspectiveSample;
-    const bool isCentroid = mode == Interpolation::Centroid || mode == Interpolation::NoPerspectiveCentroid;
     llvm::SmallVector<spv::Decoration, 1> decorations;
-    if (isCentroid)
+    if (isCentroid(mode))
         decorations.push_back(spv::DecorationCentroid);
-    return context.builtIn(isAffine ? spv::BuiltInBaryCoordNoPerspKHR : spv::BuiltInBaryCoordKHR,
+    return context.builtIn(isNoPerspective(mode) ? spv::BuiltInBaryCoordNoPerspKHR : spv::BuiltInBaryCoordKHR,
                            spv::StorageClassInput, code.vectorType(code.floatType(), 3), decorations);
 }
 
@@ -94,7 +90,7 @@ Id readInput(Context& context, SignatureScalar scalar, Id vertex) {
         return readSystemValue(context, scalar);
     const uint32_t vertices = verticesOf(context, scalar);
     Id pointer = varying(context, spv::StorageClassInput, scalar, *link, vertices);
-    // Lavapipe aborts on a control-point index that comes straight from an input, so the limit is needed twice over.
+    // Without the limit, lavapipe aborts on a control-point index that comes straight from an input.
     if (vertices)
         pointer = code.element(pointer, {code.atMost(vertex, vertices - 1)});
     const Id value = code.load(pointer);

@@ -57,7 +57,7 @@ struct Options {
     const dxil::EntryPoint* next = nullptr;
     /// SV_ViewID is Vulkan's ViewIndex. Otherwise it is PushConstants::view, for one pass for each view.
     bool usesMultiview = false;
-    /// What GetRenderTargetSampleCount gives.
+    /// Of the colour targets; give every stage the same number.
     uint32_t targetSamples = 1;
 
     /// Searched, in order, for the functions that a library calls and does not define.

@@ -10,10 +10,9 @@ void decorateInterpolation(Emitter& code, Id variable, Interpolation mode, const
         code.decorate(variable, spv::DecorationFlat);
         return;
     }
-    if (!link.isScaledByW && (mode == Interpolation::NoPerspective || mode == Interpolation::NoPerspectiveCentroid ||
-                              mode == Interpolation::NoPerspectiveSample))
+    if (!link.isScaledByW && isNoPerspective(mode))
         code.decorate(variable, spv::DecorationNoPerspective);
-    if (mode == Interpolation::Centroid || mode == Interpolation::NoPerspectiveCentroid)
+    if (isCentroid(mode))
         code.decorate(variable, spv::DecorationCentroid);
     if (mode == Interpolation::Sample || mode == Interpolation::NoPerspectiveSample) {
         code.require(spv::CapabilitySampleRateShading);
