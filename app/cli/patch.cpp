@@ -3,7 +3,6 @@
 #include "app/cli/output_files.h"
 #include "core/input/input.h"
 #include "core/report/edit_logs.h"
-#include "core/report/plain_text.h"
 #include "core/support/files.h"
 
 #include <llvm/ADT/StringMap.h>
@@ -13,10 +12,10 @@ namespace dxlens::cli {
 namespace {
 
 std::string passesHelp() {
-    std::vector<report::Row> rows;
+    std::string help = "Passes:\n";
     for (const patch::PassInfo& pass : patch::allPasses())
-        rows.push_back({pass.spelling(), std::string(pass.purpose)});
-    return "Passes:\n" + report::table(rows) + "\nExample: dxlens patch repack,view=1 a.vs.dxil a.ps.dxil -o patched";
+        help += text("{}: {}\n", pass.spelling(), pass.purpose);
+    return help + "\nExample: dxlens patch repack,view=1 a.vs.dxil a.ps.dxil -o patched";
 }
 
 /// A C header or a cache entry. What is written for it is a plain container, which must not pass for such a file.

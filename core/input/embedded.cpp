@@ -70,7 +70,10 @@ std::vector<EmbeddedContainer> findContainers(Bytes file) {
         return found;
     // A header from a Windows editor may have comments that are not UTF-8.
     const std::optional<std::string> source = llvm::expectedToOptional(decodeText(file));
-    return scan(bytesOfArrays(source ? std::string_view(*source) : asText(file)));
+    std::vector<EmbeddedContainer> found = scan(bytesOfArrays(source ? std::string_view(*source) : asText(file)));
+    for (EmbeddedContainer& item : found)
+        item.offset = 0;
+    return found;
 }
 
 }  // namespace dxlens::input

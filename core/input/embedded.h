@@ -5,7 +5,7 @@
 namespace dxlens::input {
 
 struct EmbeddedContainer {
-    uint64_t offset = 0;  ///< in the file; in C source, among the bytes of its arrays
+    uint64_t offset = 0;  ///< in the file; 0 in C source and in a PDB
     container::Container container;
 };
 

@@ -75,6 +75,14 @@ Error checkPatchable(const dxil::Shader& shader) {
     return failure("{}: text cannot be patched; give the compiled shader (dxc -Fo)", shader.path);
 }
 
+/// Signing would otherwise hide that a file was changed after it was last signed.
+void noteWrongHashes(std::span<const dxil::ShaderPtr> shaders, EditLog& log) {
+    for (const dxil::ShaderPtr& shader : shaders)
+        if (shader->container.hash == container::HashStatus::Wrong)
+            log.notes.push_back(text("{}: its hash was wrong, so it may be damaged; it is signed all the same.",
+                                     fileName(shader->path)));
+}
+
 /// Finishes the shaders that the log names, so that the next pass finds them consistent.
 Error finishChanged(Shaders shaders, EditLog& log, std::vector<bool>& isWritten) {
     for (size_t index = 0; index < shaders.size(); ++index) {
@@ -129,6 +137,8 @@ Expected<Result> applyPatches(std::span<const dxil::ShaderPtr> shaders, std::spa
     for (const Step& step : steps) {
         DXLENS_ASSIGN(const Pass* const pass, findPass(step.pass));
         DXLENS_ASSIGN(EditLog log, pass->run(copies, step.argument, options));
+        if (result.logs.empty())
+            noteWrongHashes(shaders, log);
         DXLENS_TRY(within(step.spelling(), finishChanged(copies, log, isWritten)));
         result.logs.push_back(std::move(log));
     }

@@ -52,6 +52,13 @@ TEST(PatchNone, SignsAnUnsignedShader) {
     EXPECT_EQ(reencoded(original).hash, container::HashStatus::Valid);
 }
 
+TEST(PatchNone, SaysWhenItReplacesAWrongHash) {
+    const auto tampered = std::make_shared<dxil::Shader>(*test::loadShader("forms/form.vs.dxil"));
+    tampered->container.hash = container::HashStatus::Wrong;
+    const Result result = valueOf(applyPatches(std::vector<dxil::ShaderPtr>{tampered}, "none"));
+    EXPECT_THAT(result.logs[0].notes, ElementsAre(HasSubstr("its hash was wrong")));
+}
+
 TEST(PatchNone, BuildsAContainerAroundBareCode) {
     const dxil::ShaderPtr original = test::loadShader("forms/form.vs.dxil");
     const container::Container written =
