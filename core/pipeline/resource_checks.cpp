@@ -51,7 +51,11 @@ Finding unbound(const ResourceUse& use, const RootView& root) {
     for (const RootBinding& binding : container::bindingsOf(root.signature)) {
         container::RegisterRange moved = binding.registers;
         moved.space = resource.space;
-        if (moved.contains(container::registersOf(resource))) {
+        const auto isBoundByIt = [&](const dxil::Resource& other) {
+            return binding.registers.overlaps(container::registersOf(other));
+        };
+        if (moved.contains(container::registersOf(resource)) &&
+            llvm::none_of(use.facts.shader().resources, isBoundByIt)) {
             fix += text(" If {} is meant for it, move that from space {} to space {}.", binding.label(),
                         binding.registers.space, resource.space);
             break;
