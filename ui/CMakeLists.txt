@@ -3,5 +3,18 @@ file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 
 add_library(dxlens_ui STATIC ${sources})
 add_library(dxlens::ui ALIAS dxlens_ui)
-target_link_libraries(dxlens_ui PUBLIC dxlens::core $<TARGET_NAME_IF_EXISTS:dxlens_gpu> imgui::imgui Threads::Threads)
+target_link_libraries(dxlens_ui PUBLIC dxlens::core dxlens::gpu imgui::imgui PRIVATE SPIRV-Tools Threads::Threads)
 target_precompile_headers(dxlens_ui PRIVATE ${PROJECT_SOURCE_DIR}/third_party/precompiled.h)
+
+# The build tree is laid out like an installation: programs in bin find their assets in ../share/dxlens.
+set(share ${PROJECT_BINARY_DIR}/share/dxlens)
+foreach(font Ubuntu-R Ubuntu-M SourceCodePro-Regular)
+  find_file(DXLENS_FONT_${font} ${font}.ttf REQUIRED PATHS ${CMAKE_PREFIX_PATH} ${CMAKE_SYSTEM_PREFIX_PATH}
+    PATH_SUFFIXES fonts share/fonts share/fonts/truetype/ubuntu share/fonts/TTF)
+  configure_file(${DXLENS_FONT_${font}} ${share}/fonts/${font}.ttf COPYONLY)
+endforeach()
+file(GLOB_RECURSE assets CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}/assets ${PROJECT_SOURCE_DIR}/assets/*)
+list(FILTER assets EXCLUDE REGEX "\\.jsonl$")
+foreach(asset ${assets})
+  configure_file(${PROJECT_SOURCE_DIR}/assets/${asset} ${share}/${asset} COPYONLY)
+endforeach()

@@ -13,6 +13,7 @@ struct Frame {
     const Subject& hovered;
     /// From the pipeline's last run with the `urb` patch; else null.
     std::shared_ptr<const UrbReadBack> urbReadBack;
+    std::shared_ptr<const scenario::RunResult> lastRun;
     /// Differs for every model that is built.
     uint64_t modelVersion = 0;
     /// Whether a newer model is on its way.

@@ -6,13 +6,22 @@
 
 #include <variant>
 
+namespace dxlens::scenario {
+struct RunResult;
+struct Scenario;
+}  // namespace dxlens::scenario
+
 // What a view may ask for. Nothing changes while a frame is drawn: the workspace applies the requests after it.
 namespace dxlens::ui {
 
-/// Canvases and tables ask for these two by themselves.
+/// Canvases and tables ask for these three by themselves.
 struct Select {
     Subject subject;
     /// Without a title, it is taken from the first region on screen that has the subject.
+    Explanation explanation;
+};
+/// Answers Frame::wantsExplanation. The first answer counts.
+struct Explain {
     Explanation explanation;
 };
 /// Lasts for one frame.
@@ -49,9 +58,13 @@ struct SetLibraryInputs {
 struct UrbReadBack {
     std::vector<std::vector<uint32_t>> entries;
 };
-/// Becomes Frame::urbReadBack for this pipeline.
-struct PublishUrbReadBack {
-    std::shared_ptr<const UrbReadBack> readBack;
+/// Becomes Frame::lastRun for this pipeline, and Frame::urbReadBack if it has URB entries.
+struct PublishRun {
+    std::shared_ptr<const scenario::RunResult> result;
+};
+/// Replaces Scene::scenario. The file stays as it is.
+struct SetScenario {
+    std::shared_ptr<const scenario::Scenario> scenario;
 };
 
 struct Toast {
@@ -71,7 +84,7 @@ struct ChooseFile {
     Purpose purpose = Purpose::Open;
     std::string suggestedName;
     /// Runs later on the main thread, unless the user cancels. It may capture the view, but not its model or the frame
-    /// by reference. A message that it gives, or its error, becomes a toast.
+    /// by reference. A message that it gives, or its error, becomes a toast. Without it, the files are opened.
     std::function<Expected<std::string>(const std::string& path)> use;
 };
 
@@ -83,7 +96,8 @@ struct RunJob {
     std::function<Expected<Finish>()> work;
 };
 
-using Request = std::variant<Select, Hover, ShowView, Activate, ShowInstruction, ApplyPatch, UndoPatch, RedoPatch,
-                             SetLibraryInputs, PublishUrbReadBack, Toast, OpenFiles, ChooseFile, RunJob>;
+using Request =
+    std::variant<Select, Explain, Hover, ShowView, Activate, ShowInstruction, ApplyPatch, UndoPatch, RedoPatch,
+                 SetLibraryInputs, PublishRun, SetScenario, Toast, OpenFiles, ChooseFile, RunJob>;
 
 }  // namespace dxlens::ui

@@ -4,6 +4,14 @@
 #include "core/dxil/shader.h"
 #include "core/patch/edit_log.h"
 #include "core/report/sections.h"
+#include "ui/picture/subject.h"
+
+namespace dxlens::pipeline {
+struct Settings;
+}
+namespace dxlens::scenario {
+struct Scenario;
+}
 
 namespace dxlens::ui {
 
@@ -13,22 +21,32 @@ struct PatchStep {
     patch::EditLog log;
 };
 
+/// Canvases mark the regions that have this subject.
+struct Change {
+    Subject subject;
+    std::string description;  ///< "TEXCOORD1 moved from row 2 to row 3"
+};
+
 /// What the views show: the active shader, its pipeline, and what the user has done to it. A scene never changes, so
 /// any thread may read it; the workspace makes a new one for every change.
 struct Scene {
-    std::string name;                        ///< of the pipeline
-    std::vector<dxil::ShaderPtr> originals;  ///< as loaded, in stage order; never empty
-    std::vector<PatchStep> patches;          ///< those applied, the oldest first
-    std::vector<std::string> undonePasses;   ///< those that can be redone, the next one first
-    size_t active = 0;                       ///< a position in `originals` and in every step's shaders
-    size_t activeEntry = 0;                  ///< a position in the active shader's entries
-    std::vector<Finding> findings;           ///< of the whole pipeline as patched
-    std::string rootSignaturePath;           ///< of a root signature file that was opened with the shaders
-    ByteBuffer rootSignature;                ///< its contents, serialized
+    std::string name;                                         ///< of the pipeline
+    std::vector<dxil::ShaderPtr> originals;                   ///< as loaded, in stage order; never empty
+    std::vector<PatchStep> patches;                           ///< those applied, the oldest first
+    std::vector<std::string> undonePasses;                    ///< those that can be redone, the next one first
+    size_t active = 0;                                        ///< a position in `originals` and in every step's shaders
+    size_t activeEntry = 0;                                   ///< a position in the active shader's entries
+    std::vector<Finding> findings;                            ///< of the whole pipeline as patched
+    std::shared_ptr<const pipeline::Settings> checkSettings;  ///< that gave those findings; never null
+    std::string rootSignaturePath;  ///< of a root signature file that was opened with the shaders
+    ByteBuffer rootSignature;       ///< its contents, serialized
     report::LibraryInputs libraryInputs;
-    std::string scenarioPath;  ///< if the pipeline was opened through a scenario
-    /// The active shader before its file last changed on disk or was recompiled; else null.
-    dxil::ShaderPtr beforeReload;
+    std::string scenarioPath;                            ///< if the pipeline was opened through a scenario
+    std::shared_ptr<const scenario::Scenario> scenario;  ///< that file's contents, with the user's edits; or null
+    /// What the active shader is compared with: a file that the user chose, or itself before it last changed on disk.
+    /// Often null.
+    dxil::ShaderPtr baseline;
+    std::vector<Change> changes;  ///< from `baseline` to the active shader as loaded
 
     /// The pipeline with every patch applied, which is what views show.
     const std::vector<dxil::ShaderPtr>& shaders() const { return patches.empty() ? originals : patches.back().shaders; }

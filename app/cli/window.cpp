@@ -1,10 +1,42 @@
-// PLACEHOLDER (shell)
 #include "app/cli/commands.h"
+#include "app/cli/library_options.h"
+#include "app/cli/window_options.h"
 
 namespace dxlens::cli {
+namespace {
+
+class WindowCommand final : public Command {
+public:
+    void declare(Options& options) override { window_.declare(options); }
+    Expected<ExitStatus> run() override { return window_.launch(); }
+
+private:
+    WindowOptions window_;
+};
+
+}  // namespace
+
+void WindowOptions::declare(Options& options) {
+    options.add("FILE", files_, "Shaders, folders, HLSL files, a scenario or a workspace; without any, the examples");
+    options.add("--view", view_,
+                "overview, signatures, pipeline, viewid, records, urb, stack, code, diff, run or source");
+    options.add("--patch", patches_, "Passes to apply, as for `dxlens patch`");
+    options.add("--theme", theme_, "dark or light");
+    options.add("--device", device_, "The Vulkan device that draws, as `dxlens devices` lists them");
+    addLibraryOptions(options, libraryInputs_);
+}
+
+Expected<ExitStatus> WindowOptions::launch(std::vector<std::string> more) const {
+    more.insert(more.end(), {"view=" + view_, "patch=" + patches_, "theme=" + theme_, "device=" + device_,
+                             "local-root-signature=" + libraryInputs_.localRootSignatureFile,
+                             "state-object=" + libraryInputs_.stateObjectFile});
+    for (const std::string& file : files_)
+        more.push_back("file=" + file);
+    return runSibling("dxlens-window", more);
+}
 
 std::unique_ptr<Command> makeWindowCommand() {
-    return nullptr;
+    return std::make_unique<WindowCommand>();
 }
 
 }  // namespace dxlens::cli

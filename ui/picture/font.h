@@ -18,6 +18,10 @@ enum class Font : uint8_t {
 
 /// The size of the font's em square, in picture units.
 float emSize(Font font);
+bool isMono(Font font);
+bool isBold(Font font);
+/// From the lowest descender to the highest ascender, which is how ImGui measures a font.
+float glyphHeight(Font font);
 /// The height that one line of a label needs.
 float lineHeight(Font font);
 /// From the fonts' own metrics, so a layout needs no ImGui and is the same on screen and in an export.

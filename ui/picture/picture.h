@@ -5,6 +5,7 @@
 #include "ui/picture/geometry.h"
 #include "ui/picture/subject.h"
 
+#include <array>
 #include <variant>
 
 // A picture is plain data that knows nothing of ImGui: one canvas widget draws it, and the same shapes are exported
@@ -59,6 +60,10 @@ struct Region {
 /// The points of a smooth wire that leaves `from` and reaches `to` horizontally, or vertically.
 std::vector<Point> wire(Point from, Point to);
 std::vector<Point> verticalWire(Point from, Point to);
+
+/// The ends of a box's hatch lines, and the corners of a line's arrowhead, for whatever draws a picture.
+std::vector<std::array<Point, 2>> hatchLines(Rect rect);
+std::array<Point, 3> arrowhead(const Line& line);
 
 class Picture {
 public:

@@ -14,6 +14,8 @@ namespace dxlens::ui {
 
 /// Keeps the next control on this line if it fits there, else lets it wrap: put it between the controls of a toolbar.
 void sameLineOrWrap();
+/// For a widget that is about to take this many pixels: starts a new line if sameLineOrWrap left it too few.
+void makeRoom(float width);
 
 /// With a `whyDisabled`, it is dimmed and says that in a tooltip.
 bool button(std::string_view name, std::string_view whyDisabled = {});

@@ -27,9 +27,15 @@ public:
 /// Draws at a place in the current window and font, without making an item. Gives the width.
 float drawText(ImVec2 topLeft, std::string_view characters, Color color = Role::Text);
 
+Rect lastItemRect();
+void fillRect(Rect rect, Color color, float radius = 0);
+void outlineRect(Rect rect, Color color, float radius = 0, float thickness = 1);
+
 /// Lets tests and `shot --click` find the last item, or any rectangle of the current window, by name.
 void nameLastItem(std::string_view name);
 void nameRect(std::string_view name, Rect rect);
+/// Names `count` rows as "name/0" and so on, even those that a clipper leaves out.
+void nameRows(std::string_view name, size_t count, Rect first);
 
 /// Shows pixels without smoothing. They are uploaded once, and the texture is freed when `owner` is.
 /// `rgba` holds four bytes for each pixel, from the top row down.

@@ -1,8 +1,7 @@
 #pragma once
 
 #include "core/support/explanation.h"
-#include "ui/picture/color.h"
-#include "ui/picture/font.h"
+#include "ui/picture/legend.h"
 
 #include <span>
 
@@ -32,14 +31,6 @@ void factSheet(std::span<const Fact> facts);
 void tooltip(std::string_view characters);
 /// For the last item: the title and the facts.
 void tooltip(const Explanation& explanation);
-
-struct LegendItem {
-    enum class Mark : uint8_t { Block, Solid, Faint, Hatch, Outline, Line, DashedLine };
-    Color color;
-    std::string text;
-    Mark mark = Mark::Block;  ///< Block looks like Picture::addBlock
-};
-inline const LegendItem kPaddingLegend = {Role::FaintText, "padding", LegendItem::Mark::Hatch};
 
 /// A wrapping row of swatches. Exports of the view's next canvas carry it too.
 void legend(const std::vector<LegendItem>& items);

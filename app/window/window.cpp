@@ -1,0 +1,128 @@
+#include "app/window/launch.h"
+#include "app/window/swapchain.h"
+#include "core/support/files.h"
+#include "ui/shell/shell.h"
+
+#define GLFW_INCLUDE_NONE
+#include <GLFW/glfw3.h>
+#include <imgui_impl_glfw.h>
+#include <imgui_internal.h>
+#include <llvm/ADT/ScopeExit.h>
+
+namespace dxlens::window {
+namespace {
+
+/// ImGui needs a frame to react to input, one to measure what that opened, and one to scroll it.
+constexpr int kSettlingFrames = 3;
+
+Error glfwFailure(std::string_view problem) {
+    const char* cause = nullptr;
+    glfwGetError(&cause);
+    return failure("{} ({}); without a display, `dxlens inspect` and `dxlens shot` still work", problem,
+                   cause ? cause : "no reason given");
+}
+
+Expected<std::unique_ptr<gpu::Device>> openDevice(const std::string& choice) {
+    uint32_t count = 0;
+    const char** extensions = glfwGetRequiredInstanceExtensions(&count);
+    if (!extensions)
+        return glfwFailure("Vulkan cannot draw in a window here");
+    return gpu::Device::open({.instance = {.extensions = {extensions, extensions + count}},
+                              .choice = choice,
+                              .extensions = {VK_KHR_SWAPCHAIN_EXTENSION_NAME},
+                              .acceptsQueue = glfwGetPhysicalDevicePresentationSupport});
+}
+
+GLFWwindow* createWindow() {
+    glfwWindowHint(GLFW_CLIENT_API, GLFW_NO_API);
+    glfwWindowHint(GLFW_SCALE_TO_MONITOR, GLFW_TRUE);
+    glfwWindowHintString(GLFW_X11_CLASS_NAME, "dxlens");
+    glfwWindowHintString(GLFW_WAYLAND_APP_ID, "dxlens");
+    int width = 1600;
+    int height = 900;
+    if (GLFWmonitor* monitor = glfwGetPrimaryMonitor()) {
+        int roomWidth = 0;
+        int roomHeight = 0;
+        glfwGetMonitorWorkarea(monitor, nullptr, nullptr, &roomWidth, &roomHeight);
+        const float scale = ImGui_ImplGlfw_GetContentScaleForMonitor(monitor);
+        width = std::clamp(static_cast<int>(roomWidth / scale), 640, width);
+        height = std::clamp(static_cast<int>(roomHeight / scale), 400, height);
+    }
+    return glfwCreateWindow(width, height, "dxlens", nullptr, nullptr);
+}
+
+void openDropped(GLFWwindow* window, int count, const char** paths) {
+    static_cast<ui::Shell*>(glfwGetWindowUserPointer(window))->workspace().open({paths, paths + count});
+}
+
+std::string titleOf(const ui::Workspace& workspace) {
+    return workspace.scene() ? text("{} - dxlens", fileName(workspace.scene()->shader().path)) : "dxlens";
+}
+
+/// Draws until the picture is still, then sleeps until there is input, a finished job or a timer.
+Error runLoop(GLFWwindow* window, Swapchain& swapchain, ui::Shell& shell, const ui::Context& context) {
+    std::string title;
+    for (int framesLeft = kSettlingFrames; !shell.wantsToQuit();) {
+        const bool isButtonHeld = ImGui::IsAnyMouseDown();  // it may repeat
+        const std::optional<double> timeout = isButtonHeld ? 0.03 : context.nextRedraw();
+        if (framesLeft > 0)
+            glfwPollEvents();
+        else if (timeout)
+            glfwWaitEventsTimeout(std::max(*timeout, 0.001));
+        else
+            glfwWaitEvents();
+        const bool hadInput = !ImGui::GetCurrentContext()->InputEventsQueue.empty();
+        if (glfwWindowShouldClose(window)) {
+            glfwSetWindowShouldClose(window, GLFW_FALSE);
+            shell.askToQuit();
+        }
+        ImGui_ImplVulkan_NewFrame();
+        ImGui_ImplGlfw_NewFrame();
+        const bool hasChanged = shell.runFrame(ImGui_ImplGlfw_GetContentScaleForWindow(window));
+        DXLENS_ASSIGN(const bool isShown, swapchain.present());
+        framesLeft = hadInput || hasChanged || !isShown || framesLeft == 0 ? kSettlingFrames - 1 : framesLeft - 1;
+        if (std::exchange(title, titleOf(shell.workspace())) != title)
+            glfwSetWindowTitle(window, title.c_str());
+    }
+    return Error::success();
+}
+
+Error runShell(GLFWwindow* window, const gpu::Device& device, const Launch& launch) {
+    DXLENS_ASSIGN(const std::unique_ptr<ui::Context> context, ui::Context::create());
+    const std::string settingsPath = ui::defaultSettingsPath();
+    Expected<ui::Settings> stored = ui::loadSettings(settingsPath);
+    const bool areSettingsReadable = static_cast<bool>(stored);
+    ui::Shell shell(*context, stored ? *stored : ui::Settings{}, glfwPostEmptyEvent);
+    ui::Workspace& workspace = shell.workspace();
+    if (!areSettingsReadable)
+        workspace.toasts.push_back({messageOf(stored.takeError()), true});
+    if (!launch.theme.empty())
+        workspace.settings.theme = launch.theme == "light" ? ui::Theme::Light : ui::Theme::Dark;
+    shell.device = device.name();
+    workspace.start(launch.files, {launch.view, launch.patches, launch.libraryInputs});
+
+    glfwSetWindowUserPointer(window, &shell);
+    glfwSetDropCallback(window, openDropped);
+    ImGui_ImplGlfw_InitForVulkan(window, true);
+    const llvm::scope_exit stopInput(ImGui_ImplGlfw_Shutdown);
+    DXLENS_ASSIGN(const std::unique_ptr<Swapchain> swapchain, Swapchain::create(device, window));
+    DXLENS_TRY(runLoop(window, *swapchain, shell, *context));
+    glfwHideWindow(window);  // jobs may take a moment to end
+    // A file that we could not read may be a newer version's, and is left alone.
+    return areSettingsReadable && !settingsPath.empty() ? saveSettings(workspace.settings, settingsPath)
+                                                        : Error::success();
+}
+
+}  // namespace
+
+Error runWindow(const Launch& launch) {
+    glfwInitVulkanLoader(vkGetInstanceProcAddr);
+    if (!glfwInit())
+        return glfwFailure("the window cannot be opened");
+    const llvm::scope_exit stopGlfw(glfwTerminate);
+    DXLENS_ASSIGN(const std::unique_ptr<gpu::Device> device, openDevice(launch.device));
+    GLFWwindow* window = createWindow();
+    return window ? runShell(window, *device, launch) : glfwFailure("the window cannot be opened");
+}
+
+}  // namespace dxlens::window

@@ -1,0 +1,124 @@
+#include "core/hlsl/compiler.h"
+
+#include "core/dxil/load.h"
+#include "core/dxil/source_map.h"
+#include "core/support/files.h"
+
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/CommandLine.h>
+#include <llvm/Support/FileSystem.h>
+#include <llvm/Support/FileUtilities.h>
+#include <llvm/Support/Path.h>
+#include <llvm/Support/Process.h>
+#include <llvm/Support/Program.h>
+#include <llvm/Support/StringSaver.h>
+
+namespace dxlens::hlsl {
+namespace {
+
+namespace fs = llvm::sys::fs;
+
+constexpr unsigned kMostSeconds = 120;
+
+/// "a.hlsl:12:5". The file's own name may hold colons.
+void readPlace(llvm::StringRef place, Message& message) {
+    const auto [fileAndLine, column] = place.rsplit(':');
+    const auto [file, line] = fileAndLine.rsplit(':');
+    if (llvm::to_integer(line, message.line, 10) && llvm::to_integer(column, message.column, 10))
+        message.file = file;
+}
+
+Expected<std::string> temporaryFile(llvm::FileRemover& remover) {
+    llvm::SmallString<128> path;
+    if (const std::error_code code = fs::createTemporaryFile("dxlens", "tmp", path))
+        return failure("no temporary file for the compiler's output ({}); check the temporary folder", code.message());
+    remover.setFile(path);
+    return path.str().str();
+}
+
+Expected<dxil::ShaderPtr> loadOutput(const std::string& file, const std::string& path, const Target& target) {
+    DXLENS_ASSIGN(const ByteBuffer bytes, readFile(file));
+    DXLENS_ASSIGN(container::Container container, within(path, container::readContainer(bytes)));
+    llvm::SmallString<128> name(path);
+    llvm::sys::path::replace_extension(name, text(".{}.dxil", target.profile.substr(0, target.profile.find('_'))));
+    DXLENS_ASSIGN(dxil::Shader shader, within(path, dxil::shaderFromContainer(name.str().str(), std::move(container))));
+    return std::make_shared<const dxil::Shader>(std::move(shader));
+}
+
+}  // namespace
+
+bool isSourcePath(std::string_view path) {
+    const llvm::StringRef extension = llvm::sys::path::extension(path);
+    return extension.equals_insensitive(".hlsl") || extension.equals_insensitive(".hlsli") ||
+           extension.equals_insensitive(".fx");
+}
+
+Expected<std::string> findCompiler(const std::string& preferred) {
+    if (!preferred.empty()) {
+        if (fs::can_execute(preferred))
+            return preferred;
+        return failure("{}: is not a program; choose dxc again with File > Choose HLSL compiler", preferred);
+    }
+    if (const auto onPath = llvm::sys::findProgramByName("dxc"))
+        return *onPath;
+    if (const std::optional<std::string> sdk = llvm::sys::Process::GetEnv("VULKAN_SDK"))
+        if (const auto inSdk = llvm::sys::findProgramByName("dxc", {*sdk + "/bin"}))
+            return *inSdk;
+    return failure("HLSL needs the compiler dxc, which is neither on PATH nor in the Vulkan SDK. Get it from "
+                   "https://github.com/microsoft/DirectXShaderCompiler/releases, then put it on PATH or pick it with "
+                   "File > Choose HLSL compiler");
+}
+
+std::vector<Message> parseMessages(std::string_view output) {
+    std::vector<Message> messages;
+    for (const llvm::StringRef line : llvm::split(output, '\n'))
+        for (const llvm::StringRef kind : {"fatal error: ", "error: ", "warning: "}) {
+            const size_t start = line.find(kind);
+            if (start == llvm::StringRef::npos || (start > 0 && !line.take_front(start).ends_with(": ")))
+                continue;
+            Message message = {.isError = kind != "warning: ", .text = line.substr(start + kind.size()).rtrim().str()};
+            readPlace(line.take_front(start).rtrim(": "), message);
+            messages.push_back(std::move(message));
+            break;
+        }
+    return messages;
+}
+
+Expected<Compilation> compile(const std::string& compiler, const std::string& path, const Target& target) {
+    llvm::FileRemover outputRemover;
+    llvm::FileRemover logRemover;
+    DXLENS_ASSIGN(const std::string output, temporaryFile(outputRemover));
+    DXLENS_ASSIGN(const std::string log, temporaryFile(logRemover));
+    llvm::SmallString<256> source(path);
+    fs::make_absolute(source);  // or a name that starts with a dash would be an option
+
+    std::vector<llvm::StringRef> command = {compiler, "-T", target.profile, "-Zi", "-Qembed_debug"};
+    if (!target.entry.empty())
+        command.insert(command.end(), {"-E", target.entry});
+    llvm::BumpPtrAllocator memory;
+    llvm::StringSaver saver(memory);
+    llvm::SmallVector<llvm::StringRef> flags;
+    llvm::cl::TokenizeWindowsCommandLineNoCopy(target.flags, saver, flags);
+    command.insert(command.end(), flags.begin(), flags.end());
+    command.insert(command.end(), {"-Fo", output, source});
+
+    std::string cause;
+    const std::array<std::optional<llvm::StringRef>, 3> streams = {"", log, log};
+    const int status = llvm::sys::ExecuteAndWait(compiler, command, std::nullopt, streams, kMostSeconds, 0, &cause);
+    if (status < 0)
+        return failure("{}: did not finish compiling {} ({}); try the same file in a terminal", compiler, path, cause);
+    DXLENS_ASSIGN(const std::string printed, readTextFile(log));
+    Compilation compilation = {.messages = parseMessages(printed), .files = {source.str().str()}};
+    if (status != 0) {
+        if (llvm::none_of(compilation.messages, [](const Message& message) { return message.isError; }))
+            compilation.messages.push_back({.text = llvm::StringRef(printed).trim().str()});
+        return compilation;
+    }
+    DXLENS_ASSIGN(compilation.shader, loadOutput(output, path, target));
+    for (const dxil::SourceFile& file : dxil::mapSources(*compilation.shader).files)
+        if (!llvm::is_contained(compilation.files, file.name))
+            compilation.files.push_back(file.name);
+    return compilation;
+}
+
+}  // namespace dxlens::hlsl

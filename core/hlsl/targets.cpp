@@ -1,0 +1,130 @@
+#include "core/hlsl/compiler.h"
+
+#include <llvm/ADT/StringExtras.h>
+
+namespace dxlens::hlsl {
+namespace {
+
+using llvm::StringRef;
+
+constexpr StringRef kGuessedModel = "_6_6";
+
+bool isWordCharacter(char character) {
+    return llvm::isAlnum(character) || character == '_';
+}
+
+bool changesOnlyCode(StringRef flag) {
+    constexpr std::array<StringRef, 12> kFlags = {"-Od",
+                                                  "-O0",
+                                                  "-O1",
+                                                  "-O2",
+                                                  "-O3",
+                                                  "-Gis",
+                                                  "-Zpr",
+                                                  "-Zpc",
+                                                  "-Gfa",
+                                                  "-Gfp",
+                                                  "-pack-optimized",
+                                                  "-all-resources-bound"};
+    return llvm::is_contained(kFlags, flag) || flag == "-enable-16bit-types" || flag == "-enable-payload-qualifiers" ||
+           flag == "-disable-payload-qualifiers" || (flag.starts_with("-D") && flag.size() > 2 && !flag.contains('"'));
+}
+
+StringRef wordAfter(StringRef command, StringRef option) {
+    return command.split(option).second.ltrim().take_while(isWordCharacter);
+}
+
+/// The text at file scope without comments and preprocessor lines, cut at each `{` and `;`.
+std::vector<std::string> declarationsOf(StringRef source) {
+    std::vector<std::string> declarations(1);
+    for (size_t depth = 0; !source.empty(); source = source.substr(1)) {
+        if (source.starts_with("//") || source.front() == '#')
+            source = source.substr(source.find('\n'));
+        else if (source.starts_with("/*"))
+            source = source.substr(source.find("*/")).substr(1);
+        else if (source.front() == '}')
+            depth -= depth > 0 ? 1 : 0;
+        else if ((source.front() == '{' && depth++ == 0) || (source.front() == ';' && depth == 0))
+            declarations.emplace_back();
+        else if (depth == 0)
+            declarations.back() += source.front();
+    }
+    return declarations;
+}
+
+/// The word before the first parenthesis that is in no attribute.
+StringRef functionName(StringRef declaration) {
+    while ((declaration = declaration.ltrim()).starts_with("["))
+        declaration = declaration.split(']').second;
+    if (!declaration.contains('(') || declaration.split('(').first.find_first_of(":=") != StringRef::npos)
+        return {};
+    const StringRef head = declaration.split('(').first.rtrim();
+    return head.substr(head.find_last_of(" \t\r\n>") + 1);
+}
+
+/// "vs" and so on; empty for a function that does not look like an entry point.
+StringRef stageOf(StringRef declaration, StringRef name) {
+    const auto has = [&](StringRef mark) { return declaration.contains_insensitive(mark); };
+    if (has("[patchconstantfunc"))
+        return "hs";
+    if (has("[domain"))
+        return "ds";
+    if (has("[maxvertexcount"))
+        return "gs";
+    if (has("[numthreads"))
+        return has("[outputtopology") ? "ms" : name.starts_with("AS") || name.ends_with("AS") ? "as" : "cs";
+    if (has("SV_Target") || has("SV_Depth"))
+        return "ps";
+    const std::string lower = name.lower();
+    StringRef word = lower;
+    if (word.consume_front("main") || word.consume_back("main"))
+        word = word.trim('_');
+    if (word == "ps" || word == "pixel" || word == "frag")
+        return "ps";
+    return word.empty() || word == "vs" || word == "vertex" || word == "vert" ? "vs" : "";
+}
+
+void addIfNewStage(std::vector<Target>& targets, Target target) {
+    const auto stage = [](const Target& of) { return StringRef(of.profile).split('_').first; };
+    if (!target.profile.empty() &&
+        llvm::none_of(targets, [&](const Target& old) { return stage(old) == stage(target); }))
+        targets.push_back(std::move(target));
+}
+
+}  // namespace
+
+std::string harmlessFlags(std::string_view command) {
+    llvm::SmallVector<StringRef> words;
+    llvm::SplitString(command, words);
+    std::vector<std::string> flags;
+    for (size_t index = 0; index < words.size(); ++index) {
+        const bool takesValue = words[index] == "-HV" || words[index] == "-D" || words[index] == "-I";
+        if (changesOnlyCode(words[index]))
+            flags.push_back(words[index].str());
+        else if (takesValue && index + 1 < words.size() && !words[index + 1].contains('"'))
+            flags.push_back(words[index].str() + ' ' + words[index + 1].str());
+        index += takesValue ? 1 : 0;
+    }
+    return llvm::join(flags, " ");
+}
+
+std::vector<Target> guessTargets(std::string_view source) {
+    std::vector<Target> targets;
+    for (StringRef line : llvm::split(source, '\n'))
+        if (line.consume_front("//") && line.contains("dxc "))
+            addIfNewStage(targets, {wordAfter(line, " -T ").str(), wordAfter(line, " -E ").str(), harmlessFlags(line)});
+    if (!targets.empty())
+        return targets;
+    for (const std::string& declaration : declarationsOf(source)) {
+        if (StringRef(declaration).contains("[shader("))
+            return {{.profile = "lib" + kGuessedModel.str()}};
+        const StringRef name = functionName(declaration);
+        if (const StringRef stage = name.empty() ? "" : stageOf(declaration, name); !stage.empty())
+            addIfNewStage(targets, {stage.str() + kGuessedModel.str(), name.str()});
+    }
+    if (targets.empty())
+        targets.push_back({"ps" + kGuessedModel.str(), "main"});
+    return targets;
+}
+
+}  // namespace dxlens::hlsl

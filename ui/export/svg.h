@@ -1,0 +1,14 @@
+#pragma once
+
+#include "ui/picture/picture.h"
+#include "ui/picture/theme.h"
+
+namespace dxlens::ui {
+
+/// Safe between tags and in quoted attributes. Bytes that XML forbids become U+FFFD.
+std::string escapedXml(std::string_view characters);
+
+/// One `<svg>` element, which is also a whole SVG file.
+std::string toSvg(const Picture& picture, Theme theme);
+
+}  // namespace dxlens::ui

@@ -1,0 +1,152 @@
+#include "ui/shell/inspector.h"
+
+#include "core/report/plain_text.h"
+#include "core/support/files.h"
+#include "ui/widgets/controls.h"
+#include "ui/widgets/drawing.h"
+#include "ui/widgets/text.h"
+
+#include <algorithm>
+
+namespace dxlens::ui {
+namespace {
+
+constexpr size_t kMostCards = 50;
+
+void section(std::string_view title) {
+    ImGui::Dummy({0, px(4)});
+    ImGui::Separator();
+    label(title, Role::DimText, Font::Small);
+}
+
+/// A wrapped text with a coloured edge, which can be clicked.
+bool card(const std::string& name, std::string_view message, Color color, bool isSelected) {
+    const ImVec2 corner = ImGui::GetCursorScreenPos();
+    banner(message, color);
+    const Rect rect = lastItemRect();
+    ImGui::SetCursorScreenPos(corner);
+    const bool isClicked = ImGui::InvisibleButton(name.c_str(), {std::max(rect.width, 1.0F), rect.height});
+    nameLastItem(name);
+    if (isSelected || ImGui::IsItemHovered())
+        outlineRect(rect, color, px(4));
+    return isClicked;
+}
+
+std::optional<size_t> positionOf(const Scene& scene, const std::string& path) {
+    const auto found = std::ranges::find(scene.shaders(), path, &dxil::Shader::path);
+    return found == scene.shaders().end() ? std::nullopt : std::optional<size_t>(found - scene.shaders().begin());
+}
+
+Explanation explain(const Finding& finding) {
+    Explanation explanation = {finding.subject.empty() ? finding.rule : finding.subject,
+                               {{"Severity", finding.severity == Severity::Error ? "error" : "warning"},
+                                {"Rule", finding.rule},
+                                {"File", fileName(finding.file)}},
+                               {finding.message}};
+    if (!finding.otherFile.empty())
+        explanation.facts.push_back({"Other end", fileName(finding.otherFile)});
+    if (!finding.fix.empty())
+        explanation.reasons.push_back(text("Fix: {}", finding.fix));
+    return explanation;
+}
+
+void drawFindingActions(const Finding& finding, const Scene& scene, std::vector<Request>& requests) {
+    if (!finding.patch.empty() && primaryButton(text("finding\tApply {}", finding.patch)))
+        requests.emplace_back(ApplyPatch{finding.patch});
+    if (finding.instruction && button("finding\tShow in Code"))
+        requests.emplace_back(ShowInstruction{finding.instruction, positionOf(scene, finding.file)});
+}
+
+void drawSelection(const Select& selection) {
+    const Explanation& explanation = selection.explanation;
+    const Subject& subject = selection.subject;
+    if (explanation.title.empty()) {
+        const bool isNumbered = subject.kind == Subject::Kind::Semantic && subject.index > 0;
+        paragraph(isNumbered ? text("{}{}", subject.name, subject.index) : subject.name, Role::Text, Font::Title);
+        return paragraph("This view does not show it.", Role::DimText);
+    }
+    paragraph(explanation.title, Role::Text, Font::Title);
+    factSheet(explanation.facts);
+    for (const std::string& reason : explanation.reasons)
+        paragraph(reason);
+}
+
+void drawShader(const Scene& scene, std::string_view purpose) {
+    const dxil::Shader& shader = scene.shader();
+    paragraph(fileName(shader.path), Role::Text, Font::Title);
+    std::vector<Fact> facts = {{"Profile", shader.profile()}};
+    if (const dxil::EntryPoint* entry = scene.entry())
+        facts.push_back({"Entry point", entry->name});
+    facts.push_back({"Pipeline", text("{}, {}", scene.name, counted(scene.originals.size(), "shader"))});
+    if (scene.baseline)
+        facts.push_back(
+            {"Compared with", scene.baseline->path == shader.path ? "its previous version" : scene.baseline->path});
+    factSheet(facts);
+    paragraph(text("{}. Click anything in the picture to learn why it is so.", purpose), Role::DimText);
+}
+
+void drawChanges(const Scene& scene, const Subject& selected, std::vector<Request>& requests) {
+    if (!scene.baseline)
+        return;
+    section("CHANGES");
+    if (scene.changes.empty())
+        paragraph("Nothing differs.", Role::DimText);
+    for (size_t index = 0; index < std::min(scene.changes.size(), kMostCards); ++index) {
+        const Change& change = scene.changes[index];
+        if (card(text("changes/{}", index), change.description, Role::Changed,
+                 change.subject && change.subject == selected))
+            requests.push_back(change.subject ? Request(Select{change.subject}) : ShowView{"diff"});
+    }
+}
+
+void drawFindings(const Scene& scene, const Subject& selected, std::vector<Request>& requests) {
+    section("FINDINGS");
+    if (scene.findings.empty())
+        paragraph("✓ The checks found nothing wrong in this pipeline.", Role::Success);
+    for (size_t index = 0; index < std::min(scene.findings.size(), kMostCards); ++index) {
+        const Finding& finding = scene.findings[index];
+        const bool isError = finding.severity == Severity::Error;
+        const Subject subject = Subject::other("finding", index);
+        if (card(text("findings/{}", index), text("{}: {}", isError ? "Error" : "Warning", finding.message),
+                 isError ? Role::Error : Role::Warning, subject == selected))
+            requests.emplace_back(Select{subject, explain(finding)});
+    }
+    if (scene.findings.size() > kMostCards)
+        paragraph(text("And {} more in the Pipeline view.", scene.findings.size() - kMostCards), Role::DimText);
+}
+
+}  // namespace
+
+void drawInspector(Workspace& workspace, std::vector<Request>& requests) {
+    const ScenePtr scene = workspace.scene();
+    if (!scene)
+        return paragraph("Whatever you select is explained here.", Role::DimText);
+    const Select& selection = workspace.selection();
+    const Subject& subject = selection.subject;
+    Tab* tab = workspace.currentTab();
+    const bool hasSelection = subject || !selection.explanation.title.empty();
+    if (hasSelection)
+        drawSelection(selection);
+    else
+        drawShader(*scene, tab ? tab->purpose : "Saving the source compiles it again");
+    if (subject.isOther("finding") && subject.index < scene->findings.size() && (!tab || tab->id != "pipeline"))
+        drawFindingActions(scene->findings[subject.index], *scene, requests);
+    if (tab && tab->model) {
+        ImGui::PushID(tab);
+        tab->view->drawModelDetails(tab->model.get(), workspace.frameFor(*tab, requests));
+        ImGui::PopID();
+    }
+    if (!selection.explanation.title.empty()) {
+        copyButton("inspector\tCopy", [&] { return report::toText(selection.explanation); });
+        if (subject.asInstruction() && tab && tab->id != "code") {
+            sameLineOrWrap();
+            if (button("inspector\tShow in Code"))
+                requests.emplace_back(ShowInstruction{subject.asInstruction()});
+        }
+    }
+    drawChanges(*scene, subject, requests);
+    if (!tab || tab->id != "pipeline")  // which lists them itself
+        drawFindings(*scene, subject, requests);
+}
+
+}  // namespace dxlens::ui

@@ -1,0 +1,66 @@
+#pragma once
+
+#include "ui/shell/commands.h"
+#include "ui/shell/file_browser.h"
+#include "ui/shell/file_list.h"
+#include "ui/shell/source_editor.h"
+#include "ui/shell/status.h"
+#include "ui/widgets/context.h"
+
+namespace dxlens::ui {
+
+/// The whole window for any platform: its menus, panels and dialogs around the views.
+class Shell {
+public:
+    /// `wake` is called from other threads when a frame is due.
+    Shell(Context& context, Settings settings, const std::function<void()>& wake = {});
+
+    /// One frame, from ImGui's NewFrame to its Render, and then what the user asked for in it. Gives whether the next
+    /// frame would differ even without input.
+    bool runFrame(float monitorScale = 1);
+
+    Workspace& workspace() { return workspace_; }
+    /// Every error that has been shown as a toast.
+    const std::vector<std::string>& errors() const { return toasts_.errors(); }
+
+    /// With unsaved edits, the first call only warns.
+    void askToQuit();
+    bool wantsToQuit() const { return wantsToQuit_; }
+
+    /// For the status line.
+    std::string device;
+
+private:
+    void draw();
+    void drawPanels(Rect area);
+    void drawCentre();
+    void drawHeader();
+    void drawTabs();
+    void drawWelcome();
+    void finishChoice(const std::vector<std::string>& paths);
+
+    // In shell_commands.cpp
+    std::vector<Command> commands();
+    void addFileCommands(std::vector<Command>& commands);
+    void addExportCommands(std::vector<Command>& commands);
+    void addPatchCommands(std::vector<Command>& commands);
+    void addViewCommands(std::vector<Command>& commands);
+    void addGoCommands(std::vector<Command>& commands);
+    std::vector<Command> jumps();
+    /// A command's action that makes one request.
+    std::function<void()> asking(Request request);
+
+    Context* context_;
+    Workspace workspace_;
+    FileList files_;
+    SourceEditor editor_;
+    FileBrowser browser_;
+    Palette palette_;
+    ToastStack toasts_;
+    std::vector<Request> requests_;
+    Deferred deferred_;
+    bool hasWarnedOfEdits_ = false;
+    bool wantsToQuit_ = false;
+};
+
+}  // namespace dxlens::ui

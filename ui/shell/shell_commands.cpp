@@ -1,0 +1,216 @@
+#include "core/ir/printer.h"
+#include "core/patch/driver.h"
+#include "core/support/files.h"
+#include "ui/export/picture_export.h"
+#include "ui/shell/shell.h"
+
+#include <algorithm>
+#include <imgui.h>
+
+namespace dxlens::ui {
+namespace {
+
+using Purpose = ChooseFile::Purpose;
+
+constexpr int kCtrl = ImGuiMod_Ctrl;
+constexpr int kCtrlShift = ImGuiMod_Ctrl | ImGuiMod_Shift;
+constexpr int kAlt = ImGuiMod_Alt;
+constexpr uint32_t kMostViews = 4;
+
+/// For an action that has nothing to report.
+ChooseFile choosing(std::string title, Purpose purpose, std::function<void(const std::string&)> action) {
+    return {
+        std::move(title), purpose, {}, [action = std::move(action)](const std::string& path) -> Expected<std::string> {
+            action(path);
+            return "";
+        }};
+}
+
+Command startingGroup(Command command) {
+    command.startsGroup = true;
+    return command;
+}
+
+}  // namespace
+
+std::function<void()> Shell::asking(Request request) {
+    return [this, request = std::move(request)] { workspace_.apply(request); };
+}
+
+std::vector<Command> Shell::commands() {
+    std::vector<Command> all;
+    addFileCommands(all);
+    addPatchCommands(all);
+    addViewCommands(all);
+    addGoCommands(all);
+    return all;
+}
+
+void Shell::addFileCommands(std::vector<Command>& commands) {
+    const Pipeline* pipeline = workspace_.active();
+    const bool hasScene = workspace_.scene() != nullptr;
+    const auto compare = [this](const std::string& path) { workspace_.compareWith(path); };
+    const auto saveAs = [this](const std::string& chosen) -> Expected<std::string> {
+        const std::string path = chosen.ends_with(kWorkspaceSuffix) ? chosen : text("{}{}", chosen, kWorkspaceSuffix);
+        DXLENS_TRY(saveWorkspace(workspace_.snapshot(), path));
+        return text("Saved {}", path);
+    };
+    const auto useCompiler = [this](const std::string& path) {
+        workspace_.settings.compiler = path;
+        workspace_.reload();
+    };
+    commands.push_back({"File", "Open…", kCtrl | ImGuiKey_O, asking(ChooseFile{.title = "Open shaders"})});
+    commands.push_back(
+        {"File", "Open folder…", kCtrlShift | ImGuiKey_O, asking(ChooseFile{"Open a folder", Purpose::Folder})});
+    commands.push_back({"File", "Open the examples", 0, [this] { workspace_.openExamples(); }});
+    for (const std::string& path : workspace_.settings.recent)
+        commands.push_back({"File/Recent", path, 0, asking(OpenFiles{{path}})});
+    commands.push_back({"File", "Reload", ImGuiKey_F5, [this] { workspace_.reload(); }, pipeline != nullptr});
+    commands.push_back(startingGroup({"File", "Compare with file…", 0,
+                                      asking(choosing("Compare the shader with", Purpose::Open, compare)), hasScene}));
+    commands.push_back({"File", "Compare with folder…", 0,
+                        asking(choosing("Compare every shader with its namesake in", Purpose::Folder, compare)),
+                        hasScene});
+    commands.push_back(
+        {"File", "Stop comparing", 0, [compare] { compare({}); }, pipeline && !pipeline->recipe.baseline.empty()});
+    commands.push_back(startingGroup({"File", "Save source", kCtrl | ImGuiKey_S, [this] { editor_.save(workspace_); },
+                                      pipeline && pipeline->recipe.isSource() && pipeline->contents}));
+    commands.push_back(
+        {"File", "Save workspace…", kCtrlShift | ImGuiKey_S,
+         asking(ChooseFile{"Save the workspace", Purpose::Save, text("workspace{}", kWorkspaceSuffix), saveAs}),
+         pipeline != nullptr});
+    addExportCommands(commands);
+    commands.push_back(startingGroup(
+        {"File", "Choose HLSL compiler…", 0, asking(choosing("Where is dxc?", Purpose::Open, useCompiler))}));
+    commands.push_back(startingGroup({"File", "Close pipeline", kCtrl | ImGuiKey_W,
+                                      [this] { workspace_.close(workspace_.place().pipeline); }, pipeline != nullptr}));
+    commands.push_back(
+        {"File", "Close all", kCtrlShift | ImGuiKey_W, [this] { workspace_.closeAll(); }, pipeline != nullptr});
+    commands.push_back({"File", "Quit", kCtrl | ImGuiKey_Q, [this] { askToQuit(); }});
+}
+
+void Shell::addExportCommands(std::vector<Command>& commands) {
+    for (const PictureFormat format : {PictureFormat::Svg, PictureFormat::Png}) {
+        const auto exportPictures = [this, format] {
+            const std::vector<const CanvasState*> canvases = context_->drawnCanvases();
+            if (canvases.empty())
+                workspace_.toasts.push_back({"This view has no picture to export.", true});
+            else
+                workspace_.apply(askToExport(canvases, format));
+        };
+        commands.push_back({"File/Export", format == PictureFormat::Svg ? "Picture as SVG…" : "Picture as PNG…", 0,
+                            exportPictures, workspace_.scene() != nullptr});
+    }
+}
+
+void Shell::addPatchCommands(std::vector<Command>& commands) {
+    const ScenePtr& scene = workspace_.scene();
+    const auto applying = [this](const std::string& pass) {
+        return [this, pass] {
+            workspace_.apply(ApplyPatch{pass});
+            workspace_.apply(ShowView{"diff"});
+        };
+    };
+    commands.push_back({"Patch", "Undo", kCtrl | ImGuiKey_Z, asking(UndoPatch{}), scene && !scene->patches.empty()});
+    commands.push_back(
+        {"Patch", "Redo", kCtrlShift | ImGuiKey_Z, asking(RedoPatch{}), scene && !scene->undonePasses.empty()});
+    const size_t firstPass = commands.size();
+    for (const patch::PassInfo& pass : patch::allPasses())
+        for (uint32_t argument = 0; argument < (pass.argument.empty() ? 1 : kMostViews); ++argument) {
+            const std::string spelling = patch::Step{std::string(pass.name), argument}.spelling();
+            commands.push_back({"Patch", text("Apply {}", spelling), 0, applying(spelling), scene != nullptr});
+        }
+    commands[firstPass].startsGroup = true;
+}
+
+void Shell::addViewCommands(std::vector<Command>& commands) {
+    const ScenePtr& scene = workspace_.scene();
+    const Tab* current = workspace_.currentTab();
+    for (const auto [index, tab] : llvm::enumerate(workspace_.tabs()))
+        commands.push_back({"View", std::string(tab.title), kAlt | (ImGuiKey_0 + static_cast<int>(index + 1) % 10),
+                            asking(ShowView{std::string(tab.id)}), scene && tab.view->appliesTo(*scene),
+                            &tab == current});
+    Settings& settings = workspace_.settings;
+    const auto zoomingTo = [&settings](float zoom) {
+        return [&settings, zoom] { settings.zoom = std::clamp(zoom, Settings::kLeastZoom, Settings::kMostZoom); };
+    };
+    commands.push_back(startingGroup({"View", "Zoom in", kCtrl | ImGuiKey_Equal, zoomingTo(settings.zoom + 0.125F)}));
+    commands.push_back({"View", "Zoom out", kCtrl | ImGuiKey_Minus, zoomingTo(settings.zoom - 0.125F)});
+    commands.push_back({"View", "Actual size", kCtrl | ImGuiKey_0, zoomingTo(1)});
+    for (const Theme theme : {Theme::Dark, Theme::Light})
+        commands.push_back({"View", theme == Theme::Dark ? "Dark theme" : "Light theme", 0,
+                            [&settings, theme] { settings.theme = theme; }, true, settings.theme == theme,
+                            theme == Theme::Dark});
+    commands.push_back({"View", "Reset the panels", 0, [&settings] { settings.panels = {}; }});
+}
+
+void Shell::addGoCommands(std::vector<Command>& commands) {
+    const ScenePtr& scene = workspace_.scene();
+    const auto stepPipeline = [this](int step) {
+        return [this, step] {
+            if (const uint64_t id = files_.neighbour(workspace_, step))
+                workspace_.goTo({id, 0, 0, workspace_.place().view});
+        };
+    };
+    const size_t stages = scene ? scene->originals.size() : 1;
+    const auto stepStage = [this, stages](size_t step) {
+        return [this, stages, step] {
+            const Place& place = workspace_.place();
+            workspace_.goTo({place.pipeline, (place.member + step) % stages, 0, place.view});
+        };
+    };
+    const auto showPalette = [this] { palette_.show(jumps()); };
+    commands.push_back({"Go", "Command palette…", kCtrlShift | ImGuiKey_P, showPalette});
+    commands.push_back({"Go", "Jump to…", kCtrl | ImGuiKey_P, showPalette});
+    commands.push_back(startingGroup(
+        {"Go", "Back", kAlt | ImGuiKey_LeftArrow, [this] { workspace_.goBack(); }, workspace_.canGoBack()}));
+    commands.push_back(
+        {"Go", "Forward", kAlt | ImGuiKey_RightArrow, [this] { workspace_.goForward(); }, workspace_.canGoForward()});
+    commands.push_back(startingGroup({"Go", "Previous pipeline", kAlt | ImGuiKey_UpArrow, stepPipeline(-1)}));
+    commands.push_back({"Go", "Next pipeline", kAlt | ImGuiKey_DownArrow, stepPipeline(1)});
+    commands.push_back({"Go", "Previous stage", kCtrlShift | ImGuiKey_Tab, stepStage(stages - 1), stages > 1});
+    commands.push_back({"Go", "Next stage", kCtrl | ImGuiKey_Tab, stepStage(1), stages > 1});
+}
+
+std::vector<Command> Shell::jumps() {
+    std::vector<Command> jumps;
+    const auto add = [&](std::string title, std::function<void()> run) {
+        jumps.push_back({{}, std::move(title), 0, std::move(run)});
+    };
+    for (const Pipeline& pipeline : workspace_.pipelines())
+        for (size_t member = 0; member < pipeline.members.size(); ++member)
+            add(text("File {}", fileName(pipeline.members[member].path)),
+                [this, id = pipeline.id, member] { workspace_.goTo({id, member, 0, workspace_.place().view}); });
+    const ScenePtr& scene = workspace_.scene();
+    if (!scene)
+        return jumps;
+    const auto selecting = [this](const Subject& subject, const char* view) {
+        return [this, subject, view] {
+            workspace_.apply(ShowView{view});
+            workspace_.apply(Select{subject});
+        };
+    };
+    const dxil::Shader& shader = scene->shader();
+    if (const dxil::EntryPoint* entry = scene->entry())
+        for (const dxil::SignatureKind kind : dxil::kSignatureKinds)
+            for (const dxil::SignatureElement& element : entry->signature(kind))
+                add(text("Semantic {} ({})", element.displayName(), nameOf(kind)),
+                    selecting(Subject::semantic(element), "signatures"));
+    for (const dxil::Resource& resource : shader.resources)
+        add(text("Resource {}", resource.displayName()),
+            selecting(Subject::resource(resource.displayName()), "overview"));
+    const ir::Module& module = shader.module;
+    const ir::Printer printer(module);
+    for (const ir::FunctionId function : module.functions()) {
+        const std::string_view name = dxil::unmangled(module.nameOf(function));
+        const std::vector<ir::ValueId> instructions = module.instructions(function);
+        if (!instructions.empty())
+            add(text("Function {}", name), asking(ShowInstruction{instructions.front()}));
+        for (const ir::ValueId id : instructions)
+            if (!module.typeOf(id).isVoid())
+                add(text("{} in {}", printer.operand(id), name), [this, id] { workspace_.apply(ShowInstruction{id}); });
+    }
+    return jumps;
+}
+
+}  // namespace dxlens::ui

@@ -1,0 +1,238 @@
+#include "ui/views/code/model.h"
+
+#include "core/dxil/constant_buffers.h"
+#include "core/dxil/handles.h"
+#include "core/dxil/signature_access.h"
+#include "core/input/debug_module.h"
+#include "core/spirv/translate.h"
+#include "core/support/files.h"
+
+#include <llvm/ADT/StringExtras.h>
+#include <spirv-tools/libspirv.hpp>
+
+namespace dxlens::ui::code {
+namespace {
+
+using dxil::DxOp;
+
+class LineWriter {
+public:
+    LineWriter(Model& model, bool isRaw)
+        : model_(model), shader_(*model.shader), module_(shader_.module), printer_(model.printer), isRaw_(isRaw),
+          buffers_(dxil::constantBuffers(shader_)) {
+        for (const dxil::EntryPoint& entry : shader_.entries)
+            for (const ir::FunctionId function : dxil::functionsOf(shader_, entry))
+                entries_.try_emplace(function, &entry);
+    }
+
+    void addFunction(ir::FunctionId function) {
+        model_.functions.push_back(function);
+        const std::string header = isRaw_ ? printer_.functionHeader(function) : readableHeader(function);
+        model_.lines.push_back({.text = header + " {", .function = function});
+        for (const ir::BlockId block : module_[function].blocks) {
+            model_.blockLines[block] = model_.lines.size();
+            if (module_[function].blocks.size() > 1)
+                model_.lines.push_back({.text = printer_.label(block) + ':', .block = block, .function = function});
+            for (const ir::ValueId id : module_.instructions(block))
+                addInstruction({.instruction = id, .block = block, .function = function});
+        }
+        model_.lines.push_back({.text = "}", .function = function});
+        model_.lines.emplace_back();
+    }
+
+private:
+    std::string readableHeader(ir::FunctionId function) const {
+        std::vector<std::string> arguments;
+        for (const ir::ValueId argument : module_[function].arguments)
+            arguments.push_back(text("{} {}", printer_.type(module_[argument].type), printer_.operand(argument)));
+        return text("define @{}({})", dxil::unmangled(module_.nameOf(function)), llvm::join(arguments, ", "));
+    }
+
+    void addInstruction(CodeLine line) {
+        const ir::ValueId id = line.instruction;
+        const DxOp op = dxil::opcodeOf(module_, id);
+        std::string shown = op != DxOp::None ? readableCall(line, op) : readableExtract(line);
+        if (isRaw_ && !shown.empty())
+            shown = text("{}  ; {}", printer_.instruction(id),
+                         shown.substr(shown.find(" = ") == std::string::npos ? 0 : shown.find(" = ") + 3));
+        else if (shown.empty())
+            shown = printer_.instruction(id);
+        model_.instructionLines[id] = model_.lines.size();
+        for (const llvm::StringRef part : llvm::split(shown, '\n')) {  // a switch takes several
+            line.text = "  " + part.str();
+            model_.lines.push_back(line);
+        }
+    }
+
+    std::string named(CodeLine& line, const std::string& name, const Subject& subject) {
+        if (!line.subject)
+            line.subject = subject;
+        model_.names.try_emplace(name, subject);
+        return name;
+    }
+
+    const dxil::Resource* resourceOf(ir::ValueId handle) const {
+        if (module_.typeOf(handle).name != "dx.types.Handle")
+            return nullptr;
+        const dxil::HandleInfo info = dxil::resolveHandle(shader_, handle);
+        const bool isKnown = info.sources.size() == 1 && info.sources[0].kind == dxil::HandleSource::Kind::Declared;
+        return isKnown ? &shader_.resources[info.sources[0].resource] : nullptr;
+    }
+
+    std::string nameResource(CodeLine& line, const dxil::Resource& resource) {
+        return named(line, resource.displayName(), Subject::resource(resource.displayName()));
+    }
+
+    /// "TEXCOORD1.y", in place of the element, row and column operands; empty for other calls.
+    std::string nameElement(CodeLine& line) {
+        const dxil::EntryPoint* entry = entries_.lookup(line.function);
+        const auto access = entry ? dxil::signatureAccess(module_, line.instruction, entry->stage) : std::nullopt;
+        if (!access || access->element >= entry->signature(access->signature).size())
+            return {};
+        const dxil::SignatureElement& element = entry->signature(access->signature)[access->element];
+        const Subject subject = Subject::semantic(element);
+        const std::string name = element.rows == 1 ? named(line, element.displayName(), subject)
+                                                   : text("{}[{}]", named(line, element.semantic, subject),
+                                                          printer_.operand(access->rowOperand));
+        return element.cols == 1 ? name : text("{}.{}", name, "xyzw"[access->col % 4]);
+    }
+
+    std::string readableCall(CodeLine& line, DxOp op) {
+        const ir::ValueId id = line.instruction;
+        const dxil::OpInfo& info = dxil::infoOf(op);
+        const bool isArithmetic = info.family == dxil::OpFamily::Arithmetic;
+        std::vector<std::string> arguments;
+        const std::string element = nameElement(line);
+        const dxil::Resource* created = resourceOf(id);
+        if (!element.empty() || created)
+            arguments.push_back(created ? nameResource(line, *created) : element);
+        for (const auto [index, parameter] :
+             llvm::drop_begin(llvm::enumerate(dxil::parametersOf(info)), element.empty() ? 0 : 3)) {
+            const ir::ValueId operand = module_[id].operands[index + 1];
+            if (module_[operand].isUndef() || (created && module_[operand].isConstant() && parameter.name != "index"))
+                continue;
+            const dxil::Resource* resource = created ? nullptr : resourceOf(operand);
+            if (resource && resource->count == 1)
+                arguments.push_back(nameResource(line, *resource));
+            else if (resource)
+                arguments.push_back(text("{} {}", nameResource(line, *resource), printer_.operand(operand)));
+            else
+                arguments.push_back(isArithmetic ? printer_.operand(operand)
+                                                 : text("{}: {}", parameter.name, printer_.operand(operand)));
+        }
+        const std::string call = text("{}({})", info.name, llvm::join(arguments, ", "));
+        return module_.typeOf(id).isVoid() ? call : text("{} = {}", printer_.operand(id), call);
+    }
+
+    /// The variable that a component of a constant buffer's row belongs to; empty for other instructions.
+    std::string readableExtract(CodeLine& line) {
+        const ir::Value& extract = module_[line.instruction];
+        if (!extract.is(ir::Op::ExtractValue) ||
+            dxil::opcodeOf(module_, extract.operands[0]) != DxOp::CBufferLoadLegacy)
+            return {};
+        const ir::ValueId load = extract.operands[0];
+        const dxil::Resource* resource = resourceOf(module_[load].operands[1]);
+        const std::optional<uint64_t> row = module_.integerOf(module_[load].operands[2]);
+        const auto buffer = std::ranges::find(
+            buffers_, resource, [&](const dxil::ConstantBuffer& one) { return &shader_.resources[one.resource]; });
+        if (buffer == buffers_.end() || !row)
+            return {};
+        const auto offset =
+            static_cast<uint32_t>(*row * dxil::kBufferRowBytes + extract.indices[0] * module_[extract.type].bits / 8);
+        const dxil::BufferField* field = buffer->fieldAt(offset);
+        if (!field)
+            return {};
+        const uint32_t component = (offset - field->offset) * field->components / field->sizeBytes;
+        return text("{} = {}.{}{} from {}", printer_.operand(line.instruction), nameResource(line, *resource),
+                    field->name, field->components > 1 ? text(".{}", "xyzw"[component]) : "", printer_.operand(load));
+    }
+
+    Model& model_;
+    const dxil::Shader& shader_;
+    const ir::Module& module_;
+    const ir::Printer& printer_;
+    bool isRaw_;
+    std::vector<dxil::ConstantBuffer> buffers_;
+    llvm::DenseMap<ir::FunctionId, const dxil::EntryPoint*> entries_;
+};
+
+void addSources(Model& model, const dxil::Shader& original) {
+    Expected<std::optional<ir::Module>> debug = input::findDebugModule(original);
+    if (!debug) {
+        model.sourceProblem = messageOf(debug.takeError());
+        return;
+    }
+    model.sources = dxil::mapSources(original, *debug ? **debug : original.module);
+    if (model.sources.empty())
+        model.sourceProblem = "Compile with -Zi -Qembed_debug, or put the shader's PDB beside it.";
+    for (const auto [number, line] : llvm::enumerate(model.lines))
+        for (const dxil::SourceLocation& location : model.sources.locations.lookup(line.instruction))
+            if (std::vector<size_t>& numbers = model.linesBySource[{location.file, location.line}];
+                numbers.empty() || numbers.back() != number)
+                numbers.push_back(number);
+}
+
+}  // namespace
+
+Model buildModel(const dxil::Shader& shader, const dxil::Shader& original, bool isRaw) {
+    Model model(shader);
+    for (const ir::ValueId global : shader.module.globals())
+        model.lines.push_back({model.printer.global(global)});
+    if (!model.lines.empty())
+        model.lines.emplace_back();
+    LineWriter writer(model, isRaw);
+    for (const ir::FunctionId function : shader.module.functions())
+        if (shader.module[function].isDefined())
+            writer.addFunction(function);
+    for (const CodeLine& line : model.lines)
+        model.widestLine = std::max(model.widestLine, line.text.size());
+    addSources(model, original);
+    return model;
+}
+
+void addSpirv(Model& model, const dxil::EntryPoint* entry) {
+    Expected<spirv::Translation> translation =
+        entry ? spirv::translate(*model.shader, *entry) : spirv::translate(*model.shader);
+    if (!translation) {
+        model.spirvProblem = messageOf(translation.takeError());
+        return;
+    }
+    std::string listing;
+    spvtools::SpirvTools(SPV_ENV_VULKAN_1_3).Disassemble(translation->words, &listing);
+    for (const llvm::StringRef line : llvm::split(listing, '\n'))
+        model.spirv.push_back(line.str());
+}
+
+Explanation explainInstruction(const Model& model, ir::ValueId id) {
+    const ir::Module& module = model.shader->module;
+    const DxOp op = dxil::opcodeOf(module, id);
+    const std::string name(op == DxOp::None ? nameOf(module[id].op) : dxil::infoOf(op).name);
+    const bool hasResult = !module.typeOf(id).isVoid();
+    Explanation explanation = {
+        hasResult ? text("{} = {}", model.printer.operand(id), name) : name, {}, {model.printer.instruction(id)}};
+    std::vector<Fact>& facts = explanation.facts;
+    if (hasResult)
+        facts.push_back({"Type", model.printer.type(module[id].type)});
+    if (op != DxOp::None)
+        facts.push_back({"Opcode", text("{}, since shader model 6.{}", static_cast<uint32_t>(op),
+                                        dxil::infoOf(op).shaderModelMinor)});
+    facts.push_back({"Function", std::string(dxil::unmangled(module.nameOf(module.functionOf(id))))});
+    for (const auto [depth, location] : llvm::enumerate(model.sources.locations.lookup(id)))
+        facts.push_back({depth == 0 ? "Source" : "Inlined at",
+                         text("{}:{}", fileName(model.sources.files[location.file].name), location.line)});
+    if (const auto location = model.sources.find(id); location && !model.sources.lineAt(*location).empty())
+        explanation.reasons.push_back(
+            text("It comes from: {}", llvm::StringRef(model.sources.lineAt(*location)).trim().str()));
+    return explanation;
+}
+
+Explanation explainSourceLine(const Model& model, SourceKey place) {
+    const auto found = model.linesBySource.find(place);
+    const size_t count = found == model.linesBySource.end() ? 0 : found->second.size();
+    return {text("{}:{}", fileName(model.sources.files[place.first].name), place.second),
+            {{"Instructions", std::to_string(count)}},
+            {count == 0 ? "No code comes from this line: it declares something, or the optimizer folded or removed it."
+                        : "The marked instructions come from this line, or from the functions that it calls."}};
+}
+
+}  // namespace dxlens::ui::code

@@ -1,0 +1,180 @@
+#include "ui/views/overview/model.h"
+
+#include <algorithm>
+
+namespace dxlens::ui::overview {
+namespace {
+
+using dxil::BufferField;
+using dxil::BufferMember;
+using dxil::ConstantBuffer;
+using dxil::kBufferRowBytes;
+
+constexpr float kRow = 22;
+constexpr float kOffsetColumn = 38;
+/// Of a long array, or a long stretch of padding, only these first rows and the last one are drawn.
+constexpr uint32_t kLeadingRows = 6;
+
+/// Why the variable does not start where the one before it ends.
+std::string placementRule(const BufferMember& variable, uint32_t previousEnd) {
+    const uint32_t nextRow = (previousEnd + kBufferRowBytes - 1) / kBufferRowBytes * kBufferRowBytes;
+    if (variable.offset == previousEnd)
+        return previousEnd == 0 ? "It comes first." : "It fits right behind the variable before it.";
+    if (variable.offset == nextRow && (variable.isStruct() || variable.unitCount > 1 || !variable.dimensions.empty()))
+        return text("{} always starts a new row.", !variable.dimensions.empty() ? "An array"
+                                                   : variable.isStruct()        ? "A struct"
+                                                                                : "A matrix");
+    if (variable.offset == nextRow && nextRow - previousEnd < variable.unitBytes)
+        return text("Its {} would cross a 16-byte boundary from offset {}, so it starts the next row.",
+                    counted(variable.unitBytes, "byte"), previousEnd);
+    if (variable.offset - previousEnd < variable.scalarBytes)
+        return text("Its components are aligned to {} bytes.", variable.scalarBytes);
+    return "A packoffset or register annotation puts it there.";
+}
+
+std::string placementRule(const ConstantBuffer& buffer, size_t position) {
+    const BufferMember* previous = position > 0 ? &buffer.variables[position - 1] : nullptr;
+    return placementRule(buffer.variables[position], previous ? previous->offset + previous->sizeBytes() : 0);
+}
+
+Explanation explainField(const ConstantBuffer& buffer, const BufferField& field) {
+    const BufferMember& variable = buffer.variables[field.variable];
+    Explanation explanation = {
+        field.name,
+        {{"Variable", text("{} {}", variable.typeName(), variable.name)},
+         {"Offset", text("{} (c{}.{})", field.offset, field.offset / kBufferRowBytes, "xyzw"[field.offset / 4 % 4])},
+         {"Size", counted(field.sizeBytes, "byte")},
+         {"Buffer", buffer.name}},
+        {text("{} starts at {}. {}", variable.name, variable.offset, placementRule(buffer, field.variable))}};
+    if (variable.unitCount > 1)
+        explanation.reasons.push_back(text("Each of its {} {} takes {} bytes, except that the last is not padded.",
+                                           variable.unitCount, variable.isStruct() ? "structs" : "vectors",
+                                           variable.unitStride()));
+    if (variable.isUsed == false)
+        explanation.reasons.emplace_back("The shader never reads it.");
+    return explanation;
+}
+
+Explanation explainPadding(const ConstantBuffer& buffer, uint32_t offset, uint32_t size) {
+    Explanation explanation = {
+        "Padding", {{"Offset", std::to_string(offset)}, {"Size", counted(size, "byte")}, {"Buffer", buffer.name}}};
+    const auto next = std::ranges::upper_bound(buffer.fields, offset, {}, &BufferField::offset);
+    if (next == buffer.fields.end())
+        explanation.reasons = {"The buffer ends here, and is read in whole rows."};
+    else if (next != buffer.fields.begin() && next[-1].variable == next->variable)
+        explanation.reasons = {
+            text("{} starts a new row: so does every element of an array, every vector of a matrix, and a "
+                 "member of a struct that would cross a row's end.",
+                 next->name)};
+    else
+        explanation.reasons = {
+            text("{} follows at {}. {}", next->name, next->offset, placementRule(buffer, next->variable))};
+    return explanation;
+}
+
+class BufferDrawer {
+public:
+    BufferDrawer(const ConstantBuffer& buffer, Picture& picture, float width)
+        : buffer_(buffer), picture_(picture), width_(width) {}
+
+    void drawRows(float top) {
+        const BufferField& last = buffer_.fields.back();
+        const uint32_t rowCount = (last.offset + last.sizeBytes + kBufferRowBytes - 1) / kBufferRowBytes;
+        for (uint32_t row = 0; row < rowCount; top += kRow + 2) {
+            uint32_t runEnd = row + 1;
+            while (runEnd < rowCount && ownerOf(runEnd) == ownerOf(row))
+                ++runEnd;
+            const bool isFolded = runEnd - row > kLeadingRows + 2;
+            for (const uint32_t shownEnd = isFolded ? row + kLeadingRows : runEnd - 1; row < shownEnd;
+                 ++row, top += kRow + 2)
+                drawRow(row, top);
+            if (isFolded) {
+                picture_.add(Label{{kOffsetColumn, top, width_ - kOffsetColumn, 16},
+                                   text("… {} …", counted(runEnd - 1 - row, "more row")),
+                                   Font::Small,
+                                   Role::DimText,
+                                   Align::Center});
+                top += 18;
+            }
+            drawRow(runEnd - 1, top);
+            row = runEnd;
+        }
+    }
+
+private:
+    /// The variable that the row starts in.
+    const BufferMember* ownerOf(uint32_t row) const {
+        const auto after =
+            std::ranges::upper_bound(buffer_.variables, row * kBufferRowBytes, {}, &BufferMember::offset);
+        return after == buffer_.variables.begin() ? nullptr : &after[-1];
+    }
+
+    void drawRow(uint32_t row, float top) {
+        const uint32_t start = row * kBufferRowBytes;
+        const float unitsPerByte = (width_ - kOffsetColumn + 2) / kBufferRowBytes;
+        picture_.add(Label{
+            {0, top, kOffsetColumn - 6, kRow}, std::to_string(start), Font::SmallMono, Role::DimText, Align::Right});
+        for (uint32_t offset = start, end = start; offset < start + kBufferRowBytes; offset = end) {
+            const BufferField* field = buffer_.fieldAt(offset);
+            while (end < start + kBufferRowBytes && buffer_.fieldAt(end) == field)
+                ++end;
+            const Rect rect = {kOffsetColumn + (offset - start) * unitsPerByte, top, (end - offset) * unitsPerByte - 2,
+                               kRow};
+            if (field)
+                drawField(*field, rect);
+            else
+                drawPadding(offset, end - offset, rect);
+        }
+    }
+
+    void drawField(const BufferField& field, Rect rect) {
+        const BufferMember& variable = buffer_.variables[field.variable];
+        const bool isUnused = variable.isUsed == false;
+        const Color color = hueAt(field.variable);
+        picture_.add(Box{.rect = rect,
+                         .fill = isUnused ? color.faint() : color.soft(),
+                         .border = isUnused ? color.soft() : color,
+                         .radius = 3});
+        const Font font = textWidth(field.name, Font::Small) > rect.width - 6 ? Font::Tiny : Font::Small;
+        picture_.add(Label{rect.inset(2, 0), field.name, font, isUnused ? Role::DimText : Role::Text, Align::Center});
+        addRegion(field.name, rect, [&buffer = buffer_, &field] { return explainField(buffer, field); });
+    }
+
+    void drawPadding(uint32_t offset, uint32_t size, Rect rect) {
+        picture_.addPadding(rect);
+        addRegion(text("padding at {}", offset), rect,
+                  [&buffer = buffer_, offset, size] { return explainPadding(buffer, offset, size); });
+    }
+
+    void addRegion(const std::string& name, Rect rect, Explainer explain) {
+        picture_.add(Region{text("{}/{}", buffer_.name, name), rect,
+                            Subject::other(text("{}{}", kInBuffer, name), buffer_.resource), std::move(explain)});
+    }
+
+    const ConstantBuffer& buffer_;
+    Picture& picture_;
+    float width_;
+};
+
+}  // namespace
+
+Picture layOutBuffer(const ConstantBuffer& buffer, const dxil::Shader& shader, float width) {
+    Picture picture;
+    const Rect title = {kOffsetColumn, 0, width - kOffsetColumn, kRow};
+    const std::string note =
+        text("{} · {}", shader.resources[buffer.resource].binding(), counted(buffer.sizeBytes, "byte"));
+    picture.add(Box{.rect = {title.x + 2, 6, 10, 10}, .fill = hueOf(buffer.name), .radius = 3});
+    picture.add(
+        Label{{title.x + 18, 0, title.width - 26 - textWidth(note, Font::Small), kRow}, buffer.name, Font::Bold});
+    picture.add(Label{title, note, Font::Small, Role::DimText, Align::Right});
+    picture.add(Region{buffer.name, title, Subject::resource(buffer.name),
+                       [&] { return explainResource(shader, buffer.resource); }});
+    if (buffer.fields.empty())
+        picture.addParagraph({title.x, kRow + 2}, title.width,
+                             "Its members are unknown: the file has no reflection data.", Font::Small);
+    else
+        BufferDrawer(buffer, picture, width).drawRows(kRow + 4);
+    return picture;
+}
+
+}  // namespace dxlens::ui::overview

@@ -1,0 +1,157 @@
+#include "ui/views/overview/model.h"
+
+#include "core/container/small_parts.h"
+#include "core/dxil/handles.h"
+#include "core/dxil/opcodes.h"
+
+#include <map>
+
+namespace dxlens::ui::overview {
+namespace {
+
+using container::HashStatus;
+
+std::string versionText(dxil::Version version) {
+    return text("{}.{}", version.major, version.minor);
+}
+
+Card stageCard(const dxil::Shader& shader, const dxil::EntryPoint* entry) {
+    Explanation explanation = {"Stage", {{"Profile", shader.profile()}}};
+    std::vector<Fact>& facts = explanation.facts;
+    if (entry) {
+        facts.push_back({"Entry point", text("{} ({})", entry->name, nameOf(entry->stage))});
+        const auto addUnlessZero = [&](const char* label, uint32_t number) {
+            if (number > 0)
+                facts.push_back({label, std::to_string(number)});
+        };
+        const dxil::TessellationState& tessellation = entry->tessellation;
+        if (tessellation.domain != dxil::TessDomain::Undefined)
+            facts.push_back({"Domain", std::string(nameOf(tessellation.domain))});
+        if (entry->stage == dxil::Stage::Hull)
+            facts.push_back(
+                {"Tessellation", text("{}, {}", nameOf(tessellation.partitioning), nameOf(tessellation.output))});
+        addUnlessZero("Input points", tessellation.inputControlPoints);
+        addUnlessZero("Output points", tessellation.outputControlPoints);
+        addUnlessZero("Most vertices", entry->geometry.maxVertices + entry->mesh.maxVertices);
+        addUnlessZero("Most primitives", entry->mesh.maxPrimitives);
+        addUnlessZero("Payload bytes", entry->payloadBytes);
+        addUnlessZero("Attribute bytes", entry->attributeBytes);
+        addUnlessZero("Wave size", entry->waveSize.min);
+    }
+    explanation.reasons = {
+        "The profile that the shader was compiled for names its stage, and its attributes give the rest."};
+    return {"Stage", std::string(nameOf(shader.stage)), explanation};
+}
+
+Card modelCard(const dxil::Shader& shader) {
+    const bool isValidated = shader.validatorVersion != dxil::Version{};
+    return {"Shader model",
+            versionText(shader.shaderModel),
+            {text("Shader model {}", versionText(shader.shaderModel)),
+             {{"DXIL", versionText(shader.dxilVersion)},
+              {"Validator", isValidated ? versionText(shader.validatorVersion) : "none"}},
+             {"A device must report at least this shader model. The validator's version decides the formats of the "
+              "container's parts."}}};
+}
+
+Card hashCard(const container::Container& container) {
+    constexpr std::array kReasons = {
+        "The code came without a container, so there is nothing to sign.",
+        "Bytes 4 to 19 hold the right hash of the rest of the container, so D3D12 will accept it.",
+        "The hash is all zeros, as the container never passed the validator. D3D12 refuses it outside developer mode; "
+        "`dxlens patch none` signs it.",
+        "The hash does not fit the contents, so the container was changed or damaged after signing, and D3D12 will "
+        "refuse it.",
+    };
+    constexpr std::array kColors = {Role::DimText, Role::Success, Role::Warning, Role::Error};
+    const auto status = static_cast<size_t>(container.hash);
+    Explanation explanation = {"Container hash", {{"Status", std::string(nameOf(container.hash))}}, {kReasons[status]}};
+    if (container.hash != HashStatus::None)
+        explanation.facts.push_back({"Computed", container::toHex(container::containerHash(container.bytes))});
+    return {"Hash", std::string(nameOf(container.hash)), explanation, kColors[status]};
+}
+
+Card codeCard(const ir::Module& module) {
+    constexpr size_t kMostKinds = 10;
+    std::map<std::string_view, size_t> counts;
+    size_t total = 0;
+    for (const ir::FunctionId function : module.functions())
+        for (const ir::ValueId id : module.instructions(function)) {
+            const dxil::DxOp op = dxil::opcodeOf(module, id);
+            ++counts[op == dxil::DxOp::None ? nameOf(module[id].op) : dxil::infoOf(op).name];
+            ++total;
+        }
+    std::vector<std::pair<std::string_view, size_t>> kinds(counts.begin(), counts.end());
+    std::ranges::stable_sort(kinds, std::greater(), &std::pair<std::string_view, size_t>::second);
+    kinds.resize(std::min(kinds.size(), kMostKinds));
+    Explanation explanation = {
+        counted(total, "instruction"),
+        {},
+        {"These are the commonest DXIL instructions in the code. The driver compiles them further."}};
+    for (const auto& [name, count] : kinds)
+        explanation.facts.push_back({std::string(name), std::to_string(count)});
+    return {"Instructions", std::to_string(total), explanation};
+}
+
+}  // namespace
+
+Model buildModel(const dxil::Shader& shader, const dxil::EntryPoint* entry) {
+    Model model = {.shader = &shader,
+                   .cards = {stageCard(shader, entry), modelCard(shader), hashCard(shader.container)},
+                   .features = container::featureNames(container::readFeatures(shader.container).value_or(0)),
+                   .buffers = dxil::constantBuffers(shader)};
+    if (shader.form != dxil::Form::Legacy)
+        model.cards.push_back(codeCard(shader.module));
+    if (entry && entry->threads[0] > 0) {
+        const auto [x, y, z] = entry->threads;
+        model.cards.push_back({"Threads",
+                               text("{}×{}×{}", x, y, z),
+                               {"Thread group",
+                                {{"Threads", std::to_string(uint64_t{x} * y * z)}},
+                                {"From the [numthreads] attribute."}}});
+    }
+
+    uint64_t padding = 0;
+    for (const dxil::ConstantBuffer& buffer : model.buffers) {
+        uint64_t filled = 0;
+        for (const dxil::BufferField& field : buffer.fields)
+            filled += field.sizeBytes;
+        padding += buffer.fields.empty() ? 0 : buffer.sizeBytes - std::min<uint64_t>(filled, buffer.sizeBytes);
+    }
+    const std::string_view stage = nameOf(shader.stage);
+    model.sentence = shader.isLibrary() ? text("A library of {}", counted(shader.entries.size(), "shader"))
+                                        : text("{} {} shader", stage.starts_with('a') ? "An" : "A", stage);
+    model.sentence += text(" with {}", counted(shader.resources.size(), "resource"));
+    if (padding > 0)
+        model.sentence += text("; its constant buffers hold {} of padding", counted(padding, "byte"));
+    return model;
+}
+
+Explanation explainResource(const dxil::Shader& shader, size_t position) {
+    const dxil::Resource& resource = shader.resources[position];
+    const dxil::ResourceShape& shape = resource.shape;
+    Explanation explanation = {resource.displayName(), {{"Type", shape.hlslName()}, {"Binding", resource.binding()}}};
+    if (resource.count != 1)
+        explanation.facts.push_back(
+            {"Count", resource.count == dxil::Resource::kUnbounded ? "unbounded" : std::to_string(resource.count)});
+    if (shape.sizeBytes > 0)
+        explanation.facts.push_back({"Size", counted(shape.sizeBytes, "byte")});
+    if (shape.strideBytes > 0)
+        explanation.facts.push_back({"Stride", counted(shape.strideBytes, "byte")});
+    if (shape.hasCounter)
+        explanation.facts.push_back({"Counter", "yes"});
+    std::vector<std::string> users;
+    for (const dxil::EntryPoint& entry : shader.entries)
+        if (llvm::is_contained(dxil::resourcesUsedBy(shader, dxil::functionsOf(shader, entry)), position))
+            users.push_back(entry.name);
+    explanation.facts.push_back({"Used by", users.empty() ? "no entry point" : listed(users)});
+    explanation.reasons.push_back(
+        resource.lowerBound == dxil::Resource::kUnassigned
+            ? "It has no register yet: a library may leave that to the linker."
+            : text("A root signature must bind {}, in a parameter that this stage can see.", resource.binding()));
+    if (resource.name.empty())
+        explanation.reasons.emplace_back("Its name was stripped with the reflection data (-Qstrip_reflect).");
+    return explanation;
+}
+
+}  // namespace dxlens::ui::overview

@@ -1,0 +1,126 @@
+#include "ui/widgets/context.h"
+
+#include "core/support/files.h"
+#include "ui/assets.h"
+#include "ui/widgets/style.h"
+
+#include <algorithm>
+#include <cstring>
+#include <imgui.h>
+#include <imgui_internal.h>
+
+namespace dxlens::ui {
+namespace {
+
+Expected<ImFont*> addFont(std::string_view file, bool mergesIntoLast = false) {
+    DXLENS_ASSIGN(const ByteBuffer bytes, readFile(assetPath(text("fonts/{}", file))));
+    void* owned = ImGui::MemAlloc(bytes.size());  // the atlas frees it
+    std::memcpy(owned, bytes.data(), bytes.size());
+    ImFontConfig config;
+    config.MergeMode = mergesIntoLast;
+    config.RasterizerMultiply = 1.15F;  // unhinted strokes are faint at small sizes
+    if (ImFont* font = ImGui::GetIO().Fonts->AddFontFromMemoryTTF(owned, static_cast<int>(bytes.size()), 0, &config))
+        return font;
+    return failure("{}: is not a font; build or install dxlens again", file);
+}
+
+}  // namespace
+
+Rect onScreen(const CanvasState& canvas, Rect rect) {
+    const float scale = canvas.zoom * Context::current().scale();
+    return Rect{rect.x * scale, rect.y * scale, rect.width * scale, rect.height * scale}.moved(canvas.origin);
+}
+
+Expected<std::unique_ptr<Context>> Context::create() {
+    auto context = std::make_unique<Context>();
+    DXLENS_TRY(context->loadFonts());
+    return context;
+}
+
+Context& Context::current() {
+    return *static_cast<Context*>(ImGui::GetIO().UserData);
+}
+
+Context::Context() : outer_(ImGui::GetCurrentContext()), imgui_(ImGui::CreateContext()) {
+    ImGui::SetCurrentContext(imgui_);
+    ImGuiIO& io = ImGui::GetIO();
+    io.UserData = this;
+    io.IniFilename = nullptr;
+    io.LogFilename = nullptr;
+    io.ConfigInputTextCursorBlink = false;  // a blinking caret would keep the window awake
+    io.ConfigDebugHighlightIdConflicts = false;
+    imgui_->ConfigNavWindowingKeyNext = imgui_->ConfigNavWindowingKeyPrev = 0;  // Ctrl+Tab is ours
+}
+
+Context::~Context() {
+    ImGui::DestroyContext(imgui_);
+    ImGui::SetCurrentContext(outer_);
+}
+
+Error Context::loadFonts() {
+    constexpr std::string_view kMonoFile = "SourceCodePro-Regular.ttf";
+    // The text faces have no arrows or shapes, so they borrow those of the monospaced one.
+    DXLENS_ASSIGN(faces_[0], addFont("Ubuntu-R.ttf"));
+    DXLENS_TRY(addFont(kMonoFile, true).takeError());
+    DXLENS_ASSIGN(faces_[1], addFont("Ubuntu-M.ttf"));
+    DXLENS_TRY(addFont(kMonoFile, true).takeError());
+    DXLENS_ASSIGN(faces_[2], addFont(kMonoFile));
+    return Error::success();
+}
+
+void Context::beginFrame(Theme theme, float scale) {
+    if (theme != theme_ || scale != scale_) {
+        theme_ = theme;
+        scale_ = scale;
+        ImGui::GetStyle() = makeStyle(theme, scale);
+    }
+    landmarks.clear();
+    drawnText.clear();
+    nextRedraw_.reset();
+    retireTextures();
+    ImGui::NewFrame();
+}
+
+void Context::redrawIn(double seconds) {
+    nextRedraw_ = std::min(nextRedraw_.value_or(seconds), seconds);
+}
+
+std::vector<const CanvasState*> Context::drawnCanvases() const {
+    std::vector<const CanvasState*> drawn;
+    for (const auto& [id, state] : canvases_)
+        if (state.lastFrame == imgui_->FrameCount)
+            drawn.push_back(&state);
+    std::ranges::sort(drawn, {}, [](const CanvasState* state) { return std::pair(state->origin.y, state->origin.x); });
+    return drawn;
+}
+
+ImTextureData& Context::texture(const std::shared_ptr<const void>& owner, const uint8_t* rgba, uint32_t width,
+                                uint32_t height) {
+    for (const Texture& texture : textures_)
+        if (texture.pixels == rgba && !texture.owner.expired())
+            return *texture.data;
+    auto data = std::make_unique<ImTextureData>();
+    data->Create(ImTextureFormat_RGBA32, static_cast<int>(width), static_cast<int>(height));
+    std::memcpy(data->GetPixels(), rgba, data->GetSizeInBytes());
+    ImGui::RegisterUserTexture(data.get());
+    return *textures_.emplace_back(owner, rgba, std::move(data)).data;
+}
+
+void Context::retireTextures() {
+    // The renderer frees a texture once it has been unused for as many frames as it has in flight.
+    std::erase_if(textures_, [](Texture& texture) {
+        ImTextureData& data = *texture.data;
+        if (!texture.owner.expired())
+            return false;
+        if (data.TexID == ImTextureID_Invalid) {
+            ImGui::UnregisterUserTexture(&data);
+            return true;
+        }
+        data.WantDestroyNextFrame = true;
+        data.SetStatus(ImTextureStatus_WantDestroy);
+        ++data.UnusedFrames;
+        return false;
+    });
+}
+
+}  // namespace dxlens::ui

@@ -1,0 +1,112 @@
+#pragma once
+
+#include "core/support/error.h"
+#include "ui/picture/legend.h"
+#include "ui/picture/theme.h"
+
+#include <array>
+#include <map>
+#include <memory>
+#include <optional>
+
+struct ImFont;
+struct ImGuiContext;
+struct ImGuiWindow;
+struct ImTextureData;
+
+namespace dxlens::ui {
+
+/// Something on screen that can be found by name.
+struct Landmark {
+    std::string name;
+    Rect rect;
+    ImGuiWindow* window = nullptr;
+    size_t rowCount = 0;  ///< if set, `rect` is the first of that many rows, which are found as "name/0" and so on
+};
+
+/// What a canvas keeps between frames.
+struct CanvasState {
+    Picture picture;
+    std::string name;
+    std::string summary;  ///< this and the legend are those that were drawn above it
+    std::vector<LegendItem> legend;
+    Size room;
+    uint64_t modelVersion = 0;
+    uint64_t revision = 0;
+    float zoom = 1;
+    std::string clickedRegion;
+    std::string spotlight;  ///< the one that it last scrolled to
+    std::string hoveredRegion;
+    uint64_t hoveredVersion = 0;
+    Explanation hoveredExplanation;
+
+    int lastFrame = -1;
+    Point origin;  ///< on screen
+    ImGuiWindow* window = nullptr;
+};
+
+/// Where a part of the canvas's picture was last drawn.
+Rect onScreen(const CanvasState& canvas, Rect rect);
+
+/// An ImGui context with our fonts and style, and the state that widgets share. Widgets find it through `current`.
+class Context {
+public:
+    /// It becomes the current one until it is destroyed.
+    static Expected<std::unique_ptr<Context>> create();
+    static Context& current();
+
+    Context();
+    Context(const Context&) = delete;
+    Context& operator=(const Context&) = delete;
+    ~Context();
+
+    /// Starts ImGui's frame. `scale` is the monitor's times the user's zoom.
+    void beginFrame(Theme theme, float scale);
+
+    Theme theme() const { return theme_; }
+    float scale() const { return scale_; }
+    ImFont* face(Font font) const { return faces_[isMono(font) ? 2 : isBold(font) ? 1 : 0]; }
+
+    /// Asks for another frame within this time, for something that changes without input.
+    void redrawIn(double seconds);
+    std::optional<double> nextRedraw() const { return nextRedraw_; }
+
+    /// What the last frame drew.
+    std::vector<Landmark> landmarks;
+    std::vector<std::string> drawnText;
+    std::vector<const CanvasState*> drawnCanvases() const;
+
+    /// The heading of the view that is being drawn, for the exports of its canvases.
+    std::string summary;
+    std::vector<LegendItem> legend;
+    /// Set by sameLineOrWrap for the next control, which alone knows how wide it is.
+    bool wrapsNextControl = false;
+    /// The name of a region that canvases point at, as a lesson does.
+    std::string spotlight;
+
+    /// By ImGui's ID.
+    CanvasState& canvasState(uint32_t id) { return canvases_[id]; }
+    ImTextureData& texture(const std::shared_ptr<const void>& owner, const uint8_t* rgba, uint32_t width,
+                           uint32_t height);
+
+private:
+    struct Texture {
+        std::weak_ptr<const void> owner;
+        const uint8_t* pixels = nullptr;
+        std::unique_ptr<ImTextureData> data;
+    };
+
+    Error loadFonts();
+    void retireTextures();
+
+    ImGuiContext* outer_;
+    ImGuiContext* imgui_;
+    std::array<ImFont*, 3> faces_ = {};
+    Theme theme_ = Theme::Dark;
+    float scale_ = 0;
+    std::optional<double> nextRedraw_;
+    std::map<uint32_t, CanvasState> canvases_;
+    std::vector<Texture> textures_;
+};
+
+}  // namespace dxlens::ui

@@ -1,0 +1,84 @@
+#include "ui/widgets/drawing.h"
+
+#include "ui/widgets/context.h"
+#include "ui/widgets/style.h"
+
+#include <cmath>
+#include <imgui_internal.h>
+
+namespace dxlens::ui {
+
+float px(float units) {
+    return units * Context::current().scale();
+}
+
+ImU32 packed(Color color) {
+    return packed(color, Context::current().theme());
+}
+
+ScopedFont::ScopedFont(Font font) {
+    ImGui::PushFont(Context::current().face(font), glyphHeight(font));
+}
+
+ScopedFont::~ScopedFont() {
+    ImGui::PopFont();
+}
+
+float drawText(ImVec2 topLeft, std::string_view characters, Color color) {
+    if (characters.empty())
+        return 0;
+    const char* end = characters.data() + characters.size();
+    Context::current().drawnText.emplace_back(characters);
+    ImGui::GetWindowDrawList()->AddText({std::round(topLeft.x), std::round(topLeft.y)},
+                                        ImGui::GetColorU32(packed(color)), &characters.front(), end);
+    // CalcTextSize rounds up, which would add up along a line of pieces.
+    return ImGui::GetFont()->CalcTextSizeA(ImGui::GetFontSize(), FLT_MAX, 0, &characters.front(), end).x;
+}
+
+Rect lastItemRect() {
+    const ImVec2 corner = ImGui::GetItemRectMin();
+    const ImVec2 size = ImGui::GetItemRectSize();
+    return {corner.x, corner.y, size.x, size.y};
+}
+
+void fillRect(Rect rect, Color color, float radius) {
+    ImGui::GetWindowDrawList()->AddRectFilled({rect.x, rect.y}, {rect.right(), rect.bottom()},
+                                              ImGui::GetColorU32(packed(color)), radius);
+}
+
+void outlineRect(Rect rect, Color color, float radius, float thickness) {
+    ImGui::GetWindowDrawList()->AddRect({rect.x, rect.y}, {rect.right(), rect.bottom()},
+                                        ImGui::GetColorU32(packed(color)), radius, thickness);
+}
+
+void nameLastItem(std::string_view name) {
+    nameRect(name, lastItemRect());
+}
+
+void nameRect(std::string_view name, Rect rect) {
+    Context::current().landmarks.push_back({std::string(name), rect, ImGui::GetCurrentWindow()});
+}
+
+void nameRows(std::string_view name, size_t count, Rect first) {
+    if (count == 0)
+        return;
+    nameRect(name, first);
+    Context::current().landmarks.back().rowCount = count;
+}
+
+void drawPixels(const std::shared_ptr<const void>& owner, const uint8_t* rgba, uint32_t width, uint32_t height,
+                Rect rect) {
+    if (width == 0 || height == 0)
+        return;
+    ImDrawList& list = *ImGui::GetWindowDrawList();
+    const auto setSampler = [&](ImDrawCallback callback) {
+        if (callback)  // there is none without a renderer
+            list.AddCallback(callback, nullptr);
+    };
+    setSampler(ImGui::GetPlatformIO().DrawCallback_SetSamplerNearest);
+    list.AddImage(Context::current().texture(owner, rgba, width, height).GetTexRef(), {rect.x, rect.y},
+                  {rect.right(), rect.bottom()});
+    setSampler(ImGui::GetPlatformIO().DrawCallback_SetSamplerLinear);
+}
+
+}  // namespace dxlens::ui

@@ -1,0 +1,166 @@
+#include "ui/widgets/text.h"
+
+#include "ui/widgets/context.h"
+#include "ui/widgets/controls.h"
+#include "ui/widgets/drawing.h"
+#include "ui/widgets/painter.h"
+
+#include <algorithm>
+#include <imgui_internal.h>
+
+namespace dxlens::ui {
+namespace {
+
+constexpr float kTooltipWidth = 420;
+
+template <class Draw>
+void tooltipOfLastItem(const Draw& draw) {
+    if (!ImGui::IsItemHovered(ImGuiHoveredFlags_AllowWhenDisabled) || !ImGui::BeginTooltip())
+        return;
+    ImGui::PushTextWrapPos(px(kTooltipWidth));
+    draw();
+    ImGui::PopTextWrapPos();
+    ImGui::EndTooltip();
+}
+
+float widestLabel(std::span<const Fact> facts) {
+    float widest = 0;
+    for (const Fact& fact : facts)
+        widest = std::max(widest, textWidth(fact.label));
+    return px(widest);
+}
+
+/// `right` is where values wrap, in the window's coordinates.
+void drawFacts(std::span<const Fact> facts, float labelWidth, float right) {
+    const float left = ImGui::GetCursorPosX();
+    ImGui::PushStyleVarY(ImGuiStyleVar_ItemSpacing, px(4));
+    for (const Fact& fact : facts) {
+        ImGui::PushTextWrapPos(left + labelWidth + px(4));
+        label(fact.label, Role::DimText);
+        ImGui::SameLine();
+        ImGui::SetCursorPosX(left + labelWidth + px(14));
+        ImGui::PushTextWrapPos(right);
+        label(fact.value);
+        ImGui::PopTextWrapPos();
+        ImGui::PopTextWrapPos();
+    }
+    ImGui::PopStyleVar();
+}
+
+void centredParagraph(std::string_view characters, Color color, Font font) {
+    const float room = ImGui::GetContentRegionAvail().x;
+    const float width = std::min({px(textWidth(characters, font) + 8), px(520), room});
+    ImGui::SetCursorPosX(ImGui::GetCursorPosX() + (room - width) / 2);
+    ImGui::PushTextWrapPos(ImGui::GetCursorPosX() + width);
+    label(characters, color, font);
+    ImGui::PopTextWrapPos();
+}
+
+}  // namespace
+
+void label(std::string_view characters, Color color, Font font) {
+    makeRoom(px(textWidth(characters, font)));
+    const ScopedFont face(font);
+    const std::string& terminated = Context::current().drawnText.emplace_back(characters);
+    ImGui::PushStyleColor(ImGuiCol_Text, packed(color));
+    ImGui::TextUnformatted(terminated.c_str());
+    ImGui::PopStyleColor();
+}
+
+void paragraph(std::string_view characters, Color color, Font font) {
+    ImGui::PushTextWrapPos(0);
+    label(characters, color, font);
+    ImGui::PopTextWrapPos();
+}
+
+void summary(std::string_view sentence) {
+    Context::current().summary = sentence;
+    paragraph(sentence, Role::Text, Font::Bold);
+}
+
+void heading(std::string_view title) {
+    ImGui::Dummy({0, px(2)});
+    paragraph(title, Role::Text, Font::Bold);
+}
+
+void badge(std::string_view characters, Color color) {
+    makeRoom(px(textWidth(characters, Font::Small) + 14));
+    const ScopedFont face(Font::Small);
+    // A text item of its own keeps the pill on the baseline of whatever shares its line.
+    const std::string& terminated = Context::current().drawnText.emplace_back(characters);
+    const float padding = px(7);
+    ImDrawListSplitter layers;
+    ImDrawList* list = ImGui::GetWindowDrawList();
+    layers.Split(list, 2);
+    layers.SetCurrentChannel(list, 1);
+    ImGui::SetCursorPosX(ImGui::GetCursorPosX() + padding);
+    ImGui::PushStyleColor(ImGuiCol_Text, packed(color));
+    ImGui::TextUnformatted(terminated.c_str());
+    ImGui::PopStyleColor();
+    layers.SetCurrentChannel(list, 0);
+    fillRect(lastItemRect().inset(-padding, -px(2)), color.faded(0.18F), px(9));
+    layers.Merge(list);
+    ImGui::GetCurrentWindow()->DC.CursorPosPrevLine.x += padding;
+}
+
+void modelBadge() {
+    badge("model", Role::Model);
+    nameLastItem("model");
+    tooltip("These figures come from a model of Intel's shader compiler. A driver may lay things out differently.");
+}
+
+void banner(std::string_view message, Color color) {
+    const ImVec2 corner = ImGui::GetCursorScreenPos();
+    const float width = ImGui::GetContentRegionAvail().x;
+    const float wrapWidth = std::max(width - px(22), px(40));
+    const std::string& terminated = Context::current().drawnText.emplace_back(message);
+    const float height = ImGui::CalcTextSize(terminated.c_str(), nullptr, false, wrapWidth).y + px(12);
+    fillRect({corner.x, corner.y, width, height}, color.faded(0.14F), px(4));
+    fillRect({corner.x, corner.y, px(3), height}, color, px(1));
+    ImGui::GetWindowDrawList()->AddText(nullptr, 0, {corner.x + px(12), corner.y + px(6)}, packed(Role::Text),
+                                        terminated.c_str(), nullptr, wrapWidth);
+    ImGui::Dummy({width, height});
+}
+
+void emptyState(std::string_view title, std::string_view advice) {
+    ImGui::Dummy({0, ImGui::GetContentRegionAvail().y * 0.32F});
+    centredParagraph(title, Role::Text, Font::Title);
+    centredParagraph(advice, Role::DimText, Font::Body);
+}
+
+void factSheet(std::span<const Fact> facts) {
+    const float room = ImGui::GetContentRegionAvail().x;
+    drawFacts(facts, std::min(widestLabel(facts), room * 0.42F), 0);
+    ImGui::Dummy({});
+}
+
+void tooltip(std::string_view characters) {
+    if (!characters.empty())
+        tooltipOfLastItem([&] { label(characters); });
+}
+
+void tooltip(const Explanation& explanation) {
+    constexpr size_t kMostFacts = 12;
+    if (explanation.title.empty())
+        return;
+    tooltipOfLastItem([&] {
+        label(explanation.title, Role::Text, Font::Bold);
+        const auto facts = std::span(explanation.facts).first(std::min(explanation.facts.size(), kMostFacts));
+        drawFacts(facts, std::min(widestLabel(facts), px(kTooltipWidth / 2)), px(kTooltipWidth));
+    });
+}
+
+void legend(const std::vector<LegendItem>& items) {
+    Context& context = Context::current();
+    context.legend = items;
+    makeRoom(px(layOutLegend(items, FLT_MAX).size().width));
+    const Picture picture = layOutLegend(items, ImGui::GetContentRegionAvail().x / px(1));
+    ImVec2 corner = ImGui::GetCursorScreenPos();
+    corner.y += ImGui::GetCurrentWindow()->DC.CurrLineTextBaseOffset / 2;
+    Painter(*ImGui::GetWindowDrawList(), {corner.x, corner.y}, px(1)).paint(picture);
+    ImGui::Dummy({px(picture.size().width), px(picture.size().height)});
+    for (const LegendItem& item : items)
+        context.drawnText.push_back(item.text);
+}
+
+}  // namespace dxlens::ui

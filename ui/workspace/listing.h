@@ -1,0 +1,19 @@
+#pragma once
+
+#include "ui/workspace/jobs.h"
+#include "ui/workspace/pipeline.h"
+
+namespace dxlens::ui {
+
+/// The file's name without its stage and its extension: "water" for "water.vs.dxil", "water_PS.cso" and "WaterPS.bin".
+std::string pipelineNameOf(std::string_view path);
+
+/// Reads files and folders, and groups them into pipelines: files that are named one by one form a single pipeline if
+/// they fit together, and otherwise those of one folder and one name do. A bad file becomes a pipeline with an error.
+/// If cancelled, it gives what it has.
+std::vector<Pipeline> listPipelines(const std::vector<std::string>& paths, Progress& progress);
+
+/// The same for pipelines whose grouping is known. HLSL is not compiled until it is shown.
+std::vector<Pipeline> listRecipes(const std::vector<Recipe>& recipes, Progress& progress);
+
+}  // namespace dxlens::ui

@@ -1,0 +1,170 @@
+#include "ui/workspace/pipeline.h"
+
+#include "core/input/input.h"
+#include "core/patch/driver.h"
+#include "core/pipeline/check.h"
+#include "core/scenario/scenario.h"
+#include "core/signature/analysis.h"
+#include "core/support/files.h"
+#include "ui/workspace/changes.h"
+
+#include <algorithm>
+#include <llvm/Support/FileSystem.h>
+#include <llvm/Support/Path.h>
+
+namespace dxlens::ui {
+namespace {
+
+using Shaders = std::vector<dxil::ShaderPtr>;
+
+uint32_t wastedRows(const dxil::Shader& shader) {
+    uint32_t wasted = 0;
+    for (const dxil::EntryPoint& entry : shader.entries)
+        for (const signature::SignatureAnalysis& analysis : signature::analyzeSignatures(shader, entry)) {
+            const uint32_t rows = signature::usedRows(analysis.elements);
+            if (analysis.packing(signature::Strategy::Optimized).isComplete())
+                wasted += rows - std::min(rows, signature::usedRows(analysis.packedBy(signature::Strategy::Optimized)));
+        }
+    return wasted;
+}
+
+Member memberOf(const dxil::Shader& shader, std::span<const Finding> findings) {
+    std::string keywords;
+    for (const dxil::EntryPoint& entry : shader.entries) {
+        keywords += entry.name + ' ';
+        for (const dxil::Signature& elements : entry.signatures)
+            for (const dxil::SignatureElement& element : elements)
+                for (const uint32_t index : element.indices)
+                    keywords += text("{}{} ", element.semantic, index);
+    }
+    for (const dxil::Resource& resource : shader.resources)
+        keywords += resource.displayName() + ' ';
+    Member member = {shader.path, shader.stage, llvm::StringRef(keywords).lower(), wastedRows(shader)};
+    for (const Finding& finding : findings)
+        if (finding.file == shader.path)
+            ++(finding.severity == Severity::Error ? member.errors : member.warnings);
+    return member;
+}
+
+/// The Records view reports inputs that cannot be read.
+raytracing::ApplicationState applicationOf(const Recipe& recipe, const Contents& contents) {
+    const report::LibraryInputs& inputs = recipe.libraryInputs;
+    const auto given = llvm::expectedToOptional(
+        raytracing::loadApplicationState(inputs.stateObjectFile, inputs.localRootSignatureFile));
+    if (given && !given->empty())
+        return *given;
+    return contents.scenario ? contents.scenario->application : raytracing::ApplicationState{};
+}
+
+pipeline::Settings checkSettingsOf(const Recipe& recipe, const Contents& contents) {
+    pipeline::Settings settings;
+    if (!contents.rootSignature.empty())
+        settings.rootSignatures.push_back({contents.rootSignaturePath, contents.rootSignature});
+    settings.application = applicationOf(recipe, contents);
+    return settings;
+}
+
+std::vector<Finding> findingsOf(const Shaders& shaders, const pipeline::Settings& settings) {
+    const std::vector<pipeline::Diagnostic> diagnostics = pipeline::checkPipeline(shaders, settings);
+    return {diagnostics.begin(), diagnostics.end()};
+}
+
+dxil::ShaderPtr baselineOf(const dxil::Shader& shader, const Recipe& recipe, const Contents& contents) {
+    const auto isAlike = [&](const dxil::ShaderPtr& other) { return other->path == shader.path; };
+    if (recipe.baseline.empty()) {
+        const auto previous = std::ranges::find_if(contents.previous, isAlike);
+        return previous == contents.previous.end() ? nullptr : *previous;
+    }
+    llvm::SmallString<256> path(recipe.baseline);
+    if (llvm::sys::fs::is_directory(path))
+        llvm::sys::path::append(path, fileName(shader.path));
+    const dxil::ShaderPtr baseline = llvm::expectedToOptional(input::loadShader(path.str().str())).value_or(nullptr);
+    return baseline && (baseline->stage == shader.stage || contents.shaders.size() == 1) ? baseline : nullptr;
+}
+
+/// Sets the members, and gives their baselines.
+Shaders listMembers(Pipeline& pipeline, const Contents& contents, const Shaders& shown,
+                    std::span<const Finding> findings) {
+    pipeline.error = contents.error;
+    pipeline.members.clear();
+    Shaders baselines;
+    for (const auto [original, shader] : llvm::zip(contents.shaders, shown)) {
+        const dxil::ShaderPtr& baseline = baselines.emplace_back(baselineOf(*original, pipeline.recipe, contents));
+        Member& member = pipeline.members.emplace_back(memberOf(*shader, findings));
+        member.differsFromBaseline = baseline && !changesBetween(*baseline, *original).empty();
+    }
+    return baselines;
+}
+
+void reloadIfStale(Pipeline& pipeline, const std::string& compiler) {
+    const std::shared_ptr<const Contents> old = pipeline.contents;
+    const bool hasNewTargets = old && !pipeline.recipe.targets.empty() && pipeline.recipe.targets != old->targets;
+    if (old && !old->stamps.empty() && !hasNewTargets && !anyChanged(old->stamps))
+        return;
+    Contents contents = loadContents(pipeline.recipe, compiler);
+    if (old && !contents.error.empty() && !old->shaders.empty()) {
+        contents.shaders = old->shaders;
+        contents.previous = old->previous;
+    } else if (old) {
+        contents.previous = old->shaders;
+    }
+    if (old && old->scenario && contents.scenario && *old->scenario != *contents.scenario)
+        pipeline.editedScenario.reset();
+    pipeline.contents = std::make_shared<const Contents>(std::move(contents));
+}
+
+Error applyPasses(Scene& scene, Recipe& recipe, const Scene* old, const patch::Options& options) {
+    bool canReuse = old && old->originals == scene.originals &&
+                    old->libraryInputs.localRootSignatureFile == recipe.libraryInputs.localRootSignatureFile &&
+                    old->libraryInputs.stateObjectFile == recipe.libraryInputs.stateObjectFile;
+    for (size_t index = 0; index < recipe.passes.size(); ++index) {
+        const std::string pass = recipe.passes[index];
+        canReuse = canReuse && index < old->patches.size() && old->patches[index].pass == pass;
+        if (canReuse) {
+            scene.patches.push_back(old->patches[index]);
+            continue;
+        }
+        Expected<patch::Result> result = patch::applyPatches(scene.shaders(), pass, options);
+        if (!result) {
+            recipe.passes.resize(index);
+            return result.takeError();
+        }
+        scene.patches.push_back({pass, std::move(result->shaders), std::move(result->logs.back())});
+    }
+    return Error::success();
+}
+
+}  // namespace
+
+void summarize(Pipeline& pipeline, const Contents& contents) {
+    listMembers(pipeline, contents, contents.shaders,
+                findingsOf(contents.shaders, checkSettingsOf(pipeline.recipe, contents)));
+}
+
+Error refresh(Pipeline& pipeline, const std::string& compiler) {
+    reloadIfStale(pipeline, compiler);
+    const Contents& contents = *pipeline.contents;
+    if (contents.shaders.empty()) {
+        pipeline.scene.reset();
+        listMembers(pipeline, contents, {}, {});
+        return Error::success();
+    }
+    Recipe& recipe = pipeline.recipe;
+    Scene scene = {.name = recipe.name,
+                   .originals = contents.shaders,
+                   .undonePasses = pipeline.undonePasses,
+                   .checkSettings = std::make_shared<const pipeline::Settings>(checkSettingsOf(recipe, contents)),
+                   .rootSignaturePath = contents.rootSignaturePath,
+                   .rootSignature = contents.rootSignature,
+                   .libraryInputs = recipe.libraryInputs,
+                   .scenarioPath = contents.scenario ? recipe.files.front() : "",
+                   .scenario = pipeline.editedScenario ? pipeline.editedScenario : contents.scenario};
+    Error refusal = applyPasses(scene, recipe, pipeline.scene.get(),
+                                {.records = {.application = scene.checkSettings->application}});
+    scene.findings = findingsOf(scene.shaders(), *scene.checkSettings);
+    pipeline.baselines = listMembers(pipeline, contents, scene.shaders(), scene.findings);
+    pipeline.scene = std::make_shared<const Scene>(std::move(scene));
+    return refusal;
+}
+
+}  // namespace dxlens::ui

@@ -1,0 +1,56 @@
+#include "ui/workspace/tabs.h"
+
+#include "ui/views/views.h"
+
+namespace dxlens::ui {
+
+void Tab::update(const ScenePtr& current, Jobs& jobs) {
+    if (isBuilding || (wantedScene == current && !view->hasNewOptions()))
+        return;
+    if (wantedScene != current)
+        view->enter(*current);
+    wantedScene = current;
+    isBuilding = true;
+    jobs.start(text("Building {}", title), [this, current, build = view->prepareBuild()](Progress&) -> Jobs::Finish {
+        Expected<View::ModelPtr> result = build(*current);
+        const View::ModelPtr built = result ? *result : nullptr;
+        return [this, current, built, problem = result ? "" : messageOf(result.takeError())] {
+            isBuilding = false;
+            if (wantedScene != current)
+                return;
+            model = built;  // first, as the old one may point into the old scene
+            scene = current;
+            error = problem;
+            ++modelVersion;
+        };
+    });
+}
+
+void Tab::dropModel() {
+    model.reset();
+    scene.reset();
+    wantedScene.reset();
+    error.clear();
+}
+
+std::vector<Tab> makeTabs() {
+    std::vector<Tab> tabs;
+    const auto add = [&](std::string_view id, std::string_view title, std::string_view purpose,
+                         std::unique_ptr<View> view) {
+        if (view)
+            tabs.push_back({id, title, purpose, std::move(view)});
+    };
+    add("overview", "Overview", "The container, the resources and the constant buffers", makeOverviewView());
+    add("signatures", "Signatures", "How inputs and outputs are packed into registers", makeSignaturesView());
+    add("pipeline", "Pipeline", "How the stages and the root signature link", makePipelineView());
+    add("viewid", "ViewID", "Which outputs depend on SV_ViewID and on each input", makeViewIdView());
+    add("records", "Records", "The layout of shader records and tables", makeRecordsView());
+    add("urb", "URB", "Where tessellation data lies in Intel's Unified Return Buffer", makeUrbView());
+    add("stack", "Stack", "The stack frames of ray-tracing shaders", makeStackView());
+    add("code", "Code", "The IR, beside its HLSL, its SPIR-V or its control flow", makeCodeView());
+    add("diff", "Diff", "Before and after a patch, a reload or another build", makeDiffView());
+    add("run", "Run", "The shaders on a Vulkan device, original and patched", makeRunView());
+    return tabs;
+}
+
+}  // namespace dxlens::ui

@@ -1,0 +1,236 @@
+#include "core/support/files.h"
+#include "ui/assets.h"
+#include "ui/workspace/listing.h"
+#include "ui/workspace/workspace.h"
+
+#include <algorithm>
+#include <llvm/Support/FileSystem.h>
+#include <map>
+
+namespace dxlens::ui {
+namespace {
+
+constexpr size_t kMostRecent = 10;
+constexpr std::string_view kFirstExample = "pbr_forward";
+constexpr std::string_view kFirstView = "signatures";
+
+std::optional<Toast> reportOn(const std::vector<Pipeline>& listed, const std::vector<std::string>& paths,
+                              const Progress& progress) {
+    if (progress.isCancelled)
+        return Toast{text("Stopped after {}", counted(listed.size(), "pipeline"))};
+    if (listed.empty())
+        return Toast{text("{}: holds no compiled shaders; open a file in it by name to learn why", paths.front()),
+                     true};
+    const auto isBad = [](const Pipeline& pipeline) { return !pipeline.error.empty(); };
+    const auto badCount = static_cast<size_t>(std::ranges::count_if(listed, isBad));
+    if (badCount == 0)
+        return std::nullopt;
+    const std::string& first = std::ranges::find_if(listed, isBad)->error;
+    return Toast{
+        badCount == 1 ? first : text("{} could not be opened. The first: {}", counted(badCount, "file"), first), true};
+}
+
+}  // namespace
+
+void Workspace::open(const std::vector<std::string>& paths, const Opening& opening) {
+    std::vector<std::string> files;
+    for (const std::string& given : paths) {
+        const std::string path = absolutePath(given);
+        if (llvm::sys::fs::exists(path))
+            remember(path);
+        if (path.ends_with(kWorkspaceSuffix))
+            openSaved(path);
+        else
+            files.push_back(path);
+    }
+    if (files.empty())
+        return;
+    const std::string name = files.size() == 1 ? fileName(files.front()) : counted(files.size(), "file");
+    jobs_.start(text("Opening {}", name), [this, files, opening](Progress& progress) -> Jobs::Finish {
+        std::vector<Pipeline> listed = listPipelines(files, progress);
+        const std::optional<Toast> report = reportOn(listed, files, progress);
+        const auto good = std::ranges::find_if(listed, &std::string::empty, &Pipeline::error);
+        const size_t shown = good == listed.end() ? 0 : good - listed.begin();
+        return [this, listed = std::move(listed), report, shown, opening]() mutable {
+            if (report)
+                toasts.push_back(*report);
+            if (listed.empty())
+                return;
+            const bool isWorthShowing = listed[shown].error.empty() || !active();
+            const std::string view = listed[shown].recipe.isSource() ? std::string(kSourceTab) : place_.view;
+            const uint64_t id = adopt(std::move(listed))[shown];
+            if (isWorthShowing)
+                showOpened(id, view, opening);
+        };
+    });
+}
+
+void Workspace::openExamples(const Opening& opening) {
+    jobs_.start("Opening the examples", [this, opening](Progress& progress) -> Jobs::Finish {
+        std::vector<Pipeline> listed = listPipelines({assetPath("examples")}, progress);
+        return [this, listed = std::move(listed), opening]() mutable {
+            for (const uint64_t id : adopt(std::move(listed)))
+                if (find(id)->recipe.name == kFirstExample)
+                    showOpened(id, std::string(kFirstView), opening);
+        };
+    });
+}
+
+void Workspace::start(const std::vector<std::string>& paths, const Opening& opening) {
+    if (paths.empty())
+        openExamples(opening);
+    else
+        open(paths, opening);
+}
+
+void Workspace::showOpened(uint64_t id, const std::string& usualView, const Opening& opening) {
+    goTo({id, 0, 0, opening.view.empty() ? usualView : opening.view});
+    needsRefresh_ = true;
+    if (!opening.libraryInputs.localRootSignatureFile.empty() || !opening.libraryInputs.stateObjectFile.empty())
+        apply(SetLibraryInputs{opening.libraryInputs});
+    if (!opening.passes.empty())
+        apply(ApplyPatch{opening.passes});
+}
+
+void Workspace::openRecipes(std::vector<Recipe> recipes, Place place, size_t shown) {
+    jobs_.start(
+        text("Opening {}", counted(recipes.size(), "pipeline")),
+        [this, recipes = std::move(recipes), place = std::move(place), shown](Progress& progress) -> Jobs::Finish {
+            return [this, listed = listRecipes(recipes, progress), place, shown] {
+                const std::vector<uint64_t> ids = adopt(listed);
+                for (const auto [id, pipeline] : llvm::zip(ids, listed))
+                    find(id)->recipe.passes = pipeline.recipe.passes;
+                if (!ids.empty())
+                    goTo({ids[std::min(shown, ids.size() - 1)], place.member, place.entry, place.view});
+                needsRefresh_ = true;
+            };
+        });
+}
+
+void Workspace::openSaved(const std::string& path) {
+    Expected<SavedWorkspace> saved = loadWorkspace(path);
+    if (!saved)
+        return toasts.push_back({messageOf(saved.takeError()), true});
+    closeAll();
+    settings.panels = saved->panels;
+    openRecipes(std::move(saved->recipes), {0, saved->member, saved->entry, saved->view}, saved->pipeline);
+}
+
+SavedWorkspace Workspace::snapshot() const {
+    SavedWorkspace saved = {
+        .member = place_.member, .entry = place_.entry, .view = place_.view, .panels = settings.panels};
+    for (const Pipeline& pipeline : pipelines_) {
+        if (pipeline.id == place_.pipeline)
+            saved.pipeline = saved.recipes.size();
+        saved.recipes.push_back(pipeline.recipe);
+    }
+    return saved;
+}
+
+std::vector<uint64_t> Workspace::adopt(std::vector<Pipeline> listed) {
+    const auto keyOf = [](const Recipe& recipe) {
+        std::vector<std::string> files = recipe.files;
+        std::ranges::sort(files);
+        return std::pair(files, recipe.embedded);
+    };
+    std::map<decltype(keyOf({})), uint64_t> known;
+    for (const Pipeline& pipeline : pipelines_)
+        known[keyOf(pipeline.recipe)] = pipeline.id;
+    std::vector<uint64_t> ids;
+    for (Pipeline& pipeline : listed) {
+        const auto [entry, isNew] = known.try_emplace(keyOf(pipeline.recipe), lastId_ + 1);
+        ids.push_back(entry->second);
+        if (!isNew) {
+            if (!pipeline.recipe.baseline.empty())
+                find(entry->second)->recipe.baseline = pipeline.recipe.baseline;
+            continue;
+        }
+        pipeline.id = ++lastId_;
+        if (const auto targets = settings.targets.find(pipeline.recipe.files.front());
+            targets != settings.targets.end())
+            pipeline.recipe.targets = targets->second;
+        pipelines_.push_back(std::move(pipeline));
+    }
+    ++listVersion_;
+    return ids;
+}
+
+void Workspace::remember(const std::string& path) {
+    std::erase(settings.recent, path);
+    settings.recent.insert(settings.recent.begin(), path);
+    settings.recent.resize(std::min(settings.recent.size(), kMostRecent));
+}
+
+void Workspace::close(uint64_t id) {
+    const auto closed = std::ranges::find(pipelines_, id, &Pipeline::id);
+    if (closed == pipelines_.end())
+        return;
+    const auto next = pipelines_.erase(closed);
+    ++listVersion_;
+    if (id == place_.pipeline)
+        goTo({pipelines_.empty() ? 0 : (next == pipelines_.end() ? pipelines_.back() : *next).id, 0, 0, place_.view});
+    for (std::vector<Visit>* visits : {&back_, &forward_})
+        std::erase_if(*visits, [&](const Visit& visit) { return visit.place.pipeline == id; });
+}
+
+void Workspace::closeAll() {
+    pipelines_.clear();
+    ++listVersion_;
+    back_.clear();
+    goTo({.view = place_.view});
+}
+
+void Workspace::mergeIntoActive(uint64_t id) {
+    const Pipeline* other = find(id);
+    if (!other || id == place_.pipeline)
+        return;
+    edit([&](Pipeline& pipeline) {
+        llvm::append_range(pipeline.recipe.files, other->recipe.files);
+        pipeline.contents.reset();
+    });
+    close(id);
+}
+
+void Workspace::reload() {
+    edit([](Pipeline& pipeline) {
+        if (!pipeline.contents)
+            return;
+        Contents unstamped = *pipeline.contents;
+        unstamped.stamps.clear();
+        pipeline.contents = std::make_shared<const Contents>(std::move(unstamped));
+    });
+}
+
+void Workspace::compareWith(const std::string& path) {
+    if (!path.empty() && !llvm::sys::fs::is_directory(path))
+        return edit([&](Pipeline& pipeline) { pipeline.recipe.baseline = path; });
+    std::vector<Recipe> recipes;
+    std::vector<uint64_t> ids;
+    for (Pipeline& pipeline : pipelines_) {
+        pipeline.recipe.baseline = path;
+        if (pipeline.recipe.isSource() || pipeline.recipe.embedded)
+            continue;
+        recipes.push_back(pipeline.recipe);
+        ids.push_back(pipeline.id);
+    }
+    needsRefresh_ = true;
+    jobs_.start("Comparing", [this, recipes, ids](Progress& progress) -> Jobs::Finish {
+        return [this, listed = listRecipes(recipes, progress), ids] {
+            if (listed.size() != ids.size())
+                return;  // cancelled
+            for (const auto [id, compared] : llvm::zip(ids, listed))
+                if (Pipeline* pipeline = find(id); pipeline && id != place_.pipeline)
+                    pipeline->members = compared.members;
+            ++listVersion_;
+        };
+    });
+}
+
+void Workspace::setTargets(std::vector<hlsl::Target> targets) {
+    edit([&](Pipeline& pipeline) {
+        settings.targets[pipeline.recipe.files.front()] = targets;
+        pipeline.recipe.targets = std::move(targets);
+    });
+}
+
+}  // namespace dxlens::ui
