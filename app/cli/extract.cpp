@@ -1,10 +1,10 @@
 #include "app/cli/commands.h"
-#include "app/cli/output_files.h"
 #include "core/dxil/enums.h"
 #include "core/input/embedded.h"
 #include "core/report/json.h"
 #include "core/report/plain_text.h"
 #include "core/support/files.h"
+#include "core/support/output_files.h"
 
 #include <llvm/Support/Path.h>
 #include <nlohmann/json.hpp>

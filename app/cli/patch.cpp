@@ -1,9 +1,9 @@
 #include "app/cli/commands.h"
 #include "app/cli/library_options.h"
-#include "app/cli/output_files.h"
 #include "core/input/input.h"
 #include "core/report/edit_logs.h"
 #include "core/support/files.h"
+#include "core/support/output_files.h"
 
 #include <llvm/ADT/StringMap.h>
 #include <nlohmann/json.hpp>

@@ -1,15 +1,12 @@
 #include "core/container/container_writer.h"
 
 #include <algorithm>
-#include <llvm/Support/MathExtras.h>
 
 namespace dxlens::container {
 namespace {
 
 constexpr size_t kHashOffset = 4;
 constexpr size_t kSizeOffset = 24;
-constexpr uint32_t kProgramHeaderBytes = 24;
-constexpr uint32_t kBitcodeOffset = 16;
 
 }  // namespace
 
@@ -58,15 +55,17 @@ Container withPart(const Container& container, std::string_view name, Bytes data
 }
 
 ByteBuffer writeProgram(const Program& program) {
+    constexpr uint32_t kBitcodeOffset = 16;  // from the word DXIL
     ByteWriter part;
     part.u32(program.version);
-    part.u32(llvm::divideCeil(kProgramHeaderBytes + program.bitcode.size(), 4));
+    part.u32(0);
     part.append(asBytes("DXIL"));
     part.u32(program.dxilVersion);
     part.u32(kBitcodeOffset);
     part.u32(program.bitcode.size());
     part.append(program.bitcode);
     part.padTo(4);
+    part.overwriteU32(4, part.size() / 4);
     return part.take();
 }
 

@@ -15,9 +15,9 @@ constexpr uint32_t kFunctionBytes = 44;
 constexpr uint32_t kSubobjectBytes = 24;
 
 /// Resolves references into the shared tables. One that leads nowhere gives nothing and marks the part as damaged.
-class Decoder {
+class RuntimeDataDecoder {
 public:
-    explicit Decoder(Bytes part) : part_(part), budget_(part) {}
+    explicit RuntimeDataDecoder(Bytes part) : part_(part), budget_(part) {}
 
     Expected<RuntimeData> decode() {
         DXLENS_TRY(findTables());
@@ -176,7 +176,7 @@ private:
 }  // namespace
 
 Expected<RuntimeData> readRuntimeData(Bytes part) {
-    return within("the RDAT part", Decoder(part).decode());
+    return within("the RDAT part", RuntimeDataDecoder(part).decode());
 }
 
 Expected<RuntimeData> runtimeDataOf(const Container& container) {

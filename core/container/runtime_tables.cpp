@@ -6,7 +6,7 @@ namespace dxlens::container {
 namespace {
 
 /// The order of the tables in a part differs from their numbers in a few places.
-int positionOf(RuntimeTable table) {
+int placeOfTable(RuntimeTable table) {
     using enum RuntimeTable;
     constexpr std::array kFirst = {Strings,    Resources, Functions,      Indices,           RawBytes,
                                    Subobjects, NodeIds,   NodeAttributes, NodePortAttributes};
@@ -93,7 +93,7 @@ ByteBuffer RuntimeDataWriter::finish() const {
     for (const auto& [table, pool] : pools_)
         if (pool.contents.size() > 0)
             tables.push_back(table);
-    std::ranges::sort(tables, {}, positionOf);
+    std::ranges::sort(tables, {}, placeOfTable);
 
     ByteWriter part;
     part.u32(kRuntimeDataVersion);

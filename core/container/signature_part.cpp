@@ -10,7 +10,7 @@
 namespace dxlens::container {
 namespace {
 
-constexpr uint32_t kHeaderBytes = 8;
+constexpr uint32_t kFirstRowOffset = 8;
 
 struct RowLayout {
     bool hasStream = false;
@@ -101,8 +101,8 @@ ByteBuffer writeSignaturePart(std::span<const std::vector<SignatureRow>> element
 
     ByteWriter part;
     part.u32(rows.size());
-    part.u32(kHeaderBytes);
-    const auto namesStart = static_cast<uint32_t>(kHeaderBytes + rows.size() * kNewestLayout.bytes());
+    part.u32(kFirstRowOffset);
+    const auto namesStart = static_cast<uint32_t>(kFirstRowOffset + rows.size() * kNewestLayout.bytes());
     for (const NamedRow& named : rows)
         writeRow(part, *named.row, namesStart + named.nameOffset);
     part.append(names.bytes());

@@ -7,37 +7,40 @@
 namespace dxlens::dxil {
 namespace {
 
-using enum DxOp;
-
 struct OpRange {
     std::string_view counter;
     DxOp first;
     DxOp last = first;
 };
 
-// clang-format off
-constexpr OpRange kCountedOps[] = {
-    {"atomic", BufferUpdateCounter}, {"atomic", AtomicBinOp, AtomicCompareExchange},
-    {"barrier", Barrier}, {"barrier", BarrierByMemoryType, BarrierByNodeRecordHandle},
-    {"floats", FAbs, Round_z}, {"floats", FMax, FMin}, {"floats", Fma}, {"floats", Dot2, Dot4},
-    {"floats", Dot2AddHalf}, {"floats", FDot},
-    {"gs_cut", CutStream, EmitThenCutStream}, {"gs_emit", EmitStream}, {"gs_emit", EmitThenCutStream},
-    {"ints", IMax, IMin}, {"ints", IMul}, {"ints", IMad}, {"ints", Ibfe}, {"ints", Dot4AddI8Packed},
-    {"ints", VectorReduceAnd, VectorReduceOr},
-    {"sig_ld", LoadInput}, {"sig_ld", LoadOutputControlPoint, LoadPatchConstant},
-    {"sig_st", StoreOutput}, {"sig_st", StorePatchConstant}, {"sig_st", StoreVertexOutput, StorePrimitiveOutput},
-    {"tex_bias", SampleBias}, {"tex_grad", SampleGrad},
-    {"tex_cmp", SampleCmp, SampleCmpLevelZero}, {"tex_cmp", TextureGatherCmp}, {"tex_cmp", SampleCmpLevel},
-    {"tex_cmp", SampleCmpGrad, SampleCmpBias},
-    {"tex_load", TextureLoad}, {"tex_load", BufferLoad}, {"tex_load", RawBufferLoad}, {"tex_load", RawBufferVectorLoad},
-    {"tex_norm", Sample}, {"tex_norm", SampleLevel}, {"tex_norm", TextureGather}, {"tex_norm", TextureGatherRaw},
-    {"tex_store", TextureStore}, {"tex_store", BufferStore}, {"tex_store", RawBufferStore},
-    {"tex_store", WriteSamplerFeedback, WriteSamplerFeedbackGrad}, {"tex_store", TextureStoreSample},
-    {"tex_store", RawBufferVectorStore},
-    {"uints", Bfrev, FirstbitSHi}, {"uints", UMax, UMin}, {"uints", UMul, USubb}, {"uints", UMad, Msad},
-    {"uints", Ubfe, Bfi}, {"uints", Dot4AddU8Packed}, {"uints", VectorReduceAnd, VectorReduceOr},
-};
-// clang-format on
+std::span<const OpRange> countedOps() {
+    using enum DxOp;
+    // clang-format off
+    static constexpr OpRange kCountedOps[] = {
+        {"atomic", BufferUpdateCounter}, {"atomic", AtomicBinOp, AtomicCompareExchange},
+        {"barrier", Barrier}, {"barrier", BarrierByMemoryType, BarrierByNodeRecordHandle},
+        {"floats", FAbs, Round_z}, {"floats", FMax, FMin}, {"floats", Fma}, {"floats", Dot2, Dot4},
+        {"floats", Dot2AddHalf}, {"floats", FDot},
+        {"gs_cut", CutStream, EmitThenCutStream}, {"gs_emit", EmitStream}, {"gs_emit", EmitThenCutStream},
+        {"ints", IMax, IMin}, {"ints", IMul}, {"ints", IMad}, {"ints", Ibfe}, {"ints", Dot4AddI8Packed},
+        {"ints", VectorReduceAnd, VectorReduceOr},
+        {"sig_ld", LoadInput}, {"sig_ld", LoadOutputControlPoint, LoadPatchConstant},
+        {"sig_st", StoreOutput}, {"sig_st", StorePatchConstant}, {"sig_st", StoreVertexOutput, StorePrimitiveOutput},
+        {"tex_bias", SampleBias}, {"tex_grad", SampleGrad},
+        {"tex_cmp", SampleCmp, SampleCmpLevelZero}, {"tex_cmp", TextureGatherCmp}, {"tex_cmp", SampleCmpLevel},
+        {"tex_cmp", SampleCmpGrad, SampleCmpBias},
+        {"tex_load", TextureLoad}, {"tex_load", BufferLoad}, {"tex_load", RawBufferLoad},
+        {"tex_load", RawBufferVectorLoad},
+        {"tex_norm", Sample}, {"tex_norm", SampleLevel}, {"tex_norm", TextureGather}, {"tex_norm", TextureGatherRaw},
+        {"tex_store", TextureStore}, {"tex_store", BufferStore}, {"tex_store", RawBufferStore},
+        {"tex_store", WriteSamplerFeedback, WriteSamplerFeedbackGrad}, {"tex_store", TextureStoreSample},
+        {"tex_store", RawBufferVectorStore},
+        {"uints", Bfrev, FirstbitSHi}, {"uints", UMax, UMin}, {"uints", UMul, USubb}, {"uints", UMad, Msad},
+        {"uints", Ubfe, Bfi}, {"uints", Dot4AddU8Packed}, {"uints", VectorReduceAnd, VectorReduceOr},
+    };
+    // clang-format on
+    return kCountedOps;
+}
 
 std::string_view counterOf(const ir::Value& instruction) {
     using enum ir::Op;
@@ -109,7 +112,7 @@ Counters countInstructions(const ir::Module& module) {
             if (instruction.is(ir::Op::Load) || instruction.is(ir::Op::Store))
                 ++counters[countersOfVariable(module, variableBehind(module, instruction.operands.back())).accesses];
             const DxOp op = opcodeOf(module, id);
-            for (const OpRange& range : kCountedOps)
+            for (const OpRange& range : countedOps())
                 if (op >= range.first && op <= range.last)
                     ++counters[range.counter];
         }

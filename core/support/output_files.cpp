@@ -1,4 +1,4 @@
-#include "app/cli/output_files.h"
+#include "core/support/output_files.h"
 
 #include "core/support/files.h"
 
@@ -7,8 +7,9 @@
 #include <llvm/Support/FileSystem.h>
 #include <llvm/Support/Path.h>
 #include <set>
+#include <tuple>
 
-namespace dxlens::cli {
+namespace dxlens {
 
 namespace fs = llvm::sys::fs;
 
@@ -50,4 +51,4 @@ Error writeTogether(std::span<const OutputFile> outputs) {
     return Error::success();
 }
 
-}  // namespace dxlens::cli
+}  // namespace dxlens

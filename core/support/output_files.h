@@ -4,8 +4,9 @@
 #include "core/support/error.h"
 
 #include <span>
+#include <string>
 
-namespace dxlens::cli {
+namespace dxlens {
 
 struct OutputFile {
     std::string path;
@@ -20,4 +21,4 @@ const OutputFile* findOverwrittenInput(std::span<const OutputFile> outputs, std:
 /// Stages every file before it replaces any, so that a full disk or a bad path leaves the old set whole.
 Error writeTogether(std::span<const OutputFile> outputs);
 
-}  // namespace dxlens::cli
+}  // namespace dxlens
