@@ -22,6 +22,15 @@ auto limitsOf(const ScopedSubobject& config) {
     return std::tie(config.maxPayloadBytes, config.maxAttributeBytes, config.maxRecursionDepth, config.flags);
 }
 
+/// The export or subobject that a finding is about.
+struct Culprit {
+    Culprit(const Export& item) : name(item.name), scope(item.scope) {}
+    Culprit(const ScopedSubobject& subobject) : name(subobject.name), scope(subobject.scope) {}
+
+    std::string name;
+    raytracing::Scope scope;
+};
+
 /// A ray call, with the library that holds it.
 struct PlacedCall : RayCall {
     size_t library = 0;
@@ -54,8 +63,7 @@ public:
     }
 
 private:
-    template <class Scoped>
-    Finding& report(std::string rule, const Scoped& culprit, std::string message, std::string fix) {
+    Finding& report(std::string rule, const Culprit& culprit, std::string message, std::string fix) {
         return findings_.emplace_back(Finding{.rule = std::move(rule),
                                               .file = fileOf(state_, culprit.scope),
                                               .message = std::move(message),

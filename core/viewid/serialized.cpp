@@ -7,14 +7,13 @@ namespace dxlens::viewid {
 namespace {
 
 using dxil::Stage;
-using Kind = Source::Kind;
 
 constexpr uint32_t kWordBits = 32;
 
 /// A run of rows, each a bit set over the scalars of one output set. The ViewID mask is a run of one row.
 struct Table {
     uint32_t set = 0;
-    Kind kind = Kind::ViewId;
+    Source::Kind kind = Source::Kind::ViewId;
     uint32_t rows = 0;
 };
 
@@ -23,7 +22,7 @@ size_t wordsPerRow(const OutputSet& set) {
 }
 
 Table maskTable(const State& state, uint32_t set) {
-    return {set, Kind::ViewId, state.usesViewId ? 1U : 0U};
+    return {set, Source::Kind::ViewId, state.usesViewId ? 1U : 0U};
 }
 
 std::vector<Table> psvTables(const State& state) {
@@ -32,8 +31,8 @@ std::vector<Table> psvTables(const State& state) {
     for (uint32_t set = 0; set < state.outputs.size(); ++set)
         tables.push_back(maskTable(state, set));
     for (uint32_t set = 0; set < state.outputs.size() && state.stage != Stage::Mesh; ++set)
-        tables.push_back({set, Kind::Input, wholeRows(state.inputCount)});
-    tables.push_back({0, Kind::PatchConstant, wholeRows(state.patchConstantInputCount)});
+        tables.push_back({set, Source::Kind::Input, wholeRows(state.inputCount)});
+    tables.push_back({0, Source::Kind::PatchConstant, wholeRows(state.patchConstantInputCount)});
     return tables;
 }
 
@@ -64,9 +63,9 @@ public:
     Error table(State& state, const Table& table) {
         OutputSet& set = state.outputs[table.set];
         const size_t stride = wordsPerRow(set);
-        const uint32_t sourceCount = table.kind == Kind::ViewId  ? 1
-                                     : table.kind == Kind::Input ? state.inputCount
-                                                                 : state.patchConstantInputCount;
+        const uint32_t sourceCount = table.kind == Source::Kind::ViewId  ? 1
+                                     : table.kind == Source::Kind::Input ? state.inputCount
+                                                                         : state.patchConstantInputCount;
         DXLENS_TRY(need(table.rows * stride));
         for (size_t index = 0; index < table.rows * stride; ++index, ++position_) {
             const auto row = static_cast<uint32_t>(index / stride);
@@ -105,11 +104,11 @@ std::vector<uint32_t> toMetadataWords(const State& state) {
     for (uint32_t set = 0; set < state.outputs.size(); ++set) {
         words.push_back(static_cast<uint32_t>(state.outputs[set].scalars.size()));
         append(words, state, maskTable(state, set));
-        append(words, state, {set, Kind::Input, state.inputCount});
+        append(words, state, {set, Source::Kind::Input, state.inputCount});
     }
     if (state.stage == Stage::Domain) {
         words.push_back(state.patchConstantInputCount);
-        append(words, state, {0, Kind::PatchConstant, state.patchConstantInputCount});
+        append(words, state, {0, Source::Kind::PatchConstant, state.patchConstantInputCount});
     }
     return words;
 }
@@ -122,11 +121,11 @@ Expected<State> fromMetadataWords(std::span<const uint32_t> words, Stage stage, 
         DXLENS_ASSIGN(const uint32_t count, reader.count());
         state.outputs[set].scalars.resize(count);
         DXLENS_TRY(reader.table(state, maskTable(state, set)));
-        DXLENS_TRY(reader.table(state, {set, Kind::Input, state.inputCount}));
+        DXLENS_TRY(reader.table(state, {set, Source::Kind::Input, state.inputCount}));
     }
     if (stage == Stage::Domain) {
         DXLENS_ASSIGN(state.patchConstantInputCount, reader.count());
-        DXLENS_TRY(reader.table(state, {0, Kind::PatchConstant, state.patchConstantInputCount}));
+        DXLENS_TRY(reader.table(state, {0, Source::Kind::PatchConstant, state.patchConstantInputCount}));
     }
     DXLENS_TRY(reader.finish());
     return state;

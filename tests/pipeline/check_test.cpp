@@ -136,7 +136,7 @@ Subobject pipelineConfig(uint32_t depth) {
     return {.kind = SubobjectKind::PipelineConfig, .name = "Depth", .maxRecursionDepth = depth};
 }
 
-Subobject association(std::string subobject, std::string target) {
+Subobject association(const std::string& subobject, const std::string& target) {
     return {.kind = SubobjectKind::Association,
             .name = subobject + "To" + target,
             .associated = subobject,

@@ -1,11 +1,138 @@
-// PLACEHOLDER (viewid)
+#include "core/support/files.h"
+#include "core/viewid/storage.h"
 #include "ui/view.h"
+#include "ui/views/pipeline/pictures.h"
+#include "ui/views/viewid/chain_list.h"
 #include "ui/views/views.h"
+#include "ui/widgets/canvas.h"
+#include "ui/widgets/controls.h"
+#include "ui/widgets/table.h"
+#include "ui/widgets/text.h"
+
+#include <algorithm>
+#include <llvm/ADT/STLExtras.h>
 
 namespace dxlens::ui {
+namespace {
+
+using Mark = LegendItem::Mark;
+using pipeline::Diagnostic;
+
+constexpr float kSectionGap = 16;
+constexpr float kTableRowHeight = 25;
+constexpr size_t kMostTableRows = 5;
+
+Picture layOutPipeline(const PipelineModel& model, Size room) {
+    const Picture bindings = bindingsPicture(model, room.width);
+    const float height = std::max(room.height - bindings.size().height - kSectionGap, room.height * 0.6F);
+    Picture picture = stagesPicture(model, {room.width, height});
+    if (!bindings.shapes().empty())
+        picture.add(bindings, {0, picture.size().height + kSectionGap});
+    return picture;
+}
+
+Explanation explain(const Diagnostic& finding) {
+    Explanation explanation{.title =
+                                text("{}: {}", finding.severity == Severity::Error ? "Error" : "Warning", finding.rule),
+                            .facts = {{"File", fileName(finding.file)}},
+                            .reasons = {finding.message, finding.fix}};
+    if (!finding.otherFile.empty() && finding.otherFile != finding.file)
+        explanation.facts.push_back({"Other end", fileName(finding.otherFile)});
+    if (finding.source)
+        explanation.facts.push_back({"Source", text("{}:{}", fileName(finding.source.file), finding.source.line)});
+    if (finding.messageId != 0)
+        explanation.facts.push_back({"D3D12 message", std::to_string(finding.messageId)});
+    return explanation;
+}
+
+/// The last region that a finding lights, which is an element or a resource rather than its stage.
+std::string regionLitBy(const Picture& picture, const Subject& finding) {
+    for (const Region& region : llvm::reverse(picture.regions()))
+        if (llvm::is_contained(region.litBy, finding))
+            return region.name;
+    return {};
+}
+
+void offerPatch(const Frame& frame, std::string_view scope, const std::string& patch) {
+    if (primaryButton(text("{}\t{}", scope, patch == "none" ? "Fix: rebuild and sign" : "Fix: " + patch)))
+        frame.request(ApplyPatch{patch});
+}
+
+class PipelineView final : public ModelView<PipelineModel, PipelineOptions> {
+public:
+    PipelineView() : ModelView(buildPipelineModel) {}
+
+    bool appliesTo(const Scene& /*scene*/) const override { return true; }
+
+private:
+    void draw(const PipelineModel& model, const Frame& frame) override {
+        summary(model.sentence);
+        drawToolbar(model, frame);
+        legend({{hueAt(1), "linked", Mark::Line},
+                {Role::Error, "broken", Mark::DashedLine},
+                {Role::Error, "has an error", Mark::Outline},
+                {Role::Warning, "has a warning", Mark::Outline}});
+
+        const size_t rows = std::min(model.findings.size(), kMostTableRows);
+        const CanvasEvents events =
+            canvas(frame, "pipeline", [&](Size room) { return layOutPipeline(model, room); },
+                   {.leaveBelow = rows == 0 ? 0 : kTableRowHeight * static_cast<float>(rows + 1) + 12,
+                    .reveal = std::exchange(toReveal_, {})});
+        if (events.doubleClicked && events.doubleClicked->tag != 0)
+            frame.request(Activate{events.doubleClicked->tag - 1});
+        if (rows > 0)
+            drawFindings(model, frame);
+    }
+
+    void drawToolbar(const PipelineModel& model, const Frame& frame) {
+        const bool canInstance =
+            llvm::any_of(model.shaders, [](const dxil::ShaderPtr& shader) { return viewid::hasState(*shader); });
+        if (canInstance)
+            stepper("Views", options.views, 1, viewid::kMaxViews);
+        const auto curable =
+            llvm::find_if(model.findings, [](const Finding& finding) { return !finding.patch.empty(); });
+        if (curable == model.findings.end())
+            return;
+        if (canInstance)
+            sameLineOrWrap();
+        offerPatch(frame, "toolbar", curable->patch);
+    }
+
+    void drawFindings(const PipelineModel& model, const Frame& frame) {
+        const auto rowAt = [&](size_t index) {
+            const Diagnostic& finding = model.findings[index];
+            return TableRow{.cells = {finding.rule, finding.message},
+                            .subject = Subject::other(kFindingSubject, index),
+                            .explain = [&finding] { return explain(finding); },
+                            .swatch = colorOf(finding.severity)};
+        };
+        if (const auto clicked = table(frame, "findings", {{"Rule", 180}, {"Finding"}}, model.findings.size(), rowAt))
+            toReveal_ = regionLitBy(layOutPipeline(model, {}), Subject::other(kFindingSubject, *clicked));
+    }
+
+    void drawDetails(const PipelineModel& model, const Frame& frame) override {
+        if (!frame.selected.isOther(kFindingSubject) || frame.selected.index >= model.findings.size())
+            return;
+        const Diagnostic& finding = model.findings[frame.selected.index];
+        if (!finding.patch.empty())
+            offerPatch(frame, "finding", finding.patch);
+        const auto owner =
+            llvm::find_if(model.shaders, [&](const dxil::ShaderPtr& shader) { return shader->path == finding.file; });
+        if (owner == model.shaders.end())
+            return;
+        const auto shader = static_cast<size_t>(owner - model.shaders.begin());
+        if (finding.instruction && link("Show in the code"))
+            frame.request(ShowInstruction{finding.instruction, shader});
+        drawChain(frame, finding.trace, shader);
+    }
+
+    std::string toReveal_;
+};
+
+}  // namespace
 
 std::unique_ptr<View> makePipelineView() {
-    return nullptr;
+    return std::make_unique<PipelineView>();
 }
 
 }  // namespace dxlens::ui

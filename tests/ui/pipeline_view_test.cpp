@@ -1,0 +1,71 @@
+#include "tests/ui/window.h"
+
+#include <gmock/gmock.h>
+#include <llvm/ADT/STLExtras.h>
+
+namespace dxlens::ui {
+namespace {
+
+using test::Window;
+using testing::HasSubstr;
+
+size_t countBrokenWires(const Window& window) {
+    return llvm::count_if(window.picture("pipeline").shapes(), [](const Shape& shape) {
+        const auto* line = std::get_if<Line>(&shape);
+        return line && line->color == Role::Error;
+    });
+}
+
+std::vector<std::string> regionsLitBySelection(const Window& window) {
+    std::vector<std::string> names;
+    for (const Region& region : window.picture("pipeline").regions())
+        if (llvm::is_contained(region.litBy, window.selected()))
+            names.push_back(region.name);
+    return names;
+}
+
+TEST(PipelineView, LightsBothEndsOfAFindingAndAppliesItsFix) {
+    Window window({"examples/link_mismatch.vs.dxil", "examples/link_mismatch.ps.dxil"}, "pipeline");
+    EXPECT_EQ(countBrokenWires(window), 2U);
+    window.click("findings/0");
+    EXPECT_THAT(window.inspector(), HasSubstr("D3D12 message: 660"));
+    EXPECT_THAT(regionsLitBySelection(window), testing::IsSupersetOf({"VS/output/TEXCOORD", "PS/input/TEXCOORD"}));
+
+    window.click("finding/Fix: relink");
+    EXPECT_EQ(countBrokenWires(window), 0U);
+    EXPECT_THAT(window.text(), HasSubstr("nothing here that D3D12 would refuse"));
+}
+
+TEST(PipelineView, ChecksAgainForMoreViews) {
+    Window window({"examples/viewid_overflow.vs.dxil", "examples/viewid_overflow.ps.dxil"}, "pipeline", {1280, 720});
+    window.click("Views/+");
+    EXPECT_FALSE(window.has("findings/0"));
+    window.click("Views/+");
+    window.click("findings/0");
+    EXPECT_THAT(window.inspector(), HasSubstr("At 3 views, PS inputs need"));
+}
+
+TEST(PipelineView, WiresRootParametersToResources) {
+    Window window({"check/root_wrong_visibility.vs.dxil", "check/root_wrong_visibility.ps.dxil",
+                   "check/root_wrong_visibility.rts"},
+                  "pipeline");
+    EXPECT_EQ(countBrokenWires(window), 1U);
+    window.click("resource/elevation");
+    EXPECT_EQ(window.selected(), Subject::resource("elevation"));
+    EXPECT_THAT(window.inspector(), HasSubstr("hides it from that stage"));
+    window.doubleClick("PS");
+    EXPECT_EQ(window.scene().shader().stage, dxil::Stage::Pixel);
+}
+
+TEST(PipelineView, LeadsFromALibrarysFindingToItsCode) {
+    Window window({"examples/raytracing_mistakes.lib.dxil"}, "pipeline");
+    window.click("LIB/SkyMiss");
+    EXPECT_THAT(window.inspector(), HasSubstr("Raise MaxPayloadSizeInBytes to 28"));
+    window.click("findings/0");
+    EXPECT_THAT(regionsLitBySelection(window), testing::Contains("resource/normalMap"));
+    window.click("Show in the code");
+    EXPECT_EQ(window.view(), "code");
+}
+
+}  // namespace
+}  // namespace dxlens::ui

@@ -1,0 +1,82 @@
+#include "ui/views/pipeline/model.h"
+
+#include "core/pipeline/check.h"
+
+#include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/StringExtras.h>
+
+namespace dxlens::ui {
+namespace {
+
+std::string keyOf(std::string_view name) {
+    const Subject subject = Subject::semantic(name);
+    return text("{} {}", subject.name, subject.index);
+}
+
+std::string sentenceFor(const PipelineModel& model, uint32_t views) {
+    std::vector<std::string> stages;
+    for (const dxil::ShaderPtr& shader : model.shaders)
+        stages.emplace_back(dxil::abbreviationOf(shader->stage));
+    const std::string name = llvm::join(stages, " → ") + (views > 1 ? text(" at {} views", views) : "");
+    const auto errors = static_cast<size_t>(
+        llvm::count_if(model.findings, [](const Finding& finding) { return finding.severity == Severity::Error; }));
+    const size_t warnings = model.findings.size() - errors;
+    if (errors > 0)
+        return text("{}: D3D12 would not run this pipeline as it is; {}{}.", name, counted(errors, "error"),
+                    warnings > 0 ? " and " + counted(warnings, "warning") : "");
+    return text("{}: nothing here that D3D12 would refuse{}.", name,
+                warnings > 0 ? ", but " + counted(warnings, "warning") : "");
+}
+
+}  // namespace
+
+std::vector<size_t> PipelineModel::findingsAbout(std::string_view name, size_t shader) const {
+    std::vector<size_t> positions = findingsBySubject.lookup(keyOf(name));
+    std::erase_if(positions, [&](size_t position) {
+        return findings[position].file != shaders[shader]->path &&
+               findings[position].otherFile != shaders[shader]->path;
+    });
+    return positions;
+}
+
+Color PipelineModel::alarmOf(std::span<const size_t> positions) const {
+    return positions.empty() ? Color() : colorOf(findings[positions.front()].severity);
+}
+
+Explanation PipelineModel::withFindings(Explanation explanation, std::span<const size_t> positions) const {
+    for (const size_t position : positions)
+        explanation.reasons.push_back(text("{} {}", findings[position].message, findings[position].fix));
+    return explanation;
+}
+
+Expected<PipelineModel> buildPipelineModel(const Scene& scene, const PipelineOptions& options) {
+    pipeline::Settings settings = *scene.checkSettings;
+    settings.views = options.views;
+    PipelineModel model{.shaders = scene.shaders()};
+    model.findings = pipeline::checkPipeline(model.shaders, settings);
+    model.bindings = pipeline::mapBindings(model.shaders, settings);
+    model.sentence = sentenceFor(model, options.views);
+    for (const auto [position, finding] : llvm::enumerate(model.findings))
+        model.findingsBySubject[keyOf(finding.subject)].push_back(position);
+
+    std::vector<dxil::Stage> stages;
+    for (const dxil::ShaderPtr& shader : model.shaders)
+        stages.push_back(shader->stage);
+    for (const signature::StagePair& pair : signature::stagePairs(stages))
+        model.links.push_back({pair, signature::linkStages(*model.shaders[pair.producer], *model.shaders[pair.consumer],
+                                                           settings.rasterizedStream)});
+    return model;
+}
+
+std::vector<Subject> findingSubjects(std::span<const size_t> positions) {
+    std::vector<Subject> subjects;
+    for (const size_t position : positions)
+        subjects.push_back(Subject::other(kFindingSubject, position));
+    return subjects;
+}
+
+Color colorOf(Severity severity) {
+    return severity == Severity::Error ? Role::Error : Role::Warning;
+}
+
+}  // namespace dxlens::ui
