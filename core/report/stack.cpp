@@ -8,14 +8,19 @@
 namespace dxlens::report {
 namespace {
 
-using namespace raytracing;
+using raytracing::FrameEntry;
+using raytracing::FrameEntryKind;
+using raytracing::ShaderStack;
+using raytracing::SpillSite;
+using raytracing::StackAnalysis;
+using raytracing::StackFrame;
 
 Expected<StackAnalysis> stackOf(const dxil::Shader& shader, const LibraryInputs& inputs) {
     if (!shader.isLibrary())
         return StackAnalysis{};
-    DXLENS_ASSIGN(const ApplicationState application,
-                  loadApplicationState(inputs.stateObjectFile, inputs.localRootSignatureFile));
-    DXLENS_ASSIGN(const StateObject state, buildStateObject(shader, application));
+    DXLENS_ASSIGN(const raytracing::ApplicationState application,
+                  raytracing::loadApplicationState(inputs.stateObjectFile, inputs.localRootSignatureFile));
+    DXLENS_ASSIGN(const raytracing::StateObject state, raytracing::buildStateObject(shader, application));
     return analyzeStack(state);
 }
 

@@ -12,6 +12,12 @@ std::string Index::toText() const {
     return constant == 0 ? symbol : text("{} {} {}", symbol, constant < 0 ? '-' : '+', std::abs(constant));
 }
 
+std::optional<FactorKind> factorKindOf(Target target) {
+    if (target == Target::OuterFactor)
+        return FactorKind::Outer;
+    return target == Target::InnerFactor ? std::optional(FactorKind::Inner) : std::nullopt;
+}
+
 Index IndexReader::whole(ir::ValueId operand) {
     if (!operand || (*module_)[operand].isUndef())
         return {};

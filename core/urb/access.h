@@ -2,6 +2,7 @@
 
 #include "core/dxil/shader.h"
 #include "core/ir/printer.h"
+#include "core/urb/layout.h"
 
 // What a stage reads and writes, before any layout is chosen. Both front ends, DXIL and GenISA, end here.
 namespace dxlens::urb {
@@ -32,6 +33,8 @@ enum class Target : uint8_t {
     PatchHeader,  ///< all eight dwords at once
     Boundary,     ///< a barrier or an emitted vertex, which no write may move across
 };
+
+std::optional<FactorKind> factorKindOf(Target target);
 
 /// One call's share of an access or a message.
 struct Part {

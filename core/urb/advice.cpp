@@ -49,8 +49,7 @@ void adviseOnFactors(const Chain& chain, const ChainStage& hull, std::vector<Adv
     std::set<ir::BlockId> blocks;
     bool hasDynamicIndex = false;
     for (const Message& message : hull.messages) {
-        if (message.kind == MessageKind::Write &&
-            (message.target == Target::OuterFactor || message.target == Target::InnerFactor)) {
+        if (message.kind == MessageKind::Write && factorKindOf(message.target)) {
             blocks.insert(message.block);
             hasDynamicIndex |= !message.maskFormula.empty();
         }

@@ -15,7 +15,7 @@ using dxil::Stage;
 
 constexpr std::array kUrbStages = {Stage::Vertex, Stage::Hull, Stage::Domain, Stage::Geometry};
 
-bool isGenIsa(const ChainStage& stage) {
+bool comesFromGenIsa(const ChainStage& stage) {
     return stage.source.shader->form == dxil::Form::GenIsa;
 }
 
@@ -41,7 +41,7 @@ VertexLayout layOutVertex(const VertexSource& source) {
     if (!source.stage)
         return {};
     VertexLayout layout = vertexLayoutOf(source.signature());
-    if (isGenIsa(*source.stage))
+    if (comesFromGenIsa(*source.stage))
         layout.headerSlots = genIsaSettings(source.stage->source.shader->module).headerSlots;
     return layout;
 }
@@ -61,9 +61,9 @@ HullLayout layOutHull(const ChainStage& stage, const Options& options) {
                       .inputAttributes = isHull ? attributeCount(entry.inputs()) : 0,
                       .pointAttributes = attributeCount(entry.signature(controlPointSignature(entry))),
                       .patchAttributes = attributeCount(entry.patchConstants())};
-    layout.dispatch =
-        options.dispatch.value_or(isGenIsa(stage) ? genIsaSettings(stage.source.shader->module).dispatch
-                                                  : chooseDispatchMode(options.platform, layout, stage.hasBarrier()));
+    layout.dispatch = options.dispatch.value_or(comesFromGenIsa(stage)
+                                                    ? genIsaSettings(stage.source.shader->module).dispatch
+                                                    : chooseDispatchMode(options.platform, layout, stage.hasBarrier()));
     return layout;
 }
 
@@ -141,7 +141,7 @@ const Entry* Chain::find(EntryKind kind) const {
 }
 
 bool Chain::isModel() const {
-    return !std::ranges::all_of(stages, [](const ChainStage& stage) { return isGenIsa(stage); });
+    return !std::ranges::all_of(stages, comesFromGenIsa);
 }
 
 bool usesUrb(Stage stage) {
@@ -156,7 +156,7 @@ Chain analyzeChain(std::span<const StageSource> sources, const Options& options)
             continue;
         ChainStage& stage = chain.stages.emplace_back(ChainStage{*source});
         stage.accesses =
-            isGenIsa(stage) ? genIsaAccesses(*source->shader) : dxilAccesses(*source->shader, *source->entry);
+            comesFromGenIsa(stage) ? genIsaAccesses(*source->shader) : dxilAccesses(*source->shader, *source->entry);
     }
     layOut(chain);
     chain.findings = findMismatches(chain);

@@ -9,7 +9,7 @@ using dxil::Stage;
 
 constexpr size_t kMessagesListed = 8;
 
-const VertexLayout& vertexLayoutOf(const Chain& chain, EntryKind kind) {
+const VertexLayout& layoutOfEntry(const Chain& chain, EntryKind kind) {
     if (kind == EntryKind::Geometry)
         return chain.layout.geometry.output;
     return kind == EntryKind::Domain ? chain.layout.domain : chain.layout.vertex;
@@ -32,7 +32,7 @@ std::string whySlot(const Chain& chain, const Entry& entry, const Slot& slot) {
                "among the attributes, which is where a hull shader reads it.";
     case Region::Attribute:
         return text("Row {} of the signature follows a vertex header of {} slots.", slot.attribute,
-                    vertexLayoutOf(chain, entry.kind).headerSlots);
+                    layoutOfEntry(chain, entry.kind).headerSlots);
     case Region::PatchHeader:
         return "The tessellator reads the factors from the patch header. Quads and triangles fill it from dword 7 "
                "downwards; isolines have their density in dword 6 and their detail in dword 7. Dwords 0 and 1 are "
@@ -119,7 +119,7 @@ void addHullFacts(const Chain& chain, Explanation& explanation) {
 }
 
 void addVertexFacts(const Chain& chain, const Entry& entry, Explanation& explanation) {
-    const VertexLayout& layout = vertexLayoutOf(chain, entry.kind);
+    const VertexLayout& layout = layoutOfEntry(chain, entry.kind);
     explanation.facts.push_back({"Vertex header", counted(layout.headerSlots, "slot")});
     explanation.facts.push_back({"Attributes", std::to_string(layout.attributes)});
     explanation.reasons.emplace_back("A vertex has a header of 2 slots, or of 4 with clip or cull distances, and then "

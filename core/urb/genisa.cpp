@@ -56,7 +56,7 @@ bool isNamed(const ir::Module& module, ir::FunctionId function, std::string_view
     return (name + '.').find(text("GenISA.{}.", intrinsic)) != std::string::npos;
 }
 
-bool isPointId(const ir::Module& module, ir::ValueId value) {
+bool callsPointIdIntrinsic(const ir::Module& module, ir::ValueId value) {
     return module[value].is(ir::Op::Call) && isNamed(module, module[value].callee, "DCL.HSControlPointID");
 }
 
@@ -147,13 +147,12 @@ Access accessOf(const ir::Module& module, const IntrinsicCall& call, IndexReader
     const auto operand = [&](int position) {
         return position == kAbsent ? ir::ValueId{} : module[call.call].operands[position];
     };
-    const bool isFactor = intrinsic.target == Target::OuterFactor || intrinsic.target == Target::InnerFactor;
     const ir::ValueId attribute = operand(intrinsic.attribute);
     Access access{.target = intrinsic.target,
                   .isWrite = intrinsic.isWrite,
                   .block = module[call.call].block,
                   .vertex = indices.split(operand(intrinsic.vertex)),
-                  .attribute = isFactor ? indices.whole(attribute) : indices.split(attribute),
+                  .attribute = factorKindOf(intrinsic.target) ? indices.whole(attribute) : indices.split(attribute),
                   .parts = {{call.call}}};
     if (intrinsic.mask != kAbsent) {
         const Index mask = indices.whole(operand(intrinsic.mask));
@@ -233,7 +232,7 @@ GenIsaSettings genIsaSettings(const ir::Module& module) {
 }
 
 std::vector<Access> genIsaAccesses(const dxil::Shader& shader) {
-    IndexReader indices(shader.module, isPointId);
+    IndexReader indices(shader.module, callsPointIdIntrinsic);
     std::vector<Access> accesses;
     for (const IntrinsicCall& call : intrinsicCalls(shader.module)) {
         Access& access = accesses.emplace_back(accessOf(shader.module, call, indices));

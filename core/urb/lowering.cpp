@@ -14,12 +14,6 @@ using dxil::Stage;
 
 constexpr uint8_t kWholeSlot = 0xF;
 
-std::optional<FactorKind> factorKindOf(Target target) {
-    if (target == Target::OuterFactor)
-        return FactorKind::Outer;
-    return target == Target::InnerFactor ? std::optional(FactorKind::Inner) : std::nullopt;
-}
-
 /// The mask that IGC computes for a factor's run-time index.
 std::string factorMaskFormula(const FactorRun& run, const std::string& index) {
     if (run.step == 0)

@@ -1,0 +1,288 @@
+#include "core/support/text.h"
+#include "core/urb/explain.h"
+#include "ui/views/urb/pictures.h"
+
+#include <algorithm>
+#include <bit>
+#include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/Sequence.h>
+#include <map>
+
+namespace dxlens::ui::urb_view {
+namespace {
+
+using dxil::Stage;
+using urb::CellRole;
+using urb::EntryKind;
+using urb::kSlotDwords;
+
+constexpr float kWidestColumn = 440;
+constexpr float kNarrowestColumn = 220;
+constexpr float kNumberWidth = 24;
+constexpr float kCaptionHeight = 17;
+constexpr float kSlotHeight = 22;
+constexpr float kLineStep = 13;
+constexpr uint32_t kPointsShownFirst = 2;
+
+/// An entry as its writer leaves it, or as `reader` takes it.
+struct Panel {
+    const urb::Entry* entry = nullptr;
+    const urb::ChainStage* reader = nullptr;
+};
+
+/// How a cell is drawn. Pulled wins over pushed, since it is the one that costs.
+enum class Look : uint8_t { Written, Unread, Pushed, Pulled };
+
+std::string valueText(uint32_t bits, dxil::ComponentType type) {
+    if (isFloat(type))
+        return text("{:.4g}", std::bit_cast<float>(bits));
+    const bool isSigned = type == dxil::ComponentType::I32 || type == dxil::ComponentType::I16;
+    return isSigned ? std::to_string(static_cast<int32_t>(bits)) : std::to_string(bits);
+}
+
+class PanelPainter {
+public:
+    PanelPainter(const urb::Chain& chain, const Display& display, Panel panel, float width)
+        : chain_(chain), display_(display), entry_(*panel.entry), reader_(panel.reader), width_(width),
+          name_(reader_ ? text("{} reads", abbreviationOf(reader_->stage())) : nameOf(entry_.kind)),
+          hasValues_(entry_.kind == EntryKind::Hull && display.values.size() >= entry_.slots.size() * kSlotDwords) {}
+
+    Picture paint() && {
+        addTitle();
+        const uint32_t lastPoint = entry_.slots.empty() ? 0 : entry_.slots.back().point.value_or(0);
+        const bool folds = !display_.showsAllPoints && lastPoint > kPointsShownFirst + 1;
+        for (uint32_t index = 0; index < entry_.slots.size(); ++index) {
+            const urb::Slot& slot = entry_.slots[index];
+            if (reader_ && reader_->stage() == Stage::Hull && slot.region == urb::Region::VertexHeader)
+                continue;
+            const bool startsRun =
+                index == 0 || entry_.slots[index - 1].point != slot.point ||
+                (entry_.slots[index - 1].region != slot.region && !slot.point && slot.region != urb::Region::Padding);
+            const bool isFolded = folds && slot.point >= kPointsShownFirst && slot.point < lastPoint;
+            if (startsRun && !isFolded)
+                addCaption(captionOf(slot));
+            else if (startsRun && slot.point == kPointsShownFirst)
+                addFold(index, lastPoint - 1);
+            if (!isFolded)
+                addSlot(index);
+        }
+        if (const uint64_t rest = entry_.usedBytes / urb::kSlotBytes - entry_.slots.size(); rest > 0)
+            addCaption(text("… and {} for later vertices", counted(rest, "slot")));
+        return std::move(picture_);
+    }
+
+private:
+    void addTitle() {
+        const Rect rect{0, 0, width_, kTitleHeight};
+        picture_.add(Label{rect, name_, Font::Bold});
+        const std::string sizes = text("{} B, {} lost", entry_.allocatedBytes, entry_.lostBytes());
+        picture_.add(Label{rect, reader_ ? text("of the {}", nameOf(entry_.kind)) : sizes, Font::Small, Role::DimText,
+                           Align::Right});
+        picture_.add(
+            Region{name_, rect, {}, [&chain = chain_, &entry = entry_] { return explainEntry(chain, entry); }});
+        y_ = kTitleHeight;
+    }
+
+    std::string captionOf(const urb::Slot& slot) const {
+        if (!slot.point)
+            return std::string(nameOf(slot.region));
+        return text("{} {}", entry_.kind == EntryKind::Hull ? "control point" : "vertex", *slot.point);
+    }
+
+    void addCaption(std::string caption) {
+        picture_.add(Label{
+            {kNumberWidth, y_, width_ - kNumberWidth, kCaptionHeight}, std::move(caption), Font::Small, Role::DimText});
+        y_ += kCaptionHeight;
+    }
+
+    /// One strip in place of the points in the middle, which lights up for any message that reaches them.
+    void addFold(uint32_t firstSlot, uint32_t lastPoint) {
+        const Rect rect{kNumberWidth + 1, y_ + 4, width_ - kNumberWidth - 2, kSlotHeight - 4};
+        const std::string points = text("points {} to {}", kPointsShownFirst, lastPoint);
+        picture_.add(Box{.rect = rect, .border = Role::Border, .radius = 3, .isDashed = true});
+        picture_.add(Label{rect, text("… {} …", points), Font::Small, Role::DimText, Align::Center});
+        const uint32_t endSlot = firstSlot + (lastPoint + 1 - kPointsShownFirst) * chain_.layout.hull.pointAttributes;
+        const Explanation explanation{text("Control {}", points),
+                                      {{"Slots", text("{} to {}", firstSlot, endSlot - 1)}},
+                                      {"They are laid out like the others. Switch on All points to see them."}};
+        picture_.add(Region{name_ + "/fold",
+                            rect,
+                            {},
+                            [explanation] { return explanation; },
+                            messagesAt(firstSlot * kSlotDwords, endSlot * kSlotDwords)});
+        y_ += kSlotHeight;
+    }
+
+    /// A reader's panel answers to that stage's reads, and an entry's own to all messages.
+    std::vector<Subject> messagesAt(uint32_t firstDword, uint32_t endDword) const {
+        std::vector<Subject> subjects;
+        for (size_t stage = 0; stage < chain_.stages.size(); ++stage) {
+            if (reader_ && reader_ != &chain_.stages[stage])
+                continue;
+            const std::vector<urb::Message>& messages = display_.messagesOf(chain_.stages[stage]);
+            for (size_t position = 0; position < messages.size(); ++position) {
+                const auto touches = [&](uint32_t dword) { return messages[position].touches(dword); };
+                if (messages[position].entry == entry_.kind && llvm::any_of(llvm::seq(firstDword, endDword), touches))
+                    subjects.push_back(messageSubject(stage, position, display_));
+            }
+        }
+        return subjects;
+    }
+
+    Look lookOf(uint32_t dword) const {
+        if (!reader_)
+            return Look::Written;
+        Look look = Look::Unread;
+        for (const urb::Message& message : reader_->merged)
+            if (message.entry == entry_.kind && message.touches(dword))
+                look = std::max(look, message.kind == urb::MessageKind::Pushed ? Look::Pushed : Look::Pulled);
+        return look;
+    }
+
+    Rect cellsRect(uint32_t first, uint32_t count) const {
+        const float cellWidth = (width_ - kNumberWidth) / kSlotDwords;
+        return {kNumberWidth + first * cellWidth, y_, count * cellWidth, kSlotHeight + (lines_ - 1) * kLineStep};
+    }
+
+    void addSlot(uint32_t index) {
+        const urb::Slot& slot = entry_.slots[index];
+        const bool hasFactors = std::ranges::count(slot.cells, CellRole::Factor, &urb::Cell::role) > 0;
+        lines_ = 1 + (hasFactors ? 1 : 0) + (hasValues_ && slot.region != urb::Region::Padding ? 1 : 0);
+        const float height = cellsRect(0, 1).height;
+        picture_.add(Label{
+            {0, y_, kNumberWidth - 4, height}, std::to_string(index), Font::SmallMono, Role::DimText, Align::Right});
+        std::array<Look, kSlotDwords> looks{};
+        for (uint32_t component = 0; component < kSlotDwords; ++component)
+            looks[component] = lookOf(index * kSlotDwords + component);
+        for (uint32_t first = 0, end = 1; first < kSlotDwords; first = end++) {
+            while (end < kSlotDwords && slot.cells[end].role == slot.cells[first].role &&
+                   slot.cells[end].name == slot.cells[first].name && looks[end] == looks[first])
+                ++end;
+            addRun(slot, first, end, looks[first]);
+        }
+        for (uint32_t component = 0; component < kSlotDwords; ++component)
+            addDword(slot.cells[component], index * kSlotDwords + component);
+        y_ += height;
+    }
+
+    Color colorOf(const urb::Cell& cell) const {
+        if (!cell.element)
+            return hueOf(cell.name.substr(0, cell.name.find('[')));
+        return hueOf(chain_.stages[entry_.source].source.entry->signature(cell.signature)[*cell.element].displayName());
+    }
+
+    /// Neighbouring cells that hold the same thing, as one block.
+    void addRun(const urb::Slot& slot, uint32_t first, uint32_t end, Look look) {
+        const urb::Cell& cell = slot.cells[first];
+        const Rect rect = cellsRect(first, end - first).inset(1);
+        if (cell.role == CellRole::Unused)
+            return picture_.addPadding(rect, slot.region == urb::Region::Padding ? "padding" : "");
+        if (cell.role == CellRole::Reserved) {
+            picture_.add(Box{.rect = rect, .fill = Role::Cell, .radius = 3});
+            return picture_.add(Label{rect, "reserved", Font::Small, Role::DimText, Align::Center, "res."});
+        }
+        const Color color = colorOf(cell);
+        if (look == Look::Unread)
+            picture_.add(Box{.rect = rect, .fill = color.faint(), .radius = 3});
+        else
+            picture_.add(readBox(rect, color, look != Look::Pulled));
+
+        const Color ink = look == Look::Unread ? Role::FaintText : Role::Text;
+        if (cell.role == CellRole::Factor) {
+            picture_.add(Label{lineOf(rect, 0), cell.name, Font::Small, ink, Align::Center});
+            picture_.add(Label{lineOf(rect, 1), cell.note, Font::Small, ink, Align::Center});
+            return;
+        }
+        std::string components;
+        for (uint32_t component = first; component < end; ++component)
+            components += slot.cells[component].note;
+        picture_.add(Label{lineOf(rect, 0), text("{}.{}", cell.name, components), Font::Small, ink, Align::Center,
+                           cell.name.substr(cell.name.starts_with("SV_") ? 3 : 0)});
+    }
+
+    /// One of the lines of text in a slot: the name, a factor's meaning, then the value from a run.
+    Rect lineOf(const Rect& cells, uint32_t line) const {
+        return {cells.x, y_ + line * kLineStep, cells.width, kSlotHeight};
+    }
+
+    void addDword(const urb::Cell& cell, uint32_t dword) {
+        const Rect rect = cellsRect(dword % kSlotDwords, 1);
+        const bool hasValue = hasValues_ && cell.role >= CellRole::Value;
+        const uint32_t bits = hasValue ? display_.values[dword] : 0;
+        if (hasValue)
+            picture_.add(Label{lineOf(rect, lines_ - 1), valueText(bits, cell.type), Font::SmallMono, Role::Text,
+                               Align::Center});
+        Region region{
+            text("{}/{}", name_, dword), rect, dwordSubject(entry_.kind, dword), {}, messagesAt(dword, dword + 1)};
+        if (Subject semantic = semanticAt(chain_, region.subject))
+            region.litBy.push_back(std::move(semantic));
+        region.explain = [&chain = chain_, &entry = entry_, dword, hasValue, bits, type = cell.type] {
+            Explanation explanation = explainDword(chain, entry, dword);
+            if (hasValue)
+                explanation.facts.push_back({"The GPU wrote", text("{} (0x{:08X})", valueText(bits, type), bits)});
+            return explanation;
+        };
+        picture_.add(std::move(region));
+    }
+
+    const urb::Chain& chain_;
+    const Display& display_;
+    const urb::Entry& entry_;
+    const urb::ChainStage* reader_;
+    float width_;
+    std::string name_;
+    bool hasValues_;
+    Picture picture_;
+    float y_ = 0;
+    uint32_t lines_ = 1;  ///< of the slot at `y_`
+};
+
+/// From left to right. The tall views of the hull entry stand side by side, and vertex entries share a column.
+std::vector<std::vector<Panel>> columnsOf(const urb::Chain& chain) {
+    const urb::ChainStage* geometry = chain.find(Stage::Geometry);
+    std::map<int, std::vector<Panel>> columns;
+    const auto add = [&](int column, EntryKind kind, const urb::ChainStage* reader = nullptr) {
+        if (const urb::Entry* entry = chain.find(kind))
+            columns[column].push_back({entry, reader});
+    };
+    add(0, EntryKind::Vertex);
+    if (const urb::ChainStage* hull = chain.find(Stage::Hull))
+        add(0, EntryKind::Vertex, hull);
+    add(1, EntryKind::Hull);
+    if (const urb::ChainStage* domain = chain.find(Stage::Domain))
+        add(2, EntryKind::Hull, domain);
+    add(2, EntryKind::Domain);
+    if (geometry)
+        add(3, chain.layout.isTessellated ? EntryKind::Domain : EntryKind::Vertex, geometry);
+    add(chain.layout.isTessellated ? 3 : 4, EntryKind::Geometry);
+
+    std::vector<std::vector<Panel>> result;
+    for (auto& [position, panels] : columns)
+        result.push_back(std::move(panels));
+    return result;
+}
+
+}  // namespace
+
+Box readBox(Rect rect, Color color, bool isPushed) {
+    return {
+        .rect = rect, .fill = isPushed ? color.soft() : Color(), .border = color, .radius = 3, .isDashed = !isPushed};
+}
+
+Picture layOutEntries(const urb::Chain& chain, const Display& display, Size room) {
+    const std::vector<std::vector<Panel>> columns = columnsOf(chain);
+    const float width =
+        std::clamp((room.width + kGap) / std::max<size_t>(columns.size(), 1) - kGap, kNarrowestColumn, kWidestColumn);
+    Picture picture;
+    for (size_t column = 0; column < columns.size(); ++column) {
+        float y = 0;
+        for (const Panel& panel : columns[column]) {
+            const Picture part = PanelPainter(chain, display, panel, width).paint();
+            picture.add(part, {column * (width + kGap), y});
+            y += part.size().height + kGap / 2;
+        }
+    }
+    return picture;
+}
+
+}  // namespace dxlens::ui::urb_view
