@@ -9,12 +9,12 @@ namespace {
 
 using dxil::SignatureKind;
 
-struct Side {
+struct Axis {
     uint32_t scalarCount = 0;
     ScalarSet used;
 };
 
-void appendTable(std::vector<uint32_t>& state, const Side& inputs, const Side& outputs) {
+void appendTable(std::vector<uint32_t>& state, const Axis& inputs, const Axis& outputs) {
     std::vector<uint32_t> written(llvm::divideCeil(outputs.scalarCount, 32));
     for (uint32_t scalar = 0; scalar < outputs.scalarCount; ++scalar)
         written[scalar / 32] |= uint32_t{outputs.used[scalar]} << (scalar % 32);
@@ -42,27 +42,27 @@ ScalarSet usedScalars(const dxil::EntryPoint& entry, const EntryUse& uses, Signa
 
 std::vector<uint32_t> conservativeState(const dxil::Shader& shader, const dxil::EntryPoint& entry) {
     const EntryUse uses = analyzeUse(shader, entry);
-    const auto sideOf = [&](SignatureKind kind, uint32_t stream = 0) {
-        return Side{dxil::kSignatureColumns * usedRows(entry.signature(kind), stream),
+    const auto axisOf = [&](SignatureKind kind, uint32_t stream = 0) {
+        return Axis{dxil::kSignatureColumns * usedRows(entry.signature(kind), stream),
                     usedScalars(entry, uses, kind, stream)};
     };
-    const Side inputs = sideOf(SignatureKind::Input);
+    const Axis inputs = axisOf(SignatureKind::Input);
     std::vector<uint32_t> state = {inputs.scalarCount};
     const uint32_t streams = entry.stage == dxil::Stage::Geometry ? dxil::kMaxStreams : 1;
     for (uint32_t stream = 0; stream < streams; ++stream) {
-        const Side outputs = sideOf(SignatureKind::Output, stream);
+        const Axis outputs = axisOf(SignatureKind::Output, stream);
         state.push_back(outputs.scalarCount);
         appendTable(state, inputs, outputs);
     }
     const Point third = pointOf(entry.stage, SignatureKind::PatchConstant);
     if (third == Point::None)
         return state;
-    const Side constants = sideOf(SignatureKind::PatchConstant);
+    const Axis constants = axisOf(SignatureKind::PatchConstant);
     state.push_back(constants.scalarCount);
     if (isOutput(third))
         appendTable(state, inputs, constants);
     else
-        appendTable(state, constants, sideOf(SignatureKind::Output));
+        appendTable(state, constants, axisOf(SignatureKind::Output));
     return state;
 }
 

@@ -7,6 +7,9 @@ namespace dxlens::signature {
 /// Owns cells that belong to no element, such as a row that is kept for clip and cull distances.
 inline constexpr uint32_t kNoElement = ~0U;
 
+/// Clip and cull distances may touch this many rows in all.
+inline constexpr uint32_t kClipRows = 2;
+
 struct Location {
     int32_t row = -1;  ///< -1, like col, if there is none
     int32_t col = -1;
@@ -27,6 +30,8 @@ struct Shape {
     Interpretation interpretation = Interpretation::Arbitrary;
     dxil::Interpolation mode = dxil::Interpolation::Undefined;
     uint32_t widthBits = 32;  ///< 16, 32, or 0 for a type that has no packing width
+
+    bool isFactorArray() const { return interpretation == Interpretation::TessFactor && rows > 1; }
 };
 
 Shape shapeOf(const dxil::SignatureElement& element, uint32_t id, Site site);

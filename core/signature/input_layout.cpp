@@ -11,7 +11,7 @@
 namespace dxlens::signature {
 namespace {
 
-constexpr size_t kMaxElements = 32;
+constexpr size_t kMaxInputElements = 32;
 constexpr uint32_t kSlotCount = 32;
 constexpr uint64_t kMaxVertexBytes = 2048;
 
@@ -78,9 +78,9 @@ public:
     explicit LayoutChecker(const dxil::Shader& shader) : shader_(shader) {}
 
     std::vector<Finding> check(std::span<const InputElement> layout) {
-        if (layout.size() > kMaxElements)
+        if (layout.size() > kMaxInputElements)
             report("input-count", {}, text("The input layout has {} elements.", layout.size()),
-                   text("Keep it within {}.", kMaxElements));
+                   text("Keep it within {}.", kMaxInputElements));
         for (const InputElement& element : layout) {
             const std::string name = text("{}{}", element.semantic, element.index);
             checkSemantic(element, name);

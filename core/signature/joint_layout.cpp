@@ -13,7 +13,6 @@ namespace {
 using dxil::kSignatureColumns;
 
 constexpr uint32_t kPlacementBudget = 5000;
-constexpr int kMaxClipRows = 2;
 
 struct Grids {
     std::array<Grid, 2> sides;
@@ -42,11 +41,6 @@ Grids withUnit(Grids grids, const Unit& unit, Location origin) {
     return grids;
 }
 
-bool isFactorArray(const Unit& unit) {
-    const Shape& shape = unit.members.front().shape;
-    return shape.interpretation == Interpretation::TessFactor && shape.rows > 1;
-}
-
 /// Whatever must lie to the left in a row is placed first, then the large before the small.
 auto placingOrderOf(const Unit& unit) {
     const Shape& shape = unit.members.front().shape;
@@ -57,7 +51,7 @@ auto placingOrderOf(const Unit& unit) {
         cols = std::max<int32_t>(cols, member.shape.cols);
     }
     const bool isUserData = shape.interpretation == Interpretation::Arbitrary;
-    const bool goesFirst = isUserData || shape.cols == kSignatureColumns || isFactorArray(unit);
+    const bool goesFirst = isUserData || shape.cols == kSignatureColumns || shape.isFactorArray();
     const int round = goesFirst ? 0 : shape.interpretation == Interpretation::SystemGenerated ? 2 : 1;
     const bool isOneSided = unit.members.size() == 1;
     return std::tuple(round, isOneSided, isUserData, -rows, -cols);
@@ -110,7 +104,7 @@ private:
         RowCounts bound = grids.rows();
         for (size_t side = 0; side < bound.size(); ++side) {
             bound[side] = std::max(bound[side], least_[side]);
-            if (bound[side] > limits_[side] || std::popcount(grids.clipRows[side]) > kMaxClipRows)
+            if (bound[side] > limits_[side] || std::popcount(grids.clipRows[side]) > int{kClipRows})
                 return false;
         }
         return !best_ || bound < best_->rows;
@@ -119,7 +113,7 @@ private:
     /// In each row only the outermost column is tried, as a gap beside a unit helps no later one.
     Location spotInRow(const Grids& grids, const Unit& unit, int32_t row) const {
         for (int32_t step = 0; step < static_cast<int32_t>(kSignatureColumns); ++step) {
-            const Location origin = {row, isFactorArray(unit) ? 3 - step : step};
+            const Location origin = {row, unit.members.front().shape.isFactorArray() ? 3 - step : step};
             if (accepts(grids, unit, origin))
                 return origin;
         }

@@ -117,7 +117,7 @@ void checkWholeSignature(const Shader& hull, const Shader& domain, const Link& l
         findings.push_back(linkError(
             hull, domain, "tess-signature",
             text("The domain shader does not declare {} as the hull shader's {} signature has it, as {}.",
-                 outputs[id].displayName(), what,
+                 exactName(outputs[id], outputs), what,
                  typeName(outputs[id], hull.has(dxil::ShaderFlag::NativeLowPrecision))),
             text("Give both stages the same {} struct, even if the domain shader does not read all of it.", what)));
         findings.back().subject = subjectOf(outputs[id], 0);

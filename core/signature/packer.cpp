@@ -9,13 +9,8 @@ namespace {
 using dxil::kSignatureColumns;
 using dxil::kSignatureRows;
 
-constexpr uint32_t kClipRows = 2;
 constexpr SearchArea kClipArea = {.rowCount = kClipRows};
 constexpr uint32_t kLastColumn = kSignatureColumns - 1;
-
-bool isFactorArray(const Shape& shape) {
-    return shape.interpretation == Interpretation::TessFactor && shape.rows > 1;
-}
 
 Step fitStep(Grid& grid, const Shape& shape, Phase phase, SearchArea area) {
     Step step{.element = shape.element, .phase = phase};
@@ -83,7 +78,7 @@ void packPrefixStable(std::span<const Shape> shapes, std::vector<Step>& steps) {
     for (const Shape& shape : shapes) {
         if (shape.interpretation == Interpretation::ClipCull)
             steps.push_back(clipRows.place(grid, shape));
-        else if (isFactorArray(shape))
+        else if (shape.isFactorArray())
             steps.push_back(fitStep(grid, shape, Phase::FactorColumn, {.firstCol = kLastColumn}));
         else
             steps.push_back(fitStep(grid, shape, Phase::InOrder, {}));

@@ -62,7 +62,7 @@ struct Declaration {
         std::ranges::sort(decisive);
         std::vector<std::string> names;
         for (const uint32_t id : decisive)
-            names.push_back(elements[id].displayName());
+            names.push_back(exactName(elements[id], elements));
         return names;
     }
 
@@ -94,7 +94,7 @@ void blameEarlier(const Declaration& here, const Declaration& there, std::vector
 }
 
 std::string declaredAs(const SignatureElement& element, const SignatureElement& other, Site site) {
-    const std::string type = typeName(element, site.isNative16Bit);
+    std::string type = typeName(element, site.isNative16Bit);
     if (element.interpolation == other.interpolation)
         return type;
     return text("{} {}", dxil::nameOf(element.interpolation), type);
@@ -118,8 +118,8 @@ void blameShapes(const Declaration& producer, const Declaration& consumer, std::
         changed[id] = output;
         changed[id].stream = 0;
         if (consumer.wouldMove(changed, consumer.moved))
-            reasons.push_back(text("{} is {} in {} but {} in {}", input.displayName(), asOutput, producer.name, asInput,
-                                   consumer.name));
+            reasons.push_back(text("{} is {} in {} but {} in {}", exactName(input, consumer.elements), asOutput,
+                                   producer.name, asInput, consumer.name));
     }
 }
 

@@ -5,6 +5,7 @@
 #include "core/signature/wording.h"
 #include "core/support/text.h"
 
+#include <algorithm>
 #include <bit>
 #include <llvm/ADT/StringRef.h>
 #include <set>
@@ -18,7 +19,6 @@ using dxil::SemanticKind;
 using dxil::SignatureElement;
 
 constexpr size_t kMaxNameLength = 64;
-constexpr uint32_t kMaxClipRows = 2;
 constexpr uint32_t kMaxClipColumns = 8;
 
 /// The type that a system value must have, if the element's is another.
@@ -151,11 +151,11 @@ private:
             clipRows_ |= uint64_t{1} << (element.startRow + row);
         clipColumns_ += element.cols;
         const auto rows = static_cast<uint32_t>(std::popcount(clipRows_));
-        if (rows > kMaxClipRows || clipColumns_ > kMaxClipColumns)
+        if (rows > kClipRows || clipColumns_ > kMaxClipColumns)
             report(element, "signature-clip-cull",
                    text("brings the clip and cull distances to {} in {}", counted(clipColumns_, "column"),
                         counted(rows, "row")),
-                   text("Keep them within {} columns in {} rows.", kMaxClipColumns, kMaxClipRows));
+                   text("Keep them within {} columns in {} rows.", kMaxClipColumns, kClipRows));
     }
 
     const dxil::Signature& elements_;

@@ -1,6 +1,6 @@
 #include "core/signature/wires.h"
 
-#include "core/signature/point.h"
+#include "core/signature/wording.h"
 
 #include <algorithm>
 #include <llvm/ADT/StringRef.h>
@@ -204,7 +204,7 @@ std::string nameOf(const Wire& wire, const dxil::EntryPoint& consumer) {
     const auto first = part.indices.begin() + wire.to.row;
     part.indices = std::vector(first, first + wire.rows);
     part.rows = wire.rows;
-    return part.displayName();
+    return exactName(part, consumer.signature(wire.to.kind));
 }
 
 }  // namespace dxlens::signature

@@ -3,7 +3,7 @@
 #include "core/signature/masks.h"
 #include "core/support/text.h"
 
-#include <llvm/ADT/StringExtras.h>
+#include <algorithm>
 
 namespace dxlens::signature {
 
@@ -23,6 +23,15 @@ std::string typeName(const dxil::SignatureElement& element, bool isNative16Bit) 
     return element.rows > 1 ? text("{}[{}]", name, element.rows) : name;
 }
 
+std::string exactName(const dxil::SignatureElement& element, const dxil::Signature& among) {
+    const auto isCalled = [&](std::string_view name) { return equalsIgnoringCase(element.semantic, name); };
+    const bool isNumbered = isCalled("TEXCOORD") || isCalled("COLOR") ||
+                            std::ranges::any_of(among, [&](const dxil::SignatureElement& other) {
+                                return other.indices.back() != 0 && isCalled(other.semantic);
+                            });
+    return element.displayName() + (isNumbered && element.indices == std::vector{0U} ? "0" : "");
+}
+
 std::string registerName(Location start, uint32_t rows, uint32_t cols) {
     if (!start.isAllocated())
         return "no register";
@@ -38,12 +47,6 @@ std::string registerName(const dxil::SignatureElement& element) {
 
 std::string theShader(dxil::Stage stage) {
     return text("the {} shader", dxil::nameOf(stage));
-}
-
-std::string capitalized(std::string sentence) {
-    if (!sentence.empty())
-        sentence.front() = llvm::toUpper(sentence.front());
-    return sentence;
 }
 
 std::string describe(const Refusal& refusal, const dxil::Signature& elements) {
@@ -62,8 +65,7 @@ std::string describe(const Refusal& refusal, const dxil::Signature& elements) {
     case Rule::Interpolation:
         return text("{} is {}, and a register has one interpolation mode", name, dxil::nameOf(blocker.interpolation));
     case Rule::DataWidth: return text("{} has components of another size, and a register has one size", name);
-    case Rule::ComponentOrder:
-        return text("it would be on the wrong side of {}: user data comes first, generated values last", name);
+    case Rule::ComponentOrder: return text("it would be on the wrong side of {}", name);
     default: return text("{} is in the way", name);
     }
 }

@@ -10,13 +10,15 @@ std::string_view scalarName(dxil::ComponentType type, bool isNative16Bit);
 /// "float3", "uint[2]".
 std::string typeName(const dxil::SignatureElement& element, bool isNative16Bit);
 
+/// The display name, but with its index 0 where the bare name could mean another element: "TEXCOORD0".
+std::string exactName(const dxil::SignatureElement& element, const dxil::Signature& among);
+
 /// "register 1.xy", "registers 3-4.w", or "no register".
 std::string registerName(Location start, uint32_t rows, uint32_t cols);
 std::string registerName(const dxil::SignatureElement& element);
 
 /// "the vertex shader".
 std::string theShader(dxil::Stage stage);
-std::string capitalized(std::string sentence);
 
 /// Why a spot was refused, naming the occupant to blame: "UV is linear, and a register has one interpolation mode".
 std::string describe(const Refusal& refusal, const dxil::Signature& elements);

@@ -21,13 +21,31 @@ using Mark = LegendItem::Mark;
 
 enum class Mode : uint8_t { Layout, Steps, WhatIf };
 
-void layoutLegend() {
-    legend({{Role::Neutral, "used by the code"},
-            {Role::Neutral, "unused", Mark::Faint},
-            {Role::Cell, "free", Mark::Solid},
-            {Role::FaintText, "kept for clip and cull", Mark::Hatch},
-            {Role::Text, "arrow: indexed dynamically", Mark::Line},
-            {Role::Neutral, "has no register", Mark::Outline}});
+const LegendItem kReservedLegend = {Role::FaintText, "kept for clip and cull", Mark::Hatch};
+
+/// Only the marks that these sheets have.
+void layoutLegend(std::span<const Sheet> sheets) {
+    bool hasDistances = false;
+    bool hasDynamicRows = false;
+    bool hasUnplaced = false;
+    for (const Sheet& sheet : sheets) {
+        for (const uint32_t id : sheet.elements()) {
+            const dxil::SignatureElement& element = sheet.analysis.elements[id];
+            hasDistances |=
+                interpretationOf(element.kind, sheet.analysis.site.point) == signature::Interpretation::ClipCull;
+            hasDynamicRows |= sheet.analysis.use[id].actual.dynamic != 0;
+            hasUnplaced |= !element.isAllocated();
+        }
+    }
+    std::vector<LegendItem> items = {
+        {Role::Accent, "used by the code"}, {Role::Accent, "unused", Mark::Faint}, {Role::Cell, "free", Mark::Solid}};
+    if (hasDistances)
+        items.push_back(kReservedLegend);
+    if (hasDynamicRows)
+        items.push_back({Role::Text, "arrow: dynamic index", Mark::Line});
+    if (hasUnplaced)
+        items.push_back({Role::Accent, "no register", Mark::DashedLine});
+    legend(items);
 }
 
 std::string describeDraft(const Model& model) {
@@ -102,7 +120,7 @@ private:
         }
         for (const std::string& fault : model.faults)
             banner(fault, Role::Error);
-        layoutLegend();
+        layoutLegend(model.sheets);
         canvas(frame, "signatures", [&](Size room) { return layOutSheets(model, room); });
     }
 
@@ -126,8 +144,8 @@ private:
             showStep(walk, shown + 1, frame);
         legend({{Role::Success, "placed in this step", Mark::Outline},
                 {Role::Error, "refused spot", Mark::Solid},
-                {Role::Error, "refused row", Mark::DashedLine},
-                {Role::FaintText, "kept for clip and cull", Mark::Hatch}});
+                {Role::Error, "whole row refused", Mark::Line},
+                kReservedLegend});
         const CanvasEvents events = canvas(frame, "packer", [&](Size room) { return layOutStep(walk, shown, room); },
                                            {.revision = 2 * shown + static_cast<size_t>(walk.strategy)});
         step_ = clickedPosition(events, "queue/").value_or(step_);
@@ -154,7 +172,7 @@ private:
             options.draft = std::move(draft);
         for (const std::string& fault : model.draftFaults)
             banner(fault, Role::Error);
-        layoutLegend();
+        layoutLegend({&model.drafted, 1});
         const CanvasEvents events = canvas(
             frame, "what-if", [&](Size room) { return layOutDraft(model, member_, room); }, {.revision = member_});
         followClick(model, events);

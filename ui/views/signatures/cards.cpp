@@ -18,7 +18,6 @@ constexpr float kSectionGap = 12;
 constexpr float kHeadingHeight = 26;
 constexpr float kTitleHeight = 20;
 constexpr float kMeterHeight = 4;
-constexpr float kModeWidth = 48;
 constexpr float kGridTop = kCardPadding + kTitleHeight + kMeterHeight + 5 + kLettersHeight;
 constexpr float kCodeLineHeight = 19;
 
@@ -217,7 +216,7 @@ Picture cardContents(const Card& card, float width, uint32_t rows, float rowHeig
     if (hasNotes)
         addNotes(picture, frame, elements, width - kCardPadding);
     else if (hasModes)
-        addRowModes(picture, frame, elements, kModeWidth);
+        addRowModes(picture, frame, elements);
     addUnplaced(picture, elements, {left + 1.5F, frame.rowRect(0, rows).bottom()}, width - left - kCardPadding);
     return picture;
 }
@@ -244,7 +243,7 @@ void addHeading(Picture& picture, const Sheet& sheet, float top, float width) {
     const float height = kHeadingHeight - 4;
     picture.add(Label{{2, top, titleWidth, height}, sheet.title, Font::Bold});
     picture.add(Label{{2 + titleWidth, top + 1, width - titleWidth - 2, height},
-                      text("{} · {}", nameOf(sheet.analysis.site.point), summarize(sheet.analysis, sheet.stream)),
+                      text("{} · {}", nameOf(sheet.analysis.site.point), counted(sheet.elements().size(), "element")),
                       Font::Small,
                       Role::DimText});
 }

@@ -17,37 +17,49 @@ constexpr float kCellGap = 1.5F;
 constexpr float kBlockRadius = 4;
 constexpr int32_t kColumns = dxil::kSignatureColumns;
 
-/// From the whole name down to a few letters, all with the index.
-std::vector<std::string> spellingsOf(const SignatureElement& element) {
-    const std::string whole = element.displayName();
-    llvm::StringRef stem = element.semantic;
-    const std::string index = whole.substr(std::min(stem.size(), whole.size()));
-    stem.consume_front_insensitive("SV_");
-    switch (element.kind) {
-    case dxil::SemanticKind::RenderTargetArrayIndex: return {whole, stem.str(), "RT index", "RT"};
-    case dxil::SemanticKind::ViewportArrayIndex: return {whole, stem.str(), "Viewport", "VP"};
-    case dxil::SemanticKind::InsideTessFactor: return {whole, stem.str(), "Inside"};
-    case dxil::SemanticKind::TessFactor: return {whole, stem.str(), "Edge"};
-    case dxil::SemanticKind::IsFrontFace: return {whole, stem.str(), "Front"};
-    default: break;
+/// What a system value is called where its name does not fit.
+std::string_view nicknameOf(dxil::SemanticKind kind) {
+    switch (kind) {
+    case dxil::SemanticKind::RenderTargetArrayIndex: return "Slice";
+    case dxil::SemanticKind::ViewportArrayIndex: return "Viewport";
+    case dxil::SemanticKind::ClipDistance: return "Clip";
+    case dxil::SemanticKind::CullDistance: return "Cull";
+    case dxil::SemanticKind::TessFactor: return "Edge";
+    case dxil::SemanticKind::InsideTessFactor: return "Inside";
+    case dxil::SemanticKind::IsFrontFace: return "Front";
+    case dxil::SemanticKind::PrimitiveID: return "PrimID";
+    default: return {};
     }
-    std::vector<std::string> spellings = {whole, stem.str() + index};
-    for (size_t kept = std::min<size_t>(stem.size(), 16); kept-- > 2;)
-        spellings.push_back(stem.take_front(kept).str() + "…" + index);
-    return spellings;
 }
 
+/// The longest spelling that fits, in the largest font: lying, then standing, then cut short in front of its index.
 Label nameLabel(const SignatureElement& element, Rect rect, Color color) {
-    Label label{
-        .rect = rect, .text = element.displayName(), .font = Font::Body, .color = color, .align = Align::Center};
-    if (rect.height >= lineHeight(Font::Body) && textWidth(label.text, label.font) <= rect.width)
+    const std::string whole = element.displayName();
+    const std::string index = whole.substr(element.semantic.size());
+    llvm::StringRef stem = element.semantic;
+    stem.consume_front_insensitive("SV_");
+    std::vector<std::string> spellings = {whole, stem.str() + index};
+    if (const std::string_view nickname = nicknameOf(element.kind); !nickname.empty())
+        spellings.push_back((stem = nickname).str() + index);
+
+    Label label{.rect = rect, .color = color, .align = Align::Center};
+    const auto fits = [&](const std::string& spelling, Font font, bool isVertical) {
+        label.text = spelling;
+        label.font = font;
+        label.isVertical = isVertical;
+        return textWidth(spelling, font) <= (isVertical ? rect.height - 4 : rect.width);
+    };
+    if (fits(whole, Font::Body, false))
         return label;
-    label.font = rect.width < 44 ? Font::Tiny : Font::Small;
-    for (std::string& spelling : spellingsOf(element)) {
-        label.text = std::move(spelling);
-        if (textWidth(label.text, label.font) <= rect.width)
-            break;
-    }
+    for (const Font font : {Font::Small, Font::Tiny})
+        for (const bool isVertical : {false, true})
+            for (const std::string& spelling : spellings)
+                if (fits(spelling, font, isVertical))
+                    return label;
+    label.isVertical = rect.height > rect.width + 8;
+    const float room = label.isVertical ? rect.height - 4 : rect.width;
+    const std::string shortIndex = element.indices.front() == 0 ? "" : std::to_string(element.indices.front());
+    label.text = elided(stem, room - textWidth(shortIndex, label.font), label.font) + shortIndex;
     return label;
 }
 
@@ -55,13 +67,18 @@ void addCaption(Picture& picture, const Placed& placed, Rect block, bool isUsed)
     const float nameHeight = lineHeight(Font::Body);
     const float typeHeight = lineHeight(Font::Tiny);
     const std::string type = signature::typeName(placed.element(), placed.sheet.analysis.site.isNative16Bit);
-    Rect name = block.inset(2, 0);
-    if (block.height >= nameHeight + typeHeight + 2 && textWidth(type, Font::Tiny) <= name.width) {
-        name = {name.x, block.center().y - (nameHeight + typeHeight) / 2, name.width, nameHeight};
-        picture.add(
-            Label{{name.x, name.bottom() - 1, name.width, typeHeight}, type, Font::Tiny, Role::DimText, Align::Center});
+    Label name = nameLabel(placed.element(), block.inset(1.5F, 0), isUsed ? Role::Text : Role::DimText);
+    if (!name.isVertical && block.height >= nameHeight + typeHeight + 2 &&
+        textWidth(type, Font::Tiny) <= name.rect.width) {
+        name.rect.y = block.center().y - (nameHeight + typeHeight) / 2;
+        name.rect.height = nameHeight;
+        picture.add(Label{{block.x, name.rect.bottom() - 1, block.width, typeHeight},
+                          type,
+                          Font::Tiny,
+                          Role::DimText,
+                          Align::Center});
     }
-    picture.add(nameLabel(placed.element(), name, isUsed ? Role::Text : Role::DimText));
+    picture.add(std::move(name));
 }
 
 /// Tints the runs of cells that the code uses; the rest of the block stays faint.
@@ -175,15 +192,15 @@ void addElement(Picture& picture, const GridFrame& frame, const Placed& placed) 
     picture.add(placed.region(block));
 }
 
-void addRowModes(Picture& picture, const GridFrame& frame, std::span<const Placed> placed, float width) {
+void addRowModes(Picture& picture, const GridFrame& frame, std::span<const Placed> placed) {
     for (int32_t row = 0; row < static_cast<int32_t>(frame.rows); ++row) {
         const auto occupant = std::ranges::find_if(placed, [&](const Placed& other) { return covers(other, row); });
         if (occupant == placed.end() || occupant->element().interpolation == Interpolation::Undefined)
             continue;
         const Interpolation mode = occupant->element().interpolation;
         const Rect cells = frame.rowRect(row);
-        picture.add(Label{.rect = {cells.right() + 4, cells.y, width - 4, cells.height},
-                          .text = std::string(width > 100 ? dxil::nameOf(mode) : shortNameOf(mode)),
+        picture.add(Label{.rect = {cells.right() + 4, cells.y, kModeWidth - 4, cells.height},
+                          .text = std::string(shortNameOf(mode)),
                           .font = Font::Tiny,
                           .color = Role::DimText});
     }

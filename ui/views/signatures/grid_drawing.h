@@ -12,6 +12,7 @@ inline constexpr float kCardPadding = 10;
 inline constexpr float kCardRadius = 7;
 inline constexpr float kNumberWidth = 19;
 inline constexpr float kLettersHeight = 17;
+inline constexpr float kModeWidth = 50;
 inline constexpr float kChipHeight = 22;
 
 /// Where the cells of a grid lie. Row numbers go on its left, and column letters above.
@@ -45,7 +46,7 @@ void addEmptyCells(Picture& picture, const GridFrame& frame, uint32_t rows);
 void addReservedCells(Picture& picture, const GridFrame& frame, uint32_t reservedRows, std::span<const Placed> placed);
 void addElement(Picture& picture, const GridFrame& frame, const Placed& placed);
 /// To the right of the grid.
-void addRowModes(Picture& picture, const GridFrame& frame, std::span<const Placed> placed, float width);
+void addRowModes(Picture& picture, const GridFrame& frame, std::span<const Placed> placed);
 
 /// Lays small rectangles out like words.
 class ChipFlow {

@@ -13,8 +13,8 @@ namespace {
 using signature::Refusal;
 using signature::Step;
 
-constexpr float kModeWidth = 54;
 constexpr float kMarkSize = 14;
+constexpr float kVerdictIndent = kModeWidth + 10;
 
 Placed placedBy(const Walk& walk, size_t step) {
     return {walk.sheet, walk.steps[step]->element, walk.strategy};
@@ -34,7 +34,7 @@ float addQueue(Picture& picture, const Walk& walk, size_t current, float width) 
                                 : step == current ? hue.soft()
                                                   : hue.faint(),
                         .border = step == current ? hue : hue.faded(0.5F),
-                        .radius = kChipHeight / 2,
+                        .radius = 4,
                         .borderWidth = step == current ? 2.0F : 1.0F,
                         .isDashed = isWaiting});
         picture.add(Label{chip, name, Font::Small, step == current ? Role::Text : Role::DimText, Align::Center});
@@ -52,16 +52,19 @@ Region refusalRegion(const Walk& walk, const Step& step, const Refusal& refusal,
             }};
 }
 
-/// A cross in the corner of the cell where the element would have started; a frame around a row that refuses it whole.
+/// A cross in the corner of the cell where the element would have started; a row that refuses it whole is dimmed and
+/// barred.
 void addRefusalMark(Picture& picture, const GridFrame& frame, const Walk& walk, const Step& step,
                     const Refusal& refusal) {
     if (refusal.spot.col < 0) {
-        picture.add(Box{
-            .rect = frame.rowRect(refusal.spot.row).inset(0.5F), .border = Role::Error, .radius = 5, .isDashed = true});
+        const Rect row = frame.rowRect(refusal.spot.row);
+        picture.add(Box{.rect = row, .fill = Color(Role::Panel).faded(0.35F)});
+        picture.add(
+            Box{.rect = {row.right() + kModeWidth, row.y + 3, 3, row.height - 6}, .fill = Role::Error, .radius = 1});
         return;
     }
     const Rect cell = frame.rectOf(refusal.spot);
-    const Rect mark = {cell.x + 3, cell.y + 3, kMarkSize, kMarkSize};
+    const Rect mark = {cell.x + 3, cell.bottom() - kMarkSize - 4, kMarkSize, kMarkSize};
     const Rect cross = mark.inset(4.5F);
     picture.add(Box{.rect = mark, .fill = Role::Error, .radius = kMarkSize / 2});
     picture.add(
@@ -91,7 +94,7 @@ void addVerdicts(Picture& picture, const GridFrame& frame, const Walk& walk, con
     const dxil::Signature& elements = walk.sheet.analysis.elements;
     const auto besideRow = [&](int32_t row) {
         const Rect cells = frame.rowRect(row);
-        return Rect{cells.right() + kModeWidth + 6, cells.y, right - cells.right() - kModeWidth - 6, cells.height};
+        return Rect{cells.right() + kVerdictIndent, cells.y, right - cells.right() - kVerdictIndent, cells.height};
     };
     for (const Refusal& refusal : signature::refusedRows(step)) {
         const Rect rect = besideRow(refusal.spot.row);
@@ -126,7 +129,7 @@ Picture gridAfter(const Walk& walk, size_t current, const GridFrame& frame) {
     addReservedCells(picture, frame, reservedRows, elements);
     for (const Placed& placed : elements)
         addElement(picture, frame, placed);
-    addRowModes(picture, frame, elements, kModeWidth);
+    addRowModes(picture, frame, elements);
     if (const Placed newest = placedBy(walk, current); newest.location().isAllocated())
         picture.add(Box{.rect = frame.rectOf(newest.location(), newest.element().rows, newest.element().cols),
                         .border = Role::Success,
