@@ -3,6 +3,7 @@
 #include "core/container/root_signature_text.h"
 #include "core/ir/edit/clone.h"
 #include "core/patch/edits.h"
+#include "core/raytracing/patch/global_signature.h"
 #include "core/raytracing/patch/rewrite.h"
 
 #include <algorithm>
@@ -189,6 +190,7 @@ Expected<RecordPatch> patchRecords(std::span<dxil::Shader> shaders, const Record
     RecordPatch result{.log = {.pass = "records", .notes = plan.notes}, .staticSamplers = plan.staticSamplers};
     DXLENS_TRY(Patcher(copies, plan, result.log).apply(options, views));
     const size_t removedCount = removeReplacedResources(copies, plan, result.log);
+    DXLENS_TRY(extendGlobalRootSignatures(copies, result.log));
     result.tables = declaredTables(copies);
     result.views = views.all();
     result.log.requirements = requirementsOf(copies, options);

@@ -61,8 +61,8 @@ struct RecordPatch {
     std::vector<container::StaticSampler> staticSamplers;
 };
 
-/// Patches the libraries together and leaves other shaders alone. On failure nothing has changed. The subobjects stay
-/// as they are, and so still describe the records.
+/// Patches the libraries together and leaves other shaders alone. On failure nothing has changed. Local root
+/// signatures stay, and so still describe the records; the libraries' global ones gain the new bindings.
 Expected<RecordPatch> patchRecords(std::span<dxil::Shader> shaders, const RecordPatchOptions& options = {});
 
 }  // namespace dxlens::raytracing

@@ -68,6 +68,17 @@ TEST(RecordPatch, ReportsAConstantPastTheDeclaredCount) {
     EXPECT_THAT(machine.tablesRead(), IsEmpty());
 }
 
+TEST(RecordPatch, ReadsMinPrecisionConstantsFromWholeWords) {
+    Libraries libraries({"records/everything.lib.dxil"});
+    const ir::Module& module = libraries.front().module;
+    const RecordMachine machine(libraries.patch().front(), "Hit");
+    std::vector<uint64_t> narrowed;
+    for (const patch::Edit& edit : libraries.result.log.edits)
+        if (edit.result && (module[edit.result].is(Op::FPTrunc) || module[edit.result].is(Op::Trunc)))
+            narrowed.push_back(machine.evaluate(module[edit.result].operands[0]));
+    EXPECT_THAT(narrowed, testing::IsSupersetOf({wordAt(kRecord + 32 + 4), wordAt(kRecord + 32 + 8)}));
+}
+
 TEST(RecordPatch, RewritesConstantLoadsByByteOffset) {
     Libraries libraries({kConstantsLibrary});
     ir::Module& module = libraries.front().module;

@@ -221,6 +221,25 @@ TEST(RecordPatch, ChecksItsOptionsAndChangesNothingWhenItFails) {
                 HasSubstr("no ray-tracing shader"));
 }
 
+TEST(RecordPatch, KeepsSharedHelpersAsTheyAreForOtherEntryPoints) {
+    for (const std::string_view name : {"records/everything.lib.dxil", "records/everything.lib.sm69.dxil"}) {
+        Libraries libraries({name});
+        EXPECT_EQ(calleeOf(libraries.patch().front(), "CS"), "H");
+        EXPECT_EQ(calleeOf(libraries.front(), "G"), "H_for_Hit");
+        EXPECT_THAT(libraries.resourceNames(), AllOf(Contains("mats"), Not(Contains("img"))));
+    }
+}
+
+TEST(RecordPatch, ExtendsTheGlobalRootSignaturesOfAllLibrariesAlike) {
+    Libraries libraries({"run/rt_two_libraries.lib.dxil", "run/rt_two_libraries.hit.lib.dxil"});
+    libraries.patch();
+    const StateObject state = valueOf(buildStateObject(std::array<const dxil::Shader*, 2>{&libraries.front(), &libraries.shaders[1]}));
+    EXPECT_EQ(*state.globalRootSignature(*state.findExport("Hit")), *state.globalRootSignature(*state.findExport("Miss")));
+    EXPECT_THAT(boundBy(state, 0), Each(BoundBy::Global));
+    EXPECT_THAT(boundBy(state, 1), Each(BoundBy::Global));
+    EXPECT_THAT(libraries.result.log.notes, Contains(HasSubstr("MainGlobals now has, from parameter 3 on: SRV(t0, space=214743647)")));
+}
+
 TEST(RecordPatch, LeavesNoLocalBindingInAnyRunnableLibrary) {
     for (const std::string& name : test::dataFiles("run", ".lib.dxil")) {
         Libraries libraries({name});

@@ -1,4 +1,4 @@
-#include "core/raytracing/explain_records.h"
+#include "core/raytracing/patch_records.h"
 #include "core/raytracing/record_members.h"
 #include "core/support/files.h"
 #include "ui/view.h"
@@ -83,6 +83,8 @@ private:
             if (link("Give its local root signatures and hit groups"))
                 page_ = Page::StateObject;
         }
+        if (std::ranges::count(frame.scene.shader().resources, raytracing::kTableSpace, &dxil::Resource::space) != 0)
+            banner("This library is patched: its shaders load these arguments from the tables themselves.", Role::Accent);
         legend({{Role::Neutral, "identifier"},
                 {Role::Accent, "argument"},
                 {Role::Accent, "unused", LegendItem::Mark::Faint},

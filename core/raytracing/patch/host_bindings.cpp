@@ -189,20 +189,21 @@ Expected<ir::FunctionId> declareRecordOffset(ir::Module& module) {
     return existing ? existing : module.addFunction(kRecordOffsetFunction, type);
 }
 
-std::vector<patch::HostRequirement> requirementsOf(std::span<const dxil::Shader> shaders,
-                                                   const RecordPatchOptions& options) {
+std::vector<const Resource*> hostResources(std::span<const dxil::Shader> shaders) {
     std::map<std::tuple<uint32_t, ResourceClass, uint32_t>, const Resource*> declared;
-    bool callsHost = false;
-    for (const dxil::Shader& shader : shaders) {
-        callsHost |= static_cast<bool>(shader.module.findFunction(kRecordOffsetFunction));
+    for (const dxil::Shader& shader : shaders)
         for (const Resource& resource : shader.resources)
             if (shader.isLibrary() && isReservedSpace(resource.space))
                 declared.try_emplace({resource.space, resource.resourceClass(), resource.lowerBound}, &resource);
-    }
+    const auto resources = llvm::make_second_range(declared);
+    return {resources.begin(), resources.end()};
+}
+
+std::vector<patch::HostRequirement> requirementsOf(std::span<const dxil::Shader> shaders, const RecordPatchOptions& options) {
     std::vector<patch::HostRequirement> requirements;
-    for (const auto& [place, resource] : declared)
+    for (const Resource* resource : hostResources(shaders))
         requirements.push_back({resource->name, resource->binding(), purposeOf(*resource, options)});
-    if (callsHost)
+    if (std::ranges::any_of(shaders, [](const dxil::Shader& shader) { return static_cast<bool>(shader.module.findFunction(kRecordOffsetFunction)); }))
         requirements.push_back(
             {std::string(dxil::unmangled(kRecordOffsetFunction)), "",
              "an exported function `uint ()` that gives the running record's byte offset in its table"});
@@ -211,11 +212,9 @@ std::vector<patch::HostRequirement> requirementsOf(std::span<const dxil::Shader>
 
 std::vector<TableKind> declaredTables(std::span<const dxil::Shader> shaders) {
     std::vector<TableKind> tables;
-    for (const TableKind table : kTableKinds)
-        if (std::ranges::any_of(shaders, [&](const dxil::Shader& shader) {
-                return std::ranges::count(shader.resources, table, tableAt) != 0;
-            }))
-            tables.push_back(table);
+    for (const Resource* resource : hostResources(shaders))
+        if (const std::optional<TableKind> table = tableAt(*resource))
+            tables.push_back(*table);
     return tables;
 }
 

@@ -34,6 +34,8 @@ size_t declareView(dxil::Shader& library, const HeapView& view, ir::TypeId objec
 
 Expected<ir::FunctionId> declareRecordOffset(ir::Module& module);
 
+/// The resources in reserved spaces that these libraries declare, each once, by space and register.
+std::vector<const dxil::Resource*> hostResources(std::span<const dxil::Shader> shaders);
 /// What the host must supply for these libraries, each thing once.
 std::vector<patch::HostRequirement> requirementsOf(std::span<const dxil::Shader> shaders,
                                                    const RecordPatchOptions& options);

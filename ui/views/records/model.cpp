@@ -53,7 +53,8 @@ Expected<RecordsModel> buildRecordsModel(const Scene& scene, const RecordsOption
     else
         takeOrNote(loadApplicationState(inputs.stateObjectFile, inputs.localRootSignatureFile), model.application,
                    model);
-    DXLENS_ASSIGN(model.state, buildStateObject(scene.shaders(), model.application));
+    // No patch changes a record, and after `records` only the originals still tell what each argument feeds.
+    DXLENS_ASSIGN(model.state, buildStateObject(scene.originals, model.application));
     if (!takeOrNote(layOutTables(model.state, options.tables), model.tables, model)) {
         DXLENS_ASSIGN(model.tables, layOutTables(model.state));
     }
