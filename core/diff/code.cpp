@@ -121,13 +121,19 @@ private:
         return before_[before].isInstruction() ? valuePartners_[before.index] == after : !after_[after].isInstruction();
     }
 
+    /// An edge belongs to the branch that takes it, which stays the same when code above it gets blocks of its own.
+    ir::BlockId sourceOfEdge(ir::BlockId before) const {
+        const ir::ValueId branch = valuePartners_[before_[before].last.index];
+        return branch ? after_[branch].block : blockPartners_[before.index];
+    }
+
     bool phisCorrespond(const ir::Value& before, const ir::Value& after) const {
         llvm::SmallDenseMap<ir::BlockId, ir::ValueId, 4> incoming;
         for (const auto [block, value] : llvm::zip(after.targets, after.operands))
             incoming[block] = value;
         return llvm::all_of(llvm::zip(before.targets, before.operands), [&](const auto& input) {
             const auto [block, value] = input;
-            const ir::ValueId other = incoming.lookup(blockPartners_[block.index]);
+            const ir::ValueId other = incoming.lookup(sourceOfEdge(block));
             return other && corresponds(value, other) &&
                    (before_[value].isInstruction() || before_[value].bits == after_[other].bits);
         });

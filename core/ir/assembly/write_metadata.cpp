@@ -10,10 +10,11 @@ namespace {
 
 namespace dwarf = llvm::dwarf;
 
+// LLVM's own tags for variables, which later versions dropped.
+constexpr uint64_t kAutoVariable = 0x100;
+constexpr uint64_t kArgumentVariable = 0x101;
+
 llvm::StringRef tagName(uint64_t tag) {
-    // LLVM's own tags for variables, which later versions dropped.
-    constexpr uint64_t kAutoVariable = 0x100;
-    constexpr uint64_t kArgumentVariable = 0x101;
     if (tag == kAutoVariable || tag == kArgumentVariable)
         return tag == kAutoVariable ? "DW_TAG_auto_variable" : "DW_TAG_arg_variable";
     return dwarf::TagString(static_cast<unsigned>(tag));
@@ -117,7 +118,8 @@ void Writer::debugNode(const Metadata& node) {
         const uint64_t number = debugNumber(node, field.name);
         const std::string_view string = reference ? std::string_view(module_[reference].string) : "";
         const bool isDefault = field.kind == DebugFieldKind::Text ? string.empty() : !reference && number == 0;
-        if ((isDefault && !field.printsDefault) || isUsualTag(field, number))
+        const bool isArgumentNumber = field.name == "arg" && debugNumber(node, "tag") == kArgumentVariable;
+        if ((isDefault && !field.printsDefault && !isArgumentNumber) || isUsualTag(field, number))
             continue;
         out_ << separator << field.name << ": ";
         if (field.kind == DebugFieldKind::Text) {

@@ -1,0 +1,126 @@
+#include "core/diff/diff.h"
+#include "core/ir/builder.h"
+#include "core/ir/edit/clone.h"
+#include "core/patch/driver.h"
+#include "core/support/files.h"
+#include "tests/support/data.h"
+#include "tests/support/program.h"
+
+#include <gmock/gmock.h>
+#include <random>
+
+namespace dxlens::diff {
+namespace {
+
+using test::loadShader;
+using test::valueOf;
+using testing::FieldsAre;
+using testing::HasSubstr;
+
+ShaderDiff between(std::string_view before, std::string_view after) {
+    return valueOf(compare(*loadShader(before), *loadShader(after)));
+}
+
+std::string changeIn(const ShaderDiff& diff, Topic topic, std::string_view name) {
+    for (const SectionDiff& section : diff.sections)
+        for (const Change& change : section.changes)
+            if (section.after.topic == topic && change.name == name)
+                return text("{} -> {}", change.before, change.after);
+    return "unchanged";
+}
+
+TEST(Diff, ASmallEditIsAsSmallAsItCanBe) {
+    EXPECT_THAT(between("diff/edits.base.dxil", "diff/edits.constant.dxil").instructions, FieldsAre(0, 0, 1));
+    EXPECT_THAT(between("diff/edits.base.dxil", "diff/edits.inserted.dxil").instructions, FieldsAre(1, 0, 1));
+    EXPECT_THAT(between("diff/edits.base.dxil", "diff/edits.branch.dxil").instructions, FieldsAre(4, 0, 0));
+    EXPECT_THAT(between("diff/edits.branch.dxil", "diff/edits.base.dxil").instructions, FieldsAre(0, 4, 0));
+}
+
+TEST(Diff, TheFormOfAShaderIsNoDifference) {
+    for (const std::string_view other : {"debug.dxil", "stripped.dxil", "pdb", "txt", "h"})
+        for (const std::string_view stem : {"forms/form.vs", "forms/form.ps"})
+            EXPECT_EQ(between(text("{}.dxil", stem), text("{}.{}", stem, other)).summary(), "No difference.") << other;
+}
+
+TEST(Diff, RenumberingEverythingIsNoDifference) {
+    dxil::Shader renumbered = *loadShader("large/uber_x1.ps.dxil");
+    ir::FunctionId& entry = renumbered.entries.front().function;
+    renumbered.module.eraseFunction(std::exchange(entry, ir::cloneFunction(renumbered.module, entry, "copy")));
+    EXPECT_TRUE(valueOf(compare(*loadShader("large/uber_x1.ps.dxil"), renumbered)).isEmpty());
+}
+
+TEST(Diff, FindsEachOfManyInsertionsInRepetitiveCode) {
+    constexpr size_t kInsertions = 40;
+    const dxil::ShaderPtr original = loadShader("large/uber_x1.ps.dxil");
+    std::vector<ir::ValueId> products = original->module.instructions(original->entry().function);
+    std::erase_if(products, [&](ir::ValueId id) { return original->module[id].op != ir::Op::FMul; });
+    for (unsigned seed = 0; seed < 3; ++seed) {
+        std::ranges::shuffle(products, std::mt19937(seed));
+        dxil::Shader edited = *original;
+        for (const ir::ValueId product : std::span(products).first(kInsertions)) {
+            const ir::ValueId operand = edited.module[product].operands[0];
+            edited.module.setOperand(product, 0,
+                                     ir::Builder(edited.module, product).binary(ir::Op::FRem, operand, operand));
+        }
+        EXPECT_THAT(valueOf(compare(*original, edited)).instructions, FieldsAre(kInsertions, 0, kInsertions)) << seed;
+    }
+}
+
+TEST(Diff, SeesAnOperandThatWasSwappedForItsLookalike) {
+    const dxil::ShaderPtr original = loadShader("forms/form.vs.dxil");
+    dxil::Shader edited = *original;
+    const std::vector<ir::ValueId> code = edited.module.instructions(edited.entry().function);
+    const ir::ValueId lastStore = code[code.size() - 2];
+    edited.module.setOperand(lastStore, 4, edited.module[code[code.size() - 3]].operands[4]);
+    const ShaderDiff diff = valueOf(compare(*original, edited));
+    EXPECT_THAT(diff.instructions, FieldsAre(0, 0, 1));
+    EXPECT_EQ(changeIn(diff, Topic::ViewId, "UV.y"), "TEXCOORD.y -> TEXCOORD.x");
+}
+
+TEST(Diff, ComparesLayouts) {
+    const ShaderDiff packing =
+        between("examples/wasteful_signature.vs.dxil", "examples/wasteful_signature.vs.optimized.dxil");
+    EXPECT_EQ(packing.summary(), "The code is the same; the signatures and URB entries differ.");
+    EXPECT_EQ(changeIn(packing, Topic::Signatures, "FOG"),
+              "float in register 2.w, linear -> float in register 8.w, linear");
+    EXPECT_EQ(changeIn(packing, Topic::Urb, "FOG"), "slot 4 -> slot 10");
+    EXPECT_THAT(between("features/cbuffer_layouts.vs.dxil", "features/cbuffer_layouts.vs.row_major.dxil").summary(),
+                HasSubstr("constant buffers"));
+    EXPECT_THAT(between("stack/triangles.lib.dxil", "examples/path_tracer.lib.dxil").summary(), HasSubstr("records"));
+}
+
+TEST(Diff, APatchIsPairedByItsIds) {
+    const dxil::ShaderPtr original = loadShader("examples/stereo_viewid.vs.dxil");
+    const patch::Result result = valueOf(patch::applyPatches(std::span(&original, 1), "view=1"));
+    const ShaderDiff diff = valueOf(compare(*original, *result.shaders.front(), Kinship::Patched));
+    EXPECT_EQ(diff.instructions.added, 0U);
+    EXPECT_EQ(static_cast<int64_t>(diff.instructions.removed), result.logs.front().figures.back().value);
+    for (const Row& row : diff.functions.front().rows)
+        if (row.before.instruction && row.after.instruction)
+            EXPECT_EQ(row.before.instruction, row.after.instruction);
+}
+
+TEST(DiffCommand, SummarizesFoldersAndGoesOnPastABadFile) {
+    const test::ScratchFolder folder;
+    const auto copy = [&](std::string_view from, std::string_view to, size_t size = ~size_t{0}) {
+        folder.write(to, asText(valueOf(readFile(test::dataPath(from)))).substr(0, size));
+    };
+    for (const std::string_view name : {"old/same.dxil", "old/sub/edited.dxil", "old/gone.dxil", "new/fresh.dxil"})
+        copy("diff/edits.base.dxil", name);
+    copy("diff/edits.debug.dxil", "new/same.dxil");
+    copy("diff/edits.constant.dxil", "new/sub/edited.dxil");
+    const std::vector<std::string> command = {"diff", folder.path("old"), folder.path("new/")};
+    const test::ProgramResult result = test::runDxlens(command);
+    EXPECT_EQ(result.status, 1);
+    EXPECT_THAT(result.output, HasSubstr("changed  sub/edited.dxil  1 instruction changed."));
+    EXPECT_THAT(result.output, HasSubstr("4 files: 1 changed, 1 added, 1 removed, 1 the same."));
+
+    copy("diff/edits.base.dxil", "new/gone.dxil", 100);
+    const test::ProgramResult damaged = test::runDxlens(command);
+    EXPECT_EQ(damaged.status, 2);
+    EXPECT_THAT(damaged.errors, HasSubstr("gone.dxil: is truncated"));
+    EXPECT_THAT(damaged.output, HasSubstr("sub/edited.dxil"));
+}
+
+}  // namespace
+}  // namespace dxlens::diff

@@ -1,0 +1,78 @@
+#include "core/dxil/listing.h"
+#include "core/input/text_forms.h"
+#include "core/ir/verifier.h"
+#include "core/viewid/analysis.h"
+#include "core/viewid/pin_view.h"
+#include "tests/support/data.h"
+
+#include <gmock/gmock.h>
+
+namespace dxlens::viewid {
+namespace {
+
+/// A vertex shader that computes its one output %r from the view %v.
+dxil::Shader shaderComputing(std::string_view code) {
+    return test::valueOf(input::shaderFromAssembly("views.ll", text(R"(
+        @table = internal constant [2 x i32] [i32 10, i32 20]
+        define void @main() {{
+          %v = call i32 @dx.op.viewID.i32(i32 138)
+          {}
+          call void @dx.op.storeOutput.i32(i32 5, i32 0, i32 0, i8 0, i32 %r)
+          ret void
+        }}
+        declare i32 @dx.op.viewID.i32(i32) readnone
+        declare i32 @dx.op.binary.i32(i32, i32, i32) readnone
+        declare void @dx.op.storeOutput.i32(i32, i32, i32, i8, i32)
+        !dx.shaderModel = !{{!{{!"vs", i32 6, i32 1}}}}
+        !dx.entryPoints = !{{!{{void ()* @main, !"main", !{{null, !{{!0}}, null}}, null, null}}}}
+        !0 = !{{i32 0, !"R", i8 5, i8 0, !{{i32 0}}, i8 1, i32 1, i8 1, i32 0, i8 0, null}})",
+                                                                    code)));
+}
+
+std::string pinned(std::string_view code, uint32_t view) {
+    dxil::Shader shader = shaderComputing(code);
+    const std::string error = test::errorOf(pinView(std::span(&shader, 1), view));
+    return error.empty() ? dxil::disassemble(shader) : error;
+}
+
+TEST(PinView, FoldsThroughDxilOps) {
+    EXPECT_THAT(pinned("%r = call i32 @dx.op.binary.i32(i32 40, i32 %v, i32 2)", 3),
+                testing::HasSubstr("i8 0, i32 2)"));
+}
+
+TEST(PinView, ADivisionByViewZeroGivesWhatD3dGives) {
+    EXPECT_THAT(pinned("%r = udiv i32 7, %v", 0), testing::HasSubstr("i8 0, i32 -1)"));
+}
+
+TEST(PinView, RefusesAViewThatTheShaderHasNoDataFor) {
+    constexpr std::string_view kLookUp =
+        "%p = getelementptr [2 x i32], [2 x i32]* @table, i32 0, i32 %v\n%r = load i32, i32* %p";
+    EXPECT_THAT(pinned(kLookUp, 1), testing::HasSubstr("i8 0, i32 20)"));
+    EXPECT_THAT(pinned(kLookUp, 2), testing::StartsWith("views.ll: view 2 would access element 2 of an array of 2"));
+    EXPECT_EQ(pinned(kLookUp, 4), "view 4 does not exist; choose 0 to 3");
+}
+
+TEST(PinView, LeavesNoDependencyAndGivesAReasonForEveryRemoval) {
+    for (const std::string_view name : {"examples/stereo_viewid.vs.dxil", "features/viewid_dependencies.hs.dxil",
+                                        "features/viewid_dependencies.vs.od.dxil"}) {
+        const dxil::ShaderPtr original = test::loadShader(name);
+        dxil::Shader shader = *original;
+        const patch::EditLog log = test::valueOf(pinView(std::span(&shader, 1), 1));
+        EXPECT_EQ(test::errorOf(ir::verify(shader.module)), "");
+        for (const OutputSet& set : computeState(shader, shader.entry()).outputs)
+            EXPECT_TRUE(set.viewIdMask().none()) << name;
+        for (const ir::FunctionId function : original->module.functions())
+            for (const ir::ValueId id : original->module.instructions(function))
+                EXPECT_TRUE(shader.module[id].block || std::ranges::count(log.edits, id, &patch::Edit::origin) > 0);
+    }
+}
+
+TEST(PinView, LeavesOtherShadersAlone) {
+    dxil::Shader shader = *test::loadShader("features/build_flags.ps.od.dxil");
+    const std::string before = dxil::disassemble(shader);
+    EXPECT_TRUE(test::valueOf(pinView(std::span(&shader, 1), 0)).edits.empty());
+    EXPECT_EQ(dxil::disassemble(shader), before);
+}
+
+}  // namespace
+}  // namespace dxlens::viewid

@@ -1,0 +1,135 @@
+#include "ui/views/diff/patch_stack.h"
+
+#include "core/support/files.h"
+#include "core/support/output_files.h"
+#include "ui/widgets/controls.h"
+#include "ui/widgets/text.h"
+
+#include <algorithm>
+#include <llvm/Support/Path.h>
+
+namespace dxlens::ui::comparison {
+namespace {
+
+constexpr uint32_t kLastView = 3;
+constexpr size_t kMostListedEdits = 12;
+
+template <class Predicate>
+bool anyShader(const Scene& scene, const Predicate& predicate) {
+    return std::ranges::any_of(scene.shaders(), [&](const dxil::ShaderPtr& shader) { return predicate(*shader); });
+}
+
+bool hasStage(const Scene& scene, dxil::Stage stage) {
+    return anyShader(scene, [&](const dxil::Shader& shader) { return shader.stage == stage; });
+}
+
+/// `whyNot` is empty if the pass applies.
+void offer(const Frame& frame, std::string_view caption, const std::string& pass, std::string_view whyNot) {
+    if (anyShader(frame.scene, [](const dxil::Shader& shader) { return shader.form != dxil::Form::Bitcode; }))
+        whyNot = "Only compiled DXIL can be patched.";
+    if (button(caption, whyNot))
+        frame.request(ApplyPatch{pass});
+    sameLineOrWrap();
+}
+
+ChooseFile saveOne(const dxil::ShaderPtr& shader) {
+    const std::string name = fileName(shader->path);
+    return {.title = "Save the patched shader",
+            .purpose = ChooseFile::Purpose::Save,
+            .suggestedName =
+                text("{}.patched{}", llvm::sys::path::stem(name).str(), llvm::sys::path::extension(name).str()),
+            .use = [shader](const std::string& path) -> Expected<std::string> {
+                DXLENS_TRY(writeFile(path, shader->container.bytes));
+                return "Saved " + path;
+            }};
+}
+
+ChooseFile saveAll(const std::vector<dxil::ShaderPtr>& shaders) {
+    return {.title = "Save the patched pipeline in a folder",
+            .purpose = ChooseFile::Purpose::Folder,
+            .use = [shaders](const std::string& folder) -> Expected<std::string> {
+                std::vector<OutputFile> outputs;
+                std::vector<std::string> inputs;
+                for (const dxil::ShaderPtr& shader : shaders) {
+                    outputs.push_back({pathIn(folder, fileName(shader->path)), shader->container.bytes});
+                    inputs.push_back(shader->path);
+                    if (std::ranges::count(outputs, outputs.back().path, &OutputFile::path) > 1)
+                        return failure("{} would be written twice; save those shaders one by one", outputs.back().path);
+                }
+                if (const OutputFile* clash = findOverwrittenInput(outputs, inputs))
+                    return failure("{} is an original; choose another folder", clash->path);
+                DXLENS_TRY(writeTogether(outputs));
+                return text("Saved {} in {}", counted(outputs.size(), "shader"), folder);
+            }};
+}
+
+void drawLog(const patch::EditLog& log, size_t activeShader) {
+    paragraph(log.summary);
+    for (const patch::HostRequirement& requirement : log.requirements)
+        paragraph(text("Needs {}{}: {}", requirement.name,
+                       requirement.binding.empty() ? "" : " at " + requirement.binding, requirement.purpose),
+                  Role::Warning, Font::Small);
+    for (const std::string& note : log.notes)
+        paragraph(note, Role::DimText, Font::Small);
+    // The edits of instructions are explained beside the code.
+    size_t listedCount = 0;
+    for (const patch::Edit& edit : log.edits)
+        if (edit.shader == activeShader && !edit.origin && !edit.result && listedCount++ < kMostListedEdits)
+            paragraph("· " + edit.reason, Role::DimText, Font::Small);
+    if (listedCount > kMostListedEdits)
+        paragraph(text("… and {} more", listedCount - kMostListedEdits), Role::DimText, Font::Small);
+}
+
+}  // namespace
+
+void drawPatchControls(const Frame& frame, uint32_t& view) {
+    const Scene& scene = frame.scene;
+    const bool readsViewId =
+        anyShader(scene, [](const dxil::Shader& shader) { return shader.has(dxil::ShaderFlag::ViewId); });
+    const std::string_view whyNoLink = scene.shaders().size() > 1 ? "" : "Open the neighbouring stage too.";
+    offer(frame, "Pin view", text("view={}", view), readsViewId ? "" : "No shader here reads SV_ViewID.");
+    if (readsViewId) {
+        stepper("View\t", view, 0, kLastView);
+        sameLineOrWrap();
+    }
+    offer(frame, "Repack", "repack", whyNoLink);
+    offer(frame, "Relink", "relink", whyNoLink);
+    if (hasStage(scene, dxil::Stage::Library))
+        offer(frame, "Lower records", "records", "");
+    if (hasStage(scene, dxil::Stage::Hull))
+        offer(frame, "Lower to URB", "urb", "");
+
+    const std::string_view whyNoPatch = scene.patches.empty() ? "No patch is applied." : "";
+    if (button("Undo", whyNoPatch))
+        frame.request(UndoPatch{});
+    sameLineOrWrap();
+    if (button("Redo", scene.undonePasses.empty() ? "No patch was undone." : ""))
+        frame.request(RedoPatch{});
+    sameLineOrWrap();
+    if (button("Save as…", whyNoPatch))
+        frame.request(saveOne(scene.shaders()[scene.active]));
+    if (scene.shaders().size() > 1) {
+        sameLineOrWrap();
+        if (button("Save all…", whyNoPatch))
+            frame.request(saveAll(scene.shaders()));
+    }
+}
+
+void drawPatchStack(const Frame& frame, size_t& step) {
+    const Scene& scene = frame.scene;
+    if (scene.patches.empty() && scene.undonePasses.empty())
+        return;
+    heading("Patches");
+    for (size_t number = 1; number <= scene.patches.size(); ++number) {
+        const PatchStep& applied = scene.patches[number - 1];
+        if (listItem(text("patch {}\t{}. {}", number, number, applied.pass), step == number))
+            step = step == number ? 0 : number;
+        if (step == 0 || step == number)
+            drawLog(applied.log, scene.active);
+    }
+    for (size_t index = 0; index < scene.undonePasses.size(); ++index)
+        if (listItem(text("undone {}\t{} (undone)", index + 1, scene.undonePasses[index]), false, /*isDimmed=*/true))
+            frame.request(RedoPatch{});
+}
+
+}  // namespace dxlens::ui::comparison
