@@ -29,7 +29,8 @@ TEST(PipelineView, LightsBothEndsOfAFindingAndAppliesItsFix) {
     EXPECT_EQ(countBrokenWires(window), 2U);
     window.click("findings/0");
     EXPECT_THAT(window.inspector(), HasSubstr("D3D12 message: 660"));
-    EXPECT_THAT(regionsLitBySelection(window), testing::IsSupersetOf({"VS/output/TEXCOORD", "PS/input/TEXCOORD"}));
+    EXPECT_THAT(regionsLitBySelection(window),
+                testing::ElementsAre("VS", "VS/output/TEXCOORD", "PS", "PS/input/TEXCOORD"));
 
     window.click("finding/Fix: relink");
     EXPECT_EQ(countBrokenWires(window), 0U);

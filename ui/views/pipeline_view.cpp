@@ -6,6 +6,7 @@
 #include "ui/views/views.h"
 #include "ui/widgets/canvas.h"
 #include "ui/widgets/controls.h"
+#include "ui/widgets/drawing.h"
 #include "ui/widgets/table.h"
 #include "ui/widgets/text.h"
 
@@ -19,8 +20,8 @@ using Mark = LegendItem::Mark;
 using pipeline::Diagnostic;
 
 constexpr float kSectionGap = 16;
-constexpr float kTableRowHeight = 25;
-constexpr size_t kMostTableRows = 5;
+constexpr float kTableRowHeight = 22;
+constexpr float kMostOfHeightForTable = 0.3F;
 
 Picture layOutPipeline(const PipelineModel& model, Size room) {
     const Picture bindings = bindingsPicture(model, room.width);
@@ -68,12 +69,14 @@ private:
     void draw(const PipelineModel& model, const Frame& frame) override {
         summary(model.sentence);
         drawToolbar(model, frame);
-        legend({{hueAt(1), "linked", Mark::Line},
+        legend({{hueAt(2), "linked", Mark::Line},
                 {Role::Error, "broken", Mark::DashedLine},
                 {Role::Error, "has an error", Mark::Outline},
                 {Role::Warning, "has a warning", Mark::Outline}});
 
-        const size_t rows = std::min(model.findings.size(), kMostTableRows);
+        const float tableRoom = ImGui::GetContentRegionAvail().y / px(1) * kMostOfHeightForTable;
+        const size_t rows =
+            std::min(model.findings.size(), static_cast<size_t>(std::max(tableRoom / kTableRowHeight - 1, 1.0F)));
         const CanvasEvents events =
             canvas(frame, "pipeline", [&](Size room) { return layOutPipeline(model, room); },
                    {.leaveBelow = rows == 0 ? 0 : kTableRowHeight * static_cast<float>(rows + 1) + 12,

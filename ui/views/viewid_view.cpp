@@ -8,6 +8,7 @@
 #include "ui/widgets/controls.h"
 #include "ui/widgets/text.h"
 
+#include <functional>
 #include <llvm/ADT/STLExtras.h>
 
 namespace dxlens::ui {
@@ -16,7 +17,7 @@ namespace {
 using Mark = LegendItem::Mark;
 
 /// The cards, their legend and the canvas's margins.
-constexpr float kStorageHeight = kStorageCardHeight + 66;
+constexpr float kStorageHeight = kStorageCardHeight + 46;
 
 MatrixOptions matrixOptionsFor(const ViewIdModel& model) {
     MatrixOptions options{
@@ -35,16 +36,21 @@ MatrixOptions matrixOptionsFor(const ViewIdModel& model) {
     return options;
 }
 
+/// Only what the picture has.
 std::vector<LegendItem> matrixLegend(const ViewIdModel& model) {
-    std::vector<LegendItem> items = {{Role::Accent, "depends on the view", Mark::Solid},
-                                     {Role::Accent, "through an input"},
-                                     {hueAt(1), "depends on this input", Mark::Solid}};
+    std::vector<LegendItem> items = {{Role::Accent, "depends on SV_ViewID", Mark::Solid},
+                                     {hueAt(2), "depends on the input of this colour", Mark::Solid}};
+    if (!llvm::equal(model.effectiveMasks,
+                     llvm::map_range(model.state.outputs, std::mem_fn(&viewid::OutputSet::viewIdMask))))
+        items.push_back({Role::Accent, "differs between views through an input"});
+    if (!model.code || model.state == *matrixOptionsFor(model).baseline)
+        return items;
     if (model.analysis == AnalysisKind::Dxc)
-        items.push_back({Role::Warning, "− real, but missed by DXC", Mark::Outline});
+        items.push_back({Role::Warning, "real, but missed by DXC", Mark::Outline});
     else if (model.analysis == AnalysisKind::Sound)
-        items.push_back({Role::Warning, "+ missed by DXC"});
-    else if (model.code)
-        items.push_back({Role::Neutral, "+ assumed, beyond DXC's"});
+        items.push_back({Role::Warning, "missed by DXC"});
+    else
+        items.push_back({Role::Neutral, "assumed, beyond DXC's"});
     return items;
 }
 

@@ -140,7 +140,8 @@ private:
         const Color alarm = model_.alarmOf(findings);
         const bool isAssigned = declaration.lowerBound != dxil::Resource::kUnassigned;
         const std::string registers = isAssigned ? container::registersOf(declaration).label() : "no register";
-        addChip(picture_, rect, hueOf(name), alarm, name, text("{} · {}", registers, llvm::join(stages, " ")));
+        addChip(picture_, rect, hueOf(name), alarm, name,
+                model_.shaders.size() == 1 ? registers : text("{} · {}", registers, llvm::join(stages, " ")));
         const Explanation explanation = model_.withFindings(
             {name, {{"Type", declaration.shape.hlslName()}, {"Registers", registers}, {"Used by", listed(stages)}}},
             findings);

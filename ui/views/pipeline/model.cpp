@@ -39,6 +39,22 @@ std::vector<size_t> PipelineModel::findingsAbout(std::string_view name, size_t s
     return positions;
 }
 
+std::vector<size_t> PipelineModel::findingsAbout(std::string_view semantic, size_t shader, bool isInput) const {
+    std::vector<size_t> positions = findingsAbout(semantic, shader);
+    std::erase_if(positions, [&](size_t position) {
+        const pipeline::Diagnostic& finding = findings[position];
+        const std::string& farEnd = finding.file == shaders[shader]->path ? finding.otherFile : finding.file;
+        for (const StageLink& link : links) {
+            if (link.stages.producer == shader && shaders[link.stages.consumer]->path == farEnd)
+                return isInput;
+            if (link.stages.consumer == shader && shaders[link.stages.producer]->path == farEnd)
+                return !isInput;
+        }
+        return isInput && !finding.trace.empty();
+    });
+    return positions;
+}
+
 Color PipelineModel::alarmOf(std::span<const size_t> positions) const {
     return positions.empty() ? Color() : colorOf(findings[positions.front()].severity);
 }

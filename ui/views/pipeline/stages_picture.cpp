@@ -20,8 +20,10 @@ constexpr float kPadding = 6;
 constexpr float kHeaderHeight = 46;
 constexpr float kCaptionHeight = 20;
 constexpr float kNumberWidth = 14;
+constexpr float kLowestRow = 16;
+constexpr float kTallestRow = 42;
 constexpr float kChipHeight = 24;
-constexpr float kNarrowestGrid = 84;
+constexpr float kNarrowestGrid = 76;
 constexpr float kComfortableGrid = 150;
 constexpr float kWidestGrid = 250;
 constexpr float kNarrowestGap = 26;
@@ -47,6 +49,50 @@ struct Port {
     Rect rect;
     float edge = 0;
 };
+
+bool isInput(Stage stage, SignatureKind kind) {
+    return !signature::isOutput(signature::pointOf(stage, kind));
+}
+
+uint32_t freeColumnsAfter(const dxil::Signature& signature, const SignatureElement& element) {
+    int32_t end = dxil::kSignatureColumns;
+    for (const SignatureElement& other : signature)
+        if (other.stream == element.stream && other.startCol > element.startCol &&
+            other.startRow < element.startRow + static_cast<int32_t>(element.rows) &&
+            element.startRow < other.startRow + static_cast<int32_t>(other.rows))
+            end = std::min(end, other.startCol);
+    return std::max(end - element.startCol - static_cast<int32_t>(element.cols), 0);
+}
+
+/// A name that is too long for its block shrinks, then stands upright or runs on over the `spare` width to its right.
+Label labelFor(const std::string& name, Rect block, float spare) {
+    Label label{block.inset(2, 0), name,          Font::Small,
+                Role::Text,        Align::Center, name.starts_with("SV_") ? name.substr(3) : ""};
+    if (textWidth(name, label.font) <= label.rect.width)
+        return label;
+    label.font = Font::Tiny;
+    if (textWidth(name, label.font) <= label.rect.width)
+        return label;
+    label.isVertical = block.height > block.width + spare;
+    if (!label.isVertical && spare > 0) {
+        label.rect = {block.x + 4, block.y, block.width + spare - 4, block.height};
+        label.align = Align::Left;
+    }
+    return label;
+}
+
+Explanation explainElement(const dxil::Shader& shader, const SignatureElement& element) {
+    return {element.displayName(),
+            {{"Type", signature::typeName(element, shader.has(dxil::ShaderFlag::NativeLowPrecision))},
+             {"Location", signature::registerName(element)}}};
+}
+
+Explanation explainExport(const dxil::EntryPoint& entry) {
+    return {entry.name,
+            {{"Stage", std::string(nameOf(entry.stage))},
+             {"Payload", counted(entry.payloadBytes, "byte")},
+             {"Attributes", counted(entry.attributeBytes, "byte")}}};
+}
 
 class StagesLayout {
 public:
@@ -75,20 +121,19 @@ private:
         for (size_t index = 0; index < cards_.size(); ++index) {
             const dxil::Shader& shader = shaderAt(index);
             for (const SignatureKind kind : dxil::kSignatureKinds) {
-                const bool isInput = kind == SignatureKind::Input ||
-                                     (kind == SignatureKind::PatchConstant && shader.stage == Stage::Domain);
-                const bool isEnd = shader.stage == (isInput ? Stage::Vertex : Stage::Pixel);
+                const Side side = isInput(shader.stage, kind) ? kIn : kOut;
+                const bool isEnd = shader.stage == (side == kIn ? Stage::Vertex : Stage::Pixel);
                 if (shader.isLibrary() || (isEnd && !showsEnds))
                     continue;
                 for (uint32_t stream = 0; stream < dxil::kMaxStreams; ++stream)
                     if (const uint32_t rows = signature::usedRows(shader.entry().signature(kind), stream))
-                        cards_[index].sides[isInput ? kIn : kOut].push_back({kind, stream, rows});
+                        cards_[index].sides[side].push_back({kind, stream, rows});
             }
         }
     }
 
-    float cardWidth(const Card& card, float gridWidth) const {
-        return std::max(card.sideCount() * (gridWidth + kNumberWidth + kPadding) + kPadding, kNarrowestGrid + 30);
+    static float cardWidth(const Card& card, float gridWidth) {
+        return card.sideCount() * (gridWidth + kNumberWidth + kPadding) + kPadding;
     }
 
     float widthWith(float gridWidth, float gap) const {
@@ -105,7 +150,7 @@ private:
         gridWidth_ = std::lerp(kNarrowestGrid, kWidestGrid, share);
         gap_ = std::lerp(kNarrowestGap, kWidestGap, share);
 
-        rowHeight_ = 34;
+        rowHeight_ = kTallestRow;
         for (const Card& card : cards_) {
             for (const std::vector<GridSpec>& side : card.sides) {
                 float rows = 0;
@@ -113,7 +158,7 @@ private:
                     rows += static_cast<float>(grid.rows);
                 const float left =
                     room.height - kHeaderHeight - kPadding - kCaptionHeight * static_cast<float>(side.size());
-                rowHeight_ = std::clamp(left / std::max(rows, 1.0F), 16.0F, rowHeight_);
+                rowHeight_ = std::clamp(left / std::max(rows, 1.0F), kLowestRow, rowHeight_);
             }
         }
     }
@@ -180,19 +225,14 @@ private:
     }
 
     /// A block that carries the colour of its findings and lights up with them.
-    void drawBlock(Picture& picture, size_t shader, Rect rect, const std::string& name, Region region,
-                   Explanation facts) const {
-        const std::vector<size_t> findings = model_.findingsAbout(name, shader);
+    void drawBlock(Picture& picture, Region region, Explanation facts, std::span<const size_t> findings) const {
+        const Color hue = hueOf(facts.title);
         const Color alarm = model_.alarmOf(findings);
-        picture.add(Box{.rect = rect,
-                        .fill = hueOf(name).soft(),
-                        .border = alarm ? alarm : hueOf(name),
+        picture.add(Box{.rect = region.rect,
+                        .fill = hue.soft(),
+                        .border = alarm ? alarm : hue,
                         .radius = 3,
                         .borderWidth = alarm ? 2.0F : 1.0F});
-        const bool isTight = textWidth(name, Font::Small) > rect.width - 2;
-        picture.add(Label{rect.inset(1, 0), name, isTight ? Font::Tiny : Font::Small, Role::Text, Align::Center,
-                          name.starts_with("SV_") ? name.substr(3) : ""});
-        region.rect = rect;
         region.litBy = findingSubjects(findings);
         region.explain = [explanation = model_.withFindings(std::move(facts), findings)] { return explanation; };
         picture.add(std::move(region));
@@ -207,12 +247,10 @@ private:
             if (at.x + kindWidth + nameWidth > left + width - kPadding)
                 at = {left + 2 * kPadding, at.y + kChipHeight + kPadding};
             picture.add(Label{{at.x, at.y, kindWidth, kChipHeight}, std::string(kind), Font::Tiny, Role::DimText});
-            drawBlock(picture, index, {at.x + kindWidth, at.y, nameWidth, kChipHeight}, entry.name,
-                      {.name = "LIB/" + entry.name, .subject = Subject::exported(entry.name)},
-                      {entry.name,
-                       {{"Stage", std::string(nameOf(entry.stage))},
-                        {"Payload", counted(entry.payloadBytes, "byte")},
-                        {"Attributes", counted(entry.attributeBytes, "byte")}}});
+            const Rect chip = {at.x + kindWidth, at.y, nameWidth, kChipHeight};
+            drawBlock(picture, {"LIB/" + entry.name, chip, Subject::exported(entry.name)}, explainExport(entry),
+                      model_.findingsAbout(entry.name, index));
+            picture.add(Label{chip, entry.name, Font::Small, Role::Text, Align::Center});
             at.x += kindWidth + nameWidth + 3 * kPadding;
         }
         return at.y + kChipHeight + kPadding;
@@ -239,18 +277,20 @@ private:
             for (uint32_t col = 0; col < dxil::kSignatureColumns; ++col)
                 picture.add(Box{.rect = rectOf(row, col, 1, 1).inset(1), .fill = Role::Cell, .radius = 2});
         }
-        for (const auto [id, element] : llvm::enumerate(shader.entry().signature(grid.kind))) {
+        const dxil::Signature& signature = shader.entry().signature(grid.kind);
+        for (const auto [id, element] : llvm::enumerate(signature)) {
             if (!element.isAllocated() || element.stream != grid.stream)
                 continue;
             const Rect rect = rectOf(element.startRow, element.startCol, element.rows, element.cols);
             ports_[{index, grid.kind, id}] = {rect, edge};
+            const std::string name = element.displayName();
             picture.add(Box{.rect = rect.inset(1), .fill = Role::Panel});
-            drawBlock(picture, index, rect.inset(1), element.displayName(),
-                      {.name = text("{}/{}/{}", abbreviationOf(shader.stage), nameOf(grid.kind), element.displayName()),
-                       .subject = Subject::semantic(element)},
-                      {element.displayName(),
-                       {{"Type", signature::typeName(element, shader.has(dxil::ShaderFlag::NativeLowPrecision))},
-                        {"Location", signature::registerName(element)}}});
+            drawBlock(picture,
+                      {text("{}/{}/{}", abbreviationOf(shader.stage), nameOf(grid.kind), name), rect.inset(1),
+                       Subject::semantic(element)},
+                      explainElement(shader, element),
+                      model_.findingsAbout(name, index, isInput(shader.stage, grid.kind)));
+            picture.add(labelFor(name, rect, cellWidth * static_cast<float>(freeColumnsAfter(signature, element))));
         }
         return rectOf(grid.rows, 0, 1, 1).y;
     }
@@ -288,7 +328,7 @@ private:
                   .width = isBroken ? 2.0F : 1.5F,
                   .isDashed = isBroken,
                   .hasArrow = true,
-                  .litBy = findingSubjects(model_.findingsAbout(input.displayName(), stages.consumer))};
+                  .litBy = findingSubjects(model_.findingsAbout(input.displayName(), stages.consumer, true))};
         line.litBy.push_back(Subject::semantic(input));
         if (const auto from = link.from ? pointOf(stages.producer, *link.from, link.rows) : std::nullopt) {
             line.points = wire(*from, *to);

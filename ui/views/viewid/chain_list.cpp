@@ -11,7 +11,7 @@ namespace dxlens::ui {
 namespace {
 
 constexpr size_t kStepsAtEachEnd = 25;
-constexpr float kBadgeColumn = 66;
+constexpr float kBadgeColumn = 64;
 
 Color colorOf(const viewid::TraceStep& step) {
     if (step.gap != viewid::Gap::None)
@@ -28,12 +28,8 @@ void drawStep(const Frame& frame, const viewid::TraceStep& step, size_t index, s
     const float left = ImGui::GetCursorPosX();
     badge(viewid::nameOf(step.link), colorOf(step));
     ImGui::SameLine(left + px(kBadgeColumn));
-    {
-        const ScopedFont font(Font::SmallMono);
-        if (link(text("step {}\t{}", index,
-                      elided(step.text, ImGui::GetContentRegionAvail().x / px(1), Font::SmallMono))))
-            frame.request(ShowInstruction{step.instruction, shader});
-    }
+    if (link(text("step {}\t{}", index, elided(step.text, ImGui::GetContentRegionAvail().x / px(1)))))
+        frame.request(ShowInstruction{step.instruction, shader});
     tooltip(step.source ? text("{}\n{}:{}", step.text, fileName(step.source.file), step.source.line) : step.text);
     if (step.gap != viewid::Gap::None)
         paragraph(text("{}.", viewid::describe(step.gap)), Role::Warning, Font::Small);

@@ -15,8 +15,9 @@ using viewid::State;
 constexpr std::string_view kCellSubject = "viewid-cell";
 constexpr float kBandGap = 3;
 constexpr float kSectionGap = 14;
-constexpr float kLetterSpace = 15;
+constexpr float kLetterSpace = 17;
 constexpr float kTitleHeight = 20;
+constexpr float kTitleWidth = 100;
 constexpr float kFlatHeaderHeight = 24;
 constexpr float kLongestName = 170;
 constexpr Size kSmallestCell = {11, 11};
@@ -71,11 +72,12 @@ void spread(Axis& axis, float start, float end, float smallest, float largest) {
     }
 }
 
-float longestName(const Axis& axis) {
-    float width = 0;
-    for (const Band& band : axis)
-        width = std::max(width, textWidth(band.name(), Font::Small));
-    return std::min(width + 14, kLongestName);
+float nameLength(const Band& band) {
+    return std::min(textWidth(band.name(), Font::Small) + 14, kLongestName);
+}
+
+bool needsUprightName(const Band& column) {
+    return textWidth(column.name(), Font::Small) + 4 > column.length();
 }
 
 class MatrixLayout {
@@ -90,11 +92,12 @@ public:
     }
 
     Picture draw(Size room) && {
-        labelWidth_ = longestName(rows_);
+        for (const Band& row : rows_)
+            labelWidth_ = std::max(labelWidth_, nameLength(row));
         spread(columns_, labelWidth_ + kLetterSpace, room.width, kSmallestCell.width, kLargestCell.width);
-        hasFlatHeaders_ = std::ranges::all_of(
-            columns_, [](const Band& band) { return textWidth(band.name(), Font::Small) + 4 <= band.length(); });
-        headerHeight_ = hasFlatHeaders_ ? kFlatHeaderHeight : longestName(columns_);
+        for (const Band& column : columns_)
+            if (needsUprightName(column))
+                headerHeight_ = std::max(headerHeight_, nameLength(column));
         spread(rows_, kTitleHeight + headerHeight_ + kLetterSpace, room.height, kSmallestCell.height,
                kLargestCell.height);
 
@@ -114,9 +117,9 @@ private:
         for (auto first = columns_.begin(); first != columns_.end();) {
             const auto next =
                 std::find_if(first, columns_.end(), [&](const Band& band) { return band.section != first->section; });
-            const float width = next == columns_.end() ? std::max(columns_.back().at(0) - first->start, 120.0F)
-                                                       : next->start - first->start;
-            picture_.add(Label{{first->start, 0, std::min(width, 120.0F), kTitleHeight - 2},
+            const float width =
+                next == columns_.end() ? kTitleWidth : std::min(next->start - first->start, kTitleWidth);
+            picture_.add(Label{{first->start, 0, width, kTitleHeight - 2},
                                viewid::titleOf(state_, state_.outputs[first->section]),
                                Font::Small,
                                Role::DimText});
@@ -149,7 +152,7 @@ private:
     }
 
     void drawColumnHeader(const Band& band) {
-        drawHeader(band, {band.start, kTitleHeight, band.length(), headerHeight_}, !hasFlatHeaders_, "output",
+        drawHeader(band, {band.start, kTitleHeight, band.length(), headerHeight_}, needsUprightName(band), "output",
                    [&entry = entry_, &set = state_.outputs[band.section], band] {
                        Explanation explanation{.title = text("What {} depends on", band.name())};
                        for (const uint32_t scalar : band.scalars)
@@ -237,8 +240,7 @@ private:
     Axis rows_;
     Axis columns_;
     float labelWidth_ = 0;
-    float headerHeight_ = 0;
-    bool hasFlatHeaders_ = false;
+    float headerHeight_ = kFlatHeaderHeight;
     Picture picture_;
 };
 

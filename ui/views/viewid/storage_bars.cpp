@@ -10,8 +10,8 @@ using viewid::Storage;
 
 constexpr float kCardGap = 24;
 constexpr float kNarrowestCard = 215;
-constexpr float kTitleHeight = 22;
-constexpr float kBarPitch = (kStorageCardHeight - kTitleHeight) / kMaxViews;
+constexpr float kCardTitleHeight = 22;
+constexpr float kBarPitch = (kStorageCardHeight - kCardTitleHeight) / kMaxViews;
 constexpr float kCaptionWidth = 50;
 
 std::string_view ruleOf(Storage::Limit limit) {
@@ -68,11 +68,14 @@ void drawCard(Picture& picture, const StorageCard& card, float left, float width
 
     const std::string limitText = text("limit {} {}", storage.capacity, storage.unit());
     const float limitWidth = textWidth(limitText, Font::Small) + 4;
-    picture.add(Label{{left, 0, width - limitWidth, kTitleHeight}, card.title, Font::Bold});
-    picture.add(Label{
-        {left + width - limitWidth, 0, limitWidth, kTitleHeight}, limitText, Font::Small, Role::DimText, Align::Right});
+    picture.add(Label{{left, 0, width - limitWidth, kCardTitleHeight}, card.title, Font::Bold});
+    picture.add(Label{{left + width - limitWidth, 0, limitWidth, kCardTitleHeight},
+                      limitText,
+                      Font::Small,
+                      Role::DimText,
+                      Align::Right});
     for (uint32_t views = 1; views <= kMaxViews; ++views) {
-        const Rect line = {left, kTitleHeight + kBarPitch * static_cast<float>(views - 1), width, kBarPitch};
+        const Rect line = {left, kCardTitleHeight + kBarPitch * static_cast<float>(views - 1), width, kBarPitch};
         const uint64_t needed = storage.needed[views - 1];
         picture.add(
             Label{{left, line.y, kCaptionWidth, line.height}, counted(views, "view"), Font::Small, Role::DimText});
@@ -87,7 +90,7 @@ void drawCard(Picture& picture, const StorageCard& card, float left, float width
                                return explainBar(card, views);
                            }});
     }
-    picture.add(Line{.points = {{barLeft + limit, kTitleHeight}, {barLeft + limit, kStorageCardHeight}},
+    picture.add(Line{.points = {{barLeft + limit, kCardTitleHeight}, {barLeft + limit, kStorageCardHeight}},
                      .color = Role::Text,
                      .isDashed = true});
 }
