@@ -3,6 +3,7 @@
 #include "core/ir/debug_info.h"
 
 #include <llvm/Bitcode/LLVMBitCodes.h>
+#include <utility>
 
 namespace dxlens::ir::writer {
 namespace {

@@ -5,12 +5,13 @@
 
 #include <llvm/Bitcode/LLVMBitCodes.h>
 #include <map>
+#include <utility>
 
 namespace dxlens::ir {
+namespace writer {
 namespace {
 
 using namespace llvm::bitc;
-using namespace writer;
 
 Record encodeGroup(const AttributeGroup& group) {
     enum Form : uint8_t { kKeyword = 0, kKeywordAndNumber = 1, kKey = 3, kKeyAndValue = 4 };
@@ -276,9 +277,10 @@ private:
 };
 
 }  // namespace
+}  // namespace writer
 
 ByteBuffer writeBitcode(const Module& module) {
-    return ModuleWriter(module).write();
+    return writer::ModuleWriter(module).write();
 }
 
 }  // namespace dxlens::ir
