@@ -3,10 +3,6 @@
 namespace dxlens::raytracing {
 namespace {
 
-std::string bytes(uint64_t count) {
-    return counted(count, "byte");
-}
-
 std::string whyArgument(const FrameEntry& entry) {
     if (entry.name == "Payload")
         return "The caller stores only the address of the payload or callable data here. The data itself stays in the "
@@ -38,17 +34,18 @@ std::string whyEntry(const FrameEntry& entry, const SpillSite* site) {
 
 Explanation explainFrame(const ShaderStack& shader, const StackFrame& frame) {
     Explanation explanation{
-        text("{}: a frame of {}", shader.name, bytes(frame.sizeBytes)),
+        text("{}: a frame of {}", shader.name, counted(frame.sizeBytes, "byte")),
         {{"Stage", std::string(nameOf(shader.stage))},
-         {"Arguments", bytes(frame.argumentBytes)},
-         {"Allocas", bytes(frame.allocaBytes)},
-         {"Spills", text("{}, over {}", bytes(frame.spillBytes), counted(frame.sites.size(), "call"))},
-         {"In scratch memory", bytes(shader.scratchBytes)}}};
+         {"Arguments", counted(frame.argumentBytes, "byte")},
+         {"Allocas", counted(frame.allocaBytes, "byte")},
+         {"Spills", text("{}, over {}", counted(frame.spillBytes, "byte"), counted(frame.sites.size(), "call"))},
+         {"In scratch memory", counted(shader.scratchBytes, "byte")}}};
     if (const auto position = shader.arguments.payload)
         explanation.facts.push_back({shader.stage == dxil::Stage::Callable ? "Callable data" : "Payload",
-                                     text("{}, parameter {}", bytes(shader.payloadBytes), *position)});
+                                     text("{}, parameter {}", counted(shader.payloadBytes, "byte"), *position)});
     if (const auto position = shader.arguments.attributes) {
-        explanation.facts.push_back({"Attributes", text("{}, parameter {}", bytes(shader.attributeBytes), *position)});
+        explanation.facts.push_back(
+            {"Attributes", text("{}, parameter {}", counted(shader.attributeBytes, "byte"), *position)});
         explanation.facts.push_back({"Hit group", text("{}{}", frame.isProcedural ? "procedural" : "triangles",
                                                        shader.isTypeAssumed ? " (assumed)" : "")});
     }
@@ -68,7 +65,7 @@ Explanation explainFrame(const ShaderStack& shader, const StackFrame& frame) {
 Explanation explainFrameEntry(const ShaderStack& shader, const FrameEntry& entry, const SpillSite* site) {
     Explanation explanation{text("{} of {}", entry.label, shader.name),
                             {{"Offset", std::to_string(entry.offset)},
-                             {"Size", bytes(entry.size)},
+                             {"Size", counted(entry.size, "byte")},
                              {"Type", entry.type},
                              {"In IGC's log", text("{} {}", nameOf(entry.kind), entry.name)}},
                             {whyEntry(entry, site)}};
@@ -83,7 +80,7 @@ Explanation explainPipelineStack(const StackAnalysis& analysis, uint32_t recursi
     const PipelineStack stack = pipelineStack(analysis.shaders, recursionDepth);
     const bool isAssumed = analysis.isDepthAssumed && recursionDepth == analysis.recursionDepth;
     Explanation explanation{
-        text("A pipeline stack of {}", bytes(stack.totalBytes)),
+        text("A pipeline stack of {}", counted(stack.totalBytes, "byte")),
         {{"Recursion depth", text("{}{}", recursionDepth, isAssumed ? " (assumed)" : "")},
          {"Smallest shader config",
           text("payload {}, attributes {}", analysis.maxPayloadBytes, analysis.maxAttributeBytes)}},
@@ -92,7 +89,8 @@ Explanation explainPipelineStack(const StackAnalysis& analysis, uint32_t recursi
          "if they are larger together. Callables nested more than two deep can exceed it.",
          "Each ray also has hardware records, which lie outside the frames and do not grow with recursion."}};
     for (const HardwareRecord& record : hardwareRecords())
-        explanation.reasons.push_back(text("{}, {}: {}.", record.name, bytes(record.sizeBytes), record.fields));
+        explanation.reasons.push_back(
+            text("{}, {}: {}.", record.name, counted(record.sizeBytes, "byte"), record.fields));
     explanation.reasons.emplace_back(kStackModelNote);
     return explanation;
 }

@@ -51,7 +51,7 @@ std::string cellText(const urb::Cell& cell) {
     switch (cell.role) {
     case urb::CellRole::Value: return text("{}.{}", cell.name, cell.note);
     case urb::CellRole::Factor: return text("{} {}", cell.name, cell.note);
-    case urb::CellRole::Reserved: return "reserved";
+    case urb::CellRole::Reserved: return cell.name.empty() ? "reserved" : cell.name;
     case urb::CellRole::Unused: break;
     }
     return "-";

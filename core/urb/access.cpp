@@ -35,7 +35,9 @@ Index IndexReader::split(ir::ValueId operand) {
         return whole(operand);
     const auto& terms = (*module_)[operand].operands;
     for (const size_t side : {1, 0}) {
-        if (const auto addend = module_->signedIntegerOf(terms[side])) {
+        const auto addend = module_->signedIntegerOf(terms[side]);
+        // The loader checks only a literal row against its element, so a sum of two literals stays a run-time value.
+        if (addend && !(*module_)[terms[1 - side]].isConstant()) {
             Index index = whole(terms[1 - side]);
             index.constant += static_cast<int32_t>(*addend);
             return index;

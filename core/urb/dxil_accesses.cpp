@@ -27,7 +27,8 @@ public:
         : shader_(shader), entry_(entry), indices_(shader.module, isPointId) {}
 
     std::vector<Access> collect() && {
-        if (entry_.stage == Stage::Hull && !entry_.function)
+        const bool hasCode = shader_.form == dxil::Form::Bitcode || shader_.form == dxil::Form::Listing;
+        if (hasCode && entry_.stage == Stage::Hull && !entry_.function)
             copyInputPoint();
         for (const ir::FunctionId function : dxil::functionsOf(shader_, entry_))
             for (const ir::BlockId block : shader_.module[function].blocks)

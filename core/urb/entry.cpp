@@ -11,6 +11,7 @@ namespace {
 
 using dxil::SignatureKind;
 
+constexpr uint32_t kCountSlots = 2;
 constexpr uint32_t kEmittedVerticesShown = 3;
 
 /// Names the cells of one element, whose first component goes to `place`.
@@ -131,8 +132,10 @@ Entry hullEntry(const dxil::EntryPoint& source, const HullLayout& layout) {
 
 Entry geometryEntry(const dxil::EntryPoint& source, const GeometryLayout& layout) {
     Entry entry{.kind = EntryKind::Geometry, .slots = emptySlots(Region::GeometryHeader, layout.firstVertexSlot())};
+    const char* const controlData = layout.hasStreams ? "stream IDs" : "cut bits";
     for (Slot& slot : entry.slots)
-        slot.cells.fill({.role = CellRole::Reserved});
+        slot.cells.fill(
+            {.role = CellRole::Reserved, .name = slot.attribute < kCountSlots ? "vertex count" : controlData});
     const std::vector<Slot> vertex = vertexSlots(source, SignatureKind::Output, layout.output);
     appendPoints(entry.slots, vertex, std::min(layout.maxVertices, kEmittedVerticesShown));
     entry.usedBytes = (layout.firstVertexSlot() + uint64_t{layout.maxVertices} * vertex.size()) * kSlotBytes;

@@ -95,7 +95,9 @@ std::string inputNumbers(const Message& message) {
 
 std::string slotRange(const Footprint& footprint) {
     const std::string range = text("{} to {}", footprint.first, footprint.lastSlot());
-    return footprint.points > 1 ? text("{}: {} in every {}", range, footprint.rows, footprint.stride) : range;
+    return footprint.points > 1 && footprint.rows < footprint.stride
+               ? text("{}: {} in every {}", range, footprint.rows, footprint.stride)
+               : range;
 }
 
 void addHullFacts(const Chain& chain, Explanation& explanation) {

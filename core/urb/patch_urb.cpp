@@ -247,8 +247,8 @@ private:
                 const ir::ValueId result = codeOf(shader_.module.functionOf(part.call)).lower(message, part);
                 replacements_[part.call] = message.isWrite() ? ir::ValueId{} : result;
                 log_.edits.push_back({position_, part.call, result,
-                                      text("{} is dword {} of the {} message {}", message.subject(), part.dword,
-                                           nameOf(message.kind), message.toText())});
+                                      text("dword {} of the {} message {}, which carries {}", part.dword,
+                                           nameOf(message.kind), message.toText(), message.subject())});
             }
         }
     }

@@ -55,9 +55,10 @@ TEST(UrbView, TheToolbarChangesTheMessages) {
     window.click("Merge");
     EXPECT_THAT(window.text(), HasSubstr("(1, 0x8)"));
 
-    EXPECT_EQ(window.picture("urb").findRegion("HS entry/60"), nullptr);
+    EXPECT_NE(window.picture("urb").findRegion("HS entry/points 6 to 14"), nullptr);
+    EXPECT_EQ(window.picture("urb").findRegion("HS entry/64"), nullptr);
     window.click("All points");
-    EXPECT_NE(window.picture("urb").findRegion("HS entry/60"), nullptr);
+    EXPECT_NE(window.picture("urb").findRegion("HS entry/64"), nullptr);
 }
 
 TEST(UrbView, ShowsTheValuesOfTheLastRun) {

@@ -7,6 +7,7 @@
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/Sequence.h>
 #include <map>
+#include <set>
 
 namespace dxlens::ui::urb_view {
 namespace {
@@ -22,7 +23,7 @@ constexpr float kNumberWidth = 24;
 constexpr float kCaptionHeight = 17;
 constexpr float kSlotHeight = 22;
 constexpr float kLineStep = 13;
-constexpr uint32_t kPointsShownFirst = 2;
+constexpr uint32_t kPointsUnfolded = 4;
 
 /// An entry as its writer leaves it, or as `reader` takes it.
 struct Panel {
@@ -49,22 +50,19 @@ public:
 
     Picture paint() && {
         addTitle();
-        const uint32_t lastPoint = entry_.slots.empty() ? 0 : entry_.slots.back().point.value_or(0);
-        const bool folds = !display_.showsAllPoints && lastPoint > kPointsShownFirst + 1;
+        const std::set<uint32_t> shown = pointsShown();
         for (uint32_t index = 0; index < entry_.slots.size(); ++index) {
             const urb::Slot& slot = entry_.slots[index];
             if (reader_ && reader_->stage() == Stage::Hull && slot.region == urb::Region::VertexHeader)
                 continue;
-            const bool startsRun =
-                index == 0 || entry_.slots[index - 1].point != slot.point ||
-                (entry_.slots[index - 1].region != slot.region && !slot.point && slot.region != urb::Region::Padding);
-            const bool isFolded = folds && slot.point >= kPointsShownFirst && slot.point < lastPoint;
-            if (startsRun && !isFolded)
+            if (slot.point && !shown.contains(*slot.point)) {
+                if (startsRun(index) && shown.contains(*slot.point - 1))
+                    addFold(index, *slot.point, *shown.upper_bound(*slot.point));
+                continue;
+            }
+            if (startsRun(index))
                 addCaption(captionOf(slot));
-            else if (startsRun && slot.point == kPointsShownFirst)
-                addFold(index, lastPoint - 1);
-            if (!isFolded)
-                addSlot(index);
+            addSlot(index);
         }
         if (const uint64_t rest = entry_.usedBytes / urb::kSlotBytes - entry_.slots.size(); rest > 0)
             addCaption(text("… and {} for later vertices", counted(rest, "slot")));
@@ -72,6 +70,31 @@ public:
     }
 
 private:
+    /// All the points if they are few. Else the first two and the last, and those that a few messages single out.
+    std::set<uint32_t> pointsShown() const {
+        const uint32_t last = entry_.slots.empty() ? 0 : entry_.slots.back().point.value_or(0);
+        if (const auto all = llvm::seq(last + 1); display_.showsAllPoints || all.size() <= kPointsUnfolded)
+            return {all.begin(), all.end()};
+        std::set<uint32_t> shown;
+        for (const urb::ChainStage& stage : chain_.stages)
+            for (const urb::Message& message : stage.messages)
+                if (message.target == urb::Target::ControlPoint && message.offset.isConstant() &&
+                    static_cast<uint64_t>(message.offset.constant) < entry_.slots.size())
+                    shown.insert(entry_.slots[message.offset.constant].point.value_or(0));
+        if (shown.size() > kPointsUnfolded)
+            shown.clear();
+        shown.insert({0, 1, last});
+        return shown;
+    }
+
+    /// Whether a slot gets a caption. Padding continues what it follows, and a point has only one.
+    bool startsRun(uint32_t index) const {
+        const urb::Slot& slot = entry_.slots[index];
+        if (index == 0 || entry_.slots[index - 1].point != slot.point)
+            return true;
+        return entry_.slots[index - 1].region != slot.region && !slot.point && slot.region != urb::Region::Padding;
+    }
+
     void addTitle() {
         const Rect rect{0, 0, width_, kTitleHeight};
         picture_.add(Label{rect, name_, Font::Bold});
@@ -95,20 +118,23 @@ private:
         y_ += kCaptionHeight;
     }
 
-    /// One strip in place of the points in the middle, which lights up for any message that reaches them.
-    void addFold(uint32_t firstSlot, uint32_t lastPoint) {
+    /// One strip in place of the points before `endPoint`, which lights up for any message that reaches them.
+    void addFold(uint32_t firstSlot, uint32_t firstPoint, uint32_t endPoint) {
         const Rect rect{kNumberWidth + 1, y_ + 4, width_ - kNumberWidth - 2, kSlotHeight - 4};
-        const std::string points = text("points {} to {}", kPointsShownFirst, lastPoint);
+        const std::string points = endPoint - firstPoint == 1 ? text("point {}", firstPoint)
+                                                              : text("points {} to {}", firstPoint, endPoint - 1);
         picture_.add(Box{.rect = rect, .border = Role::Border, .radius = 3, .isDashed = true});
         picture_.add(Label{rect, text("… {} …", points), Font::Small, Role::DimText, Align::Center});
-        const uint32_t endSlot = firstSlot + (lastPoint + 1 - kPointsShownFirst) * chain_.layout.hull.pointAttributes;
-        const Explanation explanation{text("Control {}", points),
-                                      {{"Slots", text("{} to {}", firstSlot, endSlot - 1)}},
-                                      {"They are laid out like the others. Switch on All points to see them."}};
-        picture_.add(Region{name_ + "/fold",
+        const uint32_t endSlot = firstSlot + (endPoint - firstPoint) * chain_.layout.hull.pointAttributes;
+        const Explainer explain = [=] {
+            return Explanation{text("Control {}", points),
+                               {{"Slots", text("{} to {}", firstSlot, endSlot - 1)}},
+                               {"They are laid out like the others. Switch on All points to see them."}};
+        };
+        picture_.add(Region{text("{}/{}", name_, points),
                             rect,
                             {},
-                            [explanation] { return explanation; },
+                            explain,
                             messagesAt(firstSlot * kSlotDwords, endSlot * kSlotDwords)});
         y_ += kSlotHeight;
     }
@@ -179,7 +205,8 @@ private:
             return picture_.addPadding(rect, slot.region == urb::Region::Padding ? "padding" : "");
         if (cell.role == CellRole::Reserved) {
             picture_.add(Box{.rect = rect, .fill = Role::Cell, .radius = 3});
-            return picture_.add(Label{rect, "reserved", Font::Small, Role::DimText, Align::Center, "res."});
+            return picture_.add(Label{rect, cell.name.empty() ? "reserved" : cell.name, Font::Small, Role::DimText,
+                                      Align::Center, "res."});
         }
         const Color color = colorOf(cell);
         if (look == Look::Unread)

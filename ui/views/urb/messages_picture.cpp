@@ -27,10 +27,10 @@ constexpr std::array<ChipLine, 4> kLines = {{{MessageKind::Pushed, "pushed"},
 /// The dwords that it can touch, and the semantics in them.
 std::vector<Subject> subjectsTouched(const urb::Chain& chain, const urb::Message& message) {
     std::vector<Subject> subjects;
-    const urb::Entry& entry = *chain.find(message.entry);
-    for (uint32_t dword = 0; dword < entry.slots.size() * urb::kSlotDwords; ++dword)
+    const urb::Entry* entry = chain.find(message.entry);
+    for (uint32_t dword = 0; entry && dword < entry->slots.size() * urb::kSlotDwords; ++dword)
         if (message.touches(dword))
-            subjects.push_back(dwordSubject(entry.kind, dword));
+            subjects.push_back(dwordSubject(entry->kind, dword));
     const size_t dwordCount = subjects.size();
     for (size_t index = 0; index < dwordCount; ++index)
         if (Subject semantic = semanticAt(chain, subjects[index]);
