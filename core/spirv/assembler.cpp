@@ -85,8 +85,8 @@ Id Assembler::blockType(Words members, Words offsets) {
     return block;
 }
 
-Id Assembler::stridedArrayType(Id element, uint32_t strideBytes) {
-    const Id array = declare(spv::OpTypeRuntimeArray, 0, {element});
+Id Assembler::stridedArrayType(Id element, uint32_t count, uint32_t strideBytes) {
+    const Id array = declare(spv::OpTypeArray, 0, {element, u32(count)});
     decorate(array, spv::DecorationArrayStride, {strideBytes});
     return array;
 }

@@ -39,8 +39,8 @@ public:
     Id pointerType(spv::StorageClass storage, Id pointee) { return type(spv::OpTypePointer, {storage, pointee}); }
     /// A struct in memory that the host lays out.
     Id blockType(Words members, Words offsets);
-    /// An array of no fixed size inside such a struct.
-    Id stridedArrayType(Id element, uint32_t strideBytes);
+    /// An array inside such a struct.
+    Id stridedArrayType(Id element, uint32_t count, uint32_t strideBytes);
 
     Id typeOf(Id value) const { return facts_[value].type; }
     /// The pointee, the element, or a struct's member.

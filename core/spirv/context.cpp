@@ -5,6 +5,7 @@
 namespace dxlens::spirv {
 namespace {
 
+constexpr uint32_t kRecordWords = 4096 / 4;  // D3D's largest record
 constexpr uint64_t kMaxWork = uint64_t{1} << 24;
 constexpr uint32_t kMaxIds = 4'000'000;  // SPIR-V's universal limit is a little higher
 
@@ -109,7 +110,7 @@ Id Context::recordWord(Id index) {
     if (!isRayTracing(entry.stage))
         refuse("only a ray-tracing shader has a shader record");
     const Id block = variable(VariableKind::ShaderRecord, 0, [&] {
-        const Id type = code.blockType({code.stridedArrayType(code.uintType(), 4)}, {0U});
+        const Id type = code.blockType({code.stridedArrayType(code.uintType(), kRecordWords, 4)}, {0U});
         return addVariable(spv::StorageClassShaderRecordBufferKHR, type, "ShaderRecord");
     });
     return code.load(code.element(block, {code.u32(0), index}));

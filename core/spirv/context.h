@@ -6,7 +6,10 @@
 #include "core/spirv/translate.h"
 
 #include <deque>
+#include <llvm/ADT/DenseMap.h>
 #include <llvm/ADT/SetVector.h>
+#include <map>
+#include <set>
 
 namespace dxlens::spirv {
 

@@ -6,7 +6,6 @@
 #include "core/spirv/structure.h"
 
 #include <cstddef>
-#include <llvm/ADT/DenseSet.h>
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/Support/SaveAndRestore.h>
 
@@ -16,7 +15,7 @@ namespace {
 using ir::BlockId;
 using ir::ValueId;
 
-constexpr uint32_t kMaxNesting = 256;
+constexpr uint32_t kMaxDepthWithCalls = 256;
 constexpr size_t kMaxCases = 16383;  // SPIR-V's universal limit
 
 /// The variables that carry a phi, a result, or a value whose definition no longer dominates its use. What is known
@@ -169,8 +168,9 @@ private:
     }
 
     bool checkNesting() {
-        if (context_.nesting > kMaxNesting)
-            context_.refuse("calls and branches nest more than {} deep; recursion has no Vulkan form", kMaxNesting);
+        if (context_.nesting > kMaxDepthWithCalls)
+            context_.refuse("calls and branches nest more than {} deep; recursion has no Vulkan form",
+                            kMaxDepthWithCalls);
         return !context_.hasFailed();
     }
 

@@ -24,6 +24,17 @@ ResourceSource locate(Context& context, const dxil::Shader& owner, const dxil::R
     return source;
 }
 
+bool hasWideComponents(const ir::Module& module, const dxil::Resource& resource) {
+    if (resource.shape.kind != dxil::ResourceKind::TypedBuffer || !resource.symbol)
+        return false;
+    const ir::Type* type = &module.typeOf(resource.symbol);
+    if (type->isPointer())
+        type = &module[type->element];
+    while (type->isArray() || type->partCount() > 0)
+        type = &module[type->isStruct() ? type->members.front() : type->element];
+    return type->bits == 64;
+}
+
 Operand loadDescriptor(Context& context, Id first, Id count, Id index) {
     Emitter& code = context.code;
     const Id position = code.select(code.isBelow(index, count), code.add(first, index), code.u32(0));
@@ -57,6 +68,7 @@ Operand declaredHandle(Context& context, const dxil::Shader& owner, const dxil::
         break;
     }
     result.handle->shape = resource.shape;
+    result.handle->hasWideComponents = hasWideComponents(owner.module, resource);
     return result;
 }
 

@@ -21,6 +21,23 @@ uint32_t rowCount(const dxil::Signature& signature, uint32_t stream = 0) {
     return rows;
 }
 
+/// Behind the rows of a control point. D3D allows 32 rows of each kind, and where both do not fit into 32 locations the
+/// patch constants start from 0 again, as SPIR-V permits.
+uint32_t firstPatchLocation(const dxil::Signature& controlPoint, const dxil::Signature& constants) {
+    const uint32_t rows = rowCount(controlPoint);
+    return rows + rowCount(constants) <= dxil::kSignatureRows ? rows : 0;
+}
+
+/// Vulkan counts the built-in position on top of the locations in use, so a full signature would be too large. Its last
+/// row moves into the one that SV_Position leaves free.
+uint32_t pixelLocation(const EntryPoint& pixel, uint32_t row) {
+    if (row == dxil::kSignatureRows - 1)
+        for (const SignatureElement& element : pixel.inputs())
+            if (element.kind == SemanticKind::Position && element.isAllocated())
+                return element.startRow;
+    return row;
+}
+
 bool isSuppliedByVulkan(Stage stage, SemanticKind kind) {
     if (stage == Stage::Vertex)
         return kind == SemanticKind::VertexID || kind == SemanticKind::InstanceID;
@@ -97,13 +114,16 @@ std::optional<Link> linkBetween(const EntryPoint* producer, const EntryPoint& co
         link.type = pixelTypeOf(element);
     link.isPerPatch = scalar.kind == SignatureKind::PatchConstant;
     if (link.isPerPatch)
-        link.location += rowCount(producer ? producer->outputs() : consumer.inputs());
+        link.location += producer ? firstPatchLocation(producer->outputs(), producer->patchConstants())
+                                  : firstPatchLocation(consumer.inputs(), consumer.patchConstants());
     if (!producer)
         return link;
 
     if (producer->stage != Stage::Mesh) {
         if (!findByRegister(*producer, link.isPerPatch ? scalar.kind : SignatureKind::Output, element, scalar))
             return std::nullopt;
+        if (consumer.stage == Stage::Pixel)
+            link.location = pixelLocation(consumer, link.location);
         link.isScaledByW =
             link.type == Link::Type::Float && isNoPerspective(element.interpolation) && options.targetSamples == 1;
     } else if (findBySemantic(*producer, SignatureKind::PatchConstant, element, scalar)) {
@@ -126,7 +146,8 @@ std::optional<Link> ownLink(const EntryPoint& entry, SignatureScalar scalar) {
     for (uint32_t stream = 0; stream < element.stream; ++stream)
         link.location += rowCount(entry.outputs(), stream);
     if (scalar.kind == SignatureKind::PatchConstant) {
-        link.location += rowCount(entry.outputs());
+        link.location +=
+            isHull ? firstPatchLocation(entry.outputs(), entry.patchConstants()) : rowCount(entry.outputs());
         (isHull ? link.isPerPatch : link.isPerPrimitive) = true;
     } else if (!isHull) {
         link.type = pixelTypeOf(element);

@@ -26,6 +26,8 @@ struct MemoryObject {
 struct HandleFacts {
     dxil::ResourceShape shape;
     bool isUniform = false;
+    /// The shape calls the 64-bit components of a typed buffer U32; only the declared type tells them apart.
+    bool hasWideComponents = false;
     /// Local root constants have no descriptor: they are this part of the shader record.
     bool isInRecord = false;
     uint32_t recordOffset = 0;

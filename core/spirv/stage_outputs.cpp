@@ -173,7 +173,7 @@ bool mayDrawPoints(const Context& context) {
         return context.entry.geometry.topology == dxil::OutputTopology::PointList;
     if (context.isStage(Stage::Domain))
         return context.options.previous && context.options.previous->tessellation.output == dxil::TessOutput::Point;
-    return context.isStage(Stage::Vertex);
+    return context.isStage(Stage::Vertex) && context.options.mayDrawPoints;
 }
 
 }  // namespace

@@ -3,6 +3,7 @@
 #include "core/ir/cfg.h"
 
 #include <llvm/ADT/STLExtras.h>
+#include <utility>
 
 namespace dxlens::spirv {
 namespace {

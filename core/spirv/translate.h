@@ -55,6 +55,8 @@ struct Options {
     /// interface always match as Vulkan demands: an input that nothing writes reads zero.
     const dxil::EntryPoint* previous = nullptr;
     const dxil::EntryPoint* next = nullptr;
+    /// Whether the draw may be of points, for which a vertex shader must write a point size.
+    bool mayDrawPoints = true;
     /// SV_ViewID is Vulkan's ViewIndex. Otherwise it is PushConstants::view, for one pass for each view.
     bool usesMultiview = false;
     /// Of the colour targets; give every stage the same number.

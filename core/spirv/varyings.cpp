@@ -59,7 +59,8 @@ Id declare(Context& context, spv::StorageClass storage, SignatureScalar scalar, 
 }  // namespace
 
 Id varying(Context& context, spv::StorageClass storage, SignatureScalar scalar, const Link& link, uint32_t vertices) {
-    const uint64_t key = uint64_t{link.location} << 32 | link.component << 8 | storage;
+    const uint64_t key =
+        uint64_t{link.location} << 32 | (link.isPerPatch ? 1U << 16 : 0) | link.component << 8 | storage;
     return context.variable(VariableKind::Varying, key,
                             [&] { return declare(context, storage, scalar, link, vertices); });
 }

@@ -20,10 +20,11 @@ uint32_t storedBytes(Context& context, const Call& call, Id type) {
 }
 
 /// A 64-bit component is stored as two of 32 bits, and a tbuffer as rows of four.
-uint32_t typedComponents(const dxil::ResourceShape& shape) {
+uint32_t typedComponents(const HandleFacts& facts) {
+    const dxil::ResourceShape& shape = facts.shape;
     if (shape.kind == ResourceKind::TBuffer || shape.componentCount == 0)
         return 4;
-    return std::min(4U, shape.componentCount * (bitWidth(shape.elementType) == 64 ? 2 : 1));
+    return std::min(4U, shape.componentCount * (facts.hasWideComponents ? 2 : 1));
 }
 
 /// Reads the words of a constant buffer from one offset on, be it a buffer or root constants in the shader record.
@@ -89,7 +90,7 @@ Id loadConstant(Context& context, const Call& call) {
 class TypedBuffer {
 public:
     TypedBuffer(Context& context, const Handle& handle)
-        : context_(context), code_(context.code), handle_(handle), components_(typedComponents(handle.shape())) {
+        : context_(context), code_(context.code), handle_(handle), components_(typedComponents(handle.facts)) {
         isNarrow_ = code_.isNonZero(handle.format);
         componentBytes_ = code_.select(isNarrow_, code_.u32(2), code_.u32(4));
     }

@@ -89,6 +89,18 @@ Id read(Emitter& code, const Call& call, spv::Op instruction, Words operands) {
     return code.pick(row, call[2]);
 }
 
+/// With nothing committed, most properties are undefined, and a driver may follow a null pointer to find them.
+Id readCommitted(Emitter& code, const Call& call, spv::Op instruction, Id query) {
+    const Ids operands = {query, code.u32(spv::RayQueryIntersectionRayQueryCommittedIntersectionKHR)};
+    if (instruction == spv::OpRayQueryGetIntersectionTypeKHR || instruction == spv::OpRayQueryGetIntersectionTKHR)
+        return read(code, call, instruction, operands);
+    const Id result = code.localVariable(call.resultType());
+    code.store(result, code.constant(call.resultType(), 0));
+    code.branch(code.isNonZero(code.op(spv::OpRayQueryGetIntersectionTypeKHR, code.uintType(), operands)),
+                [&] { code.store(result, read(code, call, instruction, operands)); });
+    return code.load(result);
+}
+
 }  // namespace
 
 void declareRayQueries(Context& context) {
@@ -106,9 +118,13 @@ Ids emitRayQuery(Context& context, const Call& call) {
     if (call.op == DxOp::AllocateRayQuery || call.op == DxOp::AllocateRayQuery2)
         return {allocateQuery(context, call)};
     const Id query = queryPointer(context, call[0]);
-    for (const HitProperty& property : kHitProperties)
-        if (call.op == property.ofCandidate || call.op == property.ofCommitted)
-            return {read(code, call, property.instruction, {query, code.u32(call.op == property.ofCommitted ? 1 : 0)})};
+    for (const HitProperty& property : kHitProperties) {
+        if (call.op == property.ofCommitted)
+            return {readCommitted(code, call, property.instruction, query)};
+        if (call.op == property.ofCandidate)
+            return {read(code, call, property.instruction,
+                         {query, code.u32(spv::RayQueryIntersectionRayQueryCandidateIntersectionKHR)})};
+    }
     switch (call.op) {
     case DxOp::RayQuery_TraceRayInline: initialize(context, call, query); return {};
     case DxOp::RayQuery_Proceed: return {code.test(spv::OpRayQueryProceedKHR, {query})};

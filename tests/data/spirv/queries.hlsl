@@ -19,6 +19,7 @@ void main(uint i : SV_GroupIndex)
             queries[which].CommitNonOpaqueTriangleHit();
     }
     uint status = queries[which].CommittedStatus();
-    Out[i] = status == COMMITTED_NOTHING ? -1 : float4(status, queries[which].CommittedRayT(),
-        queries[which].CommittedInstanceID(), queries[which].CommittedObjectToWorld3x4()._34);
+    uint id = queries[which].CommittedInstanceID();  // undefined after a miss, but harmless
+    float shift = queries[which].CommittedObjectToWorld3x4()._34;
+    Out[i] = status == COMMITTED_NOTHING ? -1 : float4(status, queries[which].CommittedRayT(), id, shift);
 }
