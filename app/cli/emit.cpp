@@ -2,7 +2,7 @@
 #include "core/input/input.h"
 #include "core/signature/llvm_emit.h"
 #include "core/signature/llvm_form.h"
-#include "core/support/files.h"
+#include "core/support/output_files.h"
 
 #include <algorithm>
 #include <llvm/ADT/StringExtras.h>
@@ -46,17 +46,12 @@ private:
     }
 
     Error save(const std::string& base, const signature::Emitted& emitted) const {
-        DXLENS_TRY(saveOne(base + ".metadata.txt", asBytes(emitted.metadata)));
+        std::vector<OutputFile> files = {{pathIn(folder_, base + ".metadata.txt"), asBytes(emitted.metadata)}};
         for (const auto& [name, bytes] : emitted.parts)
-            DXLENS_TRY(saveOne(text("{}.{}", base, name), bytes));
-        return Error::success();
-    }
-
-    Error saveOne(const std::string& name, Bytes bytes) const {
-        llvm::SmallString<256> path(folder_);
-        llvm::sys::path::append(path, name);
-        DXLENS_TRY(writeFile(path.str().str(), bytes));
-        print(text("{}: {}\n", path.str().str(), counted(bytes.size(), "byte")));
+            files.push_back({pathIn(folder_, text("{}.{}", base, name)), bytes});
+        DXLENS_TRY(writeTogether(files));
+        for (const OutputFile& file : files)
+            print(text("{}: {}\n", file.path, counted(file.contents.size(), "byte")));
         return Error::success();
     }
 

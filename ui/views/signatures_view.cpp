@@ -12,11 +12,10 @@
 #include <algorithm>
 
 namespace dxlens::ui {
+namespace signatures {
 namespace {
 
 using signature::Strategy;
-using signatures::Model;
-using signatures::Sheet;
 using Mark = LegendItem::Mark;
 
 enum class Mode : uint8_t { Layout, Steps, WhatIf };
@@ -64,9 +63,9 @@ std::optional<size_t> clickedPosition(const CanvasEvents& events, std::string_vi
     return events.clicked->tag - 1;
 }
 
-class SignaturesView final : public ModelView<Model, signatures::Options> {
+class SignaturesView final : public ModelView<Model, Options> {
 public:
-    SignaturesView() : ModelView(signatures::buildModel) {}
+    SignaturesView() : ModelView(buildModel) {}
 
     bool appliesTo(const Scene& scene) const override {
         const dxil::EntryPoint* entry = scene.entry();
@@ -125,7 +124,7 @@ private:
     }
 
     void drawSteps(const Model& model, const Frame& frame) {
-        const signatures::Walk walk(model.sheets[model.chosen], strategy_);
+        const Walk walk(model.sheets[model.chosen], strategy_);
         const size_t shown = std::min(step_, std::max<size_t>(walk.steps.size(), 1) - 1);
         summary(walk.steps.empty() ? "No element of this signature takes a register." : describeStep(walk, shown));
         step_ = shown;
@@ -152,7 +151,7 @@ private:
     }
 
     /// The inspector follows the steps.
-    void showStep(const signatures::Walk& walk, size_t step, const Frame& frame) {
+    void showStep(const Walk& walk, size_t step, const Frame& frame) {
         step_ = step;
         const uint32_t element = walk.steps[step]->element;
         frame.request(Select{Subject::semantic(walk.sheet.analysis.elements[element]),
@@ -167,7 +166,7 @@ private:
         modeControl();
         sheetControl(model);
         draftButtons(model, draft);
-        signatures::editMember(draft, member_, site);
+        editMember(draft, member_, site);
         if (draft != before && options.sheet == model.chosen)
             options.draft = std::move(draft);
         for (const std::string& fault : model.draftFaults)
@@ -220,9 +219,10 @@ private:
 };
 
 }  // namespace
+}  // namespace signatures
 
 std::unique_ptr<View> makeSignaturesView() {
-    return std::make_unique<SignaturesView>();
+    return std::make_unique<signatures::SignaturesView>();
 }
 
 }  // namespace dxlens::ui

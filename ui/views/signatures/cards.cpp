@@ -69,7 +69,7 @@ float overheadOf(const Card& card) {
 }
 
 float rowHeightFor(float spare, uint32_t rows) {
-    return std::clamp(std::floor(spare / std::max(rows, 1U)), 22.0F, 52.0F);
+    return std::clamp(std::floor(spare / std::max(rows, 1U)), 22.0F, 46.0F);
 }
 
 Explanation explainRows(const Card& card) {

@@ -42,6 +42,7 @@ Label nameLabel(const SignatureElement& element, Rect rect, Color color) {
     if (const std::string_view nickname = nicknameOf(element.kind); !nickname.empty())
         spellings.push_back((stem = nickname).str() + index);
 
+    const bool canStand = element.rows > 1 && rect.height > rect.width;
     Label label{.rect = rect, .color = color, .align = Align::Center};
     const auto fits = [&](const std::string& spelling, Font font, bool isVertical) {
         label.text = spelling;
@@ -49,14 +50,14 @@ Label nameLabel(const SignatureElement& element, Rect rect, Color color) {
         label.isVertical = isVertical;
         return textWidth(spelling, font) <= (isVertical ? rect.height - 4 : rect.width);
     };
-    if (fits(whole, Font::Body, false))
+    if (rect.height >= 24 && fits(whole, Font::Body, false) && textWidth(whole) + 10 <= rect.width)
         return label;
     for (const Font font : {Font::Small, Font::Tiny})
         for (const bool isVertical : {false, true})
             for (const std::string& spelling : spellings)
-                if (fits(spelling, font, isVertical))
+                if ((!isVertical || canStand) && fits(spelling, font, isVertical))
                     return label;
-    label.isVertical = rect.height > rect.width + 8;
+    label.isVertical = canStand;
     const float room = label.isVertical ? rect.height - 4 : rect.width;
     const std::string shortIndex = element.indices.front() == 0 ? "" : std::to_string(element.indices.front());
     label.text = elided(stem, room - textWidth(shortIndex, label.font), label.font) + shortIndex;

@@ -13,7 +13,7 @@ namespace {
 using signature::Refusal;
 using signature::Step;
 
-constexpr float kMarkSize = 14;
+constexpr float kMarkSize = 12;
 constexpr float kVerdictIndent = kModeWidth + 10;
 
 Placed placedBy(const Walk& walk, size_t step) {
@@ -64,8 +64,8 @@ void addRefusalMark(Picture& picture, const GridFrame& frame, const Walk& walk, 
         return;
     }
     const Rect cell = frame.rectOf(refusal.spot);
-    const Rect mark = {cell.x + 3, cell.bottom() - kMarkSize - 4, kMarkSize, kMarkSize};
-    const Rect cross = mark.inset(4.5F);
+    const Rect mark = {cell.x - 1, cell.y - 1, kMarkSize, kMarkSize};
+    const Rect cross = mark.inset(3.5F);
     picture.add(Box{.rect = mark, .fill = Role::Error, .radius = kMarkSize / 2});
     picture.add(
         Line{.points = {{cross.x, cross.y}, {cross.right(), cross.bottom()}}, .color = Role::Panel, .width = 1.5F});
@@ -77,9 +77,9 @@ void addRefusalMark(Picture& picture, const GridFrame& frame, const Walk& walk, 
 
 /// A headline, and its detail below it or, in a low row, beside it.
 void addVerdict(Picture& picture, Rect rect, const std::string& headline, Color color, const std::string& detail) {
-    const float line = lineHeight(Font::Small);
+    const float line = std::min(lineHeight(Font::Small), rect.height / 2 - 1);
     const float indent = textWidth("× ", Font::Small);
-    if (rect.height >= 2 * line + 2) {
+    if (line > emSize(Font::Small)) {
         picture.add(Label{{rect.x, rect.center().y - line, rect.width, line}, headline, Font::Small, color});
         picture.add(
             Label{{rect.x + indent, rect.center().y, rect.width - indent, line}, detail, Font::Small, Role::DimText});
@@ -169,7 +169,7 @@ Picture layOutStep(const Walk& walk, size_t current, Size room) {
                               describe(step.phase), Font::Body, Role::Text);
     const Point origin = {kCardPadding + kNumberWidth, top + kCardPadding + phaseHeight + 4 + kLettersHeight};
     const uint32_t rows = rowsToShow(walk, step);
-    const float rowHeight = std::clamp(std::floor((room.height - origin.y - kCardPadding) / rows), 22.0F, 60.0F);
+    const float rowHeight = std::clamp(std::floor((room.height - origin.y - kCardPadding) / rows), 28.0F, 60.0F);
     const GridFrame frame = {origin, std::min(room.width * 0.1F, 120.0F), rowHeight, rows};
     contents.add(gridAfter(walk, current, frame), {}, "grid/");
     addVerdicts(contents, frame, walk, step, room.width - kCardPadding);
