@@ -4,6 +4,7 @@
 #include "core/support/text.h"
 
 #include <algorithm>
+#include <llvm/ADT/StringExtras.h>
 
 namespace dxlens::signature {
 
@@ -47,6 +48,12 @@ std::string registerName(const dxil::SignatureElement& element) {
 
 std::string theShader(dxil::Stage stage) {
     return text("the {} shader", dxil::nameOf(stage));
+}
+
+std::string capitalized(std::string words) {
+    if (!words.empty())
+        words.front() = llvm::toUpper(words.front());
+    return words;
 }
 
 std::string describe(const Refusal& refusal, const dxil::Signature& elements) {

@@ -19,6 +19,7 @@ std::string registerName(const dxil::SignatureElement& element);
 
 /// "the vertex shader".
 std::string theShader(dxil::Stage stage);
+std::string capitalized(std::string words);
 
 /// Why a spot was refused, naming the occupant to blame: "UV is linear, and a register has one interpolation mode".
 std::string describe(const Refusal& refusal, const dxil::Signature& elements);
