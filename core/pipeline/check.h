@@ -14,6 +14,9 @@ std::vector<Diagnostic> checkPipeline(std::span<const dxil::ShaderPtr> shaders, 
 /// The same, for shaders that many pipelines share.
 std::vector<Diagnostic> checkPipeline(std::span<const ShaderFacts* const> shaders, const Settings& settings);
 
+/// The stream that a pixel shader gets from the geometry shader before it; 0 if `stages` has no such pair.
+uint32_t rasterizedStreamOf(std::span<const dxil::Shader* const> stages, const Settings& settings);
+
 /// The order in which stages run; compute shaders and libraries come last.
 bool runsBefore(dxil::Stage left, dxil::Stage right);
 

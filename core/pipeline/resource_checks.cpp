@@ -65,12 +65,16 @@ Finding unbound(const ResourceUse& use, const RootView& root) {
 }
 
 Finding hidden(const ResourceUse& use, const RootView& root, const RootBinding& binding) {
-    const bool isVisibleToAll = binding.visibility == container::Visibility::All;
+    container::RootSignature undenied = root.signature;
+    undenied.flags = 0;
+    const bool isDenied =
+        findBinding(undenied, container::registersOf(use.resource()), use.facts.shader().stage)->fit !=
+        BindingMatch::Fit::Hidden;
     return fault("root-visibility", use, root,
                  text("In {}, {} binds {}, but {} hides it from that stage.", root.name, binding.label(), mention(use),
-                      isVisibleToAll ? "a DENY flag" : "its visibility or a DENY flag"),
-                 isVisibleToAll ? "Remove the stage's DENY_*_SHADER_ROOT_ACCESS flag."
-                                : "Give it visibility=SHADER_VISIBILITY_ALL, and do not deny the stage root access.");
+                      isDenied ? "a DENY flag" : "its visibility"),
+                 isDenied ? "Remove the stage's DENY_*_SHADER_ROOT_ACCESS flag."
+                          : "Give it visibility=SHADER_VISIBILITY_ALL, or add a parameter for this stage.");
 }
 
 Findings checkRootConstants(const ResourceUse& use, const RootView& root, const RootBinding& binding) {

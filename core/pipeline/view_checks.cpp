@@ -1,3 +1,4 @@
+#include "core/pipeline/check.h"
 #include "core/pipeline/checks.h"
 #include "core/signature/wires.h"
 #include "core/viewid/misses.h"
@@ -14,8 +15,9 @@ using dxil::Stage;
 using viewid::Storage;
 
 Finding overflow(const Storage& storage, const Shader& shader, uint32_t views) {
-    std::string message = text("At {}, {} need {} of {} {}", counted(views, "view"), titleOf(storage, shader.stage),
-                               storage.needed[views - 1], storage.capacity, storage.unit());
+    std::string message =
+        text("At {}, {} would take {} of {} {}", counted(views, "view"), titleOf(storage, shader.stage),
+             storage.needed[views - 1], storage.capacity, storage.unit());
     if (storage.limit == Storage::Limit::MeshBytes)
         message += " on view-instancing tier 3";
     message += text(": {} in {} are stored once for each view, beside {}.", counted(storage.perViewScalars, "scalar"),
@@ -59,14 +61,14 @@ void blameMissedLink(Diagnostic& warning) {
     }
 }
 
-uint32_t rasterizedStream(std::span<const Shader* const> stages, const Settings& settings) {
+}  // namespace
+
+uint32_t rasterizedStreamOf(std::span<const Shader* const> stages, const Settings& settings) {
     for (size_t index = 1; index < stages.size(); ++index)
         if (stages[index - 1]->stage == Stage::Geometry && stages[index]->stage == Stage::Pixel)
             return signature::linkStages(*stages[index - 1], *stages[index], settings.rasterizedStream).stream;
     return 0;
 }
-
-}  // namespace
 
 Findings checkViewInstancing(Shaders shaders, const Settings& settings) {
     if (settings.views <= 1)
@@ -79,7 +81,7 @@ Findings checkViewInstancing(Shaders shaders, const Settings& settings) {
             states.push_back({&facts->shader().entry(), &facts->viewIdState()});
         }
     }
-    const viewid::Instancing instancing = viewid::propagateViews(states, rasterizedStream(stages, settings));
+    const viewid::Instancing instancing = viewid::propagateViews(states, rasterizedStreamOf(stages, settings));
 
     Findings findings;
     for (const viewid::Mismatch& mismatch : instancing.mismatches)

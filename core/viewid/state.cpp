@@ -8,6 +8,10 @@ namespace {
 using dxil::SignatureKind;
 using dxil::Stage;
 
+bool isStageWithState(Stage stage) {
+    return stage <= Stage::Domain || stage == Stage::Mesh;
+}
+
 uint32_t scalarCount(const dxil::Signature& signature, uint32_t stream) {
     uint32_t count = 0;
     for (const dxil::SignatureElement& element : signature)
@@ -68,7 +72,11 @@ bool State::has(const Cell& cell) const {
 }
 
 bool hasState(const dxil::Shader& shader) {
-    return shader.stage <= Stage::Domain || shader.stage == Stage::Mesh;
+    return isStageWithState(shader.stage);
+}
+
+bool hasState(const dxil::Shader& shader, const dxil::EntryPoint& entry) {
+    return isStageWithState(shader.form == dxil::Form::LlvmSignatures ? entry.stage : shader.stage);
 }
 
 State emptyState(Stage stage, bool usesViewId) {

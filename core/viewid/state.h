@@ -69,6 +69,8 @@ struct State {
 
 /// True for the five raster stages and for mesh shaders; false for compute and amplification shaders and libraries.
 bool hasState(const dxil::Shader& shader);
+/// Also true for each of several entry points in LLVM's form, which are not a DXIL library.
+bool hasState(const dxil::Shader& shader, const dxil::EntryPoint& entry);
 
 /// The output sets of a stage, all without scalars.
 State emptyState(dxil::Stage stage, bool usesViewId);

@@ -284,7 +284,7 @@ std::string titleOf(const Storage& storage, Stage stage) {
         return text("{} {}", owner, storage.signature == SignatureKind::Input ? "inputs" : "patch constants");
     if (stage != Stage::Geometry)
         return text("{} outputs", owner);
-    return text("{} stream {}{}", owner, storage.stream, storage.limit == Storage::Limit::Rows ? "" : ", all vertices");
+    return text("{} stream {}{}", owner, storage.stream, storage.limit == Storage::Limit::Rows ? "" : " total");
 }
 
 }  // namespace dxlens::viewid

@@ -57,7 +57,7 @@ struct Instancing {
 /// producer starts afresh, so a lone one gets the figures of its own outputs.
 Instancing propagateViews(std::span<const StageState> stages, uint32_t rasterizedStream = 0);
 
-/// "PS inputs", "GS stream 1, all vertices".
+/// "PS inputs", "GS stream 1", or "GS stream 1 total" for all its vertices.
 std::string titleOf(const Storage& storage, dxil::Stage stage);
 
 }  // namespace dxlens::viewid

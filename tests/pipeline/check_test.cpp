@@ -108,6 +108,7 @@ TEST(RootRules, PreferTheGivenSignatureToEmbeddedOnes) {
     Settings settings = withRoot("RootFlags(DENY_PIXEL_SHADER_ROOT_ACCESS), CBV(b0)");
     settings.inputLayout = {{.semantic = "POSITION", .format = "R32G32B32A32_FLOAT"}};
     EXPECT_THAT(rulesOf(check(stages, settings)), ElementsAre("root-input-layout-flag", "root-visibility"));
+    EXPECT_THAT(check(stages, settings).back().message, HasSubstr("a DENY flag hides it"));
 }
 
 TEST(RootRules, RefuseALocalOrDamagedSignature) {

@@ -43,7 +43,7 @@ TEST(PipelineView, ChecksAgainForMoreViews) {
     EXPECT_FALSE(window.has("findings/0"));
     window.click("Views/+");
     window.click("findings/0");
-    EXPECT_THAT(window.inspector(), HasSubstr("At 3 views, PS inputs need"));
+    EXPECT_THAT(window.inspector(), HasSubstr("At 3 views, PS inputs would take"));
 }
 
 TEST(PipelineView, WiresRootParametersToResources) {

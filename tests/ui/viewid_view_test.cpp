@@ -66,6 +66,13 @@ TEST(ViewIdView, MarksWhatInheritsTheViewFromAnEarlierStage) {
     EXPECT_THAT(window.inspector(), HasSubstr("depends on an input that does"));
 }
 
+TEST(ViewIdView, ShowsTheConservativeMapOfLlvmsForm) {
+    Window window({"forms/semantic_signatures.ll"}, "viewid");
+    EXPECT_FALSE(window.has("Analysis/Sound"));
+    window.click("cell/WEIGHT1.y/FOG");
+    EXPECT_THAT(window.inspector(), HasSubstr("FOG depends on WEIGHT1.y"));
+}
+
 TEST(ViewIdMatrix, GivesEveryCellASubjectOfItsOwn) {
     const viewid::Cell cell{3, 127, {viewid::Source::Kind::PatchConstant, 126}};
     EXPECT_EQ(cellOf(subjectOf(cell)), cell);

@@ -16,8 +16,8 @@ namespace {
 
 using Mark = LegendItem::Mark;
 
-/// The cards, their legend and the canvas's margins.
-constexpr float kStorageHeight = kStorageCardHeight + 46;
+/// The cards, their legend, and the canvas's margins and scroll bar.
+constexpr float kStorageHeight = kStorageCardHeight + 58;
 
 MatrixOptions matrixOptionsFor(const ViewIdModel& model) {
     MatrixOptions options{
@@ -58,7 +58,9 @@ class ViewIdView final : public ModelView<ViewIdModel, ViewIdOptions> {
 public:
     ViewIdView() : ModelView(buildViewIdModel) {}
 
-    bool appliesTo(const Scene& scene) const override { return viewid::hasState(scene.shader()); }
+    bool appliesTo(const Scene& scene) const override {
+        return scene.entry() && viewid::hasState(scene.shader(), *scene.entry());
+    }
 
 private:
     void draw(const ViewIdModel& model, const Frame& frame) override {
@@ -77,7 +79,7 @@ private:
 
         legend(matrixLegend(model));
         const auto matrix = [&](Size room) {
-            return matrixPicture(frame.scene.shader().entry(), model.state, matrixOptionsFor(model), room);
+            return matrixPicture(*frame.scene.entry(), model.state, matrixOptionsFor(model), room);
         };
         canvas(frame, "matrix", matrix, {.leaveBelow = model.cards.empty() ? 0 : kStorageHeight});
         if (model.cards.empty())

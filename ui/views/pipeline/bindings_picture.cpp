@@ -12,7 +12,7 @@ namespace {
 using container::RootBinding;
 using pipeline::BindingMap;
 
-constexpr float kPitch = 25;
+constexpr float kPitch = 27;
 constexpr float kTitleHeight = 24;
 constexpr float kWidestColumn = 380;
 constexpr float kMargin = 8;
@@ -142,11 +142,11 @@ private:
         const std::string registers = isAssigned ? container::registersOf(declaration).label() : "no register";
         addChip(picture_, rect, hueOf(name), alarm, name,
                 model_.shaders.size() == 1 ? registers : text("{} · {}", registers, llvm::join(stages, " ")));
-        const Explanation explanation = model_.withFindings(
+        Explanation explanation = model_.withFindings(
             {name, {{"Type", declaration.shape.hlslName()}, {"Registers", registers}, {"Used by", listed(stages)}}},
             findings);
-        picture_.add(Region{"resource/" + name, rect, Subject::resource(name), [=] { return explanation; },
-                            findingSubjects(findings)});
+        picture_.add(Region{"resource/" + name, rect, Subject::resource(name),
+                            [explanation = std::move(explanation)] { return explanation; }, findingSubjects(findings)});
 
         std::vector<Subject> litBy = findingSubjects(findings);
         litBy.push_back(Subject::resource(name));
@@ -157,6 +157,9 @@ private:
         const bool isExplained =
             llvm::any_of(resource.feeds, [](const BindingMap::Feed& feed) { return !feed.isSound; });
         for (const BindingMap::Feed& feed : resource.feeds) {
+            // A binding that serves one stage and fails another is drawn as broken.
+            if (feed.isSound && llvm::is_contained(resource.feeds, BindingMap::Feed{feed.root, feed.binding, false}))
+                continue;
             const bool isBroken = !feed.isSound || (hasError && !isExplained && resource.feeds.size() == 1);
             Line line{wire(rectOf(feed).rightMiddle(), to),
                       isBroken ? Role::Error : hueOf(resource.declaration->displayName()),

@@ -19,9 +19,11 @@ constexpr float kLetterSpace = 17;
 constexpr float kTitleHeight = 20;
 constexpr float kTitleWidth = 100;
 constexpr float kFlatHeaderHeight = 24;
-constexpr float kLongestName = 170;
+constexpr float kLongestName = 150;
+constexpr float kTallestHeader = 96;
+constexpr float kDenseCell = 16;
 constexpr Size kSmallestCell = {11, 11};
-constexpr Size kLargestCell = {56, 34};
+constexpr Size kLargestCell = {96, 44};
 
 /// The scalars of one semantic along an axis, or the row of SV_ViewID.
 struct Band {
@@ -97,7 +99,7 @@ public:
         spread(columns_, labelWidth_ + kLetterSpace, room.width, kSmallestCell.width, kLargestCell.width);
         for (const Band& column : columns_)
             if (needsUprightName(column))
-                headerHeight_ = std::max(headerHeight_, nameLength(column));
+                headerHeight_ = std::clamp(nameLength(column), headerHeight_, kTallestHeader);
         spread(rows_, kTitleHeight + headerHeight_ + kLetterSpace, room.height, kSmallestCell.height,
                kLargestCell.height);
 
@@ -139,8 +141,12 @@ private:
 
     void drawHeader(const Band& band, Rect rect, bool isVertical, std::string_view side, Explainer explain) {
         picture_.add(Box{.rect = rect, .fill = band.color().soft(), .border = band.color(), .radius = 3});
-        picture_.add(Label{
-            .rect = rect, .text = band.name(), .font = Font::Small, .align = Align::Center, .isVertical = isVertical});
+        picture_.add(Label{.rect = rect,
+                           .text = band.name(),
+                           .font = Font::Small,
+                           .align = Align::Center,
+                           .shortText = band.name().starts_with("SV_") ? band.name().substr(3) : "",
+                           .isVertical = isVertical});
         picture_.add(
             Region{text("{}/{}", side, band.name()), rect, Subject::semantic(band.name()), std::move(explain)});
     }
@@ -148,7 +154,7 @@ private:
     void drawLetter(const Band& band, size_t index, Rect rect) {
         if (band.element && band.element->cols > 1)
             picture_.add(Label{rect, std::string(1, "xyzw"[index % band.element->cols]),
-                               band.step < 16 ? Font::Tiny : Font::Small, Role::DimText, Align::Center});
+                               band.step < kDenseCell ? Font::Tiny : Font::Small, Role::DimText, Align::Center});
     }
 
     void drawColumnHeader(const Band& band) {
@@ -200,7 +206,8 @@ private:
     void drawCell(const Cell& cell, const std::string& source, const std::string& output, Rect rect, Color color) {
         const bool isSet = state_.has(cell);
         const bool differs = options_.baseline && options_.baseline->has(cell) != isSet;
-        Box box{.rect = rect.inset(rect.height < 16 || rect.width < 16 ? 0.5F : 1), .fill = Role::Cell, .radius = 2};
+        const bool isDense = std::min(rect.width, rect.height) < kDenseCell;
+        Box box{.rect = rect.inset(isDense ? 0.5F : 1), .fill = Role::Cell, .radius = 2};
         std::string note;
         if (differs && isSet) {
             box.fill = options_.added.soft();
@@ -218,8 +225,8 @@ private:
         }
         picture_.add(box);
         if (differs)
-            picture_.add(
-                Label{rect, isSet ? "+" : "−", Font::Tiny, isSet ? Role::Text : options_.removed, Align::Center});
+            picture_.add(Label{rect, isSet ? "+" : "−", isDense ? Font::Tiny : Font::Body,
+                               isSet ? Role::Text : options_.removed, Align::Center});
 
         const std::string prefix = cell.set == 0 ? "" : text("{}:", cell.set);
         picture_.add(Region{text("cell/{}/{}{}", source, prefix, output), rect, subjectOf(cell), [=] {

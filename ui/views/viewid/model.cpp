@@ -1,5 +1,6 @@
 #include "ui/views/viewid/model.h"
 
+#include "core/pipeline/check.h"
 #include "core/viewid/conservative.h"
 #include "core/viewid/names.h"
 
@@ -21,17 +22,19 @@ State stateOf(const dxil::Shader& shader, AnalysisKind analysis) {
 void addStorage(ViewIdModel& model, const Scene& scene) {
     std::deque<State> others;
     std::vector<viewid::StageState> stages;
+    std::vector<const dxil::Shader*> shaders;
     size_t active = 0;
     for (const auto [index, shader] : llvm::enumerate(scene.shaders())) {
-        if (!viewid::hasState(*shader))
-            continue;
-        if (index == scene.active)
+        if (index == scene.active) {
             active = stages.size();
-        stages.push_back({&shader->entry(), index == scene.active
-                                                ? &model.state
-                                                : &others.emplace_back(stateOf(*shader, model.analysis))});
+            stages.push_back({scene.entry(), &model.state});
+        } else if (viewid::hasState(*shader)) {
+            stages.push_back({&shader->entry(), &others.emplace_back(stateOf(*shader, model.analysis))});
+        }
+        shaders.push_back(shader.get());
     }
-    viewid::Instancing instancing = viewid::propagateViews(stages);
+    viewid::Instancing instancing =
+        viewid::propagateViews(stages, pipeline::rasterizedStreamOf(shaders, *scene.checkSettings));
     model.effectiveMasks = std::move(instancing.effectiveMasks[active]);
     for (viewid::Storage& storage : instancing.storage) {
         // What a stage hands on is measured as the next one's inputs. A geometry shader has figures of its own.
@@ -51,7 +54,7 @@ std::string sentenceFor(const ViewIdModel& model, const dxil::EntryPoint& entry)
         for (const dxil::SignatureElement& element : entry.signature(set.signature))
             total += element.stream == set.stream ? viewid::scalarsOf(element).count() : 0;
     }
-    std::string sentence = perView == 0 ? text("None of {} differs between views", counted(total, "output scalar"))
+    std::string sentence = perView == 0 ? "No output is marked as differing between views"
                                         : text("{} of {} {} between views", perView, counted(total, "output scalar"),
                                                perView == 1 ? "differs" : "differ");
     uint32_t views = 1;
@@ -71,7 +74,7 @@ std::string sentenceFor(const ViewIdModel& model, const dxil::EntryPoint& entry)
 
 Expected<ViewIdModel> buildViewIdModel(const Scene& scene, const ViewIdOptions& options) {
     const dxil::Shader& shader = scene.shader();
-    const dxil::EntryPoint& entry = shader.entry();
+    const dxil::EntryPoint& entry = *scene.entry();
     ViewIdModel model{.analysis = AnalysisKind::Conservative};
     if (viewid::canAnalyze(shader)) {
         model.analysis = options.analysis;

@@ -66,7 +66,7 @@ void drawCard(Picture& picture, const StorageCard& card, float left, float width
     const float scale = (width - kCaptionWidth - figureWidth) / static_cast<float>(most);
     const float limit = scale * static_cast<float>(storage.capacity);
 
-    const std::string limitText = text("limit {} {}", storage.capacity, storage.unit());
+    const std::string limitText = text("of {} {}", storage.capacity, storage.unit());
     const float limitWidth = textWidth(limitText, Font::Small) + 4;
     picture.add(Label{{left, 0, width - limitWidth, kCardTitleHeight}, card.title, Font::Bold});
     picture.add(Label{{left + width - limitWidth, 0, limitWidth, kCardTitleHeight},
