@@ -19,7 +19,7 @@ public:
             return failure(
                 "no Vulkan 1.3 device was found; install a GPU driver, or build with ./dev, which brings lavapipe");
         for (size_t number = 0; number < devices.size(); ++number) {
-            print(asJson_ ? report::toLine(report::deviceJson(devices[number], number)) + "\n"
+            print(asJson_ ? report::toLine(report::deviceJson(devices[number], number))
                           : report::deviceText(devices[number], number));
         }
         return ExitStatus::Fine;

@@ -106,6 +106,16 @@ private:
         return Error::success();
     }
 
+    Expected<report::RunReport> runOnDevice() const {
+        if (!compares_)
+            return report::runAndJudge(request_, scenario_, shaders_);
+        scenario::RunRequest unpatched = request_;
+        unpatched.passes.clear();
+        unpatched.pngPath.clear();
+        DXLENS_ASSIGN(const scenario::RunResult original, runInChild(unpatched, scenario_, shaders_));
+        return report::runAndJudge(request_, scenario_, shaders_, &original);
+    }
+
     Expected<ExitStatus> loadAndRun() {
         DXLENS_TRY(load());
         DXLENS_TRY(refuseToOverwrite(request_.pngPath));
@@ -114,10 +124,8 @@ private:
             DXLENS_TRY(chooseRay());
         if (!savePath_.empty())
             DXLENS_TRY(scenario::saveScenario(scenario_, savePath_));
-        DXLENS_ASSIGN(const report::RunReport outcome,
-                      within(files_.front(), report::runAndJudge(request_, scenario_, shaders_, compares_)));
-        print(asJson_ ? report::toLine(report::runJson(outcome, scenario_)) + "\n"
-                      : report::runText(outcome, scenario_));
+        DXLENS_ASSIGN(const report::RunReport outcome, within(files_.front(), runOnDevice()));
+        print(asJson_ ? report::toLine(report::runJson(outcome, scenario_)) : report::runText(outcome, scenario_));
         return outcome.passed() ? ExitStatus::Fine : ExitStatus::Finding;
     }
 

@@ -21,9 +21,10 @@ Expected<scenario::RunResult> dispatch(Launch& launch, const scenario::Dispatch&
                      "compile the pipeline"));
     const Owned<VkPipeline> pipeline(device.handle(), handle, vkDestroyPipeline);
 
-    DXLENS_TRY(launch.execute(VK_PIPELINE_BIND_POINT_COMPUTE, pipeline.get(), [&](VkCommandBuffer commands) {
-        vkCmdDispatch(commands, work.groups[0], work.groups[1], work.groups[2]);
-    }));
+    DXLENS_TRY(launch.execute(
+        VK_PIPELINE_BIND_POINT_COMPUTE, pipeline.get(), [&](VkCommandBuffer commands, Launch::Take take) {
+            vkCmdDispatch(commands, take == Launch::Take::Timed ? work.groups[0] : 0, work.groups[1], work.groups[2]);
+        }));
     return launch.finish();
 }
 

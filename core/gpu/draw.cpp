@@ -58,18 +58,20 @@ public:
     Expected<scenario::RunResult> run() {
         DXLENS_ASSIGN(const std::vector<StageCode> stages, scenario::graphicsStages(launch_.program().shaders));
         for (size_t index = 0; index < stages.size(); ++index) {
-            DXLENS_TRY(launch_.addStage(stages[index],
-                                        {.previous = index > 0 ? stages[index - 1].entry : nullptr,
-                                         .next = index + 1 < stages.size() ? stages[index + 1].entry : nullptr}));
+            DXLENS_TRY(
+                launch_.addStage(stages[index], {.previous = index > 0 ? stages[index - 1].entry : nullptr,
+                                                 .next = index + 1 < stages.size() ? stages[index + 1].entry : nullptr,
+                                                 .mayDrawPoints = work_.topology == scenario::Topology::Points}));
         }
         DXLENS_TRY(launch_.seal());
         DXLENS_TRY(createTargets(stages.back().entry->outputs()));
         DXLENS_TRY(uploadVertices());
         DXLENS_ASSIGN(const Owned<VkPipeline> pipeline, createPipeline());
-        DXLENS_TRY(launch_.execute(VK_PIPELINE_BIND_POINT_GRAPHICS, pipeline.get(), [&](VkCommandBuffer commands) {
-            for (uint32_t view = 0; view < work_.views; ++view)
-                drawView(commands, view);
-        }));
+        DXLENS_TRY(launch_.execute(
+            VK_PIPELINE_BIND_POINT_GRAPHICS, pipeline.get(), [&](VkCommandBuffer commands, Launch::Take take) {
+                for (uint32_t view = 0; view < (take == Launch::Take::Timed ? work_.views : 1); ++view)
+                    drawView(commands, view, take);
+            }));
         DXLENS_ASSIGN(scenario::RunResult result, readTargets());
         return launch_.finish(std::move(result));
     }
@@ -113,7 +115,8 @@ private:
                 return failure("the vertex shader reads row {}, and {} has {} vertex attributes", stream.location,
                                device_.name(), device_.limits().maxVertexInputAttributes);
             const uint32_t binding = countOf(vertexBuffers_);
-            bindings_.push_back({binding, kVectorBytes, VK_VERTEX_INPUT_RATE_VERTEX});
+            bindings_.push_back({binding, kVectorBytes,
+                                 stream.isPerInstance ? VK_VERTEX_INPUT_RATE_INSTANCE : VK_VERTEX_INPUT_RATE_VERTEX});
             attributes_.push_back({stream.location, binding, vectorFormatOf(stream.values.type), 0});
             const Bytes bytes = stream.values.bytes;
             DXLENS_ASSIGN(vertexBuffers_.emplace_back(),
@@ -191,7 +194,19 @@ private:
         return Owned<VkPipeline>(device_.handle(), handle, vkDestroyPipeline);
     }
 
-    void drawView(VkCommandBuffer commands, uint32_t view) const {
+    void drawPrimitives(VkCommandBuffer commands, Launch::Take take) const {
+        const auto amount = [&](uint32_t all, uint32_t least = 1) {
+            return take == Launch::Take::Timed ? all : std::min(all, least);
+        };
+        if (const std::optional<scenario::Extent>& groups = work_.groups)
+            DXLENS_VK(device_, vkCmdDrawMeshTasksEXT)(commands, amount((*groups)[0]), amount((*groups)[1]),
+                                                      amount((*groups)[2]));
+        else
+            vkCmdDraw(commands, amount(launch_.program().vertices.count, work_.verticesPerPrimitive()),
+                      amount(work_.instances), 0, 0);
+    }
+
+    void drawView(VkCommandBuffer commands, uint32_t view, Launch::Take take) const {
         if (view > 0)
             fullBarrier(commands);
         launch_.constants().view = view;
@@ -212,10 +227,7 @@ private:
             const VkDeviceSize start = 0;
             vkCmdBindVertexBuffers(commands, binding, 1, &buffer, &start);
         }
-        if (const std::optional<scenario::Extent>& groups = work_.groups)
-            DXLENS_VK(device_, vkCmdDrawMeshTasksEXT)(commands, (*groups)[0], (*groups)[1], (*groups)[2]);
-        else
-            vkCmdDraw(commands, launch_.program().vertices.count, work_.instances, 0, 0);
+        drawPrimitives(commands, take);
         vkCmdEndRendering(commands);
     }
 

@@ -123,8 +123,7 @@ Error Launch::addStage(scenario::StageCode code, spirv::Options options) {
     options.resourceHeap = resourceHeap_;
     options.samplerHeap = samplerHeap_;
     options.libraries = program_.shaders;
-    DXLENS_ASSIGN(const spirv::Translation translation,
-                  within(place, spirv::translate(*code.shader, *code.entry, options)));
+    DXLENS_ASSIGN(const spirv::Translation translation, spirv::translate(*code.shader, *code.entry, options));
 
     VkPipelineShaderStageCreateInfo stage{.sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO,
                                           .stage = stageBitOf(code.entry->stage),
@@ -227,8 +226,21 @@ void Launch::pushConstants(VkCommandBuffer commands) const {
     vkCmdPushConstants(commands, layout_.get(), VK_SHADER_STAGE_ALL, 0, sizeof constants_, &constants_);
 }
 
-Error Launch::execute(VkPipelineBindPoint point, VkPipeline pipeline,
-                      const std::function<void(VkCommandBuffer)>& record) {
+Error Launch::execute(VkPipelineBindPoint point, VkPipeline pipeline, const Record& record) {
+    const auto take = [&](Take kind) {
+        return timeCommands([&](VkCommandBuffer commands) {
+            vkCmdBindPipeline(commands, point, pipeline);
+            vkCmdBindDescriptorSets(commands, point, layout_.get(), 0, 1, &set_, 0, nullptr);
+            pushConstants(commands);
+            record(commands, kind);
+        });
+    };
+    DXLENS_TRY(take(Take::Rehearsal));
+    DXLENS_TRY(resources_.restore());
+    return take(Take::Timed);
+}
+
+Error Launch::timeCommands(const std::function<void(VkCommandBuffer)>& record) {
     const uint32_t timestampBits = device_.timestampBits();
     const VkQueryPoolCreateInfo info{
         .sType = VK_STRUCTURE_TYPE_QUERY_POOL_CREATE_INFO, .queryType = VK_QUERY_TYPE_TIMESTAMP, .queryCount = 2};
@@ -240,9 +252,6 @@ Error Launch::execute(VkPipelineBindPoint point, VkPipeline pipeline,
                 vkCmdWriteTimestamp2(commands, VK_PIPELINE_STAGE_2_ALL_COMMANDS_BIT, queries.get(), query);
         };
         vkCmdResetQueryPool(commands, queries.get(), 0, info.queryCount);
-        vkCmdBindPipeline(commands, point, pipeline);
-        vkCmdBindDescriptorSets(commands, point, layout_.get(), 0, 1, &set_, 0, nullptr);
-        pushConstants(commands);
         stamp(0);
         record(commands);
         stamp(1);

@@ -38,8 +38,12 @@ public:
     spirv::PushConstants& constants() { return constants_; }
     void pushConstants(VkCommandBuffer commands) const;
 
-    /// Binds the pipeline and the resources, and times what `record` does.
-    Error execute(VkPipelineBindPoint point, VkPipeline pipeline, const std::function<void(VkCommandBuffer)>& record);
+    /// Some drivers compile a pipeline at its first use. A rehearsal with the least work that uses it keeps that out of
+    /// the time; whatever it writes is undone.
+    enum class Take : uint8_t { Rehearsal, Timed };
+    using Record = std::function<void(VkCommandBuffer, Take)>;
+    /// Binds the pipeline and the resources, and calls `record` for each take.
+    Error execute(VkPipelineBindPoint point, VkPipeline pipeline, const Record& record);
     /// Adds the device, the time and the resources' contents to `result`.
     Expected<scenario::RunResult> finish(scenario::RunResult result = {}) const;
 
@@ -48,6 +52,7 @@ private:
     Error requireWaveSize(const dxil::WaveSize& wanted, VkPipelineShaderStageCreateInfo& stage);
     Error createDescriptorSet();
     void writeDescriptorSet() const;
+    Error timeCommands(const std::function<void(VkCommandBuffer)>& record);
 
     const Device& device_;
     const scenario::Program& program_;

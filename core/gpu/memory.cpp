@@ -136,35 +136,6 @@ VkImageSubresourceRange wholeOf(const ImageShape& shape) {
     return {aspectOf(shape), 0, shape.mips, 0, shape.layers};
 }
 
-Error fillImage(const Device& device, const Image& image, Bytes texels) {
-    const ImageShape& shape = image.shape;
-    const VkImageSubresourceRange whole = wholeOf(shape);
-    const auto enterGeneralLayout = [&](VkCommandBuffer commands) {
-        const VkImageMemoryBarrier barrier{.sType = VK_STRUCTURE_TYPE_IMAGE_MEMORY_BARRIER,
-                                           .dstAccessMask = VK_ACCESS_TRANSFER_WRITE_BIT,
-                                           .newLayout = VK_IMAGE_LAYOUT_GENERAL,
-                                           .srcQueueFamilyIndex = VK_QUEUE_FAMILY_IGNORED,
-                                           .dstQueueFamilyIndex = VK_QUEUE_FAMILY_IGNORED,
-                                           .image = image.handle.get(),
-                                           .subresourceRange = whole};
-        vkCmdPipelineBarrier(commands, VK_PIPELINE_STAGE_TOP_OF_PIPE_BIT, VK_PIPELINE_STAGE_TRANSFER_BIT, 0, 0, nullptr,
-                             0, nullptr, 1, &barrier);
-    };
-    if (texels.empty() && aspectOf(shape) == VK_IMAGE_ASPECT_COLOR_BIT) {
-        return device.execute([&](VkCommandBuffer commands) {
-            enterGeneralLayout(commands);
-            const VkClearColorValue zero{};
-            vkCmdClearColorImage(commands, image.handle.get(), VK_IMAGE_LAYOUT_GENERAL, &zero, 1, &whole);
-        });
-    }
-    const PackedMips packed = packMips(shape);
-    return upload(device, texels, packed.bytes, [&](VkCommandBuffer commands, VkBuffer staging) {
-        enterGeneralLayout(commands);
-        vkCmdCopyBufferToImage(commands, staging, image.handle.get(), VK_IMAGE_LAYOUT_GENERAL, countOf(packed.regions),
-                               packed.regions.data());
-    });
-}
-
 }  // namespace
 
 Expected<Buffer> createBuffer(const Device& device, VkDeviceSize size, VkBufferUsageFlags usage, Bytes bytes) {
@@ -215,8 +186,37 @@ Expected<Image> createImage(const Device& device, const ImageShape& shape, Bytes
     DXLENS_ASSIGN(image.memory, allocate(device, needs, kOnDevice, false));
     DXLENS_TRY(check(vkBindImageMemory(device.handle(), image.handle.get(), image.memory.get(), 0), "bind memory"));
     DXLENS_ASSIGN(image.view, createView(device, image, shape.viewType, wholeOf(shape)));
-    DXLENS_TRY(fillImage(device, image, texels));
+    DXLENS_TRY(writeImage(device, image, texels));
     return image;
+}
+
+Error writeImage(const Device& device, const Image& image, Bytes texels) {
+    const ImageShape& shape = image.shape;
+    const VkImageSubresourceRange whole = wholeOf(shape);
+    const auto enterGeneralLayout = [&](VkCommandBuffer commands) {
+        const VkImageMemoryBarrier barrier{.sType = VK_STRUCTURE_TYPE_IMAGE_MEMORY_BARRIER,
+                                           .dstAccessMask = VK_ACCESS_TRANSFER_WRITE_BIT,
+                                           .newLayout = VK_IMAGE_LAYOUT_GENERAL,
+                                           .srcQueueFamilyIndex = VK_QUEUE_FAMILY_IGNORED,
+                                           .dstQueueFamilyIndex = VK_QUEUE_FAMILY_IGNORED,
+                                           .image = image.handle.get(),
+                                           .subresourceRange = whole};
+        vkCmdPipelineBarrier(commands, VK_PIPELINE_STAGE_ALL_COMMANDS_BIT, VK_PIPELINE_STAGE_TRANSFER_BIT, 0, 0,
+                             nullptr, 0, nullptr, 1, &barrier);
+    };
+    if (texels.empty() && aspectOf(shape) == VK_IMAGE_ASPECT_COLOR_BIT) {
+        return device.execute([&](VkCommandBuffer commands) {
+            enterGeneralLayout(commands);
+            const VkClearColorValue zero{};
+            vkCmdClearColorImage(commands, image.handle.get(), VK_IMAGE_LAYOUT_GENERAL, &zero, 1, &whole);
+        });
+    }
+    const PackedMips packed = packMips(shape);
+    return upload(device, texels, packed.bytes, [&](VkCommandBuffer commands, VkBuffer staging) {
+        enterGeneralLayout(commands);
+        vkCmdCopyBufferToImage(commands, staging, image.handle.get(), VK_IMAGE_LAYOUT_GENERAL, countOf(packed.regions),
+                               packed.regions.data());
+    });
 }
 
 Expected<ByteBuffer> readImage(const Device& device, const Image& image) {

@@ -47,6 +47,7 @@ struct Image {
 
 /// Texels are tightly packed: x fastest, then y, then depth or layer, then mip. Missing ones are zero.
 Expected<Image> createImage(const Device& device, const ImageShape& shape, Bytes texels = {});
+Error writeImage(const Device& device, const Image& image, Bytes texels);
 Expected<ByteBuffer> readImage(const Device& device, const Image& image);
 /// Some layers of the first mip, to render to.
 Expected<Owned<VkImageView>> createLayerView(const Device& device, const Image& image, uint32_t first, uint32_t count);

@@ -78,6 +78,18 @@ Error Resources::upload() {
     return Error::success();
 }
 
+Error Resources::restore() const {
+    for (const auto& [name, made] : buffers_) {
+        const scenario::Buffer& buffer = *scenario_.find<scenario::Buffer>(name);
+        DXLENS_TRY(writeBuffer(device_, made.data, 0, buffer.data.bytes));
+        if (buffer.counter)
+            DXLENS_TRY(writeBuffer(device_, made.counter, 0, bytesOfItems(std::vector{*buffer.counter})));
+    }
+    for (const auto& [name, texels] : firstTexels_)
+        DXLENS_TRY(writeImage(device_, images_[descriptors_.at(name).slot], texels.bytes));
+    return Error::success();
+}
+
 spirv::Descriptor Resources::describe(const scenario::View& view) const {
     const auto found = descriptors_.find(view.resource);
     if (found == descriptors_.end())

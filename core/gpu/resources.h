@@ -13,6 +13,8 @@ public:
     Resources(const Device& device, const scenario::Scenario& scenario) : device_(device), scenario_(scenario) {}
 
     Error upload();
+    /// Gives every buffer and texture its first contents again.
+    Error restore() const;
 
     /// A hole gives the null descriptor.
     spirv::Descriptor describe(const scenario::View& view) const;

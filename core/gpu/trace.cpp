@@ -56,10 +56,11 @@ public:
         launch_.constants().recordLog = log.address;
         launch_.constants().loggedRay = loggedRay_.value_or(scenario::Extent());
 
-        DXLENS_TRY(
-            launch_.execute(VK_PIPELINE_BIND_POINT_RAY_TRACING_KHR, pipeline_.get(), [&](VkCommandBuffer commands) {
+        DXLENS_TRY(launch_.execute(
+            VK_PIPELINE_BIND_POINT_RAY_TRACING_KHR, pipeline_.get(), [&](VkCommandBuffer commands, Launch::Take take) {
                 DXLENS_VK(device_, vkCmdTraceRaysKHR)(commands, &regions[0], &regions[1], &regions[2], &regions[3],
-                                                      work_.size[0], work_.size[1], work_.size[2]);
+                                                      take == Launch::Take::Timed ? work_.size[0] : 0, work_.size[1],
+                                                      work_.size[2]);
             }));
         scenario::RunResult result{.stackSizes = stackSizes()};
         DXLENS_ASSIGN(result.visits, readVisits(log));

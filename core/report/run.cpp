@@ -43,13 +43,12 @@ Json differencesJson(std::span<const Difference> differences) {
 }
 
 Row previewOf(const Output& output) {
-    if (const std::optional<scenario::ImageSize>& size = output.image)
-        return {output.name, text("{} by {}{}", size->width, size->height,
-                                  size->layers > 1 ? text(", {} layers", size->layers) : "")};
+    if (output.image)
+        return {output.name, sizeOf(output)};
     std::vector<std::string> values;
     for (size_t index = 0; index < std::min(output.values.size(), kPreviewValues); ++index)
         values.push_back(output.values.textAt(index));
-    return {output.name, text("{}: {}{}{}", counted(output.values.size(), "value"), llvm::join(values, ", "),
+    return {output.name, text("{}: {}{}{}", sizeOf(output), llvm::join(values, ", "),
                               output.values.size() > kPreviewValues ? ", ..." : "",
                               output.counter ? text("; counter {}", *output.counter) : "")};
 }
@@ -57,24 +56,19 @@ Row previewOf(const Output& output) {
 }  // namespace
 
 Expected<RunReport> runAndJudge(const scenario::RunRequest& request, const Scenario& scenario,
-                                std::span<const dxil::ShaderPtr> shaders, bool compares) {
+                                std::span<const dxil::ShaderPtr> shaders, const RunResult* original) {
     RunReport report{.passes = request.passes};
-    std::vector<patch::Step> steps;
     if (!request.passes.empty()) {
-        DXLENS_ASSIGN(steps, patch::parseSteps(request.passes));
+        DXLENS_ASSIGN(report.steps, patch::parseSteps(request.passes));
     }
-    if (compares) {
-        scenario::RunRequest unpatched = request;
-        unpatched.passes.clear();
-        unpatched.pngPath.clear();
-        DXLENS_ASSIGN(report.original, runInChild(unpatched, scenario, shaders));
-    }
+    if (original)
+        report.original = *original;
     Expected<RunResult> result = runInChild(request, scenario, shaders);
     DXLENS_ASSIGN(report.result,
-                  compares ? within(text("after `{}`", request.passes), std::move(result)) : std::move(result));
-    report.unmet = checkExpectations(scenario, report.result, steps);
+                  original ? within(text("after `{}`", request.passes), std::move(result)) : std::move(result));
+    report.unmet = checkExpectations(scenario, report.result, report.steps);
     if (report.original)
-        report.differences = compareRuns(scenario, *report.original, report.result, steps);
+        report.differences = compareRuns(scenario, *report.original, report.result, report.steps);
     return report;
 }
 
@@ -89,13 +83,19 @@ std::string verdictOf(const RunReport& report, const Scenario& scenario) {
     const size_t expected = expectedValueCount(scenario);
     const std::string met = expected > 0 ? text("{} as expected", counted(expected, "value is", "values are")) : "";
     if (report.original)
-        return text("Original and {} agree in {}{}.", report.passes, counted(written, "value"),
+        return text("Before and after {}, the results agree in {}{}.", report.passes, counted(written, "value"),
                     met.empty() ? "" : ", and " + met);
     return met.empty() ? text("The run gave {}.", counted(written, "value")) : met + ".";
 }
 
 std::string timeOf(const RunResult& result) {
     return result.milliseconds ? text("{:.2f} ms", *result.milliseconds) : "no timestamps";
+}
+
+std::string sizeOf(const Output& output) {
+    if (const std::optional<scenario::ImageSize>& size = output.image)
+        return text("{} by {}{}", size->width, size->height, size->layers > 1 ? text(", {} layers", size->layers) : "");
+    return counted(output.values.size(), "value");
 }
 
 std::string describe(const scenario::RecordVisit& visit, const scenario::Trace& trace) {

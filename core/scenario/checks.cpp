@@ -25,7 +25,10 @@ Error wrongKind(const Scenario& scenario, const View& view, std::string_view wan
                    spelling::kKinds[scenario.resources.at(view.resource).index()]);
 }
 
-Error checkTexture(const Texture& texture, const View& view, const dxil::ResourceShape& shape) {
+Error checkTexture(const Texture& texture, const View& view, const dxil::Resource& resource) {
+    const dxil::ResourceShape& shape = resource.shape;
+    if (resource.usesAtomic64 && texture.format != Format::R64U)
+        return failure("it has 64-bit atomics; give '{}' the format r64u", view.resource);
     if (kindOf(texture.dimension) != shape.kind)
         return failure("'{}' is a {}; change its dimension", view.resource, dxil::nameOf(kindOf(texture.dimension)));
     const bool holdsFloats = isFloat(scalarOf(texture.format)) || texture.format == Format::Rgba8Unorm;
@@ -44,7 +47,8 @@ uint32_t alignmentOf(const Buffer& buffer, const dxil::ResourceShape& shape, boo
     return shape.kind == ResourceKind::TypedBuffer ? bytesOf(buffer.data.type) * shape.componentCount : kRawAlignment;
 }
 
-Error checkView(const Scenario& scenario, const View& view, const dxil::ResourceShape& shape, bool isRootDescriptor) {
+Error checkView(const Scenario& scenario, const View& view, const dxil::Resource& resource, bool isRootDescriptor) {
+    const dxil::ResourceShape& shape = resource.shape;
     if (shape.resourceClass == dxil::ResourceClass::Sampler) {
         const bool compares = scenario.find<Sampler>(view.resource)->compare.has_value();
         if (compares != (shape.samplerKind == dxil::SamplerKind::Comparison))
@@ -55,7 +59,7 @@ Error checkView(const Scenario& scenario, const View& view, const dxil::Resource
         return scenario.find<Scene>(view.resource) ? Error::success() : wrongKind(scenario, view, "scene");
     if (dxil::isTexture(shape.kind)) {
         const auto* texture = scenario.find<Texture>(view.resource);
-        return texture ? checkTexture(*texture, view, shape) : wrongKind(scenario, view, "texture");
+        return texture ? checkTexture(*texture, view, resource) : wrongKind(scenario, view, "texture");
     }
     const auto* buffer = scenario.find<Buffer>(view.resource);
     if (!buffer)
@@ -83,7 +87,7 @@ Error checkGlobal(const Scenario& scenario, const dxil::Resource& resource, cons
         signature ? container::findBinding(*signature, container::registersOf(resource), stage) : std::nullopt;
     const bool isRootDescriptor = match && match->binding.kind == RootBinding::Kind::Descriptor;
     for (const auto& [place, view] : bindings)
-        DXLENS_TRY(within(describe(resource), checkView(scenario, view, resource.shape, isRootDescriptor)));
+        DXLENS_TRY(within(describe(resource), checkView(scenario, view, resource, isRootDescriptor)));
     return Error::success();
 }
 
@@ -110,7 +114,7 @@ Error checkArgument(const Scenario& scenario, const Argument& argument, const co
 Error checkLocal(const Scenario& scenario, const Record& record, const dxil::Resource& resource,
                  const RootBinding& binding) {
     if (binding.kind == RootBinding::Kind::Descriptor)
-        return checkView(scenario, std::get<View>(record.arguments[binding.parameter]), resource.shape, true);
+        return checkView(scenario, std::get<View>(record.arguments[binding.parameter]), resource, true);
     if (binding.kind != RootBinding::Kind::Range || resource.count != 1)
         return Error::success();
     const bool isSampler = resource.resourceClass() == dxil::ResourceClass::Sampler;
@@ -119,7 +123,7 @@ Error checkLocal(const Scenario& scenario, const Record& record, const dxil::Res
         std::get<TableStart>(record.arguments[binding.parameter]).index + binding.descriptorOf(resource.lowerBound);
     if (index >= heap.size())
         return failure("it is entry {} of `{}`, which has {}", index, isSampler ? "sampler_heap" : "heap", heap.size());
-    return heap[index].resource.empty() ? Error::success() : checkView(scenario, heap[index], resource.shape, false);
+    return heap[index].resource.empty() ? Error::success() : checkView(scenario, heap[index], resource, false);
 }
 
 Error checkRecord(const Scenario& scenario, const StateObject& state, const Record& record) {

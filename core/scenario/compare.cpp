@@ -135,4 +135,24 @@ std::vector<Difference> compareRuns(const Scenario& scenario, const RunResult& o
     return differences;
 }
 
+Output differenceImage(const Output& original, const Output& patched, const Counterparts& counterparts,
+                       double tolerance) {
+    constexpr double kFaintest = 0.4;
+    ImageSize size = *patched.image;
+    const uint32_t channels = std::exchange(size.channels, 1);
+    const double scale = patched.values.type == ScalarType::U8 ? 1.0 / 255 : 1;
+    Output image{.name = patched.name,
+                 .values = Values::zeros(ScalarType::F32, size.valuesInLayer() * size.layers),
+                 .image = size};
+    for (size_t index = 0; index < image.values.size() * channels; ++index) {
+        const Number before = original.values.at(counterparts.of(index));
+        const Number after = patched.values.at(index);
+        if (agree(before, after, tolerance))
+            continue;
+        const double brightness = std::fmin(kFaintest + scale * std::abs(toDouble(before) - toDouble(after)), 1);
+        image.values.set(index / channels, std::max(brightness, toDouble(image.values.at(index / channels))));
+    }
+    return image;
+}
+
 }  // namespace dxlens::scenario

@@ -44,4 +44,8 @@ std::vector<Difference> checkExpectations(const Scenario& scenario, const RunRes
 std::vector<Difference> compareRuns(const Scenario& scenario, const RunResult& original, const RunResult& patched,
                                     std::span<const patch::Step> steps = {});
 
+/// An image of one channel that is black where two images of one size agree, and from grey to white elsewhere.
+Output differenceImage(const Output& original, const Output& patched, const Counterparts& counterparts,
+                       double tolerance);
+
 }  // namespace dxlens::scenario

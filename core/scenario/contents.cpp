@@ -36,17 +36,20 @@ public:
         scalar.set(0, isFloat(type) ? value : std::round(std::abs(value)));
         if (offset + scalar.bytes.size() <= bytes_.size())
             std::ranges::copy(scalar.bytes, bytes_.data() + offset);
-        isAllFloats_ &= type == ScalarType::F32;
+        (type == ScalarType::F32 ? hasFloats_ : hasOthers_) = true;
     }
     void putAny(uint64_t offset, ScalarType type) { put(offset, type, isFloat(type) ? fraction() : index()); }
 
     uint64_t size() const { return bytes_.size(); }
-    Values take() { return {isAllFloats_ ? ScalarType::F32 : ScalarType::U32, std::move(bytes_)}; }
+    Values take() {
+        return {!hasOthers_ ? ScalarType::F32 : hasFloats_ ? ScalarType::Mixed : ScalarType::U32, std::move(bytes_)};
+    }
 
 private:
     ByteBuffer bytes_;
     std::mt19937 random_;
-    bool isAllFloats_ = true;
+    bool hasFloats_ = false;
+    bool hasOthers_ = false;
 };
 
 Matrix matrixFor(std::string_view name, uint32_t view) {
@@ -228,7 +231,7 @@ Format formatFor(const ResourceNeed& need) {
     using enum dxil::ComponentType;
     const dxil::ResourceShape& shape = need.resource.shape;
     const bool isScalar = shape.componentCount == 1;
-    if (shape.elementType == U64 || shape.elementType == I64)
+    if (need.resource.usesAtomic64 || shape.elementType == U64 || shape.elementType == I64)
         return Format::R64U;
     if (wordTypeOf(shape.elementType) == ScalarType::I32)
         return isScalar ? Format::R32I : Format::Rgba32I;

@@ -71,6 +71,23 @@ Mesh meshFor(std::span<const StageCode> stages, const dxil::EntryPoint* tessella
     return {hasCamera ? Shape::Torus : Shape::Sphere, 32};
 }
 
+/// A vertex shader with SV_VertexID and no position makes a patch's corners itself, and gets one instance for each
+/// cell.
+void instancePatches(const dxil::Signature& inputs, Draw& draw) {
+    if (std::ranges::count(inputs, dxil::SemanticKind::VertexID, &dxil::SignatureElement::kind) == 0 ||
+        inputs.size() == 1 ||
+        llvm::any_of(inputs, [](const dxil::SignatureElement& input) { return mentions(input.semantic, "pos"); }))
+        return;
+    draw.count = draw.controlPoints;
+    draw.instances = draw.mesh->detail * draw.mesh->detail;
+    for (const dxil::SignatureElement& input : inputs) {
+        for (const uint32_t index : input.indices) {
+            if (input.kind == dxil::SemanticKind::Arbitrary)
+                draw.perInstance.insert(attributeKey(text("{}{}", input.semantic, index)));
+        }
+    }
+}
+
 Draw drawFor(std::span<const dxil::ShaderPtr> shaders, std::span<const StageCode> stages) {
     Draw draw{.target = {kGeneratedSide, kGeneratedSide}, .testsDepth = true};
     for (const StageCode stage : stages) {
@@ -93,6 +110,8 @@ Draw drawFor(std::span<const dxil::ShaderPtr> shaders, std::span<const StageCode
         draw.topology = topologyFor(geometry->geometry.input);
     }
     draw.mesh = meshFor(stages, tessellated);
+    if (tessellated && stages.front().entry->stage == Stage::Vertex)
+        instancePatches(stages.front().entry->inputs(), draw);
     return draw;
 }
 

@@ -104,16 +104,21 @@ public:
             for (uint32_t index = 0; index < std::max<size_t>(recordsWanted(kind), candidates.size()); ++index)
                 trace.table(kind).records.push_back(recordFor(choose(candidates, kind, index, index)));
         }
-        const bool writesTexture = llvm::any_of(raygen.resources, [&](raytracing::ResourceRef ref) {
-            return state_.resource(ref).resourceClass() == dxil::ResourceClass::Uav &&
-                   dxil::isTexture(state_.resource(ref).shape.kind);
-        });
-        const uint32_t side = writesTexture ? kGeneratedSide : 16;
-        trace.size = {side, side, 1};
+        trace.size = launchSizeOf(raygen);
         return trace;
     }
 
 private:
+    /// One ray for each texel of the first texture that the shader writes.
+    Extent launchSizeOf(const Export& raygen) {
+        for (const raytracing::ResourceRef ref : raygen.resources) {
+            const dxil::Resource& resource = state_.resource(ref);
+            if (resource.resourceClass() == dxil::ResourceClass::Uav && dxil::isTexture(resource.shape.kind))
+                return std::get<Texture>(generator_.contents({.resource = resource})).size;
+        }
+        return {16, 16, 1};
+    }
+
     std::vector<const Export*> exportsOf(TableKind kind) const {
         std::vector<const Export*> exports;
         for (const Export& item : state_.exports) {

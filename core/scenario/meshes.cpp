@@ -55,7 +55,7 @@ std::vector<CellPoint> cellPoints(Topology topology, uint32_t controlPoints) {
 using Source = Float4 (*)(const MeshVertex&);
 
 Float4 colourOf(const MeshVertex& vertex) {
-    return extended(vertex.normal * 0.25F + Vector{0.5F + 0.25F * vertex.u, 0.75F, 0.75F - 0.25F * vertex.v}, 1);
+    return extended(vertex.normal * 0.2F + Vector{0.8F, 0.8F, 0.8F}, 1);
 }
 
 /// Guesses from a semantic what the shader expects there.
@@ -65,7 +65,7 @@ Source sourceFor(const dxil::SignatureElement& element, Shape shape) {
         if (mentions(name, "tile cell coord"))
             return
                 [](const MeshVertex& at) { return Float4{static_cast<float>(at.cellX), static_cast<float>(at.cellY)}; };
-        return [](const MeshVertex&) { return Float4{}; };
+        return [](const MeshVertex&) { return Float4{1, 1, 1, 1}; };
     }
     if ((equalsIgnoringCase(name, "SV_Position") || mentions(name, "clippos")) && shape != Shape::Screen)
         return [](const MeshVertex& at) { return transform(Camera().viewProjection(), at.position); };
@@ -88,19 +88,20 @@ Source sourceFor(const dxil::SignatureElement& element, Shape shape) {
     return [](const MeshVertex& at) { return Float4{at.u, at.v, 0.5F, 1}; };
 }
 
-Values fromMesh(std::span<const MeshVertex> vertices, Source source, ScalarType type) {
-    Values values = Values::zeros(type, 4 * vertices.size());
-    for (size_t vertex = 0; vertex < vertices.size(); ++vertex) {
-        const Float4 components = source(vertices[vertex]);
+/// Takes every `step`th vertex, and starts again at the mesh's end.
+Values fromMesh(std::span<const MeshVertex> vertices, size_t step, uint32_t count, Source source, ScalarType type) {
+    Values values = Values::zeros(type, size_t{4} * count);
+    for (size_t item = 0; item < count; ++item) {
+        const Float4 components = source(vertices[item * step % vertices.size()]);
         for (size_t component = 0; component < 4; ++component)
-            values.set(4 * vertex + component, double{components[component]});
+            values.set(4 * item + component, double{components[component]});
     }
     return values;
 }
 
 Expected<Values> fromList(const Attribute& attribute, uint32_t count, ScalarType type) {
     if (attribute.size() < count)
-        return failure("has {}, and the draw takes {}", counted(attribute.size(), "vertex", "vertices"), count);
+        return failure("it has {}, and the draw takes {}", counted(attribute.size(), "value"), count);
     Values values = Values::zeros(type, size_t{4} * count);
     for (size_t vertex = 0; vertex < count; ++vertex) {
         // D3D fills what a vertex leaves out from (0, 0, 0, 1).
@@ -147,13 +148,15 @@ Expected<VertexData> vertexDataOf(const Draw& draw, const dxil::Signature& input
             continue;
         const ScalarType type = wordTypeOf(element.type);
         for (uint32_t row = 0; row < element.rows; ++row) {
-            const std::string key = text("{}{}", llvm::StringRef(element.semantic).upper(), element.indices[row]);
-            VertexData::Stream stream{.location = element.startRow + row};
+            const std::string key = attributeKey(text("{}{}", element.semantic, element.indices[row]));
+            VertexData::Stream stream{.location = element.startRow + row,
+                                      .isPerInstance = draw.perInstance.contains(key)};
+            const uint32_t count = stream.isPerInstance ? draw.instances : data.count;
             if (const auto own = draw.vertices.find(key); own != draw.vertices.end()) {
-                DXLENS_ASSIGN(stream.values,
-                              within(text("draw.vertices.{}", key), fromList(own->second, data.count, type)));
+                DXLENS_ASSIGN(stream.values, within(text("draw.vertices.{}", key), fromList(own->second, count, type)));
             } else if (draw.mesh) {
-                stream.values = fromMesh(std::span(mesh).first(data.count), sourceFor(element, draw.mesh->shape), type);
+                const size_t step = stream.isPerInstance ? mesh.size() / draw.mesh->detail / draw.mesh->detail : 1;
+                stream.values = fromMesh(mesh, step, count, sourceFor(element, draw.mesh->shape), type);
             } else {
                 return failure("the vertex shader reads {}; add it to draw.vertices, or give the draw a mesh", key);
             }

@@ -24,7 +24,8 @@ std::vector<MeshVertex> verticesOf(const Mesh& mesh, Topology topology, uint32_t
 struct VertexData {
     struct Stream {
         uint32_t location = 0;
-        Values values;  ///< four 32-bit components for each vertex
+        bool isPerInstance = false;
+        Values values;  ///< four 32-bit components for each vertex or instance
     };
     uint32_t count = 0;
     std::vector<Stream> streams;

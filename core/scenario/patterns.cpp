@@ -75,7 +75,7 @@ Vector colourAt(const Texture& texture, float u, float v, uint32_t layer) {
     constexpr Vector kPaints[] = {
         {0.93F, 0.42F, 0.2F}, {0.16F, 0.52F, 0.8F}, {0.3F, 0.68F, 0.4F}, {0.62F, 0.4F, 0.78F}};
     constexpr Vector kGrounds[] = {
-        {0.56F, 0.49F, 0.43F}, {0.36F, 0.56F, 0.24F}, {0.8F, 0.7F, 0.48F}, {0.92F, 0.94F, 0.97F}};
+        {0.82F, 0.72F, 0.62F}, {0.5F, 0.72F, 0.3F}, {0.8F, 0.7F, 0.48F}, {0.92F, 0.94F, 0.97F}};
     switch (texture.pattern) {
     case Pattern::Checker:
         return (static_cast<int>(u * 8) + static_cast<int>(v * 8)) % 2 == 0 ? Vector{0.95F, 0.93F, 0.88F}

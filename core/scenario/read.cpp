@@ -124,7 +124,7 @@ void readTopology(const Field& field, Draw& draw) {
         field.fail("must be patch1 to patch32 for a patch list");
 }
 
-Attribute readAttribute(const Field& field, uint32_t vertexCount) {
+Attribute readAttribute(const Field& field) {
     Attribute attribute;
     for (const Field& vertex : field.items()) {
         std::vector<Number>& components = attribute.emplace_back();
@@ -133,8 +133,6 @@ Attribute readAttribute(const Field& field, uint32_t vertexCount) {
         if (components.empty() || components.size() > 4)
             vertex.fail("must list 1 to 4 components");
     }
-    if (attribute.size() < vertexCount)
-        field.fail(text("has {}, and the draw takes {}", counted(attribute.size(), "vertex", "vertices"), vertexCount));
     return attribute;
 }
 
@@ -157,10 +155,10 @@ Draw readDraw(const Field& field) {
     if (field["count"] || !draw.mesh)
         draw.count = field["count"].integer(0, kMaxVertices);
     draw.instances = field["instances"].integerOr(1, 0, kMaxVertices);
-    for (const auto& [semantic, attribute] : field["vertices"].members()) {
-        const bool hasIndex = !semantic.empty() && llvm::StringRef("0123456789").contains(semantic.back());
-        draw.vertices[llvm::StringRef(semantic).upper() + (hasIndex ? "" : "0")] = readAttribute(attribute, draw.count);
-    }
+    for (const Field& semantic : field["per_instance"].items())
+        draw.perInstance.insert(attributeKey(semantic.string()));
+    for (const auto& [semantic, attribute] : field["vertices"].members())
+        draw.vertices[attributeKey(semantic)] = readAttribute(attribute);
     return draw;
 }
 

@@ -3,6 +3,7 @@
 #include "core/support/text.h"
 
 #include <algorithm>
+#include <llvm/ADT/StringExtras.h>
 
 namespace dxlens::scenario {
 
@@ -47,6 +48,11 @@ std::string Register::label() const {
 uint32_t Draw::verticesPerPrimitive() const {
     const uint32_t counts[] = {1, 2, 3, 4, 6, controlPoints};
     return counts[static_cast<size_t>(topology)];
+}
+
+std::string attributeKey(std::string_view semantic) {
+    const bool hasIndex = !semantic.empty() && llvm::isDigit(semantic.back());
+    return llvm::StringRef(semantic).upper() + (hasIndex ? "" : "0");
 }
 
 std::string RecordId::label() const {

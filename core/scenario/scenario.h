@@ -6,6 +6,7 @@
 
 #include <array>
 #include <map>
+#include <set>
 
 // What to run and on which data, in D3D12's terms. docs/run.md describes the file that holds it.
 namespace dxlens::scenario {
@@ -121,6 +122,8 @@ struct Draw {
     uint32_t instances = 1;
     std::map<std::string, Attribute> vertices;  ///< by semantic and index, in capitals
     std::optional<Mesh> mesh;
+    /// The semantics that have one value for each instance. From a mesh, instance i gets the first vertex of cell i.
+    std::set<std::string> perInstance;
     std::optional<Extent> groups;  ///< of a mesh shader, in place of all the above
     uint32_t views = 1;
     uint32_t layers = 1;  ///< of each view, for SV_RenderTargetArrayIndex
@@ -130,6 +133,9 @@ struct Draw {
     uint32_t verticesPerPrimitive() const;
     friend bool operator==(const Draw&, const Draw&) = default;
 };
+
+/// How a draw spells a semantic: "TEXCOORD0" for "TexCoord" or "texcoord0".
+std::string attributeKey(std::string_view semantic);
 
 struct TableStart {
     uint32_t index = 0;

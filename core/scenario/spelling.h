@@ -6,7 +6,8 @@
 namespace dxlens::scenario::spelling {
 
 inline constexpr std::string_view kKinds[] = {"buffer", "texture", "sampler", "scene"};
-inline constexpr std::string_view kTypes[] = {"f16", "f32", "f64", "i16", "u16", "i32", "u32", "i64", "u64", "u8"};
+inline constexpr std::string_view kTypes[] = {"f16", "f32", "f64", "i16", "u16",  "i32",
+                                              "u32", "i64", "u64", "u8",  "mixed"};
 inline constexpr std::string_view kDimensions[] = {"1d",        "1darray", "2d",   "2darray",  "2dms",
                                                    "2dmsarray", "3d",      "cube", "cubearray"};
 inline constexpr std::string_view kFormats[] = {"r32f", "rg32f",   "rgba32f", "r32u",      "rgba32u",

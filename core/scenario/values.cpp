@@ -41,6 +41,17 @@ std::optional<uint64_t> integerBits(Number number, ScalarType type) {
     return fits ? std::optional(bits) : std::nullopt;
 }
 
+ScalarType mixedTypeOf(Number number) {
+    return std::holds_alternative<double>(number) ? ScalarType::F32
+           : toDouble(number) < 0                 ? ScalarType::I32
+                                                  : ScalarType::U32;
+}
+
+Number mixedNumber(uint32_t bits) {
+    const float real = std::bit_cast<float>(bits);
+    return std::abs(real) > 1e-12F && std::abs(real) < 1e12F ? Number(double{real}) : Number(uint64_t{bits});
+}
+
 template <class T>
 std::optional<Number> parseAs(std::string_view characters) {
     T value{};
@@ -52,7 +63,7 @@ std::optional<Number> parseAs(std::string_view characters) {
 }  // namespace
 
 uint32_t bytesOf(ScalarType type) {
-    constexpr uint32_t kBytes[] = {2, 4, 8, 2, 2, 4, 4, 8, 8, 1};
+    constexpr uint32_t kBytes[] = {2, 4, 8, 2, 2, 4, 4, 8, 8, 1, 4};
     return kBytes[static_cast<size_t>(type)];
 }
 
@@ -65,8 +76,9 @@ double toDouble(Number number) {
 }
 
 std::string toText(Number number, ScalarType type) {
-    if (std::holds_alternative<double>(number) && isFloat(type) && type != ScalarType::F64)
-        return text("{}", static_cast<float>(toDouble(number)));
+    if (std::holds_alternative<double>(number) && (type < ScalarType::F64 || type == ScalarType::Mixed))
+        return type == ScalarType::Mixed ? text("{:#}", static_cast<float>(toDouble(number)))
+                                         : text("{}", static_cast<float>(toDouble(number)));
     return std::visit([](auto value) { return text("{}", value); }, number);
 }
 
@@ -90,12 +102,15 @@ Number Values::at(size_t index) const {
     case ScalarType::F16: return llvm::APFloat(llvm::APFloat::IEEEhalf(), llvm::APInt(16, bits)).convertToDouble();
     case ScalarType::F32: return double{std::bit_cast<float>(static_cast<uint32_t>(bits))};
     case ScalarType::F64: return std::bit_cast<double>(bits);
+    case ScalarType::Mixed: return mixedNumber(bits);
     default: return isSigned(type) ? Number(llvm::SignExtend64(bits, 8 * width)) : Number(bits);
     }
 }
 
 bool Values::set(size_t index, Number number) {
-    const std::optional<uint64_t> bits = isFloat(type) ? floatBits(toDouble(number), type) : integerBits(number, type);
+    const ScalarType scalar = type == ScalarType::Mixed ? mixedTypeOf(number) : type;
+    const std::optional<uint64_t> bits =
+        isFloat(scalar) ? floatBits(toDouble(number), scalar) : integerBits(number, scalar);
     if (bits)
         std::memcpy(bytes.data() + index * bytesOf(type), &*bits, bytesOf(type));
     return bits.has_value();

@@ -8,7 +8,9 @@
 
 namespace dxlens::scenario {
 
-enum class ScalarType : uint8_t { F16, F32, F64, I16, U16, I32, U32, I64, U64, U8 };
+/// Mixed is 32-bit words, each a float or an integer as it is given. A word reads as a float if it is one of moderate
+/// size.
+enum class ScalarType : uint8_t { F16, F32, F64, I16, U16, I32, U32, I64, U64, U8, Mixed };
 
 uint32_t bytesOf(ScalarType type);
 bool isFloat(ScalarType type);

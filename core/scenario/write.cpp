@@ -22,7 +22,7 @@ std::string_view spell(std::span<const std::string_view> words, Enum value) {
 
 /// 0.1 in place of 0.10000000149011612, which reads back as the same float.
 Json shortJson(Number number, ScalarType type) {
-    return toJson(isFloat(type) ? *parseNumber(toText(number, type)) : number);
+    return toJson(*parseNumber(toText(number, type)));
 }
 
 Json write(const Values& values) {
@@ -103,6 +103,8 @@ void addVertices(Json& json, const Draw& draw) {
     if (!draw.mesh || draw.count != 0)
         json["count"] = draw.count;
     json["instances"] = draw.instances;
+    for (const std::string& semantic : draw.perInstance)
+        json["per_instance"].push_back(semantic);
     for (const auto& [semantic, attribute] : draw.vertices) {
         Json& vertices = json["vertices"][semantic] = Json::array();
         for (const std::vector<Number>& components : attribute) {
@@ -180,14 +182,18 @@ std::string relativePath(const std::string& path, const std::string& folder) {
     return error ? path : std::string(relative.begin(), relative.end());
 }
 
+std::string spell(const Json& scalar) {
+    return scalar.dump(-1, ' ', false, Json::error_handler_t::replace);
+}
+
 std::string keyOf(const Json& parent, const Json::const_iterator& item) {
-    return parent.is_object() ? report::toLine(item.key()) + ": " : "";
+    return parent.is_object() ? spell(Json(item.key())) + ": " : "";
 }
 
 /// Gives up, with false, once the line is longer than `room`.
 bool appendOnOneLine(const Json& json, std::string& line, size_t room) {
     if (!json.is_structured()) {
-        line += report::toLine(json);
+        line += spell(json);
         return line.size() <= room;
     }
     line += json.is_object() ? '{' : '[';

@@ -1,6 +1,7 @@
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 dxlens_add_tests(gpu_tests ${sources})
-target_link_libraries(gpu_tests PRIVATE dxlens::gpu)
+target_link_libraries(gpu_tests PRIVATE dxlens::gpu SPIRV-Tools)
+add_dependencies(gpu_tests dxlens)
 
 # The loader does not look for layers in its own prefix.
 find_path(DXLENS_LAYER_FOLDER VkLayer_khronos_validation.json PATH_SUFFIXES share/vulkan/explicit_layer.d)

@@ -4,6 +4,7 @@
 #include "ui/view.h"
 #include "ui/views/records/pictures.h"
 #include "ui/views/records/state_editor.h"
+#include "ui/views/run/record_arguments.h"
 #include "ui/views/views.h"
 #include "ui/widgets/canvas.h"
 #include "ui/widgets/controls.h"
@@ -84,7 +85,8 @@ private:
                 page_ = Page::StateObject;
         }
         if (std::ranges::count(frame.scene.shader().resources, raytracing::kTableSpace, &dxil::Resource::space) != 0)
-            banner("This library is patched: its shaders load these arguments from the tables themselves.", Role::Accent);
+            banner("This library is patched: its shaders load these arguments from the tables themselves.",
+                   Role::Accent);
         legend({{Role::Neutral, "identifier"},
                 {Role::Accent, "argument"},
                 {Role::Accent, "unused", LegendItem::Mark::Faint},
@@ -187,10 +189,12 @@ private:
         copyButton("Copy C struct", [&] { return raytracing::recordStructs(model.state, {record, 1}); });
         if (const auto order = raytracing::suggestOrder(raytracing::parametersOf(model.state, model.ownerOf(*record))))
             copyButton("Copy the better order", [&] { return order->hlsl; });
+        arguments_.draw(frame, model.ownerOf(*record).name);
     }
 
     Page page_ = Page::Layout;
     StateEditor editor_;
+    RecordArguments arguments_;
     std::string firstPath_;  ///< tells a new pipeline from a new scene of the same one
     std::array<std::string, raytracing::kTableKinds.size()> orders_;
     std::optional<size_t> callSite_;

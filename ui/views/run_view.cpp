@@ -1,11 +1,295 @@
-// PLACEHOLDER (gpu)
+#include "core/gpu/png.h"
+#include "core/scenario/file.h"
 #include "ui/view.h"
+#include "ui/views/run/input_editor.h"
+#include "ui/views/run/outputs.h"
 #include "ui/views/views.h"
+#include "ui/widgets/controls.h"
+#include "ui/widgets/drawing.h"
+#include "ui/widgets/text.h"
+
+#include <algorithm>
 
 namespace dxlens::ui {
+namespace {
+
+using scenario::Output;
+
+/// More layers than this are shown one at a time.
+constexpr uint32_t kMostLayers = 4;
+constexpr float kTableHeight = 130;
+constexpr std::string_view kPixelSubject = "pixel";
+
+std::string timesOf(const RunModel& model) {
+    const std::string times = model.patched() ? text("{} original and {} patched", report::timeOf(model.original()),
+                                                     report::timeOf(*model.patched()))
+                                              : report::timeOf(model.original());
+    std::string sentences = text("Ran {}: {}.", model.use.origin, times);
+    for (const std::string& note : model.original().notes)
+        sentences += " " + note;
+    return sentences;
+}
+
+class RunView final : public ModelView<RunModel, RunOptions> {
+public:
+    RunView() : ModelView(buildRunModel) {}
+
+    bool appliesTo(const Scene& scene) const override { return scene.original().form == dxil::Form::Bitcode; }
+
+    void enter(const Scene& scene) override {
+        if (std::exchange(comparisons_, comparisonsFor(scene)) != comparisons_)
+            options.comparison = 0;
+        if (std::exchange(pipeline_, scene.name) != pipeline_)
+            place_ = {};
+    }
+
+private:
+    /// Where the user is within one pipeline's results.
+    struct Place {
+        std::string output;
+        uint32_t layer = 0;
+        size_t inputGroup = 0;
+        std::optional<Pixel> pixel;
+        ImageGrid grid;
+    };
+    using TileKey = std::tuple<uint64_t, std::string, ImageChoice, uint32_t>;
+
+    void draw(const RunModel& model, const Frame& frame) override {
+        if (std::exchange(version_, frame.modelVersion) != version_)
+            adopt(model, frame);
+        if (model.report && model.report->passed())
+            summary(report::verdictOf(*model.report, model.scenario()));
+        else if (model.report)
+            banner(report::verdictOf(*model.report, model.scenario()), Role::Error);
+        drawToolbar(model, frame);
+        if (!model.problem.empty())
+            banner(model.problem, Role::Error);
+        if (!model.report)
+            return emptyState("The shaders did not run",
+                              "Change the device or the inputs, or save the scenario and edit its file.");
+        paragraph(timesOf(model), Role::DimText);
+
+        const std::vector<const Output*> outputs = listedOutputs(model);
+        if (outputs.empty())
+            return emptyState("The run wrote nothing", "These shaders have no colour target and no UAV.");
+        const auto chosen = std::ranges::find(outputs, place_.output, &Output::name);
+        const OutputPair pair(model, **(chosen == outputs.end() ? outputs.begin() : chosen));
+        if (pair.original.image)
+            drawImages(pair, frame);
+        if (pair.original.image && place_.pixel && visits_)
+            return drawVisits(model, frame);
+        if (const std::optional<size_t> row =
+                outputTable(frame, model, outputs, pair.original.image ? 0 : kTableHeight))
+            choose(outputs[*row]->name);
+        if (!pair.original.image) {
+            heading(pair.original.name);
+            valueTable(frame, pair);
+        }
+    }
+
+    void drawDetails(const RunModel& model, const Frame& frame) override {
+        const std::vector<scenario::InputGroup>& groups = model.use.inputs;
+        const auto* work = std::get_if<scenario::Draw>(&model.scenario().work);
+        heading("Scenario");
+
+        if (!model.scenario().description.empty())
+            paragraph(model.scenario().description, Role::DimText);
+
+        if (work)
+            editDraw(model, frame);
+        if (groups.empty())
+            return;
+        std::vector<std::string> titles;
+        for (const scenario::InputGroup& group : groups)
+            titles.push_back(group.title);
+        place_.inputGroup = std::min(place_.inputGroup, groups.size() - 1);
+        dropdown("Inputs\t", place_.inputGroup, titles);
+        editor_.draw(frame, model.use, groups[place_.inputGroup]);
+    }
+
+    void adopt(const RunModel& model, const Frame& frame) {
+        if (model.published)
+            frame.request(PublishRun{model.published});
+        forgetPixel();
+        if (frame.selected.isOther(kPixelSubject))
+            frame.request(Select{});
+        if (std::exchange(hasAskedForDevices_, true))
+            return;
+        frame.request(RunJob{"Listing the devices", [this]() -> Expected<RunJob::Finish> {
+                                 // Without a device the run itself says what to do.
+                                 const auto devices = llvm::expectedToOptional(scenario::listDevicesInChild());
+                                 return [this, devices] {
+                                     for (const scenario::DeviceSummary& device :
+                                          devices.value_or(std::vector<scenario::DeviceSummary>()))
+                                         devices_.push_back(device.name);
+                                 };
+                             }});
+    }
+
+    void choose(const std::string& output) {
+        place_ = {.output = output, .inputGroup = place_.inputGroup};
+        forgetPixel();
+    }
+
+    void forgetPixel() {
+        place_.pixel.reset();
+        visits_.reset();
+        ++pixelTurn_;
+    }
+
+    void drawToolbar(const RunModel& model, const Frame& frame) {
+        std::vector<std::string> names = comparisons_;
+        names.back() = "nothing";
+        dropdown("Compare with", options.comparison, names);
+        tooltip("A patch to run beside the original. `none` decodes the shaders and encodes them again.");
+        if (!devices_.empty()) {
+            sameLineOrWrap();
+            dropdown("Device\t", options.device, devices_);
+        }
+        sameLineOrWrap();
+        if (button("Run again", frame.isRebuilding ? "It is running" : ""))
+            ++options.repeats;
+        sameLineOrWrap();
+        if (button("Save scenario")) {
+            frame.request(ChooseFile{.title = "Save the scenario",
+                                     .purpose = ChooseFile::Purpose::Save,
+                                     .suggestedName = frame.scene.name.substr(0, frame.scene.name.find('.')) +
+                                                      std::string(scenario::kFileSuffix),
+                                     .use = [saved = editor_.latest(model.use), shaders = frame.scene.originals](
+                                                const std::string& path) -> Expected<std::string> {
+                                         DXLENS_TRY(saveWithShaders(saved, shaders, path));
+                                         return text("Saved {}", path);
+                                     }});
+        }
+        if (!model.problem.empty()) {
+            sameLineOrWrap();
+            stepper("Seconds allowed", options.timeLimitSeconds, 1, 3600);
+        }
+    }
+
+    void drawImageControls(const OutputPair& pair, const Frame& frame) {
+        if (pair.patched) {
+            segmented("Show\t", choice_, {"All", "Original", "Patched", "Difference"});
+            sameLineOrWrap();
+        }
+        const uint32_t layers = pair.original.image->layers;
+        if (layers > kMostLayers) {
+            stepper("Layer", place_.layer, 0, layers - 1);
+            sameLineOrWrap();
+        }
+        place_.layer = layers > kMostLayers ? std::min(place_.layer, layers - 1) : 0;
+        const TileKey key = {version_, pair.original.name, choice_, place_.layer};
+        if (std::exchange(tileKey_, key) != key)
+            tiles_ = tilesOf(pair, choice_, place_.layer, layers > kMostLayers ? 1 : layers);
+        if (button("Save PNG")) {
+            frame.request(ChooseFile{.title = text("Save '{}'", tiles_.front().title),
+                                     .purpose = ChooseFile::Purpose::Save,
+                                     .suggestedName = "image.png",
+                                     .use = [tile = tiles_.front()](const std::string& path) -> Expected<std::string> {
+                                         DXLENS_TRY(gpu::writePng(path, tile.width, tile.height, *tile.pixels));
+                                         return text("Saved {}", path);
+                                     }});
+        }
+        sameLineOrWrap();
+        ImGui::AlignTextToFramePadding();
+        label(place_.grid.zoom() > 1 ? text("{:.1f}×; double-click to fit", place_.grid.zoom())
+                                     : "Scroll to zoom, click a pixel",
+              Role::DimText);
+    }
+
+    void drawImages(const OutputPair& pair, const Frame& frame) {
+        drawImageControls(pair, frame);
+        const float room = ImGui::GetContentRegionAvail().y;
+        const ImageGrid::Events events =
+            place_.grid.draw(tiles_, std::max(room - px(kTableHeight), px(120)), place_.pixel);
+        if (events.hovered && ImGui::BeginTooltip()) {
+            const Explanation explanation = explainPixel(pair, *events.hovered);
+            label(explanation.title, Role::Text, Font::Bold);
+            for (const Fact& fact : explanation.facts)
+                label(text("{}  {}", fact.label, fact.value));
+            ImGui::EndTooltip();
+        }
+        if (!events.clicked)
+            return;
+        forgetPixel();
+        place_.pixel = events.clicked;
+        frame.request(Select{Subject::other(kPixelSubject, pixelTurn_), explainPixel(pair, *events.clicked)});
+        followRay(pair.model, frame, {events.clicked->x, events.clicked->y, events.clicked->layer});
+    }
+
+    /// Traces again, with the device logging the records of one DispatchRaysIndex.
+    void followRay(const RunModel& model, const Frame& frame, scenario::Extent ray) {
+        const auto* trace = std::get_if<scenario::Trace>(&model.scenario().work);
+        if (!trace || !std::ranges::equal(ray, trace->size, std::less()))
+            return;
+        scenario::RunRequest request = model.request;
+        request.loggedRay = ray;
+        frame.request(RunJob{"Following the pixel's rays",
+                             [this, request, traced = model.use.scenario, shaders = frame.scene.originals,
+                              turn = pixelTurn_]() -> Expected<RunJob::Finish> {
+                                 DXLENS_ASSIGN(const scenario::RunResult result, runInChild(request, *traced, shaders));
+                                 return [this, turn, visits = result.visits] {
+                                     if (turn == pixelTurn_)
+                                         visits_ = visits;
+                                 };
+                             }});
+    }
+
+    void drawVisits(const RunModel& model, const Frame& frame) {
+        const auto& trace = std::get<scenario::Trace>(model.scenario().work);
+        label(text("The rays of pixel {}, {} ran {}.", place_.pixel->x, place_.pixel->y,
+                   counted(visits_->size(), "shader")),
+              Role::Text, Font::Bold);
+        sameLineOrWrap();
+        if (link("Back to the outputs"))
+            return forgetPixel();
+        const std::optional<size_t> step = visitTable(frame, trace, *visits_);
+        if (!step)
+            return;
+        const std::string place = (*visits_)[*step].record.label() + " ";
+        const auto group = std::ranges::find_if(
+            model.use.inputs, [&](const scenario::InputGroup& inputs) { return inputs.title.starts_with(place); });
+        if (group != model.use.inputs.end())
+            place_.inputGroup = group - model.use.inputs.begin();
+    }
+
+    void editDraw(const RunModel& model, const Frame& frame) {
+        const auto& old = std::get<scenario::Draw>(editor_.latest(model.use).work);
+        std::optional<scenario::Mesh> mesh = old.mesh;
+        uint32_t views = old.views;
+        if (mesh && old.vertices.empty() && old.count == 0) {
+            dropdown("Mesh", mesh->shape, {"screen", "grid", "sphere", "torus"});
+            stepper("Cells", mesh->detail, 1, 256);
+        }
+        stepper("Views", views, 1, 4);
+        if (mesh == old.mesh && views == old.views)
+            return;
+        scenario::Scenario edited = editor_.latest(model.use);
+        std::get<scenario::Draw>(edited.work).mesh = mesh;
+        std::get<scenario::Draw>(edited.work).views = views;
+        edited.expectations.clear();
+        editor_.submit(frame, model.use, std::move(edited));
+    }
+
+    std::string pipeline_;
+    std::vector<std::string> comparisons_ = {""};
+    std::vector<std::string> devices_;
+    bool hasAskedForDevices_ = false;
+    uint64_t version_ = 0;
+
+    Place place_;
+    ImageChoice choice_ = ImageChoice::All;
+    TileKey tileKey_;
+    std::vector<ImageTile> tiles_;
+    uint64_t pixelTurn_ = 0;
+    std::optional<std::vector<scenario::RecordVisit>> visits_;
+    InputEditor editor_;
+};
+
+}  // namespace
 
 std::unique_ptr<View> makeRunView() {
-    return nullptr;
+    return std::make_unique<RunView>();
 }
 
 }  // namespace dxlens::ui

@@ -1,0 +1,102 @@
+#include "core/scenario/file.h"
+#include "core/support/files.h"
+#include "tests/support/data.h"
+#include "tests/support/program.h"
+
+#include <gmock/gmock.h>
+#include <nlohmann/json.hpp>
+
+namespace dxlens {
+namespace {
+
+using test::dataPath;
+using test::runDxlens;
+using test::valueOf;
+using testing::HasSubstr;
+
+TEST(DevicesCommand, ListsTheDeviceThatRunUses) {
+    const test::ProgramResult devices = runDxlens({"devices", "--json"});
+    ASSERT_EQ(devices.status, 0) << devices.errors;
+    const auto first = nlohmann::json::parse(devices.output.substr(0, devices.output.find('\n')));
+    const test::ProgramResult run = runDxlens({"run", dataPath("run/cs_counter.run.json"), "--json", "--validate"});
+    ASSERT_EQ(run.status, 0) << run.output;
+    const auto report = nlohmann::json::parse(run.output);
+    EXPECT_EQ(report["device"], first["name"]);
+    EXPECT_EQ(report["passed"], true);
+    EXPECT_EQ(report["results"]["Taken"], nlohmann::json::array({496}));
+    EXPECT_EQ(report["counters"]["Log"], 5);
+}
+
+TEST(RunCommand, ReportsTheFirstUnexpectedValueWithStatusOne) {
+    const test::ScratchFolder folder;
+    scenario::Scenario wrong = valueOf(scenario::loadScenario(dataPath("run/cs_counter.run.json")));
+    wrong.expectations["Taken"].data = {int64_t{495}};
+    ASSERT_EQ(test::errorOf(saveScenario(wrong, folder.path("wrong.run.json"))), "");
+    const test::ProgramResult result = runDxlens({"run", folder.path("wrong.run.json")});
+    EXPECT_EQ(result.status, 1);
+    EXPECT_THAT(result.output, HasSubstr("Taken[0] is 496, not 495"));
+}
+
+TEST(RunCommand, ComparesAndSavesAPicture) {
+    const test::ScratchFolder folder;
+    const test::ProgramResult result = runDxlens({"run", dataPath("run/tess_tri_affine.run.json"), "--patch",
+                                                  "repack,urb", "--compare", "--png", folder.path("out.png")});
+    EXPECT_EQ(result.status, 0) << result.errors;
+    EXPECT_THAT(result.output, HasSubstr("Before and after repack,urb, the results agree"));
+    EXPECT_EQ(asText(valueOf(readFile(folder.path("out.png")))).substr(1, 3), "PNG");
+}
+
+TEST(RunCommand, FailsAComparisonWhenThePatchChangesTheResult) {
+    const test::ProgramResult result =
+        runDxlens({"run", dataPath("examples/link_mismatch.vs.dxil"), dataPath("examples/link_mismatch.ps.dxil"),
+                   "--patch", "relink", "--compare"});
+    EXPECT_EQ(result.status, 1) << result.errors;
+    EXPECT_THAT(result.output, HasSubstr("After relink the results differ: SV_Target0 at ("));
+}
+
+TEST(RunCommand, SavesAGeneratedScenarioThatRunsTheSame) {
+    const test::ScratchFolder folder;
+    const auto resultsOf = [](const std::vector<std::string>& arguments) {
+        return nlohmann::json::parse(runDxlens(arguments).output).at("results");
+    };
+    const auto generated =
+        resultsOf({"run", dataPath("run/cs_int_bits.cs.dxil"), "--json", "--save", folder.path("saved.run.json")});
+    EXPECT_FALSE(generated.empty());
+    EXPECT_EQ(resultsOf({"run", folder.path("saved.run.json"), "--json"}), generated);
+}
+
+// On a real GPU an endless shader would hang the display until its driver resets.
+TEST(RunCommand, StopsAShaderThatNeverEnds) {
+    const test::ScratchFolder folder;
+    const scenario::Scenario endless{
+        .shaders = {dataPath("scenario/endless.cs.dxil")},
+        .resources = {{"State", scenario::Buffer{scenario::Values::zeros(scenario::ScalarType::U32, 2)}}},
+        .bindings = {{{dxil::ResourceClass::Uav}, {"State"}}},
+        .work = scenario::Dispatch{{65535, 65535, 1}}};
+    ASSERT_EQ(test::errorOf(saveScenario(endless, folder.path("endless.run.json"))), "");
+    const test::ProgramResult result =
+        runDxlens({"run", folder.path("endless.run.json"), "--timeout", "1", "--device", "llvmpipe"});
+    EXPECT_EQ(result.status, 2);
+    EXPECT_THAT(result.errors, HasSubstr("endless.run.json: the run was stopped after 1 second"));
+}
+
+TEST(RunCommand, RefusesWrongUsage) {
+    const std::string file = dataPath("run/cs_counter.run.json");
+    const std::pair<std::vector<std::string>, std::string> cases[] = {
+        {{"--compare"}, "--compare needs --patch"},
+        {{"--patch", "shrink"}, "there is no pass 'shrink'"},
+        {{"--device", "abacus"}, "no Vulkan 1.3 device matches 'abacus'"},
+        {{"--ray", "1,1"}, "launches no ray 1,1"},
+        {{"--save", file}, "this is an input"},
+        {{file}, "give no other file"},
+    };
+    for (auto [arguments, message] : cases) {
+        arguments.insert(arguments.begin(), {"run", file});
+        const test::ProgramResult result = runDxlens(arguments);
+        EXPECT_EQ(result.status, 2);
+        EXPECT_THAT(result.errors, HasSubstr(message));
+    }
+}
+
+}  // namespace
+}  // namespace dxlens

@@ -1,0 +1,44 @@
+#include "ui/views/run/input_editor.h"
+
+#include "ui/widgets/controls.h"
+#include "ui/widgets/drawing.h"
+#include "ui/widgets/text.h"
+
+namespace dxlens::ui {
+
+void InputEditor::submit(const Frame& frame, const ScenarioInUse& use, scenario::Scenario edited) {
+    base_ = use.scenario;
+    edited_ = std::make_shared<const scenario::Scenario>(std::move(edited));
+    frame.request(SetScenario{edited_});
+}
+
+std::shared_ptr<const scenario::Scenario> InputEditor::draw(const Frame& frame, const ScenarioInUse& use,
+                                                            const scenario::InputGroup& group) {
+    std::shared_ptr<const scenario::Scenario> result;
+    for (size_t index = 0; index < group.inputs.size(); ++index) {
+        const scenario::Input& input = group.inputs[index];
+        // A matrix's later rows need no caption of their own.
+        const size_t bracket = input.name.rfind('[');
+        if (index == 0 || !input.name.ends_with(']') ||
+            !group.inputs[index - 1].name.starts_with(input.name.substr(0, bracket + 1)))
+            label(input.name.ends_with(']') ? input.name.substr(0, bracket) : input.name, Role::DimText, Font::Small);
+        ImGui::PushID(static_cast<int>(index));
+        std::string value = textOf(latest(use), input);
+        if (textField(text("inputs/{}\t", input.name), value, 0))
+            draft_ = value;
+        const bool isDone = ImGui::IsItemDeactivatedAfterEdit();
+        ImGui::PopID();
+        if (!isDone || draft_ == textOf(latest(use), input))
+            continue;
+        scenario::Scenario edited = latest(use);
+        if (Error error = setValue(edited, input, draft_)) {
+            frame.request(Toast{messageOf(std::move(error)), true});
+            continue;
+        }
+        submit(frame, use, std::move(edited));
+        result = edited_;
+    }
+    return result;
+}
+
+}  // namespace dxlens::ui

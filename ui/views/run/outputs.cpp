@@ -1,0 +1,188 @@
+#include "ui/views/run/outputs.h"
+
+#include "core/scenario/spelling.h"
+#include "ui/widgets/table.h"
+
+#include <algorithm>
+#include <llvm/ADT/StringExtras.h>
+
+namespace dxlens::ui {
+namespace {
+
+using scenario::Difference;
+using scenario::Output;
+
+const Difference* findDifference(const std::vector<Difference>& differences, const std::string& output) {
+    const auto found = std::ranges::find(differences, output, &Difference::output);
+    return found == differences.end() ? nullptr : &*found;
+}
+
+std::string texelOf(const Output& output, size_t first) {
+    std::vector<std::string> channels;
+    for (size_t index = first; index < first + output.image->channels; ++index) {
+        const scenario::Number value = output.values.at(index);
+        channels.push_back(isFloat(output.values.type) ? text("{:.5g}", scenario::toDouble(value))
+                                                       : output.values.textAt(index));
+    }
+    return llvm::join(channels, ", ");
+}
+
+std::string layerTitle(const OutputPair& pair, uint32_t layer) {
+    const auto* draw = std::get_if<scenario::Draw>(&pair.model.scenario().work);
+    const bool isView = draw && draw->layers == 1 && !pair.model.scenario().resources.contains(pair.original.name);
+    return pair.original.image->layers > 1 ? text(", {} {}", isView ? "view" : "layer", layer) : "";
+}
+
+std::string verdictOn(const OutputPair& pair) {
+    if (const Difference* difference = pair.difference())
+        return difference->sentence();
+    if (const Difference* unmet = findDifference(pair.model.report->unmet, pair.original.name))
+        return text("unexpected: {}", unmet->sentence());
+    const bool isExpected = pair.model.scenario().expectations.contains(pair.original.name);
+    return pair.patched ? (isExpected ? "the same, and as expected" : "the same in both runs")
+           : isExpected ? "as expected"
+                        : "";
+}
+
+}  // namespace
+
+OutputPair::OutputPair(const RunModel& runModel, const Output& output)
+    : model(runModel), original(output), patched(model.patched() ? model.patched()->find(output.name) : nullptr),
+      counterparts(model.scenario(), model.report->steps, output) {
+    if (patched && (patched->values.size() != original.values.size() || patched->image != original.image))
+        patched = nullptr;
+}
+
+const Difference* OutputPair::difference() const {
+    return findDifference(model.report->differences, original.name);
+}
+
+std::vector<const Output*> listedOutputs(const RunModel& model) {
+    std::vector<const Output*> outputs;
+    for (const Output& output : model.original().outputs) {
+        if (output.isWritten || model.scenario().expectations.contains(output.name) ||
+            findDifference(model.report->differences, output.name))
+            outputs.push_back(&output);
+    }
+    std::ranges::stable_partition(outputs, [](const Output* output) { return output->image.has_value(); });
+    return outputs;
+}
+
+std::vector<ImageTile> tilesOf(const OutputPair& pair, ImageChoice choice, uint32_t firstLayer, uint32_t layerCount) {
+    const auto shows = [&](ImageChoice part) {
+        // An empty difference would only take room from the pictures.
+        if (choice == ImageChoice::All && part == ImageChoice::Difference && !pair.difference())
+            return false;
+        return pair.patched ? choice == ImageChoice::All || choice == part : part == ImageChoice::Original;
+    };
+    std::optional<Output> difference;
+    if (shows(ImageChoice::Difference) && pair.difference())
+        difference = differenceImage(pair.original, *pair.patched, pair.counterparts,
+                                     toleranceFor(pair.model.scenario(), pair.original.name));
+    std::vector<ImageTile> tiles;
+    for (uint32_t layer = firstLayer; layer < firstLayer + layerCount; ++layer) {
+        const std::string place = layerTitle(pair, layer);
+        if (shows(ImageChoice::Original))
+            tiles.push_back(ImageTile::of("Original" + place, pair.original, layer));
+        if (shows(ImageChoice::Patched))
+            tiles.push_back(ImageTile::of(text("After {}{}", pair.model.report->passes, place), *pair.patched, layer));
+        if (shows(ImageChoice::Patched) && !pair.difference())
+            tiles.back().remark = "✓ identical";
+        if (!shows(ImageChoice::Difference))
+            continue;
+        tiles.push_back(ImageTile::of("Difference" + place, difference ? *difference : pair.original, layer));
+        tiles.back().isBlank = !difference;
+    }
+    return tiles;
+}
+
+Explanation explainPixel(const OutputPair& pair, Pixel pixel) {
+    const size_t first = pair.original.image->indexOf(pixel.x, pixel.y, pixel.layer);
+    Explanation explanation{text("Pixel {}, {}{}", pixel.x, pixel.y, layerTitle(pair, pixel.layer)),
+                            {{"Image", pair.original.name}, {"Original", texelOf(pair.original, first)}}};
+    if (pair.patched)
+        explanation.facts.push_back({"Patched", texelOf(*pair.patched, first)});
+    if (pair.patched && pair.counterpart(first) != first)
+        explanation.reasons.push_back(
+            text("The patch pins the view, so this pixel is compared with {} in that view of the original.",
+                 texelOf(pair.original, pair.counterpart(first))));
+    return explanation;
+}
+
+std::optional<size_t> outputTable(const Frame& frame, const RunModel& model, std::span<const Output* const> outputs,
+                                  float height) {
+    const auto rowAt = [&](size_t row) {
+        const Output& output = *outputs[row];
+        const OutputPair pair(model, output);
+        const std::string size = report::sizeOf(output) + (output.counter ? text(", counter {}", *output.counter) : "");
+        const std::string type(scenario::spelling::kTypes[static_cast<size_t>(output.values.type)]);
+        const std::string verdict = verdictOn(pair);
+        const bool isWrong = pair.difference() || findDifference(model.report->unmet, output.name);
+        return TableRow{.cells = {output.name, size, type, verdict},
+                        .subject = Subject::resource(output.name),
+                        .explain =
+                            [=, name = output.name] {
+                                return Explanation{
+                                    name,
+                                    {{"Size", size},
+                                     {"Type", type},
+                                     {"Verdict", verdict.empty() ? "nothing to compare with" : verdict}}};
+                            },
+                        .swatch = hueOf(output.name),
+                        .textColor = isWrong ? Role::Error : Role::Text};
+    };
+    return table(frame, "outputs", {{"Output", 170}, {"Size", 170}, {"Type", 50}, {"Verdict"}}, outputs.size(), rowAt,
+                 height);
+}
+
+void valueTable(const Frame& frame, const OutputPair& pair) {
+    const scenario::Scenario& scenario = pair.model.scenario();
+    const auto expectation = scenario.expectations.find(pair.original.name);
+    const bool isExpected = expectation != scenario.expectations.end();
+    std::vector<Column> columns = {{"Index", 90, true}, {"Original", 0, true}};
+    if (pair.patched)
+        columns.push_back({text("After {}", pair.model.report->passes), 0, true});
+    if (isExpected)
+        columns.push_back({"Expected", 0, true});
+    table(frame, "values", columns, pair.original.values.size(), [&](size_t index) {
+        const scenario::Values& values = pair.original.values;
+        TableRow row{.cells = {text("{}", index), values.textAt(index)},
+                     .subject = Subject::other("value of " + pair.original.name, index)};
+        if (pair.patched) {
+            row.cells.push_back(pair.patched->values.textAt(index));
+            if (!scenario::agree(values.at(index), pair.patched->values.at(index),
+                                 toleranceFor(scenario, pair.original.name)))
+                row.textColor = Role::Error;
+        }
+        if (isExpected) {
+            const auto& wanted = expectation->second.data;
+            row.cells.push_back(index < wanted.size() && wanted[index] ? scenario::toText(*wanted[index], values.type)
+                                                                       : "");
+        }
+        Explanation explanation{text("{}[{}]", pair.original.name, index),
+                                {{"Byte offset", text("{}", index * bytesOf(values.type))}}};
+        for (size_t column = 1; column < columns.size(); ++column)
+            explanation.facts.push_back({columns[column].title, row.cells[column]});
+        row.explain = [explanation] { return explanation; };
+        return row;
+    });
+}
+
+std::optional<size_t> visitTable(const Frame& frame, const scenario::Trace& trace,
+                                 std::span<const scenario::RecordVisit> visits) {
+    return table(frame, "visits", {{"Step", 70}, {"Record", 170}, {"Export", 200}, {"Shader that ran"}}, visits.size(),
+                 [&](size_t step) {
+                     const scenario::RecordVisit& visit = visits[step];
+                     const std::string name = trace.record(visit.record).name;
+                     const std::string stage(dxil::nameOf(visit.stage));
+                     return TableRow{.cells = {text("{}", step + 1), visit.record.label(), name, stage},
+                                     .subject = Subject::exported(name),
+                                     .explain =
+                                         [=, place = visit.record.label()] {
+                                             return Explanation{name, {{"Record", place}, {"Shader", stage}}};
+                                         },
+                                     .swatch = hueOf(name)};
+                 });
+}
+
+}  // namespace dxlens::ui

@@ -1,0 +1,127 @@
+#include "ui/views/run/run_model.h"
+
+#include "core/scenario/file.h"
+#include "core/scenario/generate.h"
+#include "core/scenario/stages.h"
+#include "core/support/files.h"
+
+#include <algorithm>
+#include <llvm/ADT/SmallString.h>
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/FileSystem.h>
+#include <llvm/Support/Path.h>
+
+namespace dxlens::ui {
+namespace {
+
+using scenario::Scenario;
+
+/// "folder/terrain" for "folder/terrain.hs.dxil".
+std::string stemOf(const std::string& path) {
+    const std::string name = fileName(path);
+    return path.substr(0, path.size() - name.size()) + name.substr(0, name.find('.'));
+}
+
+std::optional<Scenario> scenarioBeside(const Scene& scene, const std::string& path) {
+    std::optional<Scenario> found = llvm::expectedToOptional(scenario::loadScenario(path));
+    const auto isOpen = [&](const std::string& listed) {
+        return std::ranges::any_of(scene.originals, [&](const dxil::ShaderPtr& shader) {
+            return llvm::sys::fs::equivalent(listed, shader->path);
+        });
+    };
+    return found && found->shaders.size() == scene.originals.size() && std::ranges::all_of(found->shaders, isOpen)
+               ? found
+               : std::nullopt;
+}
+
+bool holds(const std::string& path, const dxil::Shader& shader) {
+    const std::optional<ByteBuffer> bytes = llvm::expectedToOptional(readFile(path));
+    return bytes && *bytes == shader.container.bytes;
+}
+
+}  // namespace
+
+Expected<ScenarioInUse> scenarioOf(const Scene& scene) {
+    DXLENS_ASSIGN(const auto application, raytracing::loadApplicationState(scene.libraryInputs.stateObjectFile,
+                                                                           scene.libraryInputs.localRootSignatureFile));
+    const std::string beside = stemOf(scene.originals.front()->path) + std::string(scenario::kFileSuffix);
+    ScenarioInUse use{scene.scenario, scene.scenarioPath.empty() ? "an edited scenario" : fileName(scene.scenarioPath)};
+    if (std::optional<Scenario> found =
+            use.scenario || !application.empty() ? std::nullopt : scenarioBeside(scene, beside))
+        use = {std::make_shared<const Scenario>(std::move(*found)), fileName(beside)};
+    if (!use.scenario) {
+        DXLENS_ASSIGN(Scenario generated, scenario::generateScenario(scene.originals, application));
+        use = {std::make_shared<const Scenario>(std::move(generated)), "a generated scenario"};
+    }
+    use.inputs = inputsOf(*use.scenario, scene.originals);
+    return use;
+}
+
+Error saveWithShaders(Scenario scenario, const std::vector<dxil::ShaderPtr>& shaders, const std::string& path) {
+    scenario.shaders.clear();
+    for (const dxil::ShaderPtr& shader : shaders) {
+        std::string& file = scenario.shaders.emplace_back(shader->path);
+        if (shader->container.bytes.empty() || holds(file, *shader))
+            continue;
+        const std::string ending = text("{}.dxil", llvm::StringRef(dxil::abbreviationOf(shader->stage)).lower());
+        file = text("{}.{}", stemOf(path), ending);
+        for (uint32_t copy = 2; llvm::sys::fs::exists(file) && !holds(file, *shader); ++copy)
+            file = text("{}.{}.{}", stemOf(path), copy, ending);
+        DXLENS_TRY(writeFile(file, shader->container.bytes));
+    }
+    return saveScenario(scenario, path);
+}
+
+std::vector<std::string> comparisonsFor(const Scene& scene) {
+    using enum dxil::Stage;
+    const auto has = [&](dxil::Stage stage) { return scenario::findStage(scene.originals, stage) != nullptr; };
+    std::vector<std::string> stack;
+    for (const PatchStep& step : scene.patches)
+        stack.push_back(step.pass);
+    std::vector<std::string> choices;
+    const auto offer = [&](bool applies, const std::string& passes) {
+        if (applies && std::ranges::count(choices, passes) == 0)
+            choices.push_back(passes);
+    };
+    offer(!stack.empty(), llvm::join(stack, ","));
+    offer(has(RayGeneration) || has(ClosestHit) || has(AnyHit) || has(Intersection) || has(Miss) || has(Callable),
+          "records");
+    offer(has(Hull) || has(Domain), "urb");
+    offer(!scene.originals.front()->isLibrary() && !has(Compute), "repack");
+    offer(std::ranges::any_of(scene.originals,
+                              [](const dxil::ShaderPtr& shader) { return shader->has(dxil::ShaderFlag::ViewId); }),
+          "view=1");
+    offer(true, "none");
+    offer(true, "");
+    return choices;
+}
+
+Expected<RunModel> buildRunModel(const Scene& scene, const RunOptions& options) {
+    RunModel model;
+    DXLENS_ASSIGN(model.use, scenarioOf(scene));
+    const std::vector<std::string> comparisons = comparisonsFor(scene);
+    model.request = {.device = options.device == 0 ? "" : text("{}", options.device),
+                     .timeLimitSeconds = options.timeLimitSeconds};
+
+    Expected<report::RunReport> original = report::runAndJudge(model.request, model.scenario(), scene.originals);
+    if (!original) {
+        model.problem = messageOf(original.takeError());
+        return model;
+    }
+    model.report = std::move(*original);
+    scenario::RunRequest patching = model.request;
+    patching.passes = comparisons[std::min(options.comparison, comparisons.size() - 1)];
+    if (!patching.passes.empty()) {
+        Expected<report::RunReport> both =
+            report::runAndJudge(patching, model.scenario(), scene.originals, &model.report->result);
+        if (both)
+            model.report = std::move(*both);
+        else
+            model.problem = messageOf(both.takeError());
+    }
+    const scenario::RunResult& last = model.report->result;
+    model.published = std::make_shared<const scenario::RunResult>(last.urbEntries.empty() ? model.original() : last);
+    return model;
+}
+
+}  // namespace dxlens::ui

@@ -1,0 +1,53 @@
+#pragma once
+
+#include "core/report/run.h"
+#include "core/scenario/inputs.h"
+#include "ui/scene.h"
+
+namespace dxlens::ui {
+
+/// A pipeline's scenario, with what can be edited in it.
+struct ScenarioInUse {
+    std::shared_ptr<const scenario::Scenario> scenario;
+    std::string origin;  ///< "rt_demo.run.json", or "a generated scenario"
+    std::vector<scenario::InputGroup> inputs;
+};
+
+/// The one that was opened or edited; else `NAME.run.json` beside shaders called `NAME.*`, if it lists just those; else
+/// a generated one.
+Expected<ScenarioInUse> scenarioOf(const Scene& scene);
+
+/// Writes the scenario, and beside it each shader that has no file of its own, such as one compiled from a source.
+Error saveWithShaders(scenario::Scenario scenario, const std::vector<dxil::ShaderPtr>& shaders,
+                      const std::string& path);
+
+/// What the original can be compared with, the most telling first: the patch stack, if there is one, and each pass that
+/// applies. The last is empty, for no comparison.
+std::vector<std::string> comparisonsFor(const Scene& scene);
+
+struct RunOptions {
+    size_t device = 0;
+    size_t comparison = 0;
+    uint32_t timeLimitSeconds = scenario::kDefaultTimeLimitSeconds;
+    uint32_t repeats = 0;
+    friend bool operator==(const RunOptions&, const RunOptions&) = default;
+};
+
+struct RunModel {
+    ScenarioInUse use;
+    scenario::RunRequest request;
+    std::optional<report::RunReport> report;  ///< of the original alone, if only the patched run failed
+    std::string problem;
+    /// What other views learn from: the run with URB entries if there is one, else the original.
+    std::shared_ptr<const scenario::RunResult> published;
+
+    const scenario::Scenario& scenario() const { return *use.scenario; }
+    const scenario::RunResult& original() const { return report->original ? *report->original : report->result; }
+    /// Null without a comparison.
+    const scenario::RunResult* patched() const { return report->original ? &report->result : nullptr; }
+};
+
+/// A run that fails leaves a model with a problem, so that the user can still change what caused it.
+Expected<RunModel> buildRunModel(const Scene& scene, const RunOptions& options);
+
+}  // namespace dxlens::ui
