@@ -7,7 +7,7 @@ namespace {
 
 using dxil::ResourceClass;
 
-constexpr uint32_t kHeaderBytes = 24;
+constexpr uint32_t kRootHeaderBytes = 24;
 constexpr uint32_t kParameterBytes = 12;
 constexpr uint32_t kSmallestRangeBytes = 20;
 constexpr uint32_t kSmallestSamplerBytes = 52;
@@ -28,7 +28,7 @@ public:
         RootSignature signature;
         signature.flags = header.u32();
         if (header.overran())
-            return failure("the root signature is cut short: its header alone takes {} bytes", kHeaderBytes);
+            return failure("the root signature is cut short: its header alone takes {} bytes", kRootHeaderBytes);
         if (version < 1 || version > 3)
             return failure("the root signature has version number {}; 1 to 3 (1.0 to 1.2) are known", version);
         signature.version = version_ = static_cast<RootSignatureVersion>(version);
@@ -238,7 +238,7 @@ ByteBuffer writeRootSignature(const RootSignature& signature) {
     constexpr size_t kPayloadOffsetField = 8;
     ByteWriter writer;
     for (const size_t field :
-         {static_cast<size_t>(signature.version), signature.parameters.size(), size_t{kHeaderBytes},
+         {static_cast<size_t>(signature.version), signature.parameters.size(), size_t{kRootHeaderBytes},
           signature.staticSamplers.size(), size_t{0}, size_t{signature.flags}})
         writer.u32(static_cast<uint32_t>(field));
     for (const RootParameter& parameter : signature.parameters) {
@@ -247,7 +247,7 @@ ByteBuffer writeRootSignature(const RootSignature& signature) {
         writer.u32(0);
     }
     for (size_t index = 0; index < signature.parameters.size(); ++index) {
-        writer.overwriteU32(kHeaderBytes + index * kParameterBytes + kPayloadOffsetField, positionOf(writer));
+        writer.overwriteU32(kRootHeaderBytes + index * kParameterBytes + kPayloadOffsetField, positionOf(writer));
         writePayload(writer, signature.parameters[index], signature.version >= RootSignatureVersion::V11);
     }
     writer.overwriteU32(kSamplerOffsetField, positionOf(writer));

@@ -190,11 +190,13 @@ private:
         expect("(");
         do {
             const bool hasLetter = !token_.empty() && llvm::toLower(token_.front()) == letter;
-            if (!shaderRegister && hasLetter && (shaderRegister = integerIn(token_.substr(1))))
+            if (const auto number = hasLetter && !shaderRegister ? integerIn(token_.substr(1)) : std::nullopt) {
+                shaderRegister = number;
                 advance();
-            else if (!option())
+            } else if (!option()) {
                 failExpecting(text("{}an argument such as {}=",
                                    shaderRegister ? "" : text("a register such as {}0 or ", letter), example));
+            }
         } while (accept(","));
         if (token_ == ")" && !shaderRegister)
             fail(text("this item needs a register such as {}0", letter));

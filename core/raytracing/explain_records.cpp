@@ -9,7 +9,7 @@ using container::BindingMatch;
 using container::RootBinding;
 using container::RootParameter;
 
-std::string bytes(uint64_t count) {
+std::string sizeText(uint64_t count) {
     return counted(count, "byte");
 }
 
@@ -107,8 +107,8 @@ Explanation explainRecord(const StateObject& state, const Export& item, const Re
     Explanation why{.title = "Record of " + item.name};
     why.facts = {{"Export", kindOf(item)},
                  {"Table", std::string(nameOf(tableOf(item)))},
-                 {"Size", bytes(layout.size)},
-                 {"Smallest stride", bytes(layout.stride)}};
+                 {"Size", sizeText(layout.size)},
+                 {"Smallest stride", sizeText(layout.stride)}};
     for (const size_t shader : item.shaders)
         why.facts.push_back({kindOf(state.exports[shader]), state.exports[shader].name});
     for (const size_t group : item.groups)
@@ -117,7 +117,7 @@ Explanation explainRecord(const StateObject& state, const Export& item, const Re
     why.reasons.push_back(text("The record is a {}-byte shader identifier and {}. Strides are multiples of {}, so {} "
                                "need a stride of {}.",
                                layout.identifierBytes, counted(layout.fields.size(), "argument"), kRecordAlignment,
-                               bytes(layout.size), layout.stride));
+                               sizeText(layout.size), layout.stride));
     if (layout.size > kMaxRecordBytes)
         why.reasons.push_back(text("D3D12 refuses a record above {} bytes.", kMaxRecordBytes));
     if (const std::optional<ParameterOrder> order = suggestOrder(parametersOf(state, item), layout.identifierBytes))
@@ -128,7 +128,7 @@ Explanation explainRecord(const StateObject& state, const Export& item, const Re
 
 Explanation explainIdentifier(const Export& item, const RecordLayout& layout) {
     return {"Shader identifier",
-            {{"Export", item.name}, {"Offset", "0"}, {"Size", bytes(layout.identifierBytes)}},
+            {{"Export", item.name}, {"Offset", "0"}, {"Size", sizeText(layout.identifierBytes)}},
             {text("Copy here what GetShaderIdentifier gives for {}. Its contents are the driver's own; all zeros run "
                   "nothing.",
                   item.name)}};
@@ -138,7 +138,7 @@ Explanation explainField(const StateObject& state, const Export& item, const Rec
     const RootParameter& declared = parametersOf(state, item)[parameter];
     const RecordField& field = layout.fields[parameter];
     Explanation why{.title = text("Parameter {}: {}", parameter, declared.label())};
-    why.facts = {{"Offset", offsetText(field.offset)}, {"Size", bytes(field.size)}};
+    why.facts = {{"Offset", offsetText(field.offset)}, {"Size", sizeText(field.size)}};
     if (!declared.isTable())
         why.facts.push_back({"Register", declared.registers().label()});
     std::vector<std::string> fed;
@@ -159,15 +159,15 @@ Explanation explainField(const StateObject& state, const Export& item, const Rec
 Explanation explainPadding(const StateObject& state, const Export& item, const RecordLayout& layout, size_t parameter) {
     if (parameter >= layout.fields.size())
         return {"Padding to the stride",
-                {{"Offset", offsetText(layout.size)}, {"Size", bytes(layout.stride - layout.size)}},
+                {{"Offset", offsetText(layout.size)}, {"Size", sizeText(layout.stride - layout.size)}},
                 {text("A stride is a multiple of {}. {} more would fit at no cost.", kRecordAlignment,
                       counted((layout.stride - layout.size) / 4, "root constant"))}};
     const RecordField& field = layout.fields[parameter];
     return {"Alignment padding",
-            {{"Offset", offsetText(field.offset - field.paddingBefore)}, {"Size", bytes(field.paddingBefore)}},
+            {{"Offset", offsetText(field.offset - field.paddingBefore)}, {"Size", sizeText(field.paddingBefore)}},
             {text("Parameter {}, a {}, must start on a multiple of 8. A packed struct on the CPU would put it {} too "
                   "early.",
-                  parameter, parametersOf(state, item)[parameter].label(), bytes(field.paddingBefore))}};
+                  parameter, parametersOf(state, item)[parameter].label(), sizeText(field.paddingBefore))}};
 }
 
 Explanation explainRange(const RootParameter& table, size_t range) {
@@ -210,16 +210,16 @@ Explanation explainTable(const StateObject& state, const ShaderTables& tables, T
     Explanation why{.title = text("The {} table", nameOf(kind))};
     why.facts = {{"Start", offsetText(table.start)},
                  {"Records", std::to_string(table.entries.size())},
-                 {"Stride", bytes(table.stride)},
-                 {"Size", bytes(table.size)},
-                 {"Wasted", bytes(table.wastedBytes())}};
+                 {"Stride", sizeText(table.stride)},
+                 {"Size", sizeText(table.size)},
+                 {"Wasted", sizeText(table.wastedBytes())}};
     if (table.largest)
         why.reasons.push_back(text("All records of a table share one stride, which must hold the largest: {}, with {}.",
                                    entryName(state, tables, table.largest),
-                                   bytes(tables.records[*table.largest].layout.size)));
+                                   sizeText(tables.records[*table.largest].layout.size)));
     why.reasons.push_back(
         text("A table starts on a multiple of {}{}.", kTableAlignment,
-             table.gapBefore == 0 ? "" : text(", which leaves {} unused before it", bytes(table.gapBefore))));
+             table.gapBefore == 0 ? "" : text(", which leaves {} unused before it", sizeText(table.gapBefore))));
     why.reasons.emplace_back(indexRule(kind));
     return why;
 }

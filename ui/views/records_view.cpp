@@ -21,7 +21,7 @@ using raytracing::Record;
 using raytracing::TableKind;
 
 /// The two lines of controls between the records and the tables, and the tables' margins.
-constexpr float kRayControlsHeight = 92;
+constexpr float kRayControlsHeight = 80;
 
 TableRow dumpRow(const RecordsModel& model, size_t row) {
     const DumpRow place = model.dumpRows[row];
@@ -58,6 +58,7 @@ public:
         orders_ = {};
         callSite_.reset();
         ray_ = {};
+        revealedEntry_ = scene.activeEntry;
     }
 
 private:
@@ -97,6 +98,11 @@ private:
         if (const Record* record = selectedRecord(model, frame); record && frame.selected != revealed_)
             recordsCanvas.reveal = model.ownerOf(*record).name;
         revealed_ = frame.selected;
+        if (const dxil::EntryPoint* entry = frame.scene.entry(); entry && revealedEntry_ != frame.scene.activeEntry) {
+            if (const Record* record = model.findRecord(entry->name))
+                recordsCanvas.reveal = model.ownerOf(*record).name;
+            revealedEntry_ = frame.scene.activeEntry;
+        }
         canvas(frame, "records", [&](Size room) { return layOutRecords(model, room); }, recordsCanvas);
 
         drawRayControls(model);
@@ -200,6 +206,7 @@ private:
     std::optional<size_t> callSite_;
     raytracing::RayIndices ray_;
     Subject revealed_;
+    size_t revealedEntry_ = 0;
 };
 
 }  // namespace

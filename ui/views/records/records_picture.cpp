@@ -20,13 +20,13 @@ constexpr float kRulerHeight = 34;
 constexpr float kBareRulerHeight = 20;
 constexpr float kWireHeight = 20;
 constexpr float kRangeHeight = 20;
-constexpr float kLeafHeight = 34;
+constexpr float kLeafHeight = 38;
 constexpr float kLeafGap = 6;
-constexpr float kNarrowestLeaf = 58;
+constexpr float kNarrowestLeaf = 70;
 constexpr float kCardGap = 14;
 constexpr float kAxisOverhang = 26;  ///< room for the last offset's label
 constexpr float kLeastByteWidth = 4;
-constexpr float kMostByteWidth = 12;
+constexpr float kMostByteWidth = 15;
 /// A longer argument is drawn at this length, with a break in it, so that its neighbours stay readable.
 constexpr uint64_t kLongestDrawnBytes = 64;
 
@@ -46,6 +46,21 @@ struct Leaf {
     float width = 0;
 };
 
+void pushRight(std::vector<Leaf>& leaves) {
+    float left = 0;
+    for (Leaf& leaf : leaves) {
+        leaf.x = std::max(leaf.x, left);
+        left = leaf.x + leaf.width + kLeafGap;
+    }
+}
+
+void pushLeft(std::vector<Leaf>& leaves, float right) {
+    for (Leaf& leaf : llvm::reverse(leaves)) {
+        leaf.x = std::min(leaf.x, right - leaf.width);
+        right = leaf.x - kLeafGap;
+    }
+}
+
 /// Moves leaves from where they would like to be until none overlap, narrowing them first if they need more room.
 void spread(std::vector<Leaf>& leaves, float room) {
     float needed = 0;
@@ -54,20 +69,14 @@ void spread(std::vector<Leaf>& leaves, float room) {
     const float shrink = std::min(1.0F, (room - kLeafGap * leaves.size()) / std::max(needed, 1.0F));
     for (Leaf& leaf : leaves)
         leaf.width = std::max(kNarrowestLeaf, leaf.width * shrink);
-    const auto pushRight = [&] {
-        float left = 0;
-        for (Leaf& leaf : leaves) {
-            leaf.x = std::max(leaf.x, left);
-            left = leaf.x + leaf.width + kLeafGap;
-        }
-    };
-    pushRight();
-    float right = room;
-    for (Leaf& leaf : llvm::reverse(leaves)) {
-        leaf.x = std::min(leaf.x, right - leaf.width);
-        right = leaf.x - kLeafGap;
-    }
-    pushRight();
+    // Halfway between pushing all to the right and all to the left keeps a cluster centred below its parameters.
+    std::vector<Leaf> leftwards = leaves;
+    pushRight(leaves);
+    pushLeft(leftwards, room);
+    for (size_t index = 0; index < leaves.size(); ++index)
+        leaves[index].x = (leaves[index].x + leftwards[index].x) / 2;
+    pushLeft(leaves, room);
+    pushRight(leaves);
 }
 
 class Card {
@@ -220,7 +229,7 @@ private:
         if (range)
             width = std::max(width, textWidth(parameters_[*parameter].ranges[*range].registers.label(), Font::Small));
         width = std::clamp(width + 18, kNarrowestLeaf, 220.0F);
-        return {feed, parameter, range, parameter ? fields_[*parameter].center().x - width / 2 : width_, width};
+        return {feed, parameter, range, parameter ? fields_[*parameter].center().x - width / 2 : width_ - width, width};
     }
 
     std::vector<Leaf> collectLeaves() const {
@@ -297,12 +306,10 @@ private:
                       }};
         if (leaf.parameter) {
             region.litBy = {parameterSubject(*leaf.parameter)};
-            picture_.add(Line{verticalWire(from, rect.topMiddle()),
-                              color,
-                              1.5F,
-                              false,
-                              false,
-                              {region.subject, region.litBy.front()}});
+            // It bends above the ranges, so that it crosses none.
+            std::vector<Point> points = verticalWire(from, {rect.center().x, std::min(from.y + kWireHeight, rect.y)});
+            points.push_back(rect.topMiddle());
+            picture_.add(Line{std::move(points), color, 1.5F, false, false, {region.subject, region.litBy.front()}});
         }
         picture_.addBlock(rect, color, name, leafDetail(feed));
         picture_.add(std::move(region));

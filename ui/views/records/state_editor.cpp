@@ -40,7 +40,9 @@ std::vector<std::string> shadersOf(const RecordsModel& model, dxil::Stage stage)
 std::string scopeName(const RecordsModel& model, Scope scope) {
     if (scope.kind == Scope::Kind::Collection)
         return model.application.collections[scope.index].name;
-    return scope.kind == Scope::Kind::Library ? fileName(model.state.fileOf(scope)) : "application";
+    if (scope.kind == Scope::Kind::Pipeline)
+        return "application";
+    return model.state.libraries.size() == 1 ? "library" : fileName(model.state.fileOf(scope));
 }
 
 Explanation explainSubobject(const RecordsModel& model, size_t index) {
@@ -82,7 +84,7 @@ void drawSubobjects(const RecordsModel& model, const Frame& frame) {
     if (model.state.subobjects.empty())
         return emptyState("No subobjects yet",
                           "Add them above, or open the files that your application builds them from.");
-    table(frame, "subobjects", {{"Name", 170}, {"Declared in", 150}, {"HLSL", 0, true}}, model.state.subobjects.size(),
+    table(frame, "subobjects", {{"Name", 150}, {"Declared in", 100}, {"HLSL", 0, true}}, model.state.subobjects.size(),
           [&](size_t index) {
               const ScopedSubobject& subobject = model.state.subobjects[index];
               return TableRow{{subobject.name, scopeName(model, subobject.scope), raytracing::toHlsl(subobject)},

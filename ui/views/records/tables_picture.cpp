@@ -17,7 +17,7 @@ constexpr float kCaptionWidth = 118;
 constexpr float kVerdictWidth = 150;
 constexpr float kNarrowestRecord = 64;
 constexpr float kEllipsisWidth = 44;
-constexpr float kMostByteWidth = 3;
+constexpr float kMostTableByteWidth = 3;
 
 /// One table's line. A long one shows only the records around the selected one.
 class TableLine {
@@ -32,7 +32,7 @@ public:
         const size_t count = table_.entries.size();
         const float room = std::max(rect_.width - kCaptionWidth - kVerdictWidth, kNarrowestRecord);
         const float recordWidth =
-            std::clamp(byteWidth * static_cast<float>(table_.size / count), kNarrowestRecord, room);
+            std::clamp(byteWidth * static_cast<float>(table_.size) / static_cast<float>(count), kNarrowestRecord, room);
         size_t shown = count;
         if (recordWidth * count > room + 1)
             shown = static_cast<size_t>(std::max(1.0F, (room - 2 * kEllipsisWidth) / recordWidth));
@@ -53,13 +53,13 @@ public:
 
 private:
     void addCaption() {
-        const Rect upper{rect_.x, rect_.y, kCaptionWidth - 6, rect_.height / 2};
+        const Rect upper{rect_.x + 4, rect_.y, kCaptionWidth - 10, rect_.height / 2};
         picture_.add(Label{upper, text("{} at {}", nameOf(table_.kind), table_.start), Font::Small});
         picture_.add(Label{upper.moved({0, upper.height}), text("{} × stride {}", table_.entries.size(), table_.stride),
                            Font::Small, Role::DimText});
         picture_.add(
             Region{name_,
-                   {rect_.x, rect_.y, upper.width, rect_.height},
+                   {rect_.x, rect_.y, kCaptionWidth - 6, rect_.height},
                    tableSubject(table_.kind),
                    [&model = model_, kind = table_.kind] { return explainTable(model.state, model.tables, kind); }});
     }
@@ -141,7 +141,7 @@ Picture layOutShaderTables(const RecordsModel& model, const RayIndices& ray, Siz
     for (size_t index = 0; index < tables.size(); ++index)
         longest = std::max(longest, tables[index]->size + gapAfter(index));
     const float byteWidth =
-        std::min((room.width - kCaptionWidth - kVerdictWidth) / static_cast<float>(longest), kMostByteWidth);
+        std::min((room.width - kCaptionWidth - kVerdictWidth) / static_cast<float>(longest), kMostTableByteWidth);
 
     Picture picture;
     for (size_t index = 0; index < tables.size(); ++index)
@@ -151,7 +151,8 @@ Picture layOutShaderTables(const RecordsModel& model, const RayIndices& ray, Siz
 }
 
 float shaderTablesHeight(const RecordsModel& model) {
-    return tablesInUse(model).size() * (kRowHeight + kRowGap);
+    // A canvas is never as low as one line.
+    return std::max<size_t>(tablesInUse(model).size(), 2) * (kRowHeight + kRowGap);
 }
 
 Subject tableSubject(TableKind kind) {
