@@ -8,7 +8,7 @@ class ShotCommand final : public Command {
 public:
     void declare(Options& options) override {
         window_.declare(options);
-        options.add("-o,--output", output_, "A .png of the window, or an .svg of the view's pictures",
+        options.add("-o,--output", output_, "A .png of the window, an .svg of the view's pictures, or an .html report",
                     Options::kRequired);
         options.add("--size", size_, "The window's size before scaling; 1600x900 by default");
         options.add("--scale", scale_, "As on a HiDPI monitor, such as 2");

@@ -2,8 +2,10 @@
 #include "app/window/renderer.h"
 #include "core/gpu/memory.h"
 #include "core/gpu/png.h"
+#include "core/support/files.h"
 #include "ui/export/picture_export.h"
 #include "ui/shell/driver.h"
+#include "ui/shell/html_report.h"
 
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/FileSystem.h>
@@ -69,6 +71,20 @@ Error writeScreen(const gpu::Device& device, VkExtent2D extent, const std::strin
     return gpu::writePng(path, extent.width, extent.height, pixels);
 }
 
+Error writeFigure(const ui::Context& context, const std::string& path) {
+    const std::vector<const ui::CanvasState*> canvases = context.drawnCanvases();
+    if (canvases.empty())
+        return failure("this view has no picture to export as SVG; write a PNG instead");
+    return writePicture(path, figureOf(canvases), ui::PictureFormat::Svg, context.theme());
+}
+
+Error writeReport(const ui::Workspace& workspace, const std::string& path) {
+    if (!workspace.active())
+        return failure("there is no shader to report on; name its file");
+    DXLENS_ASSIGN(const std::string html, htmlReport(workspace.active()->recipe, std::nullopt, {}));
+    return writeFile(path, asBytes(html));
+}
+
 }  // namespace
 
 Error takeShot(const Launch& launch) {
@@ -87,12 +103,13 @@ Error takeShot(const Launch& launch) {
     if (launch.listsNames)
         llvm::outs() << llvm::join(driver->names(), "\n") << '\n';
     DXLENS_TRY(std::move(refusal));
-    if (!llvm::StringRef(launch.output).ends_with_insensitive(".svg"))
-        DXLENS_TRY(writeScreen(*device, screen.extent, launch.output));
-    else if (const auto canvases = driver->context().drawnCanvases(); !canvases.empty())
-        DXLENS_TRY(writePicture(launch.output, figureOf(canvases), ui::PictureFormat::Svg, settings.theme));
+    const llvm::StringRef output = launch.output;
+    if (output.ends_with_insensitive(".html"))
+        DXLENS_TRY(writeReport(driver->workspace(), launch.output));
+    else if (output.ends_with_insensitive(".svg"))
+        DXLENS_TRY(writeFigure(driver->context(), launch.output));
     else
-        return failure("this view has no picture to export as SVG; write a PNG instead");
+        DXLENS_TRY(writeScreen(*device, screen.extent, launch.output));
     return shownErrors(*driver);
 }
 

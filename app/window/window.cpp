@@ -1,10 +1,13 @@
 #include "app/window/launch.h"
 #include "app/window/swapchain.h"
 #include "core/support/files.h"
+#include "ui/export/raster.h"
 #include "ui/shell/shell.h"
 
 #define GLFW_INCLUDE_NONE
 #include <GLFW/glfw3.h>
+#include <algorithm>
+#include <array>
 #include <imgui_impl_glfw.h>
 #include <imgui_internal.h>
 #include <llvm/ADT/ScopeExit.h>
@@ -20,6 +23,27 @@ Error glfwFailure(std::string_view problem) {
     glfwGetError(&cause);
     return failure("{} ({}); without a display, `dxlens inspect` and `dxlens shot` still work", problem,
                    cause ? cause : "no reason given");
+}
+
+/// GLFW asks which kinds of surface there are before the fallback driver is loaded, and on a machine without a driver
+/// of its own would hear of none. Creating the instance still fails if the one that it then picks is missing.
+VKAPI_ATTR VkResult VKAPI_CALL listSurfaceExtensions(const char* /*layer*/, uint32_t* count,
+                                                     VkExtensionProperties* extensions) {
+    static constexpr std::array<VkExtensionProperties, 5> kSurfaces = {{{"VK_KHR_surface"},
+                                                                        {"VK_KHR_xcb_surface"},
+                                                                        {"VK_KHR_wayland_surface"},
+                                                                        {"VK_KHR_win32_surface"},
+                                                                        {"VK_EXT_metal_surface"}}};
+    *count = extensions ? std::min(*count, gpu::countOf(kSurfaces)) : gpu::countOf(kSurfaces);
+    if (extensions)
+        std::copy_n(kSurfaces.begin(), *count, extensions);
+    return VK_SUCCESS;
+}
+
+VKAPI_ATTR PFN_vkVoidFunction VKAPI_CALL findVulkanFunction(VkInstance instance, const char* name) {
+    if (std::string_view(name) == "vkEnumerateInstanceExtensionProperties")
+        return reinterpret_cast<PFN_vkVoidFunction>(listSurfaceExtensions);
+    return vkGetInstanceProcAddr(instance, name);
 }
 
 Expected<std::unique_ptr<gpu::Device>> openDevice(const std::string& choice) {
@@ -49,6 +73,20 @@ GLFWwindow* createWindow() {
         height = std::clamp(static_cast<int>(roomHeight / scale), 400, height);
     }
     return glfwCreateWindow(width, height, "dxlens", nullptr, nullptr);
+}
+
+/// A small packed signature.
+Error setIcon(GLFWwindow* window) {
+    constexpr std::array<ui::Rect, 5> kBlocks = {
+        {{3, 3, 26, 8}, {3, 12, 18, 8}, {22, 12, 7, 8}, {3, 21, 12, 8}, {16, 21, 13, 8}}};
+    ui::Picture picture;
+    picture.add(ui::Box{.rect = {0, 0, 32, 32}});
+    for (size_t index = 0; index < kBlocks.size(); ++index)
+        picture.add(ui::Box{.rect = kBlocks[index], .fill = ui::hueAt(index), .radius = 2});
+    DXLENS_ASSIGN(ui::Bitmap bitmap, rasterize(picture, ui::Theme::Dark, 2));
+    const GLFWimage image = {static_cast<int>(bitmap.width), static_cast<int>(bitmap.height), bitmap.rgba.data()};
+    glfwSetWindowIcon(window, 1, &image);
+    return Error::success();
 }
 
 void openDropped(GLFWwindow* window, int count, const char** paths) {
@@ -88,6 +126,7 @@ Error runLoop(GLFWwindow* window, Swapchain& swapchain, ui::Shell& shell, const 
 }
 
 Error runShell(GLFWwindow* window, const gpu::Device& device, const Launch& launch) {
+    DXLENS_TRY(setIcon(window));
     DXLENS_ASSIGN(const std::unique_ptr<ui::Context> context, ui::Context::create());
     const std::string settingsPath = ui::defaultSettingsPath();
     Expected<ui::Settings> stored = ui::loadSettings(settingsPath);
@@ -116,7 +155,7 @@ Error runShell(GLFWwindow* window, const gpu::Device& device, const Launch& laun
 }  // namespace
 
 Error runWindow(const Launch& launch) {
-    glfwInitVulkanLoader(vkGetInstanceProcAddr);
+    glfwInitVulkanLoader(findVulkanFunction);
     if (!glfwInit())
         return glfwFailure("the window cannot be opened");
     const llvm::scope_exit stopGlfw(glfwTerminate);

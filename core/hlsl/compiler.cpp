@@ -90,7 +90,8 @@ Expected<Compilation> compile(const std::string& compiler, const std::string& pa
     DXLENS_ASSIGN(const std::string output, temporaryFile(outputRemover));
     DXLENS_ASSIGN(const std::string log, temporaryFile(logRemover));
     llvm::SmallString<256> source(path);
-    fs::make_absolute(source);  // or a name that starts with a dash would be an option
+    if (const std::error_code code = fs::make_absolute(source))  // or a name that starts with a dash would be an option
+        return failure("{}: cannot be found ({}); give its whole path", path, code.message());
 
     std::vector<llvm::StringRef> command = {compiler, "-T", target.profile, "-Zi", "-Qembed_debug"};
     if (!target.entry.empty())

@@ -2,6 +2,8 @@
 
 #include "core/dxil/c_names.h"
 #include "core/input/input.h"
+#include "core/support/files.h"
+#include "tests/data/overview/scene_struct.h"
 #include "tests/support/data.h"
 
 #include <gmock/gmock.h>
@@ -73,12 +75,11 @@ TEST(ConstantBuffers, EndInTheRowThatTheCompilerSaysInEveryExample) {
         }
 }
 
+// The expected header is also compiled into this file, which checks its assertions.
 TEST(ConstantBuffers, BecomeCStructs) {
-    const std::string header = toCStruct(buffersOf("overview/layouts.ps.dxil").front());
-    EXPECT_THAT(header, HasSubstr("    float jitter[2]; /* float2 */\n    uint8_t padding_at_24[8];\n"));
-    EXPECT_THAT(header, HasSubstr("float weights[2][4]; /* float[3] */\n    float weights_last;"));
-    EXPECT_THAT(header, HasSubstr("static_assert(offsetof(Scene, afterArray) == 84"));
-    EXPECT_THAT(header, HasSubstr("static_assert(sizeof(Scene) == 328"));
+    EXPECT_EQ(toCStruct(buffersOf("overview/layouts.ps.dxil").front()),
+              test::valueOf(readTextFile(test::dataPath("overview/scene_struct.h"))));
+    EXPECT_EQ(offsetof(Scene, lights_last.color), 224U);
 }
 
 TEST(CNames, AreLegalAndUnique) {

@@ -1,5 +1,6 @@
 #include "ui/export/svg.h"
 
+#include "core/report/plain_text.h"
 #include "core/support/text.h"
 
 #include <cmath>
@@ -16,6 +17,14 @@ std::string pointList(std::span<const Point> points) {
     for (const Point point : points)
         list += text("{}{:.1f},{:.1f}", list.empty() ? "" : " ", point.x, point.y);
     return list;
+}
+
+std::string tooltipOf(const Region& region) {
+    if (!region.explain)
+        return {};
+    const Rect& rect = region.rect;
+    return text(R"(<rect x="{:.1f}" y="{:.1f}" width="{:.1f}" height="{:.1f}" opacity="0"><title>{}</title></rect>)",
+                rect.x, rect.y, rect.width, rect.height, escapedXml(report::toText(region.explain())));
 }
 
 class SvgWriter {
@@ -96,7 +105,8 @@ std::string escapedXml(std::string_view characters) {
     return escaped;
 }
 
-std::string toSvg(const Picture& picture, Theme theme) {
+std::string toSvg(const Picture& picture, Theme theme, Tooltips tooltips) {
+    constexpr size_t kMostTooltips = 600;
     const SvgWriter writer(theme);
     std::string svg =
         text(R"(<svg xmlns="http://www.w3.org/2000/svg" width="{0}" height="{1}" viewBox="0 0 {0} {1}" )"
@@ -108,6 +118,9 @@ std::string toSvg(const Picture& picture, Theme theme) {
     for (const Shape& shape : picture.shapes())
         if (const std::string element = std::visit(writer, shape); !element.empty())
             svg.append(element).append("\n");
+    if (tooltips == Tooltips::With && picture.regions().size() <= kMostTooltips)
+        for (const Region& region : picture.regions())
+            svg += tooltipOf(region);
     return svg + "</svg>\n";
 }
 

@@ -7,7 +7,7 @@ namespace dxlens::ui {
 Color hueOf(std::string_view name) {
     // A semantic is its letters and a number. Adding the number keeps TEXCOORD0 to TEXCOORD8 apart.
     const Subject parts = Subject::semantic(name);
-    uint32_t hash = 2166136261U;  // FNV-1a, which is the same on every platform
+    uint32_t hash = 416;  // FNV-1a, from a start that tells common neighbours such as NORMAL and TANGENT apart
     for (const char character : parts.name)
         hash = (hash ^ static_cast<uint8_t>(character)) * 16777619U;
     return hueAt(hash % kHueCount + parts.index % kHueCount);

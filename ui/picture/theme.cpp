@@ -10,16 +10,16 @@ namespace {
 /// 0xRRGGBB in the dark theme and in the light one.
 using Shades = std::array<uint32_t, 2>;
 
-// They start from Okabe and Ito's palette, and differ in lightness where red-green blindness merges their hues.
+// Okabe and Ito's palette, extended and then moved until every pair stays apart in each kind of colour blindness.
 constexpr std::array<Shades, kHueCount> kHues = {{
-    {0x56B4F0, 0x2E9BE0},
-    {0xF0A520, 0xE08E00},
-    {0x1FB58F, 0x00946C},
-    {0xE586C0, 0xCC62A4},
-    {0xF0E455, 0xBFB000},
-    {0x5872F5, 0x2448D0},
-    {0xE0642E, 0xC24A08},
-    {0x9CF0E4, 0x3FBFC0},
+    {0x40CAFF, 0x3997F6},
+    {0xFF900F, 0xE77F03},
+    {0x2DB77D, 0x099956},
+    {0xD494C3, 0xBF5A9E},
+    {0xF0E455, 0xAFC506},
+    {0x585CDF, 0x2D36CC},
+    {0xE05F34, 0xC24A08},
+    {0x9CF0E4, 0x29D5D6},
     {0xA85FC8, 0x76308F},
 }};
 

@@ -5,7 +5,7 @@
 #include "ui/widgets/controls.h"
 #include "ui/widgets/drawing.h"
 #include "ui/widgets/text.h"
-#include "ui/workspace/settings.h"
+#include "ui/workspace/json_file.h"
 
 #include <algorithm>
 #include <llvm/Support/FileSystem.h>

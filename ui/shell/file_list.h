@@ -4,9 +4,6 @@
 
 namespace dxlens::ui {
 
-/// A change to the workspace that waits until the frame is over.
-using Deferred = std::vector<std::function<void()>>;
-
 /// The left panel: the open pipelines with their stages and findings, filtered and sorted.
 class FileList {
 public:

@@ -71,7 +71,7 @@ void drawSelection(const Select& selection) {
         paragraph(reason);
 }
 
-void drawShader(const Scene& scene, std::string_view purpose) {
+void drawShader(const Scene& scene, std::string_view hint) {
     const dxil::Shader& shader = scene.shader();
     paragraph(fileName(shader.path), Role::Text, Font::Title);
     std::vector<Fact> facts = {{"Profile", shader.profile()}};
@@ -82,7 +82,7 @@ void drawShader(const Scene& scene, std::string_view purpose) {
         facts.push_back(
             {"Compared with", scene.baseline->path == shader.path ? "its previous version" : scene.baseline->path});
     factSheet(facts);
-    paragraph(text("{}. Click anything in the picture to learn why it is so.", purpose), Role::DimText);
+    paragraph(hint, Role::DimText);
 }
 
 void drawChanges(const Scene& scene, const Subject& selected, std::vector<Request>& requests) {
@@ -128,7 +128,8 @@ void drawInspector(Workspace& workspace, std::vector<Request>& requests) {
     if (hasSelection)
         drawSelection(selection);
     else
-        drawShader(*scene, tab ? tab->purpose : "Saving the source compiles it again");
+        drawShader(*scene, tab ? text("{}. Click anything to learn why it is so.", tab->purpose)
+                               : "Saving the source, here or in another editor, compiles it again.");
     if (subject.isOther("finding") && subject.index < scene->findings.size() && (!tab || tab->id != "pipeline"))
         drawFindingActions(scene->findings[subject.index], *scene, requests);
     if (tab && tab->model) {

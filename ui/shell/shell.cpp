@@ -68,9 +68,14 @@ bool tabButton(std::string_view title, std::string_view purpose, bool isCurrent,
 }  // namespace
 
 Shell::Shell(Context& context, Settings settings, const std::function<void()>& wake)
-    : context_(&context), workspace_(std::move(settings), wake) {}
+    : context_(&context), workspace_(std::move(settings), wake) {
+    for (const std::string& path : bundledLessons())
+        lessons_.emplace_back(llvm::expectedToOptional(loadLesson(path)).value_or(Lesson{fileName(path)}).title, path);
+}
 
 bool Shell::runFrame(float monitorScale) {
+    if (!workspace_.lessonToStart.empty())
+        lesson_.start(std::exchange(workspace_.lessonToStart, {}), workspace_);
     bool hasChanged = workspace_.update();
     context_->beginFrame(workspace_.settings.theme, monitorScale * workspace_.settings.zoom);
     for (Toast& toast : std::exchange(workspace_.toasts, {}))
@@ -81,6 +86,8 @@ bool Shell::runFrame(float monitorScale) {
         browser_.show(std::move(*choice),
                       isUsersOwn ? llvm::sys::path::parent_path(pipeline->recipe.files.front()).str() : ".");
     }
+    context_->spotlight = lesson_.screen() ? lesson_.screen()->point : "";
+    context_->covers = lesson_.screen() ? lesson_.screen()->covers : std::vector<std::string>();
     draw();
     ImGui::Render();
 
@@ -106,7 +113,10 @@ void Shell::draw() {
         if (command)
             deferred_.push_back(command->run);
     };
-    if (ImGui::BeginMainMenuBar()) {
+    ImGui::PushStyleVar(ImGuiStyleVar_WindowBorderSize, 0);
+    const bool hasMenuBar = ImGui::BeginMainMenuBar();
+    ImGui::PopStyleVar();
+    if (hasMenuBar) {
         run(drawMenus(all));
         ImGui::EndMainMenuBar();
     }
@@ -163,7 +173,10 @@ void Shell::drawPanels(Rect area) {
     {
         const Panel inspector("inspector", {right + gap, area.y, area.width - right - gap, area.height}, Role::Panel,
                               {10, 12});
-        drawInspector(workspace_, requests_);
+        if (lesson_.isPlaying())
+            lesson_.draw(workspace_, deferred_);
+        if (!lesson_.awaitsPrediction())
+            drawInspector(workspace_, requests_);
     }
     const float mouse = ImGui::GetMousePos().x;
     if (splitter("files splitter", {left - gap, area.y, gap, area.height}, left - 1))
@@ -218,7 +231,7 @@ void Shell::drawHeader() {
     label(elided(fileName(shader.path), room * 0.5F, Font::Title), Role::Text, Font::Title);
     const auto addBadge = [](std::string_view caption, Color color) {
         ImGui::SameLine(0, px(10));
-        ImGui::SetCursorPosY(px(12));
+        ImGui::SetCursorPosY(px(11));
         badge(caption, color);
     };
     addBadge(shader.profile(), colorOf(shader.stage));

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "ui/lessons/lesson_panel.h"
 #include "ui/shell/commands.h"
 #include "ui/shell/file_browser.h"
 #include "ui/shell/file_list.h"
@@ -56,6 +57,8 @@ private:
     SourceEditor editor_;
     FileBrowser browser_;
     Palette palette_;
+    LessonPanel lesson_;
+    std::vector<std::pair<std::string, std::string>> lessons_;  ///< the titles and files of the bundled ones
     ToastStack toasts_;
     std::vector<Request> requests_;
     Deferred deferred_;

@@ -2,6 +2,7 @@
 #include "core/patch/driver.h"
 #include "core/support/files.h"
 #include "ui/export/picture_export.h"
+#include "ui/shell/html_report.h"
 #include "ui/shell/shell.h"
 
 #include <algorithm>
@@ -43,6 +44,8 @@ std::vector<Command> Shell::commands() {
     addPatchCommands(all);
     addViewCommands(all);
     addGoCommands(all);
+    for (const auto& [title, path] : lessons_)
+        all.push_back({"Learn", title, 0, [this, path] { lesson_.start(path, workspace_); }});
     return all;
 }
 
@@ -100,6 +103,20 @@ void Shell::addExportCommands(std::vector<Command>& commands) {
         };
         commands.push_back({"File/Export", format == PictureFormat::Svg ? "Picture as SVG…" : "Picture as PNG…", 0,
                             exportPictures, workspace_.scene() != nullptr});
+    }
+    const ScenePtr& scene = workspace_.scene();
+    for (const bool isWhole : {false, true}) {
+        const auto write = [this, isWhole](const std::string& path) -> Expected<std::string> {
+            const auto member = isWhole ? std::nullopt : std::optional(workspace_.place().member);
+            DXLENS_ASSIGN(const std::string html,
+                          htmlReport(workspace_.active()->recipe, member, workspace_.settings.compiler));
+            DXLENS_TRY(writeFile(path, asBytes(html)));
+            return text("Saved {}", path);
+        };
+        const std::string name = !scene ? "" : isWhole ? scene->name : fileName(scene->shader().path);
+        commands.push_back({"File/Export", isWhole ? "Pipeline as HTML…" : "Shader as HTML…", 0,
+                            asking(ChooseFile{"Export a report", Purpose::Save, name + ".html", write}),
+                            scene && workspace_.active()});
     }
 }
 

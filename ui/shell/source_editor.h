@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/shell/file_list.h"
+#include "ui/workspace/workspace.h"
 
 #include <map>
 

@@ -1,10 +1,12 @@
 #include "ui/shell/status.h"
 
 #include "core/scenario/result.h"
+#include "ui/assets.h"
 #include "ui/widgets/context.h"
 #include "ui/widgets/controls.h"
 #include "ui/widgets/drawing.h"
 #include "ui/widgets/text.h"
+#include "ui/workspace/json_file.h"
 
 #include <algorithm>
 #include <imgui_internal.h>
@@ -54,8 +56,12 @@ void drawStatusLine(Workspace& workspace, std::string_view device) {
         ImGui::SameLine(0, px(20));
     }
     const bool showsPath = workspace.jobs().running().empty() && workspace.scene();
-    label(showsPath ? elided(workspace.scene()->shader().path, room / px(1) - 20, Font::Small) : "", Role::DimText,
-          Font::Small);
+    llvm::StringRef path = showsPath ? llvm::StringRef(workspace.scene()->shader().path) : "";
+    if (showsPath && pipeline && pipeline->recipe.isSource())
+        path = pipeline->recipe.files.front();
+    if (path.consume_front(assetPath("")) || path.consume_front(absolutePath(".") + '/'))
+        path = path.ltrim("/\\");
+    label(elided(path, room / px(1) - 20, Font::Small), Role::DimText, Font::Small);
 }
 
 void ToastStack::add(Toast toast) {

@@ -57,13 +57,13 @@ Subject drawIrLine(const Model& model, const CodeLine& line, Rect rect) {
         const Subject name = role == Role::Keyword ? referentOf(model, line, word) : Subject{};
         const Color color =
             name ? hueOf(name.kind == Subject::Kind::Semantic ? text("{}{}", name.name, name.index) : name.name) : role;
-        const Rect place = {left, rect.y, drawText({left, rect.y}, word, color), rect.height};
+        const Rect place = {left, rect.y, drawToken({left, rect.y}, word, color), rect.height};
         left = place.right();
         if (isHovered && place.contains(mouse))
             if (pointedAt = referentOf(model, line, word); pointedAt)
                 fillRect({place.x, place.bottom() - px(1), place.width, 1}, color);
         if (word.starts_with('%') && line.instruction)
-            nameRect(text("{} in line {}", word, &line - model.lines.data()), place);
+            nameRect(text("ir/{}/{}", &line - model.lines.data(), word), place);
     }
     return pointedAt;
 }
@@ -194,7 +194,7 @@ private:
         sameLineOrWrap();
         toggle("Raw IR", options.isRaw);
         sameLineOrWrap();
-        if (segmented("Beside", beside_, {"HLSL", "Graph", "SPIR-V", "Nothing"}))
+        if (segmented("Beside\t", beside_, {"HLSL", "Graph", "SPIR-V", "IR only"}))
             hasChosenBeside_ = revealsBeside_ = true;
         options.wantsSpirv = beside_ == Beside::Spirv;
         sameLineOrWrap();

@@ -23,14 +23,16 @@ Explanation explanationOf(const Region& region) {
     return region.explain ? region.explain() : Explanation{.title = region.name};
 }
 
-void refresh(CanvasState& state, const Frame& frame, const Layout& layout, Size room, uint64_t revision) {
+/// Gives whether the picture is a new one.
+bool refresh(CanvasState& state, const Frame& frame, const Layout& layout, Size room, uint64_t revision) {
     if (state.lastFrame >= 0 && state.modelVersion == frame.modelVersion && state.room == room &&
         state.revision == revision)
-        return;
+        return false;
     state.picture = layout(room);
     state.modelVersion = frame.modelVersion;
     state.room = room;
     state.revision = revision;
+    return true;
 }
 
 void paintMarks(const Painter& painter, const Picture& picture, const Frame& frame) {
@@ -54,6 +56,32 @@ void paintMarks(const Painter& painter, const Picture& picture, const Frame& fra
         if (region.name == spotlight)
             painter.paint(Box{.rect = rect.inset(-4), .border = Role::Warning, .radius = 7, .borderWidth = 3});
     }
+}
+
+/// Hides what a lesson asks about. Gives whether the mouse is on a cover.
+bool paintCovers(const Painter& painter, const CanvasState& state) {
+    bool isMouseCovered = false;
+    for (const std::string& prefix : Context::current().covers) {
+        ImRect bounds(FLT_MAX, FLT_MAX, -FLT_MAX, -FLT_MAX);
+        for (const Region& region : state.picture.regions())
+            if (region.name.starts_with(prefix))
+                bounds.Add(ImRect(region.rect.x, region.rect.y, region.rect.right(), region.rect.bottom()));
+        if (bounds.IsInverted())
+            continue;
+        const Rect rect = Rect{bounds.Min.x, bounds.Min.y, bounds.GetWidth(), bounds.GetHeight()}.inset(-2);
+        painter.paint(Box{.rect = rect, .fill = Role::Cell, .border = Role::Border, .radius = 5});
+        painter.paint(Label{rect, "?", Font::Title, Role::Warning, Align::Center});
+        isMouseCovered |= onScreen(state, rect).contains({ImGui::GetMousePos().x, ImGui::GetMousePos().y});
+    }
+    const Region* spotlit =
+        Context::current().covers.empty() ? nullptr : state.picture.findRegion(Context::current().spotlight);
+    if (spotlit) {  // it shows through
+        const Rect hole = onScreen(state, spotlit->rect);
+        ImGui::PushClipRect({hole.x, hole.y}, {hole.right(), hole.bottom()}, true);
+        Painter(*ImGui::GetWindowDrawList(), state.origin, px(state.zoom)).paint(state.picture);
+        ImGui::PopClipRect();
+    }
+    return isMouseCovered;
 }
 
 /// Says what the selection means in this picture, preferring the region that it was made in.
@@ -147,7 +175,7 @@ CanvasEvents canvas(const Frame& frame, std::string_view name, const Layout& lay
     // The scroll bar's width is always set aside, so that its coming and going never changes the layout.
     const Size room = {std::max(std::floor((available.x - scrollbar) / px(1)) - 2 * kMargin, kLeastHeight),
                        std::floor(height / px(1)) - 2 * kMargin - 1};
-    refresh(state, frame, layout, room, options.revision);
+    const bool isNewPicture = refresh(state, frame, layout, room, options.revision);
     const float scale = px(state.zoom);
     const ImVec2 extent = {std::floor((state.picture.size().width + 2 * kMargin) * scale),
                            std::floor((state.picture.size().height + 2 * kMargin) * scale)};
@@ -164,9 +192,10 @@ CanvasEvents canvas(const Frame& frame, std::string_view name, const Layout& lay
     state.window = ImGui::GetCurrentWindow();
     const Painter painter(*ImGui::GetWindowDrawList(), state.origin, scale);
     painter.paint(state.picture, [&](const Subject& subject) { return frame.isLit(subject); });
+    const bool isMouseCovered = paintCovers(painter, state);
     paintMarks(painter, state.picture, frame);
     scrollTo(state, options.reveal);
-    if (std::exchange(state.spotlight, context.spotlight) != context.spotlight)
+    if (std::exchange(state.spotlight, context.spotlight) != context.spotlight || isNewPicture)
         scrollTo(state, context.spotlight);
     if (frame.wantsExplanation)
         explainSelection(state, frame);
@@ -177,7 +206,7 @@ CanvasEvents canvas(const Frame& frame, std::string_view name, const Layout& lay
         ImGuiButtonFlags_MouseButtonLeft | ImGuiButtonFlags_MouseButtonMiddle);
     nameRect(name, {ImGui::GetWindowPos().x, ImGui::GetWindowPos().y, available.x, height});
     navigate(state);
-    const CanvasEvents events = answerMouse(state, frame, wasPressed);
+    const CanvasEvents events = isMouseCovered ? CanvasEvents{} : answerMouse(state, frame, wasPressed);
     drawMenu(state, frame);
     ImGui::EndChild();
     return events;

@@ -83,6 +83,8 @@ public:
     bool wrapsNextControl = false;
     /// The name of a region that canvases point at, as a lesson does.
     std::string spotlight;
+    /// Canvases hide the regions whose names start with one of these.
+    std::vector<std::string> covers;
 
     /// By ImGui's ID.
     CanvasState& canvasState(uint32_t id) { return canvases_[id]; }

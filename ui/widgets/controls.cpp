@@ -96,7 +96,7 @@ bool button(std::string_view name, std::string_view whyDisabled) {
 }
 
 bool primaryButton(std::string_view name, std::string_view whyDisabled) {
-    return filledButton(name, whyDisabled, Role::Accent, Role::Background);
+    return whyDisabled.empty() ? filledButton(name, {}, Role::Accent, Role::Background) : button(name, whyDisabled);
 }
 
 bool link(std::string_view fullName) {

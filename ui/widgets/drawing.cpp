@@ -25,10 +25,14 @@ ScopedFont::~ScopedFont() {
 }
 
 float drawText(ImVec2 topLeft, std::string_view characters, Color color) {
+    Context::current().drawnText.emplace_back(characters);
+    return drawToken({topLeft.x, topLeft.y}, characters, color);
+}
+
+float drawToken(Point topLeft, std::string_view characters, Color color) {
     if (characters.empty())
         return 0;
     const char* end = characters.data() + characters.size();
-    Context::current().drawnText.emplace_back(characters);
     ImGui::GetWindowDrawList()->AddText({std::round(topLeft.x), std::round(topLeft.y)},
                                         ImGui::GetColorU32(packed(color)), &characters.front(), end);
     // CalcTextSize rounds up, which would add up along a line of pieces.

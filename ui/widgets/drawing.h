@@ -27,6 +27,9 @@ public:
 /// Draws at a place in the current window and font, without making an item. Gives the width.
 float drawText(ImVec2 topLeft, std::string_view characters, Color color = Role::Text);
 
+/// The same for a piece of a line, which is not recorded for tests.
+float drawToken(Point topLeft, std::string_view characters, Color color);
+
 Rect lastItemRect();
 void fillRect(Rect rect, Color color, float radius = 0);
 void outlineRect(Rect rect, Color color, float radius = 0, float thickness = 1);

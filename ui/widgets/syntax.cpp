@@ -100,14 +100,9 @@ std::vector<Token> tokenize(std::string_view line, Language language) {
 float drawCode(Point topLeft, std::string_view line, Language language) {
     line = line.substr(0, kMostDrawnCharacters);
     Context::current().drawnText.emplace_back(line);
-    ImDrawList& list = *ImGui::GetWindowDrawList();
     float width = 0;
-    for (const auto [characters, role] : tokenize(line, language)) {
-        const char* begin = &characters.front();
-        const char* end = begin + characters.size();
-        list.AddText({std::round(topLeft.x + width), std::round(topLeft.y)}, packed(role), begin, end);
-        width += ImGui::GetFont()->CalcTextSizeA(ImGui::GetFontSize(), FLT_MAX, 0, begin, end).x;
-    }
+    for (const auto [characters, role] : tokenize(line, language))
+        width += drawToken({topLeft.x + width, topLeft.y}, characters, role);
     return width;
 }
 

@@ -6,12 +6,48 @@
 #include "ui/widgets/painter.h"
 
 #include <algorithm>
+#include <cmath>
 #include <imgui_internal.h>
+#include <llvm/ADT/StringExtras.h>
 
 namespace dxlens::ui {
 namespace {
 
 constexpr float kTooltipWidth = 420;
+
+/// Between the lines of a paragraph. ImGui's own wrapping leaves none.
+constexpr float kLeading = 3;
+
+/// In the current font; at least one line.
+std::vector<llvm::StringRef> wrapped(llvm::StringRef characters, float width) {
+    std::vector<llvm::StringRef> lines;
+    for (llvm::StringRef rest : llvm::split(characters, '\n'))
+        do {
+            const char* end =
+                ImGui::GetFont()->CalcWordWrapPosition(ImGui::GetFontSize(), rest.begin(), rest.end(), width);
+            lines.push_back(rest.take_front(std::max<ptrdiff_t>(end - rest.begin(), 1)));
+            rest = rest.substr(lines.back().size()).ltrim(' ');
+        } while (!rest.empty());
+    return lines;
+}
+
+float heightOf(size_t lineCount) {
+    return static_cast<float>(lineCount) * (ImGui::GetFontSize() + std::round(px(kLeading))) - std::round(px(kLeading));
+}
+
+/// Gives their size.
+ImVec2 drawLines(ImVec2 corner, std::string_view whole, std::span<const llvm::StringRef> lines, Color color) {
+    Context::current().drawnText.emplace_back(whole);
+    float width = 0;
+    for (const llvm::StringRef line : lines) {
+        if (!line.empty()) {
+            ImGui::GetWindowDrawList()->AddText(corner, ImGui::GetColorU32(packed(color)), line.begin(), line.end());
+            width = std::max(width, ImGui::CalcTextSize(line.begin(), line.end()).x);
+        }
+        corner.y += heightOf(2) - heightOf(1);
+    }
+    return {width, heightOf(lines.size())};
+}
 
 template <class Draw>
 void tooltipOfLastItem(const Draw& draw) {
@@ -33,7 +69,7 @@ float widestLabel(std::span<const Fact> facts) {
 /// `right` is where values wrap, in the window's coordinates.
 void drawFacts(std::span<const Fact> facts, float labelWidth, float right) {
     const float left = ImGui::GetCursorPosX();
-    ImGui::PushStyleVarY(ImGuiStyleVar_ItemSpacing, px(4));
+    ImGui::PushStyleVarY(ImGuiStyleVar_ItemSpacing, px(5));
     for (const Fact& fact : facts) {
         ImGui::PushTextWrapPos(left + labelWidth + px(4));
         label(fact.label, Role::DimText);
@@ -61,10 +97,12 @@ void centredParagraph(std::string_view characters, Color color, Font font) {
 void label(std::string_view characters, Color color, Font font) {
     makeRoom(px(textWidth(characters, font)));
     const ScopedFont face(font);
-    const std::string& terminated = Context::current().drawnText.emplace_back(characters);
-    ImGui::PushStyleColor(ImGuiCol_Text, packed(color));
-    ImGui::TextUnformatted(terminated.c_str());
-    ImGui::PopStyleColor();
+    const ImGuiWindowTempData& layout = ImGui::GetCurrentWindow()->DC;
+    const ImVec2 corner = {layout.CursorPos.x, layout.CursorPos.y + layout.CurrLineTextBaseOffset};
+    const float width = layout.TextWrapPos < 0 ? FLT_MAX : ImGui::CalcWrapWidthForPos(corner, layout.TextWrapPos);
+    const ImVec2 size = drawLines(corner, characters, wrapped(characters, width), color);
+    ImGui::ItemSize(size, 0);
+    ImGui::ItemAdd({corner.x, corner.y, corner.x + size.x, corner.y + size.y}, 0);
 }
 
 void paragraph(std::string_view characters, Color color, Font font) {
@@ -86,21 +124,13 @@ void heading(std::string_view title) {
 void badge(std::string_view characters, Color color) {
     makeRoom(px(textWidth(characters, Font::Small) + 14));
     const ScopedFont face(Font::Small);
-    // A text item of its own keeps the pill on the baseline of whatever shares its line.
-    const std::string& terminated = Context::current().drawnText.emplace_back(characters);
-    const float padding = px(7);
-    ImDrawListSplitter layers;
-    ImDrawList* list = ImGui::GetWindowDrawList();
-    layers.Split(list, 2);
-    layers.SetCurrentChannel(list, 1);
-    ImGui::SetCursorPosX(ImGui::GetCursorPosX() + padding);
-    ImGui::PushStyleColor(ImGuiCol_Text, packed(color));
-    ImGui::TextUnformatted(terminated.c_str());
-    ImGui::PopStyleColor();
-    layers.SetCurrentChannel(list, 0);
-    fillRect(lastItemRect().inset(-padding, -px(2)), color.faded(0.18F), px(9));
-    layers.Merge(list);
-    ImGui::GetCurrentWindow()->DC.CursorPosPrevLine.x += padding;
+    const ImGuiWindowTempData& layout = ImGui::GetCurrentWindow()->DC;
+    const Rect pill = {layout.CursorPos.x, layout.CursorPos.y + layout.CurrLineTextBaseOffset - px(1),
+                       px(textWidth(characters, Font::Small) + 14), px(18)};
+    fillRect(pill, color.faded(0.18F), px(9));
+    drawText({pill.x + px(7), pill.y + px(2)}, characters, color);
+    ImGui::ItemSize({pill.width, px(16)}, 0);
+    ImGui::ItemAdd({pill.x, pill.y, pill.right(), pill.bottom()}, 0);
 }
 
 void modelBadge() {
@@ -112,13 +142,11 @@ void modelBadge() {
 void banner(std::string_view message, Color color) {
     const ImVec2 corner = ImGui::GetCursorScreenPos();
     const float width = ImGui::GetContentRegionAvail().x;
-    const float wrapWidth = std::max(width - px(22), px(40));
-    const std::string& terminated = Context::current().drawnText.emplace_back(message);
-    const float height = ImGui::CalcTextSize(terminated.c_str(), nullptr, false, wrapWidth).y + px(12);
+    const std::vector<llvm::StringRef> lines = wrapped(message, std::max(width - px(22), px(40)));
+    const float height = heightOf(lines.size()) + px(12);
     fillRect({corner.x, corner.y, width, height}, color.faded(0.14F), px(4));
     fillRect({corner.x, corner.y, px(3), height}, color, px(1));
-    ImGui::GetWindowDrawList()->AddText(nullptr, 0, {corner.x + px(12), corner.y + px(6)}, packed(Role::Text),
-                                        terminated.c_str(), nullptr, wrapWidth);
+    drawLines({corner.x + px(12), corner.y + px(6)}, message, lines, Role::Text);
     ImGui::Dummy({width, height});
 }
 

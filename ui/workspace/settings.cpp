@@ -1,10 +1,9 @@
 #include "ui/workspace/settings.h"
 
-#include "core/report/json.h"
-#include "core/support/files.h"
+#include "ui/workspace/json_file.h"
 
 #include <algorithm>
-#include <filesystem>
+#include <cmath>
 #include <llvm/Support/FileSystem.h>
 #include <llvm/Support/Path.h>
 #include <nlohmann/json.hpp>
@@ -14,34 +13,6 @@ namespace {
 
 using report::Json;
 using Strings = std::vector<std::string>;
-
-constexpr int kVersion = 1;
-
-template <class Result>
-Expected<Result> readVersioned(const std::string& path, std::string_view what,
-                               const std::function<Result(const Json&)>& read) {
-    DXLENS_ASSIGN(const std::string contents, readTextFile(path));
-    try {
-        const Json json = Json::parse(contents, nullptr, true, /*ignore_comments=*/true);
-        if (const int version = json.at("version").get<int>(); version != kVersion)
-            return failure("{}: is {} of version {}, and this dxlens reads version {}; update dxlens", path, what,
-                           version, kVersion);
-        return read(json);
-    } catch (const Json::exception& problem) {
-        return failure("{}: is not {} ({}); mend or delete it", path, what,
-                       llvm::StringRef(problem.what()).split("] ").second.str());
-    }
-}
-
-Error writeJson(const Json& json, const std::string& path) {
-    return writeFile(path, asBytes(json.dump(2, ' ', false, Json::error_handler_t::replace) + '\n'));
-}
-
-/// By reference, as copying a deeply nested value would overflow the stack.
-const Json& memberOf(const Json& json, const char* key) {
-    static const Json kNull;
-    return json.contains(key) ? json[key] : kNull;
-}
 
 Json toJson(const std::vector<hlsl::Target>& targets) {
     Json list = Json::array();
@@ -108,23 +79,7 @@ Recipe recipeOf(const Json& json) {
     return recipe;
 }
 
-std::filesystem::path nativePath(const std::string& utf8) {
-    return std::u8string(utf8.begin(), utf8.end());
-}
-
-std::string utf8Of(const std::filesystem::path& path) {
-    const std::u8string characters = path.generic_u8string();
-    return {characters.begin(), characters.end()};
-}
-
 }  // namespace
-
-std::string absolutePath(const std::string& path) {
-    llvm::SmallString<256> absolute(path);
-    llvm::sys::fs::make_absolute(absolute);
-    llvm::sys::path::remove_dots(absolute, true);
-    return absolute.str().str();
-}
 
 std::string defaultSettingsPath() {
     llvm::SmallString<256> path;
@@ -135,54 +90,46 @@ std::string defaultSettingsPath() {
 }
 
 Expected<Settings> loadSettings(const std::string& path) {
+    Settings settings;
     if (!llvm::sys::fs::exists(path))
-        return Settings{};
-    return readVersioned<Settings>(path, "a settings file", [](const Json& json) {
-        Settings settings = {json.value("theme", "") == "light" ? Theme::Light : Theme::Dark,
-                             std::clamp(json.value("zoom", 1.0F), Settings::kLeastZoom, Settings::kMostZoom),
-                             panelsOf(json), json.value("compiler", ""), json.value("recent", Strings{})};
+        return settings;
+    DXLENS_TRY(readJsonFile(path, "a settings file", [&](const Json& json) {
+        settings = {json.value("theme", "") == "light" ? Theme::Light : Theme::Dark,
+                    std::clamp(json.value("zoom", 1.0F), Settings::kLeastZoom, Settings::kMostZoom), panelsOf(json),
+                    json.value("compiler", ""), json.value("recent", Strings{})};
         for (const auto& [source, targets] : memberOf(json, "targets").items())
             settings.targets[source] = targetsOf(targets);
-        return settings;
-    });
+    }));
+    return settings;
 }
 
 Error saveSettings(const Settings& settings, const std::string& path) {
-    Json json = {{"version", kVersion},
-                 {"theme", settings.theme == Theme::Light ? "light" : "dark"},
-                 {"zoom", std::round(settings.zoom * 100.0) / 100},
-                 {"compiler", settings.compiler},
-                 {"recent", settings.recent},
-                 {"targets", Json::object()}};
+    Json json = {{"version", kJsonFileVersion}, {"theme", settings.theme == Theme::Light ? "light" : "dark"},
+                 {"zoom", settings.zoom},       {"compiler", settings.compiler},
+                 {"recent", settings.recent},   {"targets", Json::object()}};
     addPanels(json, settings.panels);
     for (const auto& [source, targets] : settings.targets)
         json["targets"][source] = toJson(targets);
-    return writeJson(json, path);
+    return writeJsonFile(path, json);
 }
 
 Expected<SavedWorkspace> loadWorkspace(const std::string& path) {
-    const std::filesystem::path folder = nativePath(absolutePath(path)).parent_path();
-    const auto resolve = [&](const std::string& file) { return absolutePath(utf8Of(folder / nativePath(file))); };
-    return readVersioned<SavedWorkspace>(path, "a workspace", [&](const Json& json) {
-        SavedWorkspace workspace = {{},
-                                    json.value("pipeline", size_t{0}),
-                                    json.value("shader", size_t{0}),
-                                    json.value("entry", size_t{0}),
-                                    json.value("view", ""),
-                                    panelsOf(json)};
+    SavedWorkspace workspace;
+    DXLENS_TRY(readJsonFile(path, "a workspace", [&](const Json& json) {
+        workspace = {.pipeline = json.value("pipeline", size_t{0}),
+                     .member = json.value("shader", size_t{0}),
+                     .entry = json.value("entry", size_t{0}),
+                     .view = json.value("view", ""),
+                     .panels = panelsOf(json)};
         for (const Json& item : json.at("pipelines"))
             if (Recipe recipe = recipeOf(item); !recipe.files.empty())
-                workspace.recipes.push_back(withPaths(std::move(recipe), resolve));
-        return workspace;
-    });
+                workspace.recipes.push_back(withPaths(std::move(recipe), std::bind_front(resolvedFrom, path)));
+    }));
+    return workspace;
 }
 
 Error saveWorkspace(const SavedWorkspace& workspace, const std::string& path) {
-    const std::filesystem::path folder = nativePath(absolutePath(path)).parent_path();
-    const auto relative = [&](const std::string& file) {
-        return utf8Of(nativePath(absolutePath(file)).lexically_proximate(folder));
-    };
-    Json json = {{"version", kVersion},
+    Json json = {{"version", kJsonFileVersion},
                  {"pipeline", workspace.pipeline},
                  {"shader", workspace.member},
                  {"entry", workspace.entry},
@@ -190,8 +137,8 @@ Error saveWorkspace(const SavedWorkspace& workspace, const std::string& path) {
     addPanels(json, workspace.panels);
     json["pipelines"] = Json::array();
     for (const Recipe& recipe : workspace.recipes)
-        json["pipelines"].push_back(toJson(withPaths(recipe, relative)));
-    return writeJson(json, path);
+        json["pipelines"].push_back(toJson(withPaths(recipe, std::bind_front(storedIn, path))));
+    return writeJsonFile(path, json);
 }
 
 }  // namespace dxlens::ui

@@ -49,6 +49,4 @@ inline constexpr std::string_view kWorkspaceSuffix = ".dxlens";
 Expected<SavedWorkspace> loadWorkspace(const std::string& path);
 Error saveWorkspace(const SavedWorkspace& workspace, const std::string& path);
 
-std::string absolutePath(const std::string& path);
-
 }  // namespace dxlens::ui

@@ -14,6 +14,9 @@ struct Place {
     friend bool operator==(const Place&, const Place&) = default;
 };
 
+/// Changes to the workspace that wait until the frame is over.
+using Deferred = std::vector<std::function<void()>>;
+
 /// What to do with the pipeline that is shown once files have been opened.
 struct Opening {
     std::string view;
@@ -33,7 +36,7 @@ public:
 
     // Files
 
-    /// Shaders, folders, scenarios, HLSL files and saved workspaces. The first pipeline of them is then shown.
+    /// Shaders, folders, scenarios, HLSL files, lessons and workspaces. The first pipeline of them is then shown.
     void open(const std::vector<std::string>& paths, const Opening& opening = {});
     void openExamples(const Opening& opening = {});
     /// The files, or the examples if there are none.
@@ -87,6 +90,7 @@ public:
     /// For the shell to show and clear.
     std::vector<Toast> toasts;
     std::optional<ChooseFile> fileChoice;
+    std::string lessonToStart;
 
 private:
     struct Visit {

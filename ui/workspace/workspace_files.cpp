@@ -1,5 +1,7 @@
 #include "core/support/files.h"
 #include "ui/assets.h"
+#include "ui/lessons/lesson.h"
+#include "ui/workspace/json_file.h"
 #include "ui/workspace/listing.h"
 #include "ui/workspace/workspace.h"
 
@@ -40,6 +42,8 @@ void Workspace::open(const std::vector<std::string>& paths, const Opening& openi
             remember(path);
         if (path.ends_with(kWorkspaceSuffix))
             openSaved(path);
+        else if (path.ends_with(kLessonSuffix))
+            lessonToStart = path;
         else
             files.push_back(path);
     }

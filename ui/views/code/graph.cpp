@@ -81,7 +81,8 @@ private:
     /// Edges share a lane where their ranks do not overlap. Gives the number of lanes.
     size_t assignLanes(std::vector<Edge>& edges) {
         const auto span = [&](const Edge& edge) { return std::minmax({rankOf_[edge.from], rankOf_[edge.to]}); };
-        std::ranges::sort(edges, {}, span);
+        // Inner edges come first, and so take the inner lanes.
+        std::ranges::sort(edges, {}, [&](const Edge& edge) { return std::pair(span(edge).second, ~span(edge).first); });
         std::vector<size_t> laneEnds;
         for (Edge& edge : edges) {
             const auto [first, last] = span(edge);

@@ -51,17 +51,46 @@ private:
     void addInstruction(CodeLine line) {
         const ir::ValueId id = line.instruction;
         const DxOp op = dxil::opcodeOf(module_, id);
-        std::string shown = op != DxOp::None ? readableCall(line, op) : readableExtract(line);
+        std::string shown = op != DxOp::None               ? readableCall(line, op)
+                            : module_[id].is(ir::Op::Load) ? readableLoad(line)
+                                                           : readableExtract(line);
         if (isRaw_ && !shown.empty())
             shown = text("{}  ; {}", printer_.instruction(id),
                          shown.substr(shown.find(" = ") == std::string::npos ? 0 : shown.find(" = ") + 3));
         else if (shown.empty())
             shown = printer_.instruction(id);
+        if (!isRaw_)
+            shortenOperands(shown, module_[id]);
         model_.instructionLines[id] = model_.lines.size();
         for (const llvm::StringRef part : llvm::split(shown, '\n')) {  // a switch takes several
             line.text = "  " + part.str();
             model_.lines.push_back(line);
         }
+    }
+
+    /// "0.04" for "0x3FA47AE140000000", and names without their mangling.
+    void shortenOperands(std::string& shown, const ir::Value& instruction) const {
+        const auto shorten = [&](ir::ValueId value, const std::string& shorter) {
+            const std::string spelling = printer_.operand(value);
+            if (const size_t place = shown.find(spelling); place != std::string::npos)
+                shown.replace(place, spelling.size(), shorter);
+        };
+        for (const ir::ValueId operand : instruction.operands)
+            if (const std::optional<double> number = module_.floatOf(operand))
+                shorten(operand, module_.typeOf(operand).bits == 64 ? text("{}", *number)
+                                                                    : text("{}", static_cast<float>(*number)));
+        if (instruction.callee)
+            shorten(module_[instruction.callee].value,
+                    text("@{}", dxil::unmangled(module_.nameOf(instruction.callee))));
+    }
+
+    /// A library loads a resource's global before it makes a handle; empty for other instructions.
+    std::string readableLoad(CodeLine& line) {
+        const ir::Value& load = module_[line.instruction];
+        const auto resource = std::ranges::find(shader_.resources, load.operands[0], &dxil::Resource::global);
+        return resource == shader_.resources.end()
+                   ? ""
+                   : text("{} = load {}", printer_.operand(line.instruction), nameResource(line, *resource));
     }
 
     std::string named(CodeLine& line, const std::string& name, const Subject& subject) {
@@ -177,7 +206,8 @@ void addSources(Model& model, const dxil::Shader& original) {
 Model buildModel(const dxil::Shader& shader, const dxil::Shader& original, bool isRaw) {
     Model model(shader);
     for (const ir::ValueId global : shader.module.globals())
-        model.lines.push_back({model.printer.global(global)});
+        if (isRaw || std::ranges::find(shader.resources, global, &dxil::Resource::global) == shader.resources.end())
+            model.lines.push_back({model.printer.global(global)});
     if (!model.lines.empty())
         model.lines.emplace_back();
     LineWriter writer(model, isRaw);

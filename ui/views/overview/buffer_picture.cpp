@@ -13,7 +13,7 @@ using dxil::kBufferRowBytes;
 constexpr float kRow = 22;
 constexpr float kOffsetColumn = 38;
 /// Of a long array, or a long stretch of padding, only these first rows and the last one are drawn.
-constexpr uint32_t kLeadingRows = 6;
+constexpr uint32_t kLeadingRows = 4;
 
 /// Why the variable does not start where the one before it ends.
 std::string placementRule(const BufferMember& variable, uint32_t previousEnd) {
@@ -77,31 +77,44 @@ public:
     BufferDrawer(const ConstantBuffer& buffer, Picture& picture, float width)
         : buffer_(buffer), picture_(picture), width_(width) {}
 
-    void drawRows(float top) {
-        const BufferField& last = buffer_.fields.back();
-        const uint32_t rowCount = (last.offset + last.sizeBytes + kBufferRowBytes - 1) / kBufferRowBytes;
-        for (uint32_t row = 0; row < rowCount; top += kRow + 2) {
-            uint32_t runEnd = row + 1;
-            while (runEnd < rowCount && ownerOf(runEnd) == ownerOf(row))
-                ++runEnd;
-            const bool isFolded = runEnd - row > kLeadingRows + 2;
-            for (const uint32_t shownEnd = isFolded ? row + kLeadingRows : runEnd - 1; row < shownEnd;
-                 ++row, top += kRow + 2)
-                drawRow(row, top);
-            if (isFolded) {
-                picture_.add(Label{{kOffsetColumn, top, width_ - kOffsetColumn, 16},
-                                   text("… {} …", counted(runEnd - 1 - row, "more row")),
+    void drawRows(float top, size_t lanes) {
+        constexpr size_t kLeastInLane = 6;
+        const std::vector<Stretch> stretches = foldRows();
+        const size_t perLane = std::max((stretches.size() + lanes - 1) / lanes, kLeastInLane);
+        for (const auto [index, stretch] : llvm::enumerate(stretches)) {
+            const size_t lane = index / perLane;
+            const Point at = {width_ * lane, top + (kRow + 2) * (index % perLane)};
+            if (stretch.count == 1)
+                drawRow(stretch.first, at);
+            else
+                picture_.add(Label{{at.x + kOffsetColumn, at.y, width_ - kOffsetColumn, kRow},
+                                   text("… {} …", counted(stretch.count, "more row")),
                                    Font::Small,
                                    Role::DimText,
                                    Align::Center});
-                top += 18;
-            }
-            drawRow(runEnd - 1, top);
-            row = runEnd;
         }
     }
 
 private:
+    /// Rows that take one line of the picture.
+    struct Stretch {
+        uint32_t first = 0;
+        uint32_t count = 1;
+    };
+
+    std::vector<Stretch> foldRows() const {
+        const BufferField& last = buffer_.fields.back();
+        const uint32_t rowCount = (last.offset + last.sizeBytes + kBufferRowBytes - 1) / kBufferRowBytes;
+        std::vector<Stretch> stretches;
+        for (uint32_t start = 0, end = 0; start < rowCount; start = end) {
+            while (end < rowCount && ownerOf(end) == ownerOf(start))
+                ++end;
+            for (uint32_t row = start; row < end; row += stretches.back().count)
+                stretches.push_back({row, row == start + kLeadingRows ? std::max(end - 1 - row, 1U) : 1});
+        }
+        return stretches;
+    }
+
     /// The variable that the row starts in.
     const BufferMember* ownerOf(uint32_t row) const {
         const auto after =
@@ -109,17 +122,20 @@ private:
         return after == buffer_.variables.begin() ? nullptr : &after[-1];
     }
 
-    void drawRow(uint32_t row, float top) {
+    void drawRow(uint32_t row, Point at) {
         const uint32_t start = row * kBufferRowBytes;
         const float unitsPerByte = (width_ - kOffsetColumn + 2) / kBufferRowBytes;
-        picture_.add(Label{
-            {0, top, kOffsetColumn - 6, kRow}, std::to_string(start), Font::SmallMono, Role::DimText, Align::Right});
+        picture_.add(Label{{at.x, at.y, kOffsetColumn - 6, kRow},
+                           std::to_string(start),
+                           Font::SmallMono,
+                           Role::DimText,
+                           Align::Right});
         for (uint32_t offset = start, end = start; offset < start + kBufferRowBytes; offset = end) {
             const BufferField* field = buffer_.fieldAt(offset);
             while (end < start + kBufferRowBytes && buffer_.fieldAt(end) == field)
                 ++end;
-            const Rect rect = {kOffsetColumn + (offset - start) * unitsPerByte, top, (end - offset) * unitsPerByte - 2,
-                               kRow};
+            const Rect rect = {at.x + kOffsetColumn + (offset - start) * unitsPerByte, at.y,
+                               (end - offset) * unitsPerByte - 2, kRow};
             if (field)
                 drawField(*field, rect);
             else
@@ -158,7 +174,7 @@ private:
 
 }  // namespace
 
-Picture layOutBuffer(const ConstantBuffer& buffer, const dxil::Shader& shader, float width) {
+Picture layOutBuffer(const ConstantBuffer& buffer, const dxil::Shader& shader, float width, size_t lanes) {
     Picture picture;
     const Rect title = {kOffsetColumn, 0, width - kOffsetColumn, kRow};
     const std::string note =
@@ -173,7 +189,7 @@ Picture layOutBuffer(const ConstantBuffer& buffer, const dxil::Shader& shader, f
         picture.addParagraph({title.x, kRow + 2}, title.width,
                              "Its members are unknown: the file has no reflection data.", Font::Small);
     else
-        BufferDrawer(buffer, picture, width).drawRows(kRow + 4);
+        BufferDrawer(buffer, picture, width).drawRows(kRow + 4, lanes);
     return picture;
 }
 

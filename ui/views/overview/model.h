@@ -28,8 +28,9 @@ Explanation explainResource(const dxil::Shader& shader, size_t resource);
 
 /// Regions: "card/Hash", "part/PSV0", "resource/albedo", and those of layOutBuffer behind "buffer/".
 Picture layOut(const Model& model, Size room);
+/// A long buffer goes on in up to `lanes` columns, each `width` wide.
 /// Regions: "Scene", "Scene/eye", "Scene/padding at 24".
-Picture layOutBuffer(const dxil::ConstantBuffer& buffer, const dxil::Shader& shader, float width);
+Picture layOutBuffer(const dxil::ConstantBuffer& buffer, const dxil::Shader& shader, float width, size_t lanes);
 
 /// The subject of a buffer's variable or padding; its index is the buffer's resource.
 inline constexpr std::string_view kInBuffer = "buffer:";

@@ -90,7 +90,7 @@ void addContainer(Picture& picture, const container::Container& container, float
         if (slice.width > 44)
             picture.addBlock(slice, color, part.name);
         else
-            picture.add(Box{.rect = slice, .fill = color});
+            picture.add(Box{.rect = slice, .fill = color.soft(), .border = color});
         picture.addBlock(chip, color, part.name, text("{} B", part.size));
         const Explainer explain = [&container, &part] { return explainPart(container, part); };
         picture.add(Region{text("slice/{}", part.name), slice, subject, explain});
@@ -160,16 +160,17 @@ void addResources(Picture& picture, const dxil::Shader& shader, float width) {
 /// Each goes into the column that is shortest so far.
 void addBuffers(Picture& picture, const Model& model, float width) {
     constexpr float kLeastWidth = 330;
-    constexpr float kMostWidth = 560;
     constexpr float kGutter = 22;
     const float top = addHeading(picture, "Constant buffers", "in rows of 16 bytes", width);
-    const size_t columns =
-        std::clamp<size_t>(static_cast<size_t>((width + kGutter) / (kLeastWidth + kGutter)), 1, model.buffers.size());
-    const float pitch = std::min((width + kGutter) / static_cast<float>(columns), kMostWidth);
+    const size_t places = std::max<size_t>(static_cast<size_t>((width + kGutter) / (kLeastWidth + kGutter)), 1);
+    const size_t lanes = std::max<size_t>(places / model.buffers.size(), 1);
+    const size_t columns = std::min(places, model.buffers.size());
+    const float pitch = (width + kGutter) / static_cast<float>(columns);
     std::vector<float> bottoms(columns, top);
     for (const dxil::ConstantBuffer& buffer : model.buffers) {
         const auto shortest = std::ranges::min_element(bottoms);
-        const Picture drawn = layOutBuffer(buffer, *model.shader, std::floor(pitch - kGutter));
+        const Picture drawn =
+            layOutBuffer(buffer, *model.shader, std::floor((pitch - kGutter) / static_cast<float>(lanes)), lanes);
         picture.add(drawn, {std::floor(pitch * static_cast<float>(shortest - bottoms.begin())), *shortest}, "buffer/");
         *shortest += drawn.size().height + 14;
     }

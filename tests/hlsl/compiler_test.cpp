@@ -1,0 +1,57 @@
+#include "core/hlsl/compiler.h"
+
+#include "core/support/files.h"
+#include "tests/support/data.h"
+
+#include <gmock/gmock.h>
+
+namespace dxlens::hlsl {
+namespace {
+
+using testing::ElementsAre;
+using testing::HasSubstr;
+
+TEST(HlslTargets, ComeFromCommentsOneForEachStage) {
+    const std::string source = test::valueOf(readTextFile(test::dataPath("examples/wasteful_signature.hlsl")));
+    EXPECT_THAT(guessTargets(source), ElementsAre(Target{"vs_6_0", "VSMain"}, Target{"ps_6_0", "PSMain"}));
+}
+
+TEST(HlslTargets, TakeNoFlagThatWritesAFile) {
+    EXPECT_THAT(guessTargets("// dxc -T cs_6_6 -E go -Fc notes.txt -DN=4 -HV 2021 -Fo out.dxil -Od\r\n"),
+                ElementsAre(Target{"cs_6_6", "go", "-DN=4 -HV 2021 -Od"}));
+}
+
+TEST(HlslTargets, AreGuessedFromFunctions) {
+    EXPECT_THAT(guessTargets(R"(
+        #include "common.h"
+        Texture2D color : register(t0);
+        struct Out { float4 position : SV_Position; };
+        /* float4 Old() : SV_Target { return 0; } */
+        float helper(float x) { return x; }
+        Out VSMain(float3 p : POSITION) { Out o; return o; }
+        [domain("tri")] [patchconstantfunc("Factors")] Out Hull(InputPatch<Out, 3> p) { return p[0]; }
+        float4 Shade(Out o) : SV_Target { return 1; })"),
+                ElementsAre(Target{"vs_6_6", "VSMain"}, Target{"hs_6_6", "Hull"}, Target{"ps_6_6", "Shade"}));
+    EXPECT_THAT(guessTargets(R"([shader("miss")] void Miss(inout P p) {})"), ElementsAre(Target{"lib_6_6"}));
+    EXPECT_THAT(guessTargets("[numthreads(8, 8, 1)]\nvoid blur() {}"), ElementsAre(Target{"cs_6_6", "blur"}));
+    EXPECT_THAT(guessTargets("/* never closed"), ElementsAre(Target{"ps_6_6", "main"}));
+}
+
+TEST(HlslMessages, KeepTheirPlaces) {
+    EXPECT_THAT(parseMessages("In file included from a.hlsl:1:\r\n"
+                              "C:\\my shaders\\b.hlsli:12:5: error: unknown type name 'flaot'\r\n"
+                              "    flaot x; // no error: here\r\n"
+                              "a.hlsl:3:1: warning: implicit truncation\n"
+                              "error: missing entry point definition\n"),
+                ElementsAre(Message{true, "C:\\my shaders\\b.hlsli", 12, 5, "unknown type name 'flaot'"},
+                            Message{false, "a.hlsl", 3, 1, "implicit truncation"},
+                            Message{true, "", 0, 0, "missing entry point definition"}));
+}
+
+TEST(HlslCompiler, ThatIsMissingSaysWhatToDo) {
+    const test::ScratchFolder folder;
+    EXPECT_THAT(test::errorOf(findCompiler(folder.path("dxc"))), HasSubstr("Choose HLSL compiler"));
+}
+
+}  // namespace
+}  // namespace dxlens::hlsl

@@ -1,0 +1,41 @@
+#include "core/support/files.h"
+#include "tests/support/data.h"
+#include "tests/support/program.h"
+
+#include <gmock/gmock.h>
+#include <llvm/Support/Endian.h>
+
+namespace dxlens::test {
+namespace {
+
+using testing::HasSubstr;
+
+TEST(Shot, DrawsAtTheSizeAndScaleAskedFor) {
+    const ScratchFolder folder;
+    const ProgramResult result =
+        runDxlens({"shot", dataPath("examples/tiled_blur.cs.dxil"), "--size", "640x400", "--scale", "1.5", "--click",
+                   "card/Threads", "--names", "-o", folder.path("a.png")});
+    EXPECT_EQ(result.status, 0) << result.errors;
+    EXPECT_THAT(result.output, HasSubstr("inspector/Copy\n"));
+    const ByteBuffer png = valueOf(readFile(folder.path("a.png")));
+    EXPECT_EQ(llvm::support::endian::read32be(&png.at(16)), 960U);
+    EXPECT_EQ(llvm::support::endian::read32be(&png.at(20)), 600U);
+}
+
+TEST(Shot, SaysWhatIsWrongWithItsArguments) {
+    const ScratchFolder folder;
+    const std::string shader =
+        folder.write("a.dxil", asText(valueOf(readFile(dataPath("examples/tiled_blur.cs.dxil")))));
+    const auto errorsWith = [&](const char* option, const std::string& value) {
+        const ProgramResult result = runDxlens({"shot", shader, option, value, "-o", folder.path("a.png")});
+        EXPECT_EQ(result.status, 2);
+        return result.errors;
+    };
+    EXPECT_THAT(errorsWith("--view", "viewids"), HasSubstr("choose source, overview"));
+    EXPECT_THAT(errorsWith("--view", "records"), HasSubstr("applies to none"));
+    EXPECT_THAT(errorsWith("--size", "big"), HasSubstr("such as 1280x720"));
+    EXPECT_THAT(runDxlens({"shot", shader, "-o", shader}).errors, HasSubstr("is an input"));
+}
+
+}  // namespace
+}  // namespace dxlens::test

@@ -1,0 +1,202 @@
+// Whole tasks, from opening the files to the answer.
+#include "core/support/files.h"
+#include "tests/support/program.h"
+#include "tests/ui/window.h"
+#include "ui/lessons/lesson.h"
+
+#include <filesystem>
+#include <gmock/gmock.h>
+#include <imgui.h>
+
+namespace dxlens::test {
+namespace {
+
+using testing::AllOf;
+using testing::HasSubstr;
+using testing::IsEmpty;
+using testing::Not;
+
+void copyInto(const ScratchFolder& folder, std::string_view name, std::string_view example) {
+    folder.write(name, asText(valueOf(readFile(dataPath(text("examples/{}", example))))));
+}
+
+/// Stands in for dxc on link_mismatch.hlsl: "flaot" is an error, and "MENDED" gives the pixel shader that links.
+std::string writeStandInCompiler(const ScratchFolder& folder) {
+    for (const char* name : {"link_mismatch.vs.dxil", "link_mismatch.ps.dxil", "link_mismatch.ps.fixed.dxil"})
+        copyInto(folder, text("tools/{}", name), name);
+    const std::string path = folder.write("tools/dxc", R"sh(#!/bin/sh
+stage=${2%%_*}
+while [ $# -gt 2 ]; do shift; done
+line=$(grep -n flaot "$2" | cut -d: -f1)
+if [ -n "$line" ]; then echo "$2:$line:1: error: unknown type name 'flaot'" >&2; exit 1; fi
+if [ "$stage" = ps ] && grep -q MENDED "$2"; then stage=ps.fixed; fi
+cp "$(dirname "$0")/link_mismatch.$stage.dxil" "$1"
+)sh");
+    std::filesystem::permissions(path, std::filesystem::perms::owner_all);
+    return path;
+}
+
+TEST(Task, FindWhatACompilerUpgradeBroke) {
+    const ScratchFolder folder;
+    for (const std::string build : {"old", "new"}) {
+        copyInto(folder, build + "/unlit.vs.dxil", "link_mismatch.vs.dxil");
+        copyInto(folder, build + "/unlit.ps.dxil",
+                 build == "old" ? "link_mismatch.ps.fixed.dxil" : "link_mismatch.ps.dxil");
+        copyInto(folder, build + "/blur.cs.dxil", "tiled_blur.cs.dxil");
+    }
+    Window window({folder.path("new")});
+    window.command("compare with folder");
+    window.chooseFile(folder.path("old"));
+    window.click("Show");
+    window.click("Show/Changed");
+    EXPECT_FALSE(window.has("files/blur"));
+    window.click("files/unlit/PS");
+    EXPECT_THAT(window.text(), HasSubstr("Input TEXCOORD: float2 in row 2.xy → float2 in row 1.xy"));
+    window.click("findings/0");
+    window.click("finding/Show in Code");
+    EXPECT_THAT(window.inspector(), HasSubstr("Source: link_mismatch.hlsl:54"));
+    EXPECT_EQ(runDxlens({"check", folder.path("new/unlit.vs.dxil"), folder.path("new/unlit.ps.dxil")}).status, 1);
+    EXPECT_EQ(runDxlens({"check", folder.path("old/unlit.vs.dxil"), folder.path("old/unlit.ps.dxil")}).status, 0);
+}
+
+TEST(Task, MendTheHlsl) {
+    const ScratchFolder folder;
+    const std::string source =
+        folder.write("unlit.hlsl", "// dxc -T vs_6_0 -E VSMain\r\n// dxc -T ps_6_0 -E PSMain\r\nflaot\r\n");
+    Window window;
+    window.workspace().settings.compiler = folder.path("missing");
+    window.open({source});
+    EXPECT_THAT(window.text(), HasSubstr("Choose HLSL compiler"));
+    window.command("choose hlsl compiler");
+    window.chooseFile(writeStandInCompiler(folder));
+    EXPECT_THAT(window.text(), HasSubstr("unlit.hlsl:3: unknown type name 'flaot'"));
+
+    window.click("messages/0");
+    window.press(ImGuiMod_Shift | ImGuiKey_End);
+    window.driver().type("// typed");
+    window.driver().shell().askToQuit();
+    EXPECT_FALSE(window.driver().shell().wantsToQuit());
+    window.press(ImGuiMod_Ctrl | ImGuiKey_S);
+    EXPECT_THAT(valueOf(readTextFile(source)), testing::EndsWith("PSMain\r\n// typed\r\n"));
+    EXPECT_EQ(window.scene().findings.size(), 2U);
+
+    window.driver().type(" MENDED");
+    window.click("Save and compile");
+    EXPECT_THAT(window.scene().findings, IsEmpty());
+    window.click("files/unlit.hlsl/PS");
+    EXPECT_THAT(window.text(), HasSubstr("Input NORMAL is new"));
+    window.fill("target 1/flags", "-Od");
+    EXPECT_EQ(window.workspace().settings.targets.at(source).at(1).flags, "-Od");
+}
+
+TEST(Task, FindWhyARayTracedFrameHangs) {
+    const ScratchFolder folder;
+    copyInto(folder, "dump/0a1b.bin", "tiled_blur.cs.dxil");
+    copyInto(folder, "dump/77e0.bin", "raytracing_mistakes.lib.dxil");
+    Window window({folder.path("dump")});
+    window.click("Show");
+    window.click("Show/Findings");
+    window.click("files/77e0");
+    const std::vector<Finding>& findings = window.scene().findings;
+    window.click(
+        text("findings/{}", std::ranges::find(findings, "config-recursion", &Finding::rule) - findings.begin()));
+    EXPECT_THAT(window.inspector(), HasSubstr("recursion depth 2"));
+    window.click("finding/Show in Code");
+    EXPECT_THAT(window.inspector(), AllOf(HasSubstr("TraceRay"), HasSubstr("raytracing_mistakes.hlsl:52")));
+
+    window.click("tab/Records");
+    window.click("Page/Dumped table");
+    window.click("Load dump…");
+    window.chooseFile(folder.write("hit table.bin", std::string(32, '\1') + std::string(32, '\0')));
+    EXPECT_THAT(window.text(), HasSubstr("null"));
+}
+
+TEST(Task, PrepareALabWithSlides) {
+    const ScratchFolder folder;
+    Window window({"examples/wasteful_signature.vs.dxil", "examples/wasteful_signature.ps.dxil"}, "signatures");
+    window.command("light theme");
+    window.rightClick("output/FOG");
+    window.click("Export as SVG…");
+    window.chooseFile(folder.write("packing.svg", "mine"));
+    EXPECT_EQ(valueOf(readTextFile(folder.path("packing.svg"))), "mine");
+    window.click("browser/Replace");
+    EXPECT_THAT(valueOf(readTextFile(folder.path("packing.svg"))),
+                AllOf(HasSubstr("would save 3"), HasSubstr(">VELOCITY</text>")));
+
+    window.command("export pipeline html");
+    window.chooseFile(folder.path("handout.html"));
+    EXPECT_THAT(valueOf(readTextFile(folder.path("handout.html"))),
+                AllOf(HasSubstr("<h2>wasteful_signature.ps.dxil</h2>"), HasSubstr("<h3>Signatures</h3>\n<svg"),
+                      Not(HasSubstr("src=")), Not(HasSubstr("href=")), Not(HasSubstr(dataPath("examples")))));
+
+    window.open({"examples/path_tracer.lib.dxil"});
+    window.click("tab/Records");
+    window.command("export png");
+    window.chooseFile(folder.path("records.png"));
+    EXPECT_THAT(std::string(asText(valueOf(readFile(folder.path("records.png"))))), testing::StartsWith("\x89PNG"));
+    EXPECT_THAT(window.errors(), IsEmpty());
+}
+
+struct Course {
+    std::string name;
+    std::vector<std::string> answers;
+};
+
+void PrintTo(const Course& course, std::ostream* stream) {
+    *stream << course.name;
+}
+
+class Lessons : public testing::TestWithParam<Course> {};
+
+// The answers are repeated here so that a change in an analysis cannot leave a lesson's prose behind unnoticed.
+TEST_P(Lessons, PlayToTheirEnd) {
+    const std::vector<std::string> paths = ui::bundledLessons();
+    const auto path = std::ranges::find_if(
+        paths, [](const std::string& one) { return one.ends_with(GetParam().name + ".lesson.json"); });
+    ASSERT_NE(path, paths.end());
+    const ui::Lesson lesson = valueOf(ui::loadLesson(*path));
+    ASSERT_EQ(lesson.steps.size(), GetParam().answers.size());
+    Window window;
+    const auto expectScreen = [&](const ui::LessonScreen& screen) {
+        EXPECT_EQ(window.view(), screen.view);
+        const std::vector<std::string> names = window.driver().names();
+        EXPECT_THAT(names, testing::Contains(screen.point));
+        for (const std::string& cover : screen.covers)
+            EXPECT_THAT(names, testing::Contains(testing::StartsWith(cover)));
+    };
+    window.click("menu/Learn");
+    window.click("menu/Learn/" + lesson.title);
+    for (const auto& [step, answer] : llvm::zip(lesson.steps, GetParam().answers)) {
+        expectScreen(step.before);
+        if (step.choices.empty())
+            window.fill("Prediction", answer);
+        else
+            window.click("lesson/" + answer);
+        EXPECT_THAT(window.text(), HasSubstr(text("Right: the analysis says {}.", answer)));
+        expectScreen(step.after);
+        window.click(&step == &lesson.steps.back() ? "lesson/Finish" : "lesson/Next");
+    }
+    EXPECT_THAT(window.text(), HasSubstr("3 of 3 predictions right"));
+    EXPECT_THAT(window.errors(), IsEmpty());
+}
+
+INSTANTIATE_TEST_SUITE_P(Bundled, Lessons,
+                         testing::Values(Course{"packing", {"1", "9", "3"}}, Course{"linkage", {"1", "2", "3"}},
+                                         Course{"viewid", {"7", "5", "35"}}, Course{"records", {"40", "72", "96"}},
+                                         Course{"urb", {"4", "304", "2"}}, Course{"stack", {"16", "96", "100"}}),
+                         [](const auto& course) { return course.param.name; });
+
+TEST(OwnLesson, CorrectsAWrongPredictionAndReportsABadQuery) {
+    const ScratchFolder folder;
+    copyInto(folder, "blur.dxil", "tiled_blur.cs.dxil");
+    Window window({folder.write("own.lesson.json", R"({"version": 1, "title": "Mine", "steps": [
+        {"before": {"files": ["blur.dxil"]}, "question": "Stage?", "answer": "stage", "after": {}},
+        {"before": {}, "question": "And?", "answer": "resources/name=nothing/space", "after": {}}]})")});
+    window.fill("Prediction", "pixel");
+    EXPECT_THAT(window.text(), HasSubstr("You predicted pixel, but the analysis says compute."));
+    window.click("lesson/Next");
+    EXPECT_THAT(window.errors(), testing::ElementsAre(HasSubstr("finds nothing at \"name=nothing\"")));
+}
+
+}  // namespace
+}  // namespace dxlens::test
