@@ -100,9 +100,11 @@ Error Launch::requireWaveSize(const dxil::WaveSize& wanted, VkPipelineShaderStag
     const uint32_t least = std::max(wanted.min, limits.minSubgroupSize);
     const uint32_t most = std::min(std::max(wanted.min, wanted.max), limits.maxSubgroupSize);
     if (least > most) {
-        return failure("it asks for waves of {}{}, and those of {} have {} to {} lanes", wanted.min,
-                       wanted.max != 0 ? text(" to {}", wanted.max) : "", device_.name(), limits.minSubgroupSize,
-                       limits.maxSubgroupSize);
+        const auto range = [](uint32_t from, uint32_t to) {
+            return to > from ? text("{} to {}", from, to) : text("{}", from);
+        };
+        return failure("it asks for waves of {}, and those of {} have {} lanes", range(wanted.min, wanted.max),
+                       device_.name(), range(limits.minSubgroupSize, limits.maxSubgroupSize));
     }
     if ((limits.requiredSubgroupSizeStages & stage.stage) != 0) {
         stage.pNext = &waveSizes_.emplace_back(VkPipelineShaderStageRequiredSubgroupSizeCreateInfo{

@@ -57,6 +57,8 @@ Error checkView(const Scenario& scenario, const View& view, const dxil::Resource
     }
     if (shape.kind == ResourceKind::AccelerationStructure)
         return scenario.find<Scene>(view.resource) ? Error::success() : wrongKind(scenario, view, "scene");
+    if (shape.kind >= ResourceKind::FeedbackTexture2D)
+        return failure("sampler feedback has no Vulkan form");
     if (dxil::isTexture(shape.kind)) {
         const auto* texture = scenario.find<Texture>(view.resource);
         return texture ? checkTexture(*texture, view, resource) : wrongKind(scenario, view, "texture");

@@ -17,6 +17,7 @@ using raytracing::TableKind;
 constexpr uint32_t kAny = ~0U;
 constexpr uint32_t kMaxSide = 16384;
 constexpr uint32_t kMaxGroups = 65535;
+constexpr uint32_t kMaxMeshGroups = 1U << 22;
 constexpr uint32_t kMaxRays = 1U << 30;
 constexpr uint32_t kMaxVertices = 1U << 24;
 constexpr uint32_t kMax24Bits = (1U << 24) - 1;
@@ -33,6 +34,10 @@ Extent readExtent(const Field& field, uint32_t least, uint32_t most, size_t side
     for (size_t axis = 0; axis < std::min(sides.size(), sideCount); ++axis)
         extent[axis] = sides[axis].integer(least, most);
     return extent;
+}
+
+double productOf(const Extent& extent) {
+    return static_cast<double>(extent[0]) * extent[1] * extent[2];
 }
 
 std::vector<float> readFloats(const Field& field, size_t multiple) {
@@ -146,6 +151,8 @@ Draw readDraw(const Field& field) {
         field["target"].fail("takes more than 1 GiB; choose a smaller one");
     if (field["groups"]) {
         draw.groups = readExtent(field["groups"], 0, kMaxGroups);
+        if (productOf(*draw.groups) > kMaxMeshGroups)
+            field["groups"].fail("launches more than the 2^22 groups that D3D12 allows");
         return draw;
     }
     readTopology(field["topology"], draw);
@@ -326,7 +333,7 @@ private:
 
     Trace readTrace(const Field& field) const {
         Trace trace{.size = readExtent(field["size"], 0, kMaxRays)};
-        if (static_cast<double>(trace.size[0]) * trace.size[1] * trace.size[2] > kMaxRays)
+        if (productOf(trace.size) > kMaxRays)
             field["size"].fail("launches more than the 2^30 rays that D3D12 allows");
         for (const TableKind kind : raytracing::kTableKinds) {
             const std::string_view name = raytracing::nameOf(kind);

@@ -60,7 +60,8 @@ public:
         if (failedToStart)
             return failure("cannot start {}: {}", program, problem);
         if (status == static_cast<int>(RunnerStatus::TimedOut)) {
-            return failure("the run was stopped after {}; look for a loop that never ends, or allow more time",
+            return failure("the run was stopped after {}; look for a loop that never ends, or allow more time, which a "
+                           "software device can need to compile a large shader",
                            counted(request ? request->timeLimitSeconds : kDefaultTimeLimitSeconds, "second"));
         }
         if (status != static_cast<int>(RunnerStatus::Replied) && status != static_cast<int>(RunnerStatus::Failed))
