@@ -3,9 +3,10 @@ list(FILTER sources EXCLUDE REGEX "/core/gpu/")
 
 add_library(dxlens_core STATIC ${sources})
 add_library(dxlens::core ALIAS dxlens_core)
-target_include_directories(dxlens_core PUBLIC ${PROJECT_SOURCE_DIR})
-target_include_directories(dxlens_core SYSTEM PUBLIC ${LLVM_INCLUDE_DIRS})
+target_include_directories(dxlens_core PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>)
+target_include_directories(dxlens_core SYSTEM PUBLIC "$<BUILD_INTERFACE:${LLVM_INCLUDE_DIRS}>")
+target_compile_features(dxlens_core PUBLIC cxx_std_20)
 target_link_libraries(dxlens_core
   PUBLIC ${DXLENS_LLVM_LIBRARIES} nlohmann_json::nlohmann_json
-  PRIVATE SPIRV-Headers::SPIRV-Headers)
+  PRIVATE $<BUILD_INTERFACE:SPIRV-Headers::SPIRV-Headers>)
 target_precompile_headers(dxlens_core PRIVATE ${PROJECT_SOURCE_DIR}/third_party/precompiled.h)

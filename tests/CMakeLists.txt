@@ -1,5 +1,10 @@
 include(GoogleTest)
 
+# Optimizing the tests' own code would take longer than running them does.
+if(CMAKE_BUILD_TYPE STREQUAL "Release" AND NOT MSVC)
+  add_compile_options(-O0)
+endif()
+
 file(GLOB support CONFIGURE_DEPENDS support/*.cpp)
 add_library(dxlens_test_support STATIC ${support})
 target_link_libraries(dxlens_test_support PUBLIC dxlens::core GTest::gmock GTest::gtest_main)
@@ -19,5 +24,14 @@ list(FILTER sources EXCLUDE REGEX "/tests/(support|ui|gpu|fuzz|bench|data|packag
 dxlens_add_tests(core_tests ${sources})
 add_dependencies(core_tests dxlens)
 
+add_subdirectory(bench)
+add_subdirectory(fuzz)
 add_subdirectory(gpu)
 add_subdirectory(ui)
+
+if(CMAKE_BUILD_TYPE STREQUAL "Release")
+  add_test(NAME Package.WorksAfterBeingMoved COMMAND ${CMAKE_COMMAND}
+    -DBUILD=${PROJECT_BINARY_DIR} -DSOURCE=${CMAKE_CURRENT_SOURCE_DIR}/package -DGENERATOR=${CMAKE_GENERATOR}
+    -DCC=${CMAKE_C_COMPILER} -DCXX=${CMAKE_CXX_COMPILER} "-DDEPENDENCIES=${CMAKE_PREFIX_PATH}"
+    -P ${CMAKE_CURRENT_SOURCE_DIR}/package/test.cmake)
+endif()

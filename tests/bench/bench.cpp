@@ -1,0 +1,170 @@
+// `./dev bench`: runs dxlens and its peers in turn on the test data, and prints their ratios.
+#include "core/support/files.h"
+#include "core/viewid/analysis.h"
+#include "tests/support/data.h"
+#include "ui/shell/driver.h"
+
+#include <algorithm>
+#include <chrono>
+#include <llvm/Support/Program.h>
+#include <llvm/Support/raw_ostream.h>
+
+namespace dxlens::bench {
+namespace {
+
+using Command = std::vector<std::string>;
+using Clock = std::chrono::steady_clock;
+using test::dataPath;
+
+constexpr int kRounds = 7;
+
+struct Cost {
+    double cpuMs = 0;
+    double wallMs = 0;
+    double peakMiB = 0;
+};
+
+double millisecondsSince(Clock::time_point start) {
+    return std::chrono::duration<double, std::milli>(Clock::now() - start).count();
+}
+
+/// Nothing if the program is not on PATH, or fails.
+std::optional<Cost> runOnce(const Command& command) {
+    const llvm::ErrorOr<std::string> program =
+        command.front() == "dxlens" ? siblingProgram("dxlens") : llvm::sys::findProgramByName(command.front());
+    if (!program)
+        return std::nullopt;
+    const std::vector<llvm::StringRef> arguments(command.begin(), command.end());
+    const std::optional<llvm::StringRef> silent[] = {"", "", ""};
+    std::optional<llvm::sys::ProcessStatistics> used;
+    const Clock::time_point start = Clock::now();
+    const int status = llvm::sys::ExecuteAndWait(*program, arguments, std::nullopt, silent, 0, 0, nullptr, nullptr, &used);
+    if (status < 0 || status > (command.front() == "dxlens" ? 1 : 0) || !used)
+        return std::nullopt;
+    return Cost{std::chrono::duration<double, std::milli>(used->TotalTime).count(), millisecondsSince(start),
+                static_cast<double>(used->PeakMemory) / 1024};
+}
+
+/// The commands one after another.
+std::optional<Cost> runAll(const std::vector<Command>& commands) {
+    Cost sum;
+    for (const Command& command : commands) {
+        const std::optional<Cost> cost = runOnce(command);
+        if (!cost)
+            return std::nullopt;
+        sum = {sum.cpuMs + cost->cpuMs, sum.wallMs + cost->wallMs, std::max(sum.peakMiB, cost->peakMiB)};
+    }
+    return sum;
+}
+
+void keepFaster(std::optional<Cost>& best, std::optional<Cost> cost) {
+    if (cost && (!best || cost->wallMs < best->wallMs))
+        best = cost;
+}
+
+void compare(std::string_view work, const Command& ours, const std::vector<Command>& theirs) {
+    std::optional<Cost> first;
+    std::optional<Cost> second;
+    for (int round = 0; round < kRounds; ++round) {
+        keepFaster(first, runOnce(ours));
+        keepFaster(second, runAll(theirs));
+    }
+    llvm::outs() << text("{:<40}", work);
+    if (first)
+        llvm::outs() << text("{:8.1f} ms {:6.1f} MiB", first->cpuMs, first->peakMiB);
+    if (first && second)
+        llvm::outs() << text("   CPU {:6.3f}   wall {:6.3f}   memory {:5.2f}\n", first->cpuMs / second->cpuMs,
+                             first->wallMs / second->wallMs, first->peakMiB / second->peakMiB);
+    else
+        llvm::outs() << text("   {} did not run\n", (first ? theirs.front() : ours).front());
+    llvm::outs().flush();
+}
+
+Command dumpBinary(const std::string& path) {
+    return {"dxc", "-dumpbin", path};
+}
+
+void compareWithPeers(const test::ScratchFolder& scratch) {
+    llvm::outs() << "Ours, and as a share of dxc -dumpbin or dxil-spirv\n";
+    const std::string small = dataPath("forms/form.vs.dxil");
+    compare("inspect --json, one small shader", {"dxlens", "inspect", "--json", small}, {dumpBinary(small)});
+    std::vector<Command> eachFile;
+    for (const std::string& name : test::dataFiles("generated"))
+        eachFile.push_back(dumpBinary(dataPath(name)));
+    compare(text("inspect --json, {} shaders", eachFile.size()), {"dxlens", "inspect", "--json", dataPath("generated")}, eachFile);
+    for (const std::string name : {"uber_x10.ps", "materials_x10.lib"}) {
+        const std::string path = dataPath(text("large/{}.dxil", name));
+        compare("inspect --json " + name, {"dxlens", "inspect", "--json", path}, {dumpBinary(path)});
+        compare("disasm " + name, {"dxlens", "disasm", path}, {dumpBinary(path)});
+    }
+    const std::string uber = dataPath("large/uber_x1.ps.dxil");
+    compare("spirv uber_x1.ps", {"dxlens", "spirv", uber, "-o", scratch.path("ours.spv")},
+            {{"dxil-spirv", uber, "--output", scratch.path("theirs.spv")}});
+}
+
+void compareSizes(const test::ScratchFolder& scratch) {
+    llvm::outs() << "\nx10, and as a multiple of x1\n";
+    for (const auto& [stem, stage, pass] : {std::tuple("uber", "ps", "view=1"), {"materials", "lib", "records"}}) {
+        const auto commandsFor = [&](int scale) -> std::vector<Command> {
+            const std::string name = text("{}_x{}.{}.dxil", stem, scale, stage);
+            const std::string path = dataPath("large/" + name);
+            return {{"dxlens", "inspect", "--json", path},
+                    {"dxlens", "disasm", path},
+                    {"dxlens", "check", path},
+                    {"dxlens", "spirv", path, "-o", scratch.path("out.spv")},
+                    {"dxlens", "patch", pass, path, "-o", scratch.path()},
+                    {"dxlens", "diff", path, scratch.path(name)}};
+        };
+        for (const auto [large, base] : llvm::zip(commandsFor(10), commandsFor(1)))
+            compare(text("{} {}", large[1], stem), large, {base});
+    }
+}
+
+template <class Work>
+double fastestMilliseconds(const Work& work) {
+    double best = std::numeric_limits<double>::infinity();
+    for (int round = 0; round < kRounds; ++round) {
+        const Clock::time_point start = Clock::now();
+        work();
+        best = std::min(best, millisecondsSince(start));
+    }
+    return best;
+}
+
+void measureViewId(const test::ScratchFolder& scratch) {
+    const dxil::ShaderPtr shader = test::loadShader("large/uber_x10.ps.dxil");
+    const double ours = fastestMilliseconds([&] { viewid::computeState(*shader, shader->entry()); });
+    llvm::outs() << text("\nThe ViewID analysis of uber_x10: {:.1f} ms", ours);
+    const std::string output = "-o=" + scratch.path("out.bc");
+    const std::optional<Cost> with = runOnce({"dxopt", shader->path, output, "-hlsl-dxilload", "-viewid-state"});
+    const std::optional<Cost> without = runOnce({"dxopt", shader->path, output, "-hlsl-dxilload"});
+    if (with && without)
+        llvm::outs() << text(", {:.4f} of dxopt's pass", ours / (with->cpuMs - without->cpuMs));
+    llvm::outs() << '\n';
+}
+
+void measureFrames() {
+    llvm::outs() << "\nBuilding one frame, in ms\n";
+    for (const std::string name : {"uber_x10.ps", "materials_x10.lib"}) {
+        const std::unique_ptr<ui::Driver> driver = test::valueOf(ui::Driver::create({1600, 900}));
+        driver->workspace().apply(ui::OpenFiles{{dataPath(text("large/{}.dxil", name))}});
+        driver->settle();
+        llvm::outs() << text("{:<18}", name);
+        for (const char* view : {"overview", "signatures", "pipeline", "viewid", "records", "stack", "code", "diff"})
+            if (test::errorOf(driver->showView(view)).empty())
+                llvm::outs() << text(" {} {:.2f}", view, fastestMilliseconds([&] { driver->frame(); }));
+        llvm::outs() << '\n';
+    }
+}
+
+}  // namespace
+}  // namespace dxlens::bench
+
+int main() {
+    using namespace dxlens;
+    const test::ScratchFolder scratch;
+    bench::compareWithPeers(scratch);
+    bench::compareSizes(scratch);
+    bench::measureViewId(scratch);
+    bench::measureFrames();
+}

@@ -1,0 +1,35 @@
+#include "tests/fuzz/targets.h"
+
+#include <gtest/gtest.h>
+#include <random>
+
+namespace dxlens::fuzz {
+namespace {
+
+class Replay : public testing::TestWithParam<size_t> {};
+
+TEST_P(Replay, SurvivesSeededDamageAndNoticesSomeOfIt) {
+    constexpr int kRounds = 60;
+    const Target& target = allTargets()[GetParam()];
+    const std::vector<ByteBuffer> seeds = target.seeds();
+    ASSERT_FALSE(seeds.empty());
+    EXPECT_TRUE(target.run(seeds.front()));
+
+    std::mt19937 random(7);
+    int refused = 0;
+    for (int round = 0; round < kRounds; ++round) {
+        ByteBuffer input = seeds[random() % seeds.size()];
+        for (int flips = 1 + round % 3; flips > 0; --flips)
+            input[random() % input.size()] ^= 1 << random() % 8;
+        if (round % 5 == 0)
+            input.resize(random() % input.size());
+        refused += target.run(input) ? 0 : 1;
+    }
+    EXPECT_GT(refused, 0);
+}
+
+INSTANTIATE_TEST_SUITE_P(Fuzz, Replay, testing::Range<size_t>(0, allTargets().size()),
+                         [](const auto& info) { return std::string(allTargets()[info.param].name); });
+
+}  // namespace
+}  // namespace dxlens::fuzz

@@ -1,0 +1,121 @@
+#include "tests/fuzz/targets.h"
+
+#include "core/container/pipeline_state.h"
+#include "core/container/root_signature_text.h"
+#include "core/container/runtime_data.h"
+#include "core/diff/diff.h"
+#include "core/dxil/listing.h"
+#include "core/dxil/source_map.h"
+#include "core/input/input.h"
+#include "core/patch/driver.h"
+#include "core/pipeline/check.h"
+#include "core/report/inspection.h"
+#include "core/scenario/file.h"
+#include "core/scenario/generate.h"
+#include "core/spirv/translate.h"
+#include "core/support/files.h"
+#include "tests/support/data.h"
+
+#include <nlohmann/json.hpp>
+
+namespace dxlens::fuzz {
+namespace {
+
+constexpr size_t kLargestSeedBytes = 24 << 10;
+
+template <class T>
+bool succeeds(Expected<T> result) {
+    return test::errorOf(std::move(result)).empty();
+}
+
+void exercise(const dxil::ShaderPtr& shader) {
+    const std::span alone(&shader, 1);
+    succeeds(report::inspectionJson(*shader));
+    succeeds(report::inspectionText(*shader));
+    dxil::disassemble(*shader);
+    dxil::mapSources(*shader);
+    pipeline::checkPipeline(alone);
+    succeeds(spirv::translate(*shader));
+    succeeds(scenario::generateScenario(alone));
+    for (const std::string_view pass : {"none", "view=1", "repack", "records", "urb"})
+        if (const auto result = llvm::expectedToStdOptional(patch::applyPatches(alone, pass)))
+            succeeds(diff::compare(*shader, *result->shaders.front(), diff::Kinship::Patched));
+}
+
+bool openAnything(Bytes input) {
+    const std::optional<input::InputFile> file = llvm::expectedToStdOptional(input::loadBytes("fuzz", input));
+    if (file)
+        std::ranges::for_each(file->shaders, exercise);
+    return file.has_value();
+}
+
+bool printRootSignature(Expected<container::RootSignature> signature) {
+    if (signature) {
+        toHlsl(*signature);
+        writeRootSignature(*signature);
+    }
+    return succeeds(std::move(signature));
+}
+
+std::vector<ByteBuffer> filesIn(std::string_view folder, std::string_view suffix) {
+    std::vector<ByteBuffer> files;
+    for (const std::string& name : test::dataFiles(folder, suffix))
+        files.push_back(test::valueOf(readFile(test::dataPath(name))));
+    return files;
+}
+
+std::vector<ByteBuffer> smallContainers() {
+    std::vector<ByteBuffer> files = filesIn("features", ".dxil");
+    std::erase_if(files, [](const ByteBuffer& file) { return file.size() > kLargestSeedBytes; });
+    return files;
+}
+
+std::vector<ByteBuffer> partsNamed(std::string_view name) {
+    std::vector<ByteBuffer> parts;
+    for (const ByteBuffer& file : smallContainers()) {
+        const container::Container whole = test::valueOf(container::readContainer(file));
+        if (const std::optional<Bytes> part = whole.find(name))
+            parts.emplace_back(part->begin(), part->end());
+    }
+    return parts;
+}
+
+std::vector<ByteBuffer> rootSignatureTexts() {
+    std::vector<ByteBuffer> texts;
+    for (const ByteBuffer& part : partsNamed("RTS0")) {
+        const std::string source = toHlsl(test::valueOf(container::readRootSignature(part)));
+        texts.emplace_back(source.begin(), source.end());
+    }
+    return texts;
+}
+
+std::vector<ByteBuffer> listings() {
+    std::vector<ByteBuffer> files = filesIn("forms", ".txt");
+    llvm::append_range(files, filesIn("forms", ".ll"));
+    llvm::append_range(files, filesIn("urb", ".ll"));
+    return files;
+}
+
+constexpr Target kTargets[] = {
+    {"container", openAnything, smallContainers},
+    {"bitcode", openAnything, [] { return partsNamed("DXIL"); }},
+    {"pdb", openAnything, [] { return filesIn("forms", ".pdb"); }},
+    {"header", openAnything, [] { return filesIn("forms", ".h"); }},
+    {"listing", openAnything, listings},
+    {"rdat", [](Bytes input) { return succeeds(container::readRuntimeData(input)); }, [] { return partsNamed("RDAT"); }},
+    {"psv0", [](Bytes input) { return succeeds(container::readPipelineState(input)); }, [] { return partsNamed("PSV0"); }},
+    {"root_signature", [](Bytes input) { return printRootSignature(container::readRootSignature(input)); },
+     [] { return partsNamed("RTS0"); }},
+    {"root_signature_text", [](Bytes input) { return printRootSignature(container::parseRootSignature(asText(input))); },
+     rootSignatureTexts},
+    {"scenario", [](Bytes input) { return succeeds(scenario::parseScenario(asText(input), test::dataPath("run"))); },
+     [] { return filesIn("run", ".run.json"); }},
+};
+
+}  // namespace
+
+std::span<const Target> allTargets() {
+    return kTargets;
+}
+
+}  // namespace dxlens::fuzz
