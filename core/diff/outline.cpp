@@ -1,6 +1,7 @@
 #include "core/diff/outline.h"
 
 #include "core/container/root_signature_text.h"
+#include "core/diff/undecoded.h"
 #include "core/dxil/constant_buffers.h"
 #include "core/dxil/flag_names.h"
 #include "core/raytracing/records.h"
@@ -26,6 +27,7 @@ public:
 
     Expected<std::vector<Section>> run() {
         addModuleProperties();
+        addPayloadAccess();
         for (const EntryPoint& entry : shader_.entries) {
             prefix_ = shader_.isLibrary() ? entry.name + ": " : "";
             addEntryProperties(entry);
@@ -69,6 +71,12 @@ private:
                 add(nameOf(static_cast<dxil::ShaderFlag>(bit)), "flag set");
     }
 
+    void addPayloadAccess() {
+        begin(Topic::Properties, "Payload access qualifiers");
+        for (const Fact& fact : payloadAccess(shader_.module))
+            add(fact.label, fact.value);
+    }
+
     void addEntryProperties(const EntryPoint& entry) {
         begin(Topic::Properties, "Entry point");
         const auto addUnlessZero = [&](const std::string& name, uint32_t number) {
@@ -86,10 +94,16 @@ private:
         addUnlessZero("most primitives", entry.mesh.maxPrimitives);
         addUnlessZero("input vertices", entry.tessellation.inputControlPoints + vertexCount(entry.geometry.input));
         addUnlessZero("output control points", entry.tessellation.outputControlPoints);
-        addUnlessZero("output topology",
-                      static_cast<uint32_t>(entry.geometry.topology) + static_cast<uint32_t>(entry.mesh.topology));
-        if (entry.stage == Stage::Geometry)
+        if (entry.stage == Stage::Mesh)
+            add("output topology", entry.mesh.topology == dxil::MeshTopology::Line ? "lines" : "triangles");
+        if (entry.stage == Stage::Geometry) {
+            static constexpr std::string_view kTopologies[] = {"none",       "points",    "lines",
+                                                               "line strip", "triangles", "triangle strip"};
+            add("output topology", std::string(kTopologies[static_cast<size_t>(entry.geometry.topology)]));
             add("instances", std::to_string(entry.geometry.instances));
+        }
+        for (const Fact& fact : otherProperties(shader_, entry))
+            add(fact.label, fact.value);
         if (entry.stage == Stage::Hull || entry.stage == Stage::Domain)
             add("domain", std::string(nameOf(entry.tessellation.domain)));
         if (entry.stage == Stage::Hull)
@@ -175,6 +189,10 @@ private:
             description += " at " + resource.binding();
             if (shape.sizeBytes + shape.strideBytes != 0)
                 description += text(", {} bytes", shape.sizeBytes + shape.strideBytes);
+            if (shape.kind == dxil::ResourceKind::StructuredBuffer && resource.symbol)
+                description += ", " + elementLayout(shader_.module, resource);
+            description += shape.sampleCount != 0 ? ", " + counted(shape.sampleCount, "sample") : "";
+            description += shape.isReorderCoherent ? ", reordercoherent" : "";
             description += shape.hasCounter ? ", with a counter" : "";
             description += shape.isGloballyCoherent ? ", globallycoherent" : "";
             add(usesReflection_ ? resource.displayName() : resource.binding(), description);
@@ -207,7 +225,7 @@ private:
         const std::string lines = toHlsl(signature);
         for (const llvm::StringRef line : llvm::split(lines, '\n'))
             if (!line.empty())
-                add(text("item {}", sections_.back().items.size()), line.rtrim(", ").str());
+                add(line.rtrim(", ").str(), text("item {}", sections_.back().items.size()));
         return Error::success();
     }
 

@@ -139,11 +139,11 @@ public:
         const FixedStruct* fixed = findFixedStruct(spelling);
         if (!fixed)
             return type == scalarNamed(spelling);
-        size_t index = 0;
-        for (const llvm::StringRef member : llvm::split(fixed->members, ' '))
-            if (!type.isStruct() || index == type.members.size() || !matches(member, type.members[index++]))
-                return false;
-        return index == type.members.size();
+        llvm::SmallVector<llvm::StringRef, 4> members;
+        llvm::StringRef(fixed->members).split(members, ' ');
+        return type.isStruct() &&
+               std::ranges::equal(members, type.members,
+                                  [&](llvm::StringRef member, ir::TypeId part) { return matches(member, part); });
     }
 
 private:

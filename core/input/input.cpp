@@ -19,7 +19,8 @@ namespace fs = llvm::sys::fs;
 
 Expected<InputFile> fileWith(const std::string& path, Expected<dxil::Shader> shader) {
     if (!shader)
-        return failure("is damaged: {}; compile it again", messageOf(shader.takeError()));
+        return failure("is damaged, or newer than shader model 6.9: {}; compile it again",
+                       messageOf(shader.takeError()));
     return InputFile{.path = path, .shaders{std::make_shared<const dxil::Shader>(std::move(*shader))}};
 }
 

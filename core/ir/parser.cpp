@@ -9,7 +9,10 @@
 namespace dxlens::ir {
 namespace {
 
-using namespace assembly;
+using assembly::ParseState;
+using assembly::Token;
+using assembly::TokenKind;
+using assembly::Tokens;
 
 /// Statements refer to each other in any order, so they are found first and then parsed kind by kind.
 class ModuleParser {
@@ -149,7 +152,8 @@ private:
         std::vector<std::string> argumentNames;
         tokens_.expect("(");
         for (bool isFirst = true; tokens_.continuesList(")", isFirst); isFirst = false) {
-            if ((type.isVariadic = tokens_.accept("...")))
+            type.isVariadic = tokens_.accept("...");
+            if (type.isVariadic)
                 continue;
             type.members.push_back(state_.type());
             groups.push_back({.slot = static_cast<uint32_t>(groups.size()), .attributes = state_.attributes()});
@@ -203,8 +207,10 @@ private:
         const std::string name = tokens_.take().unescaped();
         tokens_.expect("=");
         const Metadata list = parseTuple();
+        std::vector<MetadataId> operands = module_.metadata.find(name);
+        llvm::append_range(operands, list.operands);
         if (name != "llvm.dbg.cu")
-            module_.metadata.named.push_back({name, {list.operands.begin(), list.operands.end()}});
+            module_.metadata.setNamed(name, std::move(operands));
     }
 
     Metadata parseTuple() {

@@ -89,6 +89,14 @@ TEST(Diff, ComparesLayouts) {
     EXPECT_THAT(between("stack/triangles.lib.dxil", "examples/path_tracer.lib.dxil").summary(), HasSubstr("records"));
 }
 
+TEST(Diff, SeesChangesOutsideTheCode) {
+    const ShaderDiff diff = between("diff_kinds/kinds.a.dxil", "diff_kinds/kinds.b.dxil");
+    EXPECT_EQ(changeIn(diff, Topic::Properties, "fp32-denorm-mode"), "ftz -> preserve");
+    EXPECT_EQ(changeIn(diff, Topic::Properties, "dispatch grid"), "{2, 1, 1} -> {4, 1, 1}");
+    EXPECT_THAT(changeIn(diff, Topic::Resources, "samples"), testing::ContainsRegex("4 samples -> .*8 samples"));
+    EXPECT_THAT(changeIn(diff, Topic::Resources, "items"), testing::ContainsRegex("i32, float. -> .*float, i32."));
+}
+
 TEST(Diff, APatchIsPairedByItsIds) {
     const dxil::ShaderPtr original = loadShader("examples/stereo_viewid.vs.dxil");
     const patch::Result result = valueOf(patch::applyPatches(std::span(&original, 1), "view=1"));

@@ -42,6 +42,21 @@ TEST(Parser, GivesLaterSyntaxItsMeaningInOurs) {
     EXPECT_THAT(listing, HasSubstr("{ nounwind \"hlsl.shader\"=\"pixel\" }"));
 }
 
+TEST(Parser, DeclaresIntrinsicsFromTheirCallsAndAppendsToNamedLists) {
+    const Module module = test::valueOf(parseAssembly(R"(
+        define void @f() {
+          %a = call float @llvm.dx.load.input(i32 0)
+          %b = call i32 @llvm.dx.load.input(i32 1)
+          %c = call float @llvm.dx.load.input(i32 2)
+          ret void
+        }
+        !list = !{!0}
+        !list = !{!0}
+        !0 = !{})"));
+    EXPECT_EQ(module.functions().size(), 3U);
+    EXPECT_EQ(module.metadata.find("list").size(), 2U);
+}
+
 TEST(Parser, NamesTheLineOfAFault) {
     EXPECT_EQ(refusalOfBody("\n%b = add i32 %a 1\nret void"), "line 3: expected ',', but found '1'");
     EXPECT_EQ(refusalOfBody("%b = fadd float %a, 1.0\nret void"),

@@ -52,6 +52,26 @@ TEST(PinView, RefusesAViewThatTheShaderHasNoDataFor) {
     EXPECT_EQ(pinned(kLookUp, 4), "view 4 does not exist; choose 0 to 3");
 }
 
+TEST(PinView, KeepsTheBranchOfALoopThatWouldHaveNoWayOut) {
+    constexpr std::string_view kLoop = "%again = icmp eq i32 %v, 0\nbr label %loop\nloop:\n"
+                                       "br i1 %again, label %loop, label %end\nend:\n%r = add i32 %v, 5";
+    EXPECT_THAT(pinned(kLoop, 0), testing::HasSubstr("br i1 true, label %loop, label %end"));
+    EXPECT_THAT(pinned(kLoop, 1), testing::Not(testing::HasSubstr("br ")));
+}
+
+TEST(PinView, AValueThatTheViewNeverSetsBecomesZero) {
+    EXPECT_THAT(pinned("%first = icmp eq i32 %v, 0\n%r = select i1 %first, i32 undef, i32 7", 0),
+                testing::HasSubstr("i8 0, i32 0)"));
+}
+
+TEST(PinView, KeepsTheStoresOfAGeometryShaderThatSkipsTheView) {
+    dxil::Shader shader = *test::loadShader("pin_view/skipped_view.gs.dxil");
+    EXPECT_EQ(test::valueOf(pinView(std::span(&shader, 1), 0)).notes.size(), 1U);
+    EXPECT_THAT(dxil::disassemble(shader), testing::HasSubstr("StoreOutput"));
+    shader = *test::loadShader("pin_view/skipped_view.gs.dxil");
+    EXPECT_THAT(test::errorOf(pinView(std::span(&shader, 1), 3)), testing::HasSubstr("vertex 3 of 3"));
+}
+
 TEST(PinView, LeavesNoDependencyAndGivesAReasonForEveryRemoval) {
     for (const std::string_view name : {"examples/stereo_viewid.vs.dxil", "features/viewid_dependencies.hs.dxil",
                                         "features/viewid_dependencies.vs.od.dxil"}) {

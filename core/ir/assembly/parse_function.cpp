@@ -144,17 +144,22 @@ private:
         return !tokens_.sees("align", 1) && tokens_.peek(1).kind != TokenKind::Metadata && tokens_.accept(",");
     }
 
-    /// Appends an operand. A value that is defined further down is undef until the function ends.
-    TypeId operand(TypeId written) {
-        ValueId value;
-        if (tokens_.peek().kind != TokenKind::Local) {
-            value = state_.constant(written);
-        } else if (std::string name = tokens_.take().unescaped(); !(value = locals_.lookup(name))) {
+    /// A value that is defined further down is undef until the function ends.
+    ValueId local(TypeId written) {
+        std::string name = tokens_.take().unescaped();
+        const ValueId value = locals_.lookup(name);
+        if (!value) {
             forwardUses_.push_back({.position = current_.operands.size(), .name = std::move(name)});
-            value = module_.undef(written);
-        } else if (module_[value].type != written && !state_.differOnlyInPointee(module_[value].type, written)) {
-            tokens_.fail("%{} does not have the type that is written before it", name);
+            return module_.undef(written);
         }
+        if (module_[value].type != written && !state_.differOnlyInPointee(module_[value].type, written))
+            tokens_.fail("%{} does not have the type that is written before it", name);
+        return value;
+    }
+
+    /// Appends an operand.
+    TypeId operand(TypeId written) {
+        const ValueId value = tokens_.peek().kind == TokenKind::Local ? local(written) : state_.constant(written);
         current_.operands.push_back(value);
         return written;
     }
@@ -268,20 +273,30 @@ private:
 
     void parseCall() {
         std::vector<AttributeGroup> groups{{.slot = 0, .attributes = state_.attributes()}};
-        state_.type();
+        Type written{.kind = TypeKind::Function, .element = state_.type()};
         const std::string name = tokens_.expect(TokenKind::Global, "a function").unescaped();
-        current_.callee = module_.asFunction(state_.symbols.lookup(name));
-        if (!current_.callee)
-            return tokens_.fail("function @{} is not declared", name);
-        current_.type = module_[module_[current_.callee].type].element;
         tokens_.expect("(");
         while (tokens_.continuesList(")", current_.operands.empty())) {
-            const TypeId type = state_.dataType();
+            written.members.push_back(state_.dataType());
             groups.push_back({.slot = static_cast<uint32_t>(groups.size()), .attributes = state_.attributes()});
-            coerceLast(operand(type));
+            coerceLast(operand(written.members.back()));
         }
         groups.push_back({.attributes = state_.attributes()});
         current_.attributes = state_.intern(std::move(groups));
+        current_.callee = module_.asFunction(state_.symbols.lookup(name));
+        if (!current_.callee && name.starts_with("llvm.") && !state_.symbols.contains(name))
+            current_.callee = declareIntrinsic(name, module_.types.intern(std::move(written)));
+        if (!current_.callee)
+            return tokens_.fail("function @{} is not declared", name);
+        current_.type = module_[module_[current_.callee].type].element;
+    }
+
+    /// Later LLVM versions declare an intrinsic from its call, and let its overloads share one name.
+    FunctionId declareIntrinsic(const std::string& name, TypeId type) {
+        const FunctionId first = module_.findFunction(name);
+        const std::string unique = !first || module_[first].type == type ? name : text("{}.{}", name, type.index);
+        const FunctionId known = module_.findFunction(unique);
+        return known ? known : module_.addFunction(unique, type);
     }
 
     void parseTerminator() {

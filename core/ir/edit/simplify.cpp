@@ -48,6 +48,9 @@ private:
             hooks_.report({kind, instruction, replacement});
     }
 
+    /// The validator allows undef as a phi's input, but not as the operand of most other instructions.
+    ValueId defined(ValueId id) { return module_[id].isUndef() ? module_.zero(module_[id].type) : id; }
+
     void queueUsers(ValueId id) {
         for (const ValueId user : module_.users(id)) {
             pending_.push_back(user);
@@ -67,8 +70,8 @@ private:
                                : hooks_.foldCall    ? hooks_.foldCall(module_, id)
                                                     : ValueId{};
         if (folded && folded != id) {
-            report(Kind::Folded, id, folded);
-            replace(id, folded);
+            report(Kind::Folded, id, defined(folded));
+            replace(id, defined(folded));
         }
     }
 
@@ -78,7 +81,7 @@ private:
         if (llvm::all_equal(branch.targets))
             return branch.targets.front();
         const std::optional<uint64_t> selector = module_.integerOf(branch.operands.front());
-        if (!selector)
+        if (!selector || hooks_.keepsBranches)
             return {};
         if (branch.op == Op::Br)
             return branch.targets[*selector != 0 ? 0 : 1];
@@ -176,8 +179,9 @@ private:
 
     void absorb(BlockId block, BlockId next) {
         for (const ValueId phi : phisOf(module_, next)) {
-            report(Kind::Folded, phi, module_[phi].operands.front());
-            module_.replaceAndErase(phi, module_[phi].operands.front());
+            const ValueId only = defined(module_[phi].operands.front());
+            report(Kind::Folded, phi, only);
+            module_.replaceAndErase(phi, only);
         }
         report(Kind::JumpRemoved, module_[block].last);
         module_.erase(module_[block].last);

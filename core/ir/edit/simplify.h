@@ -24,6 +24,7 @@ struct SimplifyHooks {
     /// Folds a call, which the IR alone cannot; gives none if it does not fold.
     std::function<ValueId(Module&, ValueId call)> foldCall;
     std::function<void(const Simplification&)> report;
+    bool keepsBranches = false;  ///< even where the condition has become a constant
 };
 
 /// The value that an instruction always has, or none. It never guesses at undefined results.
