@@ -16,7 +16,7 @@ public:
     void declare(Options& options) override {
         options.add("FILE", given_.paths, "The stages, libraries and root signature of one pipeline, in any order");
         options.add("--manifest", manifest_, "Check all the pipelines that this file lists");
-        options.add("--views", views_, "The number of view instances, 1 to 4");
+        options.add("--views", views_, "The number of view instances, 1 to 4; as in D3D12, 0 means 1");
         options.add("--stream", given_.settings.rasterizedStream,
                     "The geometry shader's rasterized stream (default: the one that fits the pixel shader)");
         options.add("--state-object", given_.stateObjectFile, "The subobjects that the application declares");

@@ -39,10 +39,11 @@ Findings checkBindings(Shaders shaders, const Settings& settings) {
             given.push_back(std::move(*source));
     if (given.size() < settings.rootSignatures.size())
         return findings;
-    if (given.empty())
-        llvm::append_range(findings, checkRootBindings(shaders, settings, nullptr));
-    for (const RootSource& source : given)
-        llvm::append_range(findings, checkRootBindings(shaders, settings, &source));
+    if (std::optional<Finding> surplus = checkRootCount(shaders, given)) {
+        findings.push_back(std::move(*surplus));
+        return findings;
+    }
+    llvm::append_range(findings, checkRootBindings(shaders, settings, given.empty() ? nullptr : &given.front()));
     llvm::append_range(findings, checkStateObject(shaders, settings, given));
     return findings;
 }

@@ -26,6 +26,9 @@ struct RootSource {
 /// Decodes a root signature and adds its own faults to `findings`; nothing if it is damaged.
 std::optional<RootSource> loadRootSource(const std::string& path, Bytes bytes, Findings& findings);
 
+/// A pipeline takes one root signature, and libraries one global and one local.
+std::optional<Finding> checkRootCount(Shaders shaders, std::span<const RootSource> given);
+
 /// For the shaders that are no library. Without a `given` root signature, those that they embed count.
 Findings checkRootBindings(Shaders shaders, const Settings& settings, const RootSource* given);
 

@@ -23,7 +23,7 @@ Finding fault(std::string rule, const ResourceUse& use, const RootView& root, st
             .otherFile = root.path};
 }
 
-/// "albedo (t2), which the pixel shader uses,"
+/// "albedo (t2), which the pixel shader uses"
 std::string mention(const ResourceUse& use) {
     const std::string registers = container::registersOf(use.resource()).label();
     const std::string& name = use.resource().name;
@@ -61,7 +61,8 @@ Finding unbound(const ResourceUse& use, const RootView& root) {
             break;
         }
     }
-    return fault("root-unbound", use, root, text("Nothing in {} binds {}.", root.name, mention(use)), std::move(fix));
+    return fault("root-unbound", use, root, text("{}, is bound nowhere in {}.", mention(use), root.name),
+                 std::move(fix));
 }
 
 Finding hidden(const ResourceUse& use, const RootView& root, const RootBinding& binding) {
@@ -71,8 +72,8 @@ Finding hidden(const ResourceUse& use, const RootView& root, const RootBinding& 
         findBinding(undenied, container::registersOf(use.resource()), use.facts.shader().stage)->fit !=
         BindingMatch::Fit::Hidden;
     return fault("root-visibility", use, root,
-                 text("In {}, {} binds {}, but {} hides it from that stage.", root.name, binding.label(), mention(use),
-                      isDenied ? "a DENY flag" : "its visibility"),
+                 text("{}, is hidden from that stage by {} of {} in {}.", mention(use),
+                      isDenied ? "a DENY flag, in spite" : "the visibility", binding.label(), root.name),
                  isDenied ? "Remove the stage's DENY_*_SHADER_ROOT_ACCESS flag."
                           : "Give it visibility=SHADER_VISIBILITY_ALL, or add a parameter for this stage.");
 }
@@ -106,12 +107,12 @@ Findings checkRootConstants(const ResourceUse& use, const RootView& root, const 
                 members.push_back(std::move(member));
         }
         const uint64_t end = *beyond.back().offset + beyond.back().size;
-        findings.push_back(
-            fault("root-constants-overrun", use, root,
-                  text("In {}, {} has {} for {}, but {} reads {}, up to byte {}.", root.name, binding.label(),
-                       counted(count, "root constant"), use.resource().displayName(), use.user, listed(members), end),
-                  text("Raise num32BitConstants to {}, or bind the buffer as a CBV.",
-                       llvm::divideCeil(end, kConstantBytes))));
+        findings.push_back(fault("root-constants-overrun", use, root,
+                                 text("{} is read at {}, up to byte {}, by {}, but {} in {} has only {}.",
+                                      use.resource().displayName(), listed(members), end, use.user, binding.label(),
+                                      root.name, counted(count, "root constant")),
+                                 text("Raise num32BitConstants to {}, or bind the buffer as a CBV.",
+                                      llvm::divideCeil(end, kConstantBytes))));
         findings.back().instruction = beyond.front().instruction;
     }
     if (indexed) {
@@ -144,16 +145,16 @@ Findings checkResource(const ResourceUse& use, const RootView& root, const std::
     if (match->fit == BindingMatch::Fit::Partial)
         return {
             fault("root-range", use, root,
-                  text("In {}, {} has only {}, which does not hold all of {}.", root.name, binding.label(),
-                       binding.registers.label(), mention(use)),
+                  text("{}, does not fit its range: {} in {} has only {}.", mention(use), binding.label(), root.name,
+                       binding.registers.label()),
                   text("An array must lie inside one range: widen it, or give the array {}.", rangeClause(resource)))};
     if (binding.kind == RootBinding::Kind::Constants)
         return checkRootConstants(use, root, binding);
     const std::string_view obstacle = container::rootDescriptorObstacle(resource.shape);
     if (binding.kind == RootBinding::Kind::Descriptor && !obstacle.empty())
         return {fault("root-descriptor", use, root,
-                      text("In {}, {} is a root descriptor for {}, but a bare address cannot stand for {}.", root.name,
-                           binding.label(), mention(use), obstacle),
+                      text("{}, is {}, which no root descriptor such as {} in {} can stand for.", mention(use),
+                           obstacle, binding.label(), root.name),
                       text("Bind it with DescriptorTable({}).", rangeClause(resource)))};
     return {};
 }

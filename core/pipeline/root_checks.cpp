@@ -89,6 +89,23 @@ std::optional<RootSource> loadRootSource(const std::string& path, Bytes bytes, F
     return RootSource{path, std::move(*signature)};
 }
 
+std::optional<Finding> checkRootCount(Shaders shaders, std::span<const RootSource> given) {
+    const bool areLibraries = !shaders.empty() && shaders.front()->shader().isLibrary();
+    if (given.size() < 2 ||
+        (areLibraries && given.size() == 2 && given[0].signature.isLocal() != given[1].signature.isLocal()))
+        return std::nullopt;
+    std::vector<std::string> names;
+    for (const RootSource& source : given)
+        names.push_back(fileName(source.path));
+    return Finding{.rule = "root-duplicate",
+                   .file = given.back().path,
+                   .message =
+                       text("{} are all root signatures, but {}.", listed(names),
+                            areLibraries ? "libraries take one global and one local default" : "a pipeline has one"),
+                   .fix = "Check one pipeline at a time, or list several in a manifest.",
+                   .otherFile = given.front().path};
+}
+
 Findings checkRootBindings(Shaders shaders, const Settings& settings, const RootSource* given) {
     const Shaders stages(shaders.begin(),
                          llvm::find_if(shaders, [](const ShaderFacts* facts) { return facts->shader().isLibrary(); }));

@@ -66,6 +66,7 @@ constexpr Rule kRules[] = {
     {"input-duplicate", kError, 62, "A semantic and index occur twice in the layout."},
     {"input-semantic-digit", kError, 239, "A semantic name in the layout ends in a digit."},
     // Root signatures
+    {"root-duplicate", kError, 1018, "A pipeline is given more than one root signature of a kind."},
     {"root-damaged", kError, 697, "A root signature cannot be decoded."},
     {"root-signature-flags", kError, 698, "Flags are unknown or contradict each other."},
     {"root-signature-size", kError, 698, "A root signature that is not local takes more than 64 DWORDs."},

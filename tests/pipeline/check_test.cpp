@@ -88,7 +88,7 @@ TEST(RootRules, FindHeapsIndicesAndOverruns) {
     const std::vector<Diagnostic> findings =
         check({"pipeline/bindings.cs"}, withRoot(heap + "RootConstants(num32BitConstants=1, b0)"));
     ASSERT_THAT(rulesOf(findings), ElementsAre("root-constants-overrun", "root-constants-indexed?"));
-    EXPECT_THAT(findings[0].message, HasSubstr("reads gain, up to byte 8"));
+    EXPECT_THAT(findings[0].message, HasSubstr("read at gain, up to byte 8"));
     EXPECT_EQ(findings[0].source.line, 15U);
 }
 
@@ -97,7 +97,7 @@ TEST(RootRules, MeasureSixteenBitConstantsInHalves) {
                 IsEmpty());
     EXPECT_THAT(
         check({"pipeline/bindings.halves"}, withRoot("UAV(u0), RootConstants(num32BitConstants=1, b1)")).at(0).message,
-        HasSubstr("reads h2, up to byte 6"));
+        HasSubstr("read at h2, up to byte 6"));
 }
 
 TEST(RootRules, PreferTheGivenSignatureToEmbeddedOnes) {
@@ -108,7 +108,7 @@ TEST(RootRules, PreferTheGivenSignatureToEmbeddedOnes) {
     Settings settings = withRoot("RootFlags(DENY_PIXEL_SHADER_ROOT_ACCESS), CBV(b0)");
     settings.inputLayout = {{.semantic = "POSITION", .format = "R32G32B32A32_FLOAT"}};
     EXPECT_THAT(rulesOf(check(stages, settings)), ElementsAre("root-input-layout-flag", "root-visibility"));
-    EXPECT_THAT(check(stages, settings).back().message, HasSubstr("a DENY flag hides it"));
+    EXPECT_THAT(check(stages, settings).back().message, HasSubstr("by a DENY flag"));
 }
 
 TEST(RootRules, RefuseALocalOrDamagedSignature) {
@@ -116,6 +116,15 @@ TEST(RootRules, RefuseALocalOrDamagedSignature) {
                 ElementsAre("root-local"));
     EXPECT_THAT(rulesOf(check({"pipeline/bindings.ps"}, {.rootSignatures = {{"cut.rts", {2, 0, 0}}}})),
                 ElementsAre("root-damaged"));
+}
+
+TEST(RootRules, TakeTwoSignaturesOnlyAsTheGlobalAndLocalOfALibrary) {
+    Settings settings = withRoot("SRV(t0)");
+    settings.rootSignatures.push_back(
+        withRoot("RootFlags(LOCAL_ROOT_SIGNATURE), DescriptorTable(UAV(u0))").rootSignatures[0]);
+    settings.rootSignatures.back().path = "local.rts";
+    EXPECT_THAT(check({"pipeline/rays.lib"}, settings), IsEmpty());
+    EXPECT_THAT(rulesOf(check({"pipeline/bindings.ps"}, settings)), ElementsAre("root-duplicate"));
 }
 
 TEST(Bindings, JoinTheStagesThatShareAResource) {

@@ -53,7 +53,7 @@ TEST(PipelineView, WiresRootParametersToResources) {
     EXPECT_EQ(countBrokenWires(window), 1U);
     window.click("resource/elevation");
     EXPECT_EQ(window.selected(), Subject::resource("elevation"));
-    EXPECT_THAT(window.inspector(), HasSubstr("hides it from that stage"));
+    EXPECT_THAT(window.inspector(), HasSubstr("hidden from that stage by the visibility"));
     window.doubleClick("PS");
     EXPECT_EQ(window.scene().shader().stage, dxil::Stage::Pixel);
 }

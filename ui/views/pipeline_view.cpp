@@ -67,6 +67,7 @@ public:
 
 private:
     void draw(const PipelineModel& model, const Frame& frame) override {
+        revealFinding(model, frame);
         summary(model.sentence);
         drawToolbar(model, frame);
         legend({{hueAt(2), "linked", Mark::Line},
@@ -87,6 +88,16 @@ private:
             drawFindings(model, frame);
     }
 
+    /// Scrolls to the selected finding, or to the first, whenever that becomes another.
+    void revealFinding(const PipelineModel& model, const Frame& frame) {
+        const bool isSelected = frame.selected.isOther(kFindingSubject);
+        if (!isSelected && revealed_.first == frame.modelVersion)
+            return;
+        const std::pair wanted(frame.modelVersion, isSelected ? frame.selected.index : 0);
+        if (std::exchange(revealed_, wanted) != wanted && wanted.second < model.findings.size())
+            toReveal_ = regionLitBy(layOutPipeline(model, {}), Subject::other(kFindingSubject, wanted.second));
+    }
+
     void drawToolbar(const PipelineModel& model, const Frame& frame) {
         const bool canInstance =
             llvm::any_of(model.shaders, [](const dxil::ShaderPtr& shader) { return viewid::hasState(*shader); });
@@ -101,7 +112,7 @@ private:
         offerPatch(frame, "toolbar", curable->patch);
     }
 
-    void drawFindings(const PipelineModel& model, const Frame& frame) {
+    static void drawFindings(const PipelineModel& model, const Frame& frame) {
         const auto rowAt = [&](size_t index) {
             const Diagnostic& finding = model.findings[index];
             return TableRow{.cells = {finding.rule, finding.message},
@@ -109,8 +120,7 @@ private:
                             .explain = [&finding] { return explain(finding); },
                             .swatch = colorOf(finding.severity)};
         };
-        if (const auto clicked = table(frame, "findings", {{"Rule", 180}, {"Finding"}}, model.findings.size(), rowAt))
-            toReveal_ = regionLitBy(layOutPipeline(model, {}), Subject::other(kFindingSubject, *clicked));
+        table(frame, "findings", {{"Rule", 180}, {"Finding"}}, model.findings.size(), rowAt);
     }
 
     void drawDetails(const PipelineModel& model, const Frame& frame) override {
@@ -129,6 +139,7 @@ private:
         drawChain(frame, finding.trace, shader);
     }
 
+    std::pair<uint64_t, uint64_t> revealed_ = {~uint64_t{0}, 0};  ///< a model's version and a finding
     std::string toReveal_;
 };
 

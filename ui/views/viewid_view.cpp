@@ -18,6 +18,7 @@ using Mark = LegendItem::Mark;
 
 /// The cards, their legend, and the canvas's margins and scroll bar.
 constexpr float kStorageHeight = kStorageCardHeight + 58;
+constexpr float kNoteHeight = 24;
 
 MatrixOptions matrixOptionsFor(const ViewIdModel& model) {
     MatrixOptions options{
@@ -81,9 +82,13 @@ private:
         const auto matrix = [&](Size room) {
             return matrixPicture(*frame.scene.entry(), model.state, matrixOptionsFor(model), room);
         };
-        canvas(frame, "matrix", matrix, {.leaveBelow = model.cards.empty() ? 0 : kStorageHeight});
-        if (model.cards.empty())
+        const bool showsBars =
+            llvm::any_of(model.cards, [](const StorageCard& card) { return card.storage.perViewScalars > 0; });
+        canvas(frame, "matrix", matrix, {.leaveBelow = showsBars ? kStorageHeight : kNoteHeight});
+        if (!showsBars) {
+            label("Storage: nothing here is kept once for each view.", Role::DimText);
             return;
+        }
         legend({{Role::Neutral, "shared by all views", Mark::Solid},
                 {Role::Accent, "one view's copy", Mark::Solid},
                 {Role::Text, "D3D12's limit", Mark::DashedLine}});

@@ -39,8 +39,12 @@ std::vector<size_t> PipelineModel::findingsAbout(std::string_view name, size_t s
     return positions;
 }
 
-std::vector<size_t> PipelineModel::findingsAbout(std::string_view semantic, size_t shader, bool isInput) const {
-    std::vector<size_t> positions = findingsAbout(semantic, shader);
+std::vector<size_t> PipelineModel::findingsAbout(const dxil::SignatureElement& element, size_t shader,
+                                                 bool isInput) const {
+    std::vector<size_t> positions;
+    for (const uint32_t index : element.indices)
+        llvm::append_range(positions, findingsAbout(text("{}{}", element.semantic, index), shader));
+    llvm::sort(positions);
     std::erase_if(positions, [&](size_t position) {
         const pipeline::Diagnostic& finding = findings[position];
         const std::string& farEnd = finding.file == shaders[shader]->path ? finding.otherFile : finding.file;

@@ -31,8 +31,9 @@ struct PipelineModel {
 
     /// The findings about a semantic, resource or export that have an end in this shader, errors first.
     std::vector<size_t> findingsAbout(std::string_view name, size_t shader) const;
-    /// Those about one side of a stage, which may have the same semantic among its inputs and its outputs.
-    std::vector<size_t> findingsAbout(std::string_view semantic, size_t shader, bool isInput) const;
+    /// Those about any row of an element on one side of a stage, which may have the same semantic among its inputs and
+    /// its outputs.
+    std::vector<size_t> findingsAbout(const dxil::SignatureElement& element, size_t shader, bool isInput) const;
     /// The colour of the first; none for no findings.
     Color alarmOf(std::span<const size_t> positions) const;
     /// Puts their messages and fixes behind an explanation's reasons.

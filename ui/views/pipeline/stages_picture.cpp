@@ -289,7 +289,7 @@ private:
                       {text("{}/{}/{}", abbreviationOf(shader.stage), nameOf(grid.kind), name), rect.inset(1),
                        Subject::semantic(element)},
                       explainElement(shader, element),
-                      model_.findingsAbout(name, index, isInput(shader.stage, grid.kind)));
+                      model_.findingsAbout(element, index, isInput(shader.stage, grid.kind)));
             picture.add(labelFor(name, rect, cellWidth * static_cast<float>(freeColumnsAfter(signature, element))));
         }
         return rectOf(grid.rows, 0, 1, 1).y;
@@ -328,7 +328,7 @@ private:
                   .width = isBroken ? 2.0F : 1.5F,
                   .isDashed = isBroken,
                   .hasArrow = true,
-                  .litBy = findingSubjects(model_.findingsAbout(input.displayName(), stages.consumer, true))};
+                  .litBy = findingSubjects(model_.findingsAbout(input, stages.consumer, true))};
         line.litBy.push_back(Subject::semantic(input));
         if (const auto from = link.from ? pointOf(stages.producer, *link.from, link.rows) : std::nullopt) {
             line.points = wire(*from, *to);
