@@ -1,5 +1,3 @@
-#include "core/report/view_id.h"
-
 #include "core/dxil/source_map.h"
 #include "core/report/plain_text.h"
 #include "core/report/sections.h"
@@ -157,17 +155,6 @@ std::string viewIdText(const dxil::Shader& shader, const dxil::EntryPoint& entry
                       storage.needed[0], storage.needed[1], storage.needed[2], storage.needed[3], storage.capacity,
                       storage.unit());
     return lines + '\n' + llvm::StringRef(viewid::dumpText(state)).drop_back().str();
-}
-
-std::vector<Explanation> explainViewId(const dxil::Shader& shader) {
-    if (!viewid::canAnalyze(shader))
-        return {};
-    const dxil::EntryPoint& entry = shader.entry();
-    const auto dependents = [&](Mode mode) {
-        return viewid::joinedOrNothing(viewid::dependentNames(entry, viewid::computeState(shader, entry, mode), {}));
-    };
-    return {{"What depends on SV_ViewID",
-             {{"By DXC's analysis", dependents(Mode::Dxc)}, {"By the sound analysis", dependents(Mode::Sound)}}}};
 }
 
 std::vector<Explanation> explainDependencies(const dxil::Shader& shader, const dxil::EntryPoint& entry,

@@ -1,5 +1,4 @@
 #include "core/dxil/signature_access.h"
-#include "core/report/view_id.h"
 #include "core/viewid/conservative.h"
 #include "core/viewid/misses.h"
 #include "core/viewid/names.h"
@@ -56,11 +55,6 @@ TEST(SoundPrecision, KeepsCallsQueriesAndUavsApart) {
         EXPECT_EQ(computeState(*shader, shader->entry(), Mode::Sound).outputs[0].viewIdMask(), ScalarSet(0b01))
             << entry;
     }
-}
-
-TEST(Analyses, BothAnswerForViewIdItself) {
-    EXPECT_THAT(report::explainViewId(*test::loadShader("viewid_gaps/u1.vs.dxil")).at(0).facts,
-                ElementsAre(Field(&Fact::value, "nothing"), Field(&Fact::value, "O.x")));
 }
 
 TEST(Analyses, EachHoldsTheOneBefore) {
