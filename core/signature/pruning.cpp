@@ -3,6 +3,7 @@
 #include "core/dxil/signature_access.h"
 #include "core/ir/edit/simplify.h"
 #include "core/patch/edits.h"
+#include "core/signature/needs.h"
 #include "core/signature/wording.h"
 #include "core/support/text.h"
 
@@ -13,157 +14,132 @@ namespace {
 
 using dxil::SignatureElement;
 using dxil::SignatureKind;
-using dxil::Stage;
 
-/// One stage of the link, with the columns that must stay declared.
-class Side {
+uint32_t newColumn(const Need& need, uint32_t col) {
+    return std::popcount<uint8_t>(need.declaredColumns() & fullMask(col));
+}
+
+uint8_t newMask(const Need& need, uint8_t mask) {
+    uint8_t moved = 0;
+    for (uint32_t col = 0; col < dxil::kSignatureColumns; ++col)
+        if (((mask & need.columns) >> col & 1) != 0)
+            moved |= 1U << newColumn(need, col);
+    return moved;
+}
+
+/// The rows that stay keep their registers.
+SignatureElement shrunk(SignatureElement element, const Need& need) {
+    const int firstRow = std::countr_zero(need.rows);
+    element.rows = std::popcount(need.rows);
+    element.cols = std::popcount(need.declaredColumns());
+    element.indices.erase(element.indices.begin(), element.indices.begin() + firstRow);
+    element.indices.resize(element.rows);
+    element.startRow += element.isAllocated() ? firstRow : 0;
+    element.usageMask = newMask(need, element.usageMask);
+    element.dynamicMask = newMask(need, element.dynamicMask);
+    return element;
+}
+
+/// "UV1.z", or for a variable row "UV0-3.z".
+std::string accessedName(const SignatureElement& element, const dxil::SignatureAccess& access) {
+    const std::string name = element.rows > 1 && access.row
+                                 ? text("{}{}", element.semantic, element.indices[*access.row])
+                                 : element.displayName();
+    return text("{}.{}", name, columnLetters(1U << access.col));
+}
+
+/// Cuts one stage down to its needs.
+class Pruner {
 public:
-    Side(std::span<dxil::Shader> shaders, size_t position)
-        : shader(shaders[position]), entry(shader.entries.front()), uses(analyzeUse(shader, entry)),
-          position(position) {
-        for (const SignatureKind kind : dxil::kSignatureKinds)
-            for (const SignatureElement& element : entry.signature(kind))
-                needs_[static_cast<size_t>(kind)].push_back(fullMask(element.cols));
+    Pruner(std::span<dxil::Shader> shaders, size_t position, patch::EditLog& log)
+        : shader_(shaders[position]), entry_(shader_.entries.front()), position_(position), log_(log) {}
+
+    void run(const Needs& needs) {
+        const EntryUse uses = analyzeUse(shader_, entry_);
+        for (const SignatureKind kind : dxil::kSignatureKinds) {
+            dxil::Signature& elements = entry_.signature(kind);
+            const std::string_view role = isOutput(pointOf(entry_.stage, kind)) ? "output" : "input";
+            for (uint32_t id = 0; id < elements.size(); ++id) {
+                for (const ir::ValueId call : uses[kind][id].accesses)
+                    updateAccess(call, elements[id], needs.of(kind, id));
+                updateElement(elements[id], role, needs.of(kind, id));
+            }
+            patch::removeElements(shader_, entry_, kind, [&](uint32_t id) { return needs.of(kind, id).isEmpty(); });
+        }
+        if (hasErasedStores_)
+            removeDeadCode();
     }
-
-    uint8_t& need(SignatureKind kind, uint32_t element) { return needs_[static_cast<size_t>(kind)][element]; }
-    uint8_t& need(const WireEnd& end) { return need(end.kind, end.element); }
-
-    dxil::Shader& shader;
-    dxil::EntryPoint& entry;
-    EntryUse uses;
-    size_t position;
 
 private:
-    std::array<std::vector<uint8_t>, 3> needs_;
+    void note(std::string reason, ir::ValueId origin = {}, ir::ValueId result = {}) {
+        log_.edits.push_back({position_, origin, result, std::move(reason)});
+    }
+
+    /// Every read is needed, so only stores go.
+    void updateAccess(ir::ValueId call, const SignatureElement& element, const Need& need) {
+        ir::Module& module = shader_.module;
+        const dxil::SignatureAccess access = *dxil::signatureAccess(module, call, entry_.stage);
+        if ((need.columns >> access.col & 1) == 0 || (access.row && (need.rows >> *access.row & 1) == 0)) {
+            note(text("No later stage reads {}", accessedName(element, access)), call);
+            module.erase(call);
+            hasErasedStores_ = true;
+            return;
+        }
+        const uint32_t firstRow = std::countr_zero(need.rows);
+        const uint32_t col = newColumn(need, access.col);
+        if (firstRow == 0 && col == access.col)
+            return;
+        if (access.row)
+            setConstant(call, kRowOperand, *access.row - firstRow);
+        setConstant(call, kColumnOperand, col);
+        note(text("{} closes up, as what lay before it is dropped", accessedName(element, access)), call, call);
+    }
+
+    void setConstant(ir::ValueId call, size_t operand, uint32_t value) {
+        ir::Module& module = shader_.module;
+        module.setOperand(call, operand, module.constantInteger(module[module[call].operands[operand]].type, value));
+    }
+
+    void updateElement(SignatureElement& element, std::string_view role, const Need& need) {
+        if (need.isEmpty()) {
+            note(text("The {} {} is dropped, as nothing reads it", role, element.displayName()));
+            return;
+        }
+        SignatureElement rest = shrunk(element, need);
+        if (rest.rows == element.rows && rest.cols == element.cols)
+            return;
+        note(text("The {} {} keeps only {}{}, as nothing reads the rest", role, element.displayName(),
+                  rest.rows == element.rows ? "" : rest.displayName() + '.', columnLetters(need.declaredColumns())));
+        element = std::move(rest);
+    }
+
+    void removeDeadCode() {
+        const ir::SimplifyHooks hooks = {.report = [&](const ir::Simplification& step) {
+            note("It only fed outputs that no later stage reads", step.instruction, step.replacement);
+        }};
+        for (const ir::FunctionId function : dxil::functionsOf(shader_, entry_))
+            ir::cleanUp(shader_.module, function, hooks);
+        for (const dxil::Resource& resource : patch::removeUnusedResources(shader_))
+            note(text("{} is no longer used", resource.displayName()));
+    }
+
+    static constexpr size_t kRowOperand = 2;
+    static constexpr size_t kColumnOperand = 3;
+
+    dxil::Shader& shader_;
+    dxil::EntryPoint& entry_;
+    size_t position_;
+    patch::EditLog& log_;
+    bool hasErasedStores_ = false;
 };
-
-bool isFactor(const SignatureElement& element) {
-    return element.kind == dxil::SemanticKind::TessFactor || element.kind == dxil::SemanticKind::InsideTessFactor;
-}
-
-bool isUserData(const SignatureElement& element) {
-    return element.kind == dxil::SemanticKind::Arbitrary;
-}
-
-/// Declaring such an input makes the pixel shader run for each sample, even if it is never read.
-bool forcesSampleRate(const SignatureElement& input) {
-    return input.interpolation == dxil::Interpolation::Sample ||
-           input.interpolation == dxil::Interpolation::NoPerspectiveSample;
-}
-
-/// A system value has a fixed size: it stays whole or goes.
-uint8_t wholeIfSystemValue(const SignatureElement& element, uint8_t columns) {
-    return columns == 0 || isUserData(element) ? columns : fullMask(element.cols);
-}
-
-void lowerInputNeeds(Side& consumer, const Link& link) {
-    const bool isPixel = consumer.entry.stage == Stage::Pixel;
-    for (const Wire& wire : link.wires) {
-        const SignatureElement& input = wire.to.in(consumer.entry);
-        const bool actsByItself = isFactor(input) || (isPixel && (!isUserData(input) || forcesSampleRate(input)));
-        if (wire.from && !actsByItself)
-            consumer.need(wire.to) = wholeIfSystemValue(input, consumer.uses[wire.to.kind][wire.to.element].read);
-    }
-}
-
-void lowerOutputNeeds(Side& producer, const Link& link, bool feedsRasterizer) {
-    for (const SignatureKind kind : dxil::kSignatureKinds) {
-        if (!isOutput(pointOf(producer.entry.stage, kind)))
-            continue;
-        const dxil::Signature& outputs = producer.entry.signature(kind);
-        for (uint32_t id = 0; id < outputs.size(); ++id) {
-            const bool feedsHardware = isFactor(outputs[id]) || (feedsRasterizer && !isUserData(outputs[id]));
-            // A hull shader's patch-constant function reads the control points that it has written.
-            if (outputs[id].stream == link.stream && !feedsHardware)
-                producer.need(kind, id) = wholeIfSystemValue(outputs[id], producer.uses[kind][id].read);
-        }
-    }
-}
-
-/// An output keeps what its readers need. A domain shader must also declare all that the hull shader keeps.
-void spreadNeeds(Side& producer, Side& consumer, const Link& link) {
-    for (bool hasChanged = true; hasChanged;) {
-        hasChanged = false;
-        const auto widen = [&](uint8_t& need, uint8_t more) {
-            hasChanged |= (more & ~need) != 0;
-            need |= more;
-        };
-        for (const Wire& wire : link.wires) {
-            if (!wire.from)
-                continue;
-            widen(producer.need(*wire.from), wholeIfSystemValue(wire.from->in(producer.entry), consumer.need(wire.to)));
-            if (consumer.entry.stage == Stage::Domain)
-                widen(consumer.need(wire.to), producer.need(*wire.from));
-        }
-    }
-}
-
-/// Gives whether any store went.
-bool eraseUnneededStores(Side& side, SignatureKind kind, uint32_t id, patch::EditLog& log) {
-    bool hasErased = false;
-    for (const ir::ValueId call : side.uses[kind][id].accesses) {
-        const dxil::SignatureAccess access = *dxil::signatureAccess(side.shader.module, call, side.entry.stage);
-        if (!access.isStore() || (side.need(kind, id) >> access.col & 1) != 0)
-            continue;
-        log.edits.push_back({.shader = side.position,
-                             .origin = call,
-                             .reason = text("No later stage reads {}.{}", side.entry.signature(kind)[id].displayName(),
-                                            columnLetters(1U << access.col))});
-        side.shader.module.erase(call);
-        hasErased = true;
-    }
-    return hasErased;
-}
-
-void removeDeadCode(Side& side, patch::EditLog& log) {
-    const ir::SimplifyHooks hooks = {.report = [&](const ir::Simplification& step) {
-        log.edits.push_back({.shader = side.position,
-                             .origin = step.instruction,
-                             .result = step.replacement,
-                             .reason = "It only fed outputs that no later stage reads"});
-    }};
-    for (const ir::FunctionId function : dxil::functionsOf(side.shader, side.entry))
-        ir::cleanUp(side.shader.module, function, hooks);
-    for (const dxil::Resource& resource : patch::removeUnusedResources(side.shader))
-        log.edits.push_back({.shader = side.position, .reason = text("{} is no longer used", resource.displayName())});
-}
-
-void shrinkToNeeds(Side& side, patch::EditLog& log) {
-    bool hasErasedStores = false;
-    for (const SignatureKind kind : dxil::kSignatureKinds) {
-        dxil::Signature& elements = side.entry.signature(kind);
-        const std::string_view role = isOutput(pointOf(side.entry.stage, kind)) ? "output" : "input";
-        for (uint32_t id = 0; id < elements.size(); ++id) {
-            hasErasedStores |= eraseUnneededStores(side, kind, id, log);
-            const auto cols = static_cast<uint32_t>(std::bit_width(side.need(kind, id)));
-            if (cols == elements[id].cols)
-                continue;
-            const std::string name = elements[id].displayName();
-            log.edits.push_back({.shader = side.position,
-                                 .reason = cols == 0 ? text("The {} {} is dropped, as nothing reads it", role, name)
-                                                     : text("The {} {} keeps only {}, as nothing reads the rest", role,
-                                                            name, columnLetters(fullMask(cols)))});
-            elements[id].cols = std::max(cols, 1U);
-        }
-        patch::removeElements(side.shader, side.entry, kind, [&](uint32_t id) { return side.need(kind, id) == 0; });
-    }
-    if (hasErasedStores)
-        removeDeadCode(side, log);
-}
 
 }  // namespace
 
 void pruneLink(std::span<dxil::Shader> shaders, StagePair pair, const Link& link, bool keepsAllOutputs,
                patch::EditLog& log) {
-    Side producer(shaders, pair.producer);
-    Side consumer(shaders, pair.consumer);
-    lowerInputNeeds(consumer, link);
-    if (!keepsAllOutputs)
-        lowerOutputNeeds(producer, link, consumer.entry.stage == Stage::Pixel);
-    spreadNeeds(producer, consumer, link);
-    shrinkToNeeds(consumer, log);
-    shrinkToNeeds(producer, log);
+    const LinkNeeds needs = findNeeds(shaders[pair.producer], shaders[pair.consumer], link, keepsAllOutputs);
+    Pruner(shaders, pair.consumer, log).run(needs.consumer);
+    Pruner(shaders, pair.producer, log).run(needs.producer);
 }
 
 }  // namespace dxlens::signature

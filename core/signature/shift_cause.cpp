@@ -100,27 +100,60 @@ std::string declaredAs(const SignatureElement& element, const SignatureElement& 
     return text("{} {}", dxil::nameOf(element.interpolation), type);
 }
 
-/// Elements, the misplaced one among them, whose size or mode differs between the stages.
-void blameShapes(const Declaration& producer, const Declaration& consumer, std::vector<std::string>& reasons) {
-    std::vector<uint32_t> suspects = consumer.placedEarlier();
-    suspects.insert(suspects.begin(), consumer.moved);
-    size_t tried = 0;
-    for (const uint32_t id : suspects) {
+/// The inputs, the misplaced one among them, whose size or mode differs between the stages.
+std::vector<uint32_t> reshapedInputs(const Declaration& producer, const Declaration& consumer) {
+    std::vector<uint32_t> inputs = consumer.placedEarlier();
+    inputs.insert(inputs.begin(), consumer.moved);
+    std::erase_if(inputs, [&](uint32_t id) {
         if (consumer.partners[id] == kNoElement)
-            continue;
+            return true;
         const SignatureElement& input = consumer.elements[id];
         const SignatureElement& output = producer.elements[consumer.partners[id]];
-        const std::string asOutput = declaredAs(output, input, producer.site);
-        const std::string asInput = declaredAs(input, output, consumer.site);
-        if (asOutput == asInput || ++tried > kMaxSuspects)
-            continue;
-        Signature changed = consumer.elements;
-        changed[id] = output;
+        return declaredAs(output, input, producer.site) == declaredAs(input, output, consumer.site);
+    });
+    inputs.resize(std::min(inputs.size(), kMaxSuspects));
+    return inputs;
+}
+
+bool wouldMoveIfAlike(const Declaration& producer, const Declaration& consumer, const std::vector<uint32_t>& inputs) {
+    Signature changed = consumer.elements;
+    for (const uint32_t id : inputs) {
+        changed[id] = producer.elements[consumer.partners[id]];
         changed[id].stream = 0;
-        if (consumer.wouldMove(changed, consumer.moved))
-            reasons.push_back(text("{} is {} in {} but {} in {}", exactName(input, consumer.elements), asOutput,
-                                   producer.name, asInput, consumer.name));
     }
+    return consumer.wouldMove(changed, consumer.moved);
+}
+
+/// Of the reshaped inputs, those that matter alone; or else a group that matters together, with none to spare.
+std::vector<uint32_t> decisiveShapes(const Declaration& producer, const Declaration& consumer) {
+    const std::vector<uint32_t> suspects = reshapedInputs(producer, consumer);
+    std::vector<uint32_t> decisive = suspects;
+    std::erase_if(decisive, [&](uint32_t id) { return !wouldMoveIfAlike(producer, consumer, {id}); });
+    if (!decisive.empty() || !wouldMoveIfAlike(producer, consumer, suspects))
+        return decisive;
+    decisive = suspects;
+    for (const uint32_t id : suspects) {
+        std::vector<uint32_t> others = decisive;
+        std::erase(others, id);
+        if (wouldMoveIfAlike(producer, consumer, others))
+            decisive = std::move(others);
+    }
+    std::ranges::sort(decisive);
+    return decisive;
+}
+
+/// Gives the names of the elements that it blames.
+std::vector<std::string> blameShapes(const Declaration& producer, const Declaration& consumer,
+                                     std::vector<std::string>& reasons) {
+    std::vector<std::string> names;
+    for (const uint32_t id : decisiveShapes(producer, consumer)) {
+        const SignatureElement& input = consumer.elements[id];
+        const SignatureElement& output = producer.elements[consumer.partners[id]];
+        names.push_back(exactName(input, consumer.elements));
+        reasons.push_back(text("{} is {} in {} but {} in {}", names.back(), declaredAs(output, input, producer.site),
+                               producer.name, declaredAs(input, output, consumer.site), consumer.name));
+    }
+    return names;
 }
 
 }  // namespace
@@ -156,8 +189,11 @@ ShiftCause findShiftCause(const dxil::Shader& producerShader, const dxil::Shader
     std::vector<std::string> reasons;
     blameEarlier(producer, consumer, reasons);
     blameEarlier(consumer, producer, reasons);
-    blameShapes(producer, consumer, reasons);
-    return {listed(reasons), sameStruct};
+    const bool isOrderAtFault = !reasons.empty();
+    const std::vector<std::string> reshaped = blameShapes(producer, consumer, reasons);
+    if (isOrderAtFault || reshaped.empty())
+        return {listed(reasons), sameStruct};
+    return {listed(reasons), text("Give {} the same type and interpolation mode in both stages", listed(reshaped))};
 }
 
 }  // namespace dxlens::signature

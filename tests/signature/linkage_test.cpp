@@ -114,6 +114,14 @@ TEST(Linkage, BlamesOrderModesSizesAndGeneratedValues) {
                 ElementsAre(isFinding("link-register", "SV_IsFrontFace")));
 }
 
+TEST(Linkage, BlamesModesThatOnlyShiftAnElementTogether) {
+    const std::vector<Finding> findings =
+        checkLink("float4 WIDE; float2 A; float B", "centroid float4 WIDE; sample float2 A; noperspective float B");
+    ASSERT_THAT(findings, ElementsAre(isFinding("link-register", "because A is linear float2 in the vertex shader")));
+    EXPECT_THAT(findings[0].message, HasSubstr("and B is linear float in the vertex shader but noperspective float"));
+    EXPECT_THAT(findings[0].fix, HasSubstr("Give A and B the same type and interpolation mode"));
+}
+
 TEST(Linkage, BlamesOptimizedPackingOnOneSide) {
     const Shader optimized = shaderOf(Stage::Vertex, {.outputs = "float A; float4 B", .strategy = Strategy::Optimized});
     EXPECT_THAT(

@@ -1,3 +1,4 @@
+#include "core/dxil/signature_access.h"
 #include "core/patch/driver.h"
 #include "core/signature/linkage.h"
 #include "core/signature/relink.h"
@@ -39,6 +40,22 @@ std::vector<std::string> sizesOf(const dxil::Signature& elements) {
     for (const dxil::SignatureElement& element : elements)
         sizes.push_back(text("{}:{}", element.semantic, element.cols));
     return sizes;
+}
+
+/// "D2.x=41" for each store of a constant to user data, and "D2.x" for each load of it.
+std::vector<std::string> accessesOf(const Shader& shader, dxil::SignatureKind kind) {
+    std::vector<std::string> names;
+    for (const ir::ValueId call : shader.module.instructions(shader.entry().function)) {
+        const auto access = dxil::signatureAccess(shader.module, call, shader.stage);
+        if (!access || access->signature != kind)
+            continue;
+        const dxil::SignatureElement& element = shader.entry().signature(kind)[access->element];
+        if (element.kind == dxil::SemanticKind::Arbitrary)
+            names.push_back(text("{}{}.{}{}", element.semantic, element.indices.at(access->row.value()),
+                                 columnLetters(1U << access->col),
+                                 access->isStore() ? text("={}", shader.module.integerOf(access->stored).value()) : ""));
+    }
+    return names;
 }
 
 uint32_t optimizedRows(const dxil::Signature& outputs) {
@@ -163,6 +180,46 @@ TEST(Repack, WhatDiesInOneStageIsDroppedFromAllBefore) {
     EXPECT_GT(figureOf(result.logs[0], "instructions_saved"), 20);
 }
 
+TEST(Repack, ClosesUpColumnsAndTrimsArrays) {
+    const patch::Result result = valueOf(patch::applyPatches(load("signature/sparse", {"vs", "ps"}), "repack"));
+    expectSound(result);
+    EXPECT_EQ(figureOf(result.logs[0], "rows_before"), 6);
+    EXPECT_EQ(figureOf(result.logs[0], "rows_after"), 2);
+    EXPECT_THAT(accessesOf(*result.shaders[0], dxil::SignatureKind::Output),
+                UnorderedElementsAre("A0.x=4", "B0.x=6", "B0.y=8", "D1.x=15"));
+    EXPECT_THAT(accessesOf(*result.shaders[1], dxil::SignatureKind::Input),
+                UnorderedElementsAre("A0.x", "B0.x", "B0.y", "D1.x"));
+    EXPECT_THAT(valueOf(patch::applyPatches(result.shaders, "repack")).logs[0].edits, IsEmpty());
+}
+
+TEST(Repack, KeepsTheColumnsOfOutputsThatStayWhole) {
+    const patch::Result result =
+        valueOf(patch::applyPatches(load("signature/sparse", {"vs", "ps"}), "repack", {.keepsAllOutputs = true}));
+    expectSound(result);
+    EXPECT_THAT(accessesOf(*result.shaders[1], dxil::SignatureKind::Input),
+                UnorderedElementsAre("A0.w", "B0.y", "B0.w", "D1.z"));
+}
+
+TEST(Repack, KeepsEveryRowThatTheProducerIndexes) {
+    const patch::Result result = valueOf(patch::applyPatches(load("signature/sparse", {"indexed.vs", "ps"}), "repack"));
+    expectSound(result);
+    EXPECT_EQ(result.shaders[0]->entry().outputs().back().displayName(), "D0-2");
+    EXPECT_EQ(result.shaders[1]->entry().inputs().back().displayName(), "D1");
+    EXPECT_EQ(figureOf(result.logs[0], "rows_after"), 4);
+}
+
+TEST(Repack, ClosesUpAlikeAllThatOneArrayFeeds) {
+    std::vector<Shader> shaders = pipelineOf("float4 A[2]", "float4 A0; float4 A1");
+    dxil::Signature& inputs = shaders[1].entries.front().signatures[0];
+    inputs[0].usageMask = 0b0010;
+    inputs[1].usageMask = 0b1000;
+    valueOf(repack(shaders, false));
+    expectSound(shaders);
+    EXPECT_THAT(sizesOf(shaders[0].entry().outputs()), ElementsAre("A:2"));
+    EXPECT_THAT(sizesOf(inputs), ElementsAre("A:1", "A:2"));
+    EXPECT_EQ(inputs[1].usageMask, 0b0010);
+}
+
 TEST(Repack, CanKeepEveryOutputForStreamOutput) {
     const auto originals = load("signature/five_stages", {"gs", "ps"});
     const patch::Result result = valueOf(patch::applyPatches(originals, "repack", {.keepsAllOutputs = true}));
@@ -175,7 +232,7 @@ TEST(Repack, AMeshShaderKeepsWhatIsOnlyEvaluated) {
     const patch::Result result = valueOf(patch::applyPatches(load("signature/evaluated", {"ms", "ps"}), "repack"));
     expectSound(result);
     const dxil::EntryPoint& mesh = result.shaders[0]->entry();
-    EXPECT_THAT(sizesOf(mesh.outputs()), ElementsAre("SV_Position:4", "TEXCOORD:2", "CORNER:1", "WEIGHT:3"));
+    EXPECT_THAT(sizesOf(mesh.outputs()), ElementsAre("SV_Position:4", "TEXCOORD:1", "CORNER:1", "WEIGHT:2"));
     EXPECT_THAT(sizesOf(mesh.patchConstants()), UnorderedElementsAre("MATERIAL:1", "SV_CullPrimitive:1"));
 }
 

@@ -1,0 +1,148 @@
+#include "core/signature/needs.h"
+
+#include "core/signature/point.h"
+
+#include <bit>
+#include <llvm/ADT/DenseSet.h>
+#include <llvm/ADT/STLFunctionalExtras.h>
+#include <llvm/Support/MathExtras.h>
+
+namespace dxlens::signature {
+namespace {
+
+using dxil::SignatureElement;
+using dxil::SignatureKind;
+using dxil::Stage;
+
+bool isFactor(const SignatureElement& element) {
+    return element.kind == dxil::SemanticKind::TessFactor || element.kind == dxil::SemanticKind::InsideTessFactor;
+}
+
+bool isUserData(const SignatureElement& element) {
+    return element.kind == dxil::SemanticKind::Arbitrary;
+}
+
+/// Declaring such an input makes the pixel shader run for each sample, even if it is never read.
+bool forcesSampleRate(const SignatureElement& input) {
+    return input.interpolation == dxil::Interpolation::Sample ||
+           input.interpolation == dxil::Interpolation::NoPerspectiveSample;
+}
+
+uint32_t firstRows(uint32_t count) {
+    return llvm::maskTrailingOnes<uint32_t>(count);
+}
+
+uint32_t rowsAccessed(const ElementUse& use) {
+    uint32_t rows = 0;
+    for (uint32_t row = 0; row < use.usageByRow.size(); ++row)
+        rows |= use.usageByRow[row] != 0 ? 1U << row : 0;
+    return rows;
+}
+
+/// One stage of the link, whose needs only grow.
+struct LinkedStage {
+    explicit LinkedStage(const dxil::Shader& shader) : entry(shader.entry()), uses(analyzeUse(shader, entry)) {
+        for (const SignatureKind kind : dxil::kSignatureKinds)
+            needs.signatures[static_cast<size_t>(kind)].resize(entry.signature(kind).size());
+    }
+
+    Need& need(const WireEnd& end) { return needs.of(end.kind, end.element); }
+
+    void require(SignatureKind kind, uint32_t id, uint32_t rows, uint8_t columns) {
+        if (rows == 0 || columns == 0)
+            return;
+        const SignatureElement& element = entry.signature(kind)[id];
+        Need& grown = needs.of(kind, id);
+        // A system value has a fixed size: it stays whole or goes.
+        grown.columns |= isUserData(element) ? columns : fullMask(element.cols);
+        grown.sharedColumns |= grown.columns;
+        const bool keepsAllRows = !isUserData(element) || (uses[kind][id].actual.dynamic & grown.columns) != 0;
+        rows |= keepsAllRows ? firstRows(element.rows) : grown.rows;
+        grown.rows = firstRows(std::bit_width(rows)) & ~firstRows(std::countr_zero(rows));
+    }
+
+    /// Each element is needed whole, or if `mayShrink` picks it, as far as this stage reads it.
+    void requireOwn(llvm::function_ref<bool(SignatureKind, uint32_t)> mayShrink) {
+        for (const SignatureKind kind : dxil::kSignatureKinds) {
+            const dxil::Signature& elements = entry.signature(kind);
+            for (uint32_t id = 0; id < elements.size(); ++id) {
+                if (mayShrink(kind, id))
+                    require(kind, id, rowsAccessed(uses[kind][id]), uses[kind][id].read);
+                else
+                    require(kind, id, firstRows(elements[id].rows), fullMask(elements[id].cols));
+            }
+        }
+    }
+
+    const dxil::EntryPoint& entry;
+    EntryUse uses;
+    Needs needs;
+};
+
+void requireInputs(LinkedStage& consumer, const Link& link) {
+    llvm::DenseSet<std::pair<uint32_t, uint32_t>> wired;
+    for (const Wire& wire : link.wires)
+        if (wire.from)
+            wired.insert({static_cast<uint32_t>(wire.to.kind), wire.to.element});
+    const bool isPixel = consumer.entry.stage == Stage::Pixel;
+    consumer.requireOwn([&](SignatureKind kind, uint32_t id) {
+        const SignatureElement& input = consumer.entry.signature(kind)[id];
+        const bool actsByItself = isFactor(input) || (isPixel && (!isUserData(input) || forcesSampleRate(input)));
+        return !actsByItself && wired.contains({static_cast<uint32_t>(kind), id});
+    });
+}
+
+/// What a producer reads of its outputs are the control points that a hull shader's patch-constant function takes.
+void requireOutputs(LinkedStage& producer, const Link& link, bool feedsRasterizer, bool keepsAllOutputs) {
+    producer.requireOwn([&](SignatureKind kind, uint32_t id) {
+        const SignatureElement& output = producer.entry.signature(kind)[id];
+        const bool feedsHardware = isFactor(output) || (feedsRasterizer && !isUserData(output));
+        return !keepsAllOutputs && isOutput(pointOf(producer.entry.stage, kind)) && output.stream == link.stream &&
+               !feedsHardware;
+    });
+}
+
+/// Whatever one end needs of a wire's rows, the other end needs too.
+void carryNeed(const Wire& wire, LinkedStage& source, const WireEnd& from, LinkedStage& target, const WireEnd& to) {
+    Need& need = source.need(from);
+    const uint32_t rows = need.rows >> from.row & firstRows(wire.rows);
+    if (rows == 0)
+        return;
+    target.require(to.kind, to.element, rows << to.row, need.columns);
+    need.sharedColumns |= target.need(to).sharedColumns;
+    target.need(to).sharedColumns |= need.sharedColumns;
+}
+
+/// An output keeps what its readers need. A domain shader must also declare all that the hull shader keeps.
+void spreadNeeds(LinkedStage& producer, LinkedStage& consumer, const Link& link) {
+    for (bool hasChanged = true; hasChanged;) {
+        hasChanged = false;
+        for (const Wire& wire : link.wires) {
+            if (!wire.from)
+                continue;
+            const std::pair before(producer.need(*wire.from), consumer.need(wire.to));
+            carryNeed(wire, consumer, wire.to, producer, *wire.from);
+            if (consumer.entry.stage == Stage::Domain)
+                carryNeed(wire, producer, *wire.from, consumer, wire.to);
+            hasChanged |= before != std::pair(producer.need(*wire.from), consumer.need(wire.to));
+        }
+    }
+}
+
+}  // namespace
+
+uint8_t Need::declaredColumns() const {
+    return sharedColumns & fullMask(std::bit_width(columns));
+}
+
+LinkNeeds findNeeds(const dxil::Shader& producerShader, const dxil::Shader& consumerShader, const Link& link,
+                    bool keepsAllOutputs) {
+    LinkedStage producer(producerShader);
+    LinkedStage consumer(consumerShader);
+    requireInputs(consumer, link);
+    requireOutputs(producer, link, consumer.entry.stage == Stage::Pixel, keepsAllOutputs);
+    spreadNeeds(producer, consumer, link);
+    return {std::move(producer.needs), std::move(consumer.needs)};
+}
+
+}  // namespace dxlens::signature
