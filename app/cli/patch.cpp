@@ -5,6 +5,7 @@
 #include "core/support/files.h"
 #include "core/support/output_files.h"
 
+#include <algorithm>
 #include <llvm/ADT/StringMap.h>
 #include <nlohmann/json.hpp>
 
@@ -21,6 +22,40 @@ std::string passesHelp() {
 /// A C header or a cache entry. What is written for it is a plain container, which must not pass for such a file.
 bool wrapsContainer(const input::InputFile& file, Bytes bytes) {
     return !file.shaders.empty() && !file.shaders.front()->container.parts.empty() && !container::isContainer(bytes);
+}
+
+/// Whether what the steps make of one file is the same with or without the others.
+bool treatsEachFileAlone(std::span<const patch::Step> steps) {
+    return std::ranges::all_of(steps, [](const patch::Step& step) { return step.pass == "none" || step.pass == "view"; });
+}
+
+struct PatchInput {
+    std::string path;
+    std::string outputName;
+    dxil::ShaderPtr shader;    ///< null for a root signature
+    ByteBuffer rootSignature;  ///< the whole file, which is copied as it is
+};
+
+Expected<PatchInput> loadPatchInput(const std::string& path) {
+    DXLENS_ASSIGN(ByteBuffer bytes, readFile(path));
+    DXLENS_ASSIGN(const input::InputFile file, input::loadBytes(path, bytes));
+    if (file.shaders.size() + file.problems.size() > 1)
+        return failure("{}: holds several shaders; save them with `dxlens extract` first", path);
+    if (file.shaders.empty())
+        return PatchInput{path, fileName(path), nullptr, std::move(bytes)};
+    return PatchInput{path, fileName(path) + (wrapsContainer(file, bytes) ? ".dxil" : ""), file.shaders.front()};
+}
+
+Error requireDistinctNames(std::span<const PatchInput> inputs) {
+    llvm::StringMap<std::string> pathByName;
+    for (const PatchInput& input : inputs) {
+        // Case is ignored because the output may go to a file system that ignores it.
+        const auto [other, isNew] = pathByName.try_emplace(llvm::StringRef(input.outputName).lower(), input.path);
+        if (!isNew)
+            return failure("{}: would be written under the same name as {}; rename one of them", input.path,
+                           other->second);
+    }
+    return Error::success();
 }
 
 class PatchCommand final : public Command {
@@ -48,56 +83,68 @@ public:
         const std::vector<std::string> paths = input::expandFolders(files_);
         if (paths.empty())
             return failure("{}: there is no compiled shader in this folder", files_.front());
-        if (!loadAll(paths))
+        loadAll(paths);
+        if (inputs_.empty() || (inputs_.size() < paths.size() && !treatsEachFileAlone(steps)))
             return failure("nothing was written");
+        DXLENS_TRY(requireDistinctNames(inputs_));
 
-        DXLENS_ASSIGN(const patch::Result result, patch::applyPatches(shaders_, steps, options_));
+        DXLENS_ASSIGN(const patch::Result result, patchAll(steps));
         std::vector<OutputFile> outputs;
-        for (size_t index = 0; index < result.shaders.size(); ++index)
-            outputs.push_back({shaderOutputs_[index], result.shaders[index]->container.bytes});
-        for (const auto& [path, bytes] : rootSignatures_)
-            outputs.push_back({path, bytes});
+        auto patched = result.shaders.begin();
+        for (const PatchInput& input : inputs_)
+            outputs.push_back({pathIn(folder_, input.outputName),
+                               input.shader ? (*patched++)->container.bytes : input.rootSignature});
         if (const OutputFile* clash = findOverwrittenInput(outputs, paths); clash != nullptr && !overwrites_)
             return failure("{} is an input; choose another folder, or add --overwrite", clash->path);
         DXLENS_TRY(writeTogether(outputs));
         printReport(result.logs, outputs);
-        return ExitStatus::Fine;
+        return inputs_.size() == paths.size() ? ExitStatus::Fine : ExitStatus::Unusable;
     }
 
 private:
-    Error load(const std::string& path) {
-        DXLENS_ASSIGN(ByteBuffer bytes, readFile(path));
-        DXLENS_ASSIGN(const input::InputFile file, input::loadBytes(path, bytes));
-        if (file.shaders.size() + file.problems.size() > 1)
-            return failure("{}: holds several shaders; save them with `dxlens extract` first", path);
-        const std::string name = fileName(path) + (wrapsContainer(file, bytes) ? ".dxil" : "");
-        // Case is ignored because the output may go to a file system that ignores it.
-        if (const auto [other, isNew] = inputByName_.try_emplace(llvm::StringRef(name).lower(), path); !isNew)
-            return failure("{}: would be written under the same name as {}; rename one of them", path, other->second);
-        if (file.shaders.empty()) {
-            rootSignatures_.emplace_back(pathIn(folder_, name), std::move(bytes));
-        } else {
-            shaders_.push_back(file.shaders.front());
-            shaderOutputs_.push_back(pathIn(folder_, name));
+    /// Reports every file that cannot be used, and leaves it out.
+    void loadAll(std::span<const std::string> paths) {
+        for (const std::string& path : paths) {
+            if (Expected<PatchInput> input = loadPatchInput(path))
+                inputs_.push_back(std::move(*input));
+            else
+                reportBadFile(path, input.takeError(), asJson_);
         }
-        return Error::success();
     }
 
-    /// Reports every file that cannot be used.
-    bool loadAll(std::span<const std::string> paths) {
-        bool isWhole = true;
-        for (const std::string& path : paths) {
-            if (Error error = load(path)) {
-                reportBadFile(path, std::move(error), asJson_);
-                isWhole = false;
-            }
+    std::vector<dxil::ShaderPtr> shaders() const {
+        std::vector<dxil::ShaderPtr> shaders;
+        for (const PatchInput& input : inputs_)
+            if (input.shader)
+                shaders.push_back(input.shader);
+        return shaders;
+    }
+
+    /// Where the steps allow it, the shaders that they refuse are reported and left out.
+    Expected<patch::Result> patchAll(std::span<const patch::Step> steps) {
+        Expected<patch::Result> result = patch::applyPatches(shaders(), steps, options_);
+        if (result || inputs_.size() == 1 || !treatsEachFileAlone(steps))
+            return result;
+        llvm::consumeError(result.takeError());
+        // What fails without any shader, such as a view that does not exist, is no file's fault.
+        DXLENS_TRY(patch::applyPatches({}, steps, options_).takeError());
+        std::vector<PatchInput> accepted;
+        for (PatchInput& input : inputs_) {
+            if (Error error = input.shader ? patch::applyPatches({&input.shader, 1}, steps, options_).takeError()
+                                           : Error(Error::success()))
+                reportBadFile(input.path, std::move(error), asJson_);
+            else
+                accepted.push_back(std::move(input));
         }
-        return isWhole;
+        inputs_ = std::move(accepted);
+        if (inputs_.empty())
+            return failure("nothing was written");
+        return patch::applyPatches(shaders(), steps, options_);
     }
 
     void printReport(std::span<const patch::EditLog> logs, std::span<const OutputFile> outputs) const {
         if (!asJson_) {
-            print(report::editLogsText(logs, shaders_));
+            print(report::editLogsText(logs, shaders()));
             for (const OutputFile& output : outputs)
                 print(text("Wrote {} ({} bytes)\n", output.path, output.contents.size()));
             return;
@@ -105,7 +152,7 @@ private:
         report::Json written = report::Json::array();
         for (const OutputFile& output : outputs)
             written.push_back({{"file", output.path}, {"bytes", output.contents.size()}});
-        print(report::toLine({{"passes", report::editLogsJson(logs, shaders_)}, {"written", written}}));
+        print(report::toLine({{"passes", report::editLogsJson(logs, shaders())}, {"written", written}}));
     }
 
     std::string passes_;
@@ -116,10 +163,7 @@ private:
     bool asJson_ = false;
     patch::Options options_;
 
-    std::vector<dxil::ShaderPtr> shaders_;
-    std::vector<std::string> shaderOutputs_;
-    llvm::StringMap<std::string> inputByName_;
-    std::vector<std::pair<std::string, ByteBuffer>> rootSignatures_;  ///< copied as they are, by output path
+    std::vector<PatchInput> inputs_;
 };
 
 }  // namespace

@@ -67,9 +67,25 @@ TEST_F(PatchCommand, NeverReplacesAHeaderByAContainer) {
 TEST_F(PatchCommand, WritesNothingIfAnythingFails) {
     const std::string twin = folder_.write("WASTEFUL_signature.vs.dxil", contentsOf(pixel_));
     expectRefused({"patch", "none", vertex_, twin, "-o", output_}, "same name");
-    expectRefused({"patch", "none", vertex_, folder_.write("bad", "DXBC"), "-o", output_}, "truncated");
+    expectRefused({"patch", "repack", vertex_, folder_.write("bad", "DXBC"), "-o", output_}, "truncated");
     expectRefused({"patch", "none,relink", vertex_, dataPath("examples/stereo_viewid.ps.dxil"), "-o", output_},
                   "stereo_viewid");
+}
+
+TEST_F(PatchCommand, WritesTheGoodFilesIfThePassesTreatEachAlone) {
+    const std::string damaged = folder_.write("damaged.dxil", "DXBC");
+    const std::string listing = folder_.write("listing.ll", runDxlens({"disasm", vertex_}).output);
+    for (const std::string passes : {"none", "view=1,none"}) {
+        const std::string output = folder_.path(passes);
+        const test::ProgramResult result = runDxlens({"patch", passes, damaged, vertex_, listing, pixel_, "-o", output});
+        EXPECT_EQ(result.status, 2);
+        EXPECT_THAT(result.errors, HasSubstr("damaged.dxil: is truncated"));
+        EXPECT_THAT(result.errors, HasSubstr("listing.ll: text cannot be patched"));
+        EXPECT_THAT(input::expandFolders(std::vector{output}), testing::SizeIs(2));
+        EXPECT_EQ(valueOf(input::loadShader(output + "/wasteful_signature.ps.dxil"))->stage, dxil::Stage::Pixel);
+    }
+    expectRefused({"patch", "none", damaged, listing, "-o", output_}, "text cannot be patched");
+    EXPECT_EQ(std::ranges::count(runDxlens({"patch", "view=99", vertex_, pixel_, "-o", output_}).errors, '\n'), 1);
 }
 
 TEST_F(PatchCommand, KeepsOldOutputsIfOneCannotBeWritten) {
