@@ -1,6 +1,7 @@
 #include "app/cli/commands.h"
 #include "app/cli/library_options.h"
 #include "core/input/input.h"
+#include "core/report/constant_buffers.h"
 #include "core/report/inspection.h"
 #include "core/report/plain_text.h"
 
@@ -11,12 +12,19 @@ class ExplainCommand final : public Command {
 public:
     void declare(Options& options) override {
         options.add("FILE", path_, "A shader", Options::kRequired);
-        options.add("NAME", name_, "A semantic such as TEXCOORD1, a resource, or an export", Options::kRequired);
+        options.add("NAME", name_, "A semantic such as TEXCOORD1, a resource, a constant buffer's member, or an export",
+                    Options::kRequired);
+        options.flag("--c-struct", asCStruct_, "Print the constant buffer NAME as a C struct of the same layout");
         addLibraryOptions(options, inputs_);
     }
 
     Expected<ExitStatus> run() override {
         DXLENS_ASSIGN(const dxil::ShaderPtr shader, input::loadShader(path_));
+        if (asCStruct_) {
+            DXLENS_ASSIGN(const std::string header, report::constantBufferInC(*shader, name_));
+            print(header);
+            return ExitStatus::Fine;
+        }
         DXLENS_ASSIGN(const std::vector<Explanation> explanations, report::explainName(*shader, name_, inputs_));
         for (const Explanation& explanation : explanations)
             print((&explanation == &explanations.front() ? "" : "\n") + report::toText(explanation));
@@ -26,6 +34,7 @@ public:
 private:
     std::string path_;
     std::string name_;
+    bool asCStruct_ = false;
     report::LibraryInputs inputs_;
 };
 

@@ -13,7 +13,7 @@ namespace {
 class InspectCommand final : public Command {
 public:
     void declare(Options& options) override {
-        options.add("FILE", paths_, "Shaders, or folders to search for them", Options::kRequired);
+        options.add("FILE", paths_, "Shaders, root signatures, or folders to search for them", Options::kRequired);
         options.flag("--json", asJson_, "Print one JSON object for each shader, one on a line");
         addLibraryOptions(options, inputs_);
     }
@@ -53,9 +53,12 @@ private:
 
     Error inspect(const std::string& path, std::string& output) const {
         DXLENS_ASSIGN(const input::InputFile file, input::loadFile(path));
-        if (file.shaders.empty())
-            return failure("{}: holds a root signature and no shader; give it to `dxlens check` with its shaders",
-                           path);
+        if (file.shaders.empty()) {
+            DXLENS_ASSIGN(const container::RootSignature signature,
+                          within(path, container::readRootSignature(file.rootSignature)));
+            output = asJson_ ? report::toLine(report::inspectionJson(path, signature))
+                             : report::inspectionText(path, signature);
+        }
         for (const dxil::ShaderPtr& shader : file.shaders) {
             if (asJson_) {
                 DXLENS_ASSIGN(const report::Json json, report::inspectionJson(*shader, inputs_));

@@ -26,7 +26,8 @@ bool wrapsContainer(const input::InputFile& file, Bytes bytes) {
 
 /// Whether what the steps make of one file is the same with or without the others.
 bool treatsEachFileAlone(std::span<const patch::Step> steps) {
-    return std::ranges::all_of(steps, [](const patch::Step& step) { return step.pass == "none" || step.pass == "view"; });
+    return std::ranges::all_of(steps,
+                               [](const patch::Step& step) { return step.pass == "none" || step.pass == "view"; });
 }
 
 struct PatchInput {

@@ -1,9 +1,15 @@
 #include "core/report/inspection.h"
 
+#include "core/container/root_signature_text.h"
+#include "core/report/constant_buffers.h"
+#include "core/report/overview.h"
 #include "core/report/plain_text.h"
+#include "core/viewid/analysis.h"
+#include "core/viewid/names.h"
 
 #include <algorithm>
 #include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/StringExtras.h>
 #include <nlohmann/json.hpp>
 
 namespace dxlens::report {
@@ -34,11 +40,12 @@ bool hasSignatures(const EntryPoint& entry) {
 }
 
 void addEntrySections(Json& json, const Shader& shader, const EntryPoint& entry) {
-    if (!hasSignatures(entry))
-        return;
-    addSignatures(json, shader, entry);
-    addViewId(json, shader, entry);
-    addUrb(json, shader, entry);
+    if (hasSignatures(entry)) {
+        addSignatures(json, shader, entry);
+        addViewId(json, shader, entry);
+        addUrb(json, shader, entry);
+    }
+    addStageState(json, entry);
 }
 
 void addSection(std::string& report, const std::string& section) {
@@ -60,7 +67,7 @@ std::string resourcesText(const Shader& shader) {
 std::string entriesText(const Shader& shader) {
     std::vector<Row> rows;
     for (const EntryPoint& entry : shader.entries)
-        rows.push_back({entry.name, std::string(nameOf(entry.stage))});
+        rows.push_back({entry.name, std::string(nameOf(entry.stage)), stageStateText(entry)});
     return rows.empty() ? "" : "Entry points\n" + table(rows);
 }
 
@@ -78,6 +85,22 @@ Explanation explainResource(const Resource& resource) {
         .facts = {{"type", resource.shape.hlslName()},
                   {"binding", resource.binding()},
                   {"count", resource.count == Resource::kUnbounded ? "unbounded" : std::to_string(resource.count)}}};
+}
+
+Explanation explainViewId(const Shader& shader, const EntryPoint& entry) {
+    const viewid::Source viewId;
+    const std::vector<std::string> recorded = dependentNames(entry, viewid::computeState(shader, entry), viewId);
+    Explanation explanation = {"What depends on SV_ViewID", {{"outputs", viewid::joinedOrNothing(recorded)}}};
+    const viewid::Analysis sound(shader, entry, viewid::Mode::Sound);
+    if (const std::vector<std::string> actual = dependentNames(entry, sound.state(), viewId); actual != recorded)
+        explanation.facts.push_back({"with those that DXC misses", viewid::joinedOrNothing(actual)});
+    if (!shader.has(dxil::ShaderFlag::ViewId))
+        explanation.reasons.emplace_back("The shader never reads it.");
+    if (!sound.topologyChain().empty())
+        explanation.reasons.emplace_back("It also decides which primitives the shader emits.");
+    if (!recorded.empty())
+        explanation.reasons.emplace_back("Explain one of these outputs to see the instructions that lead to it.");
+    return explanation;
 }
 
 std::string knownNames(const Shader& shader) {
@@ -126,6 +149,8 @@ Expected<Json> inspectionJson(const Shader& shader, const LibraryInputs& inputs)
     }
     DXLENS_TRY(addRecords(json, shader, inputs));
     DXLENS_TRY(addStack(json, shader, inputs));
+    addConstantBuffers(json, shader);
+    addContainer(json, shader.container);
     return json;
 }
 
@@ -134,7 +159,11 @@ Expected<std::string> inspectionText(const Shader& shader, const LibraryInputs& 
         text("{}: {}, {}, hash {}\n", shader.path,
              shader.isLibrary() ? "library" : text("{} shader {}", nameOf(shader.stage), shader.entry().name),
              shader.profile(), nameOf(shader.container.hash));
+    if (const std::string state = shader.isLibrary() ? "" : stageStateText(shader.entry()); !state.empty())
+        report += text("  {}\n", state);
+    addSection(report, featuresText(shader.container));
     addSection(report, resourcesText(shader));
+    addSection(report, constantBuffersText(shader));
     if (shader.isLibrary())
         addSection(report, entriesText(shader));
     for (const EntryPoint& entry : shader.entries) {
@@ -152,7 +181,25 @@ Expected<std::string> inspectionText(const Shader& shader, const LibraryInputs& 
     addSection(report, records);
     DXLENS_ASSIGN(const std::string stack, stackText(shader, inputs));
     addSection(report, stack);
+    addSection(report, partsText(shader.container));
     return report;
+}
+
+Json inspectionJson(const std::string& path, const container::RootSignature& signature) {
+    Json json;
+    json["file"] = path;
+    json["root_signature"]["version"] = nameOf(signature.version);
+    json["root_signature"]["flags"] = signature.flags;
+    json["root_signature"]["text"] = toHlsl(signature);
+    return json;
+}
+
+std::string inspectionText(const std::string& path, const container::RootSignature& signature) {
+    std::vector<Row> items;
+    const std::string source = toHlsl(signature);
+    for (const llvm::StringRef line : llvm::split(llvm::StringRef(source).rtrim(), '\n'))
+        items.push_back({line.str()});
+    return text("{}: root signature {}\n{}", path, nameOf(signature.version), table(items));
 }
 
 Expected<std::vector<Explanation>> explainName(const Shader& shader, std::string_view name,
@@ -169,14 +216,18 @@ Expected<std::vector<Explanation>> explainName(const Shader& shader, std::string
                 llvm::append_range(explanations, explainDependencies(shader, entry, kind, id));
             }
         }
+        if (equalsIgnoringCase(name, "SV_ViewID") && viewid::canAnalyze(shader))
+            explanations.push_back(explainViewId(shader, entry));
     }
     for (const Resource& resource : shader.resources)
         if (resource.displayName() == name)
             explanations.push_back(explainResource(resource));
+    llvm::append_range(explanations, explainConstants(shader, name));
     DXLENS_ASSIGN(const std::vector<Explanation> records, explainRecords(shader, inputs, name));
     llvm::append_range(explanations, records);
     if (explanations.empty())
-        return failure("{}: no semantic, resource or export is named {}; {}", shader.path, name, knownNames(shader));
+        return failure("{}: no semantic, resource, constant or export is named {}; {}", shader.path, name,
+                       knownNames(shader));
     return explanations;
 }
 

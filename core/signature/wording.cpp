@@ -67,7 +67,8 @@ std::string describe(const Refusal& refusal, const dxil::Signature& elements) {
     const std::string name = blocker.displayName();
     switch (refusal.rule) {
     case Rule::SystemValueInRange: return text("{} is an array, whose rows may not hold a system value", name);
-    case Rule::RangeOverSystemValue: return text("an array may not share a register with a system value such as {}", name);
+    case Rule::RangeOverSystemValue:
+        return text("an array may not share a register with a system value such as {}", name);
     case Rule::RangeBeyondFactor: return text("the array {} reaches beyond this factor's rows", name);
     case Rule::Interpolation:
         return text("{} is {}, and a register has one interpolation mode", name, dxil::nameOf(blocker.interpolation));

@@ -77,7 +77,8 @@ TEST_F(PatchCommand, WritesTheGoodFilesIfThePassesTreatEachAlone) {
     const std::string listing = folder_.write("listing.ll", runDxlens({"disasm", vertex_}).output);
     for (const std::string passes : {"none", "view=1,none"}) {
         const std::string output = folder_.path(passes);
-        const test::ProgramResult result = runDxlens({"patch", passes, damaged, vertex_, listing, pixel_, "-o", output});
+        const test::ProgramResult result =
+            runDxlens({"patch", passes, damaged, vertex_, listing, pixel_, "-o", output});
         EXPECT_EQ(result.status, 2);
         EXPECT_THAT(result.errors, HasSubstr("damaged.dxil: is truncated"));
         EXPECT_THAT(result.errors, HasSubstr("listing.ll: text cannot be patched"));

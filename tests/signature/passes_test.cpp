@@ -51,9 +51,10 @@ std::vector<std::string> accessesOf(const Shader& shader, dxil::SignatureKind ki
             continue;
         const dxil::SignatureElement& element = shader.entry().signature(kind)[access->element];
         if (element.kind == dxil::SemanticKind::Arbitrary)
-            names.push_back(text("{}{}.{}{}", element.semantic, element.indices.at(access->row.value()),
-                                 columnLetters(1U << access->col),
-                                 access->isStore() ? text("={}", shader.module.integerOf(access->stored).value()) : ""));
+            names.push_back(
+                text("{}{}.{}{}", element.semantic, element.indices.at(access->row.value()),
+                     columnLetters(1U << access->col),
+                     access->isStore() ? text("={}", shader.module.integerOf(access->stored).value()) : ""));
     }
     return names;
 }
