@@ -35,8 +35,10 @@ public:
         }
     }
 
-    std::vector<BufferMember> variablesOf(uint32_t bufferId) {
-        const ir::ValueId symbol = MetadataView::named(module_, "dx.resources")[2][bufferId][1].value();
+    std::vector<BufferMember> variablesOf(const Resource& resource) {
+        const ir::ValueId symbol =
+            MetadataView::named(module_, "dx.resources")[static_cast<size_t>(resource.resourceClass())][resource.id][1]
+                .value();
         if (!symbol)
             return {};
         ir::TypeId type = module_[symbol].type;
@@ -193,7 +195,7 @@ const BufferField* ConstantBuffer::fieldAt(uint32_t offset) const {
 std::vector<ConstantBuffer> constantBuffers(const Shader& shader) {
     std::vector<ConstantBuffer> buffers;
     for (const auto [position, resource] : llvm::enumerate(shader.resources))
-        if (resource.resourceClass() == ResourceClass::Cbv)
+        if (resource.resourceClass() == ResourceClass::Cbv || resource.shape.kind == ResourceKind::TBuffer)
             buffers.push_back({position, resource.displayName(), resource.shape.sizeBytes});
     if (buffers.empty())
         return buffers;
@@ -204,12 +206,14 @@ std::vector<ConstantBuffer> constantBuffers(const Shader& shader) {
     for (ConstantBuffer& buffer : buffers) {
         if (fieldCount > 4 * kMostFields)
             break;
-        buffer.variables = reader.variablesOf(shader.resources[buffer.resource].id);
+        buffer.variables = reader.variablesOf(shader.resources[buffer.resource]);
         unwrapTemplate(buffer);
         for (const auto [position, variable] : llvm::enumerate(buffer.variables))
             flatten(variable, {.variable = position}, buffer.fields);
         std::ranges::stable_sort(buffer.fields, {}, &BufferField::offset);
         fieldCount += buffer.fields.size();
+        if (buffer.sizeBytes == 0 && !buffer.fields.empty())  // a tbuffer's is not recorded
+            buffer.sizeBytes = buffer.fields.back().offset + buffer.fields.back().sizeBytes;
     }
     return buffers;
 }

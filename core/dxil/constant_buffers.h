@@ -54,8 +54,8 @@ struct ConstantBuffer {
     const BufferField* fieldAt(uint32_t offset) const;
 };
 
-/// One for each CBV, from the type annotations in the STAT part or else in the module. Annotations that are damaged
-/// leave a buffer without variables.
+/// One for each CBV and tbuffer, from the type annotations in the STAT part or else in the module. Annotations that are
+/// damaged leave a buffer without variables.
 std::vector<ConstantBuffer> constantBuffers(const Shader& shader);
 
 /// A header for C11 or C++ with a struct of the same layout, and assertions of its offsets.

@@ -42,12 +42,16 @@ std::vector<std::string> declarationsOf(StringRef source) {
             source = source.substr(source.find('\n'));
         else if (source.starts_with("/*"))
             source = source.substr(source.find("*/")).substr(1);
-        else if (source.front() == '}')
-            depth -= depth > 0 ? 1 : 0;
-        else if ((source.front() == '{' && depth++ == 0) || (source.front() == ';' && depth == 0))
+        else if (const char character = source.front(); character == '}' && depth > 0)
+            --depth;
+        else if (depth > 0)
+            depth += character == '{' ? 1 : 0;
+        else if (character == '{' || character == ';') {
+            depth = character == '{' ? 1 : 0;
             declarations.emplace_back();
-        else if (depth == 0)
-            declarations.back() += source.front();
+        } else {
+            declarations.back() += character;
+        }
     }
     return declarations;
 }

@@ -7,6 +7,7 @@
 #include "tests/support/data.h"
 
 #include <gmock/gmock.h>
+#include <random>
 
 namespace dxlens::dxil {
 namespace {
@@ -55,6 +56,12 @@ TEST(ConstantBuffers, FollowPackoffsetsTemplatesAndNativeHalves) {
     EXPECT_THAT(variablesOf(buffersOf("overview/layouts.ps.halves.dxil").front()), Contains(HasSubstr("glow 240+6")));
 }
 
+TEST(ConstantBuffers, IncludeTextureBuffers) {
+    const ConstantBuffer bones = buffersOf("overview/table.ps.dxil").at(0);
+    EXPECT_THAT(variablesOf(bones), ElementsAre("float weight 0+4", "float4[8] rotations 16+128"));
+    EXPECT_EQ(bones.sizeBytes, 144U);
+}
+
 TEST(ConstantBuffers, KeepTheirSizeWithoutReflection) {
     const ConstantBuffer scene = buffersOf("overview/layouts.ps.stripped.dxil").front();
     EXPECT_EQ(scene.sizeBytes, 328U);
@@ -80,6 +87,21 @@ TEST(ConstantBuffers, BecomeCStructs) {
     EXPECT_EQ(toCStruct(buffersOf("overview/layouts.ps.dxil").front()),
               test::valueOf(readTextFile(test::dataPath("overview/scene_struct.h"))));
     EXPECT_EQ(offsetof(Scene, lights_last.color), 224U);
+}
+
+TEST(ConstantBuffers, StayInOrderWhateverBitOfTheReflectionFlips) {
+    Shader shader = *test::loadShader("overview/layouts.ps.dxil");
+    const container::Part stat = *std::ranges::find(shader.container.parts, "STAT", &container::Part::name);
+    std::mt19937 random(1);
+    for (int trial = 0; trial < 400; ++trial) {
+        uint8_t& byte = shader.container.bytes[stat.offset + random() % stat.size];
+        const uint8_t original = std::exchange(byte, byte ^ 1U << random() % 8);
+        for (const ConstantBuffer& buffer : constantBuffers(shader)) {
+            EXPECT_TRUE(std::ranges::is_sorted(buffer.fields, {}, &BufferField::offset));
+            EXPECT_THAT(toCStruct(buffer), HasSubstr("static_assert(sizeof("));
+        }
+        byte = original;
+    }
 }
 
 TEST(CNames, AreLegalAndUnique) {

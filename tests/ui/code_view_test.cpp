@@ -1,5 +1,6 @@
 #include "core/dxil/opcodes.h"
 #include "tests/ui/window.h"
+#include "ui/views/code/model.h"
 
 #include <gmock/gmock.h>
 #include <imgui.h>
@@ -57,6 +58,19 @@ TEST(CodeView, JumpsFromAnOperandThatIsClicked) {
     EXPECT_THAT(window.inspector(), HasSubstr("%60 = Saturate"));
     window.click("ir/61/%59");
     EXPECT_THAT(window.inspector(), HasSubstr("%59 = fsub"));
+}
+
+TEST(CodeView, ListsEveryInstructionOfEachKindOfShader) {
+    for (const std::string& name : dataFiles("features")) {
+        const dxil::ShaderPtr shader = loadShader(name);
+        const ui::code::Model model = ui::code::buildModel(*shader, *shader, false);
+        for (const ir::FunctionId function : model.functions) {
+            for (const ir::ValueId id : shader->module.instructions(function))
+                ASSERT_THAT(model.lines.at(model.instructionLines.at(id)).text, Not(HasSubstr("@dx.op"))) << name;
+            EXPECT_EQ(layOutGraph(model, function, {}, {400, 400}).regions().size(),
+                      shader->module[function].blocks.size());
+        }
+    }
 }
 
 TEST(CodeView, SearchesAndStepsThroughMatches) {

@@ -3,6 +3,7 @@
 #include "tests/support/data.h"
 #include "ui/export/raster.h"
 #include "ui/export/svg.h"
+#include "ui/picture/hue_table.h"
 #include "ui/widgets/syntax.h"
 
 #include <cmath>
@@ -51,6 +52,20 @@ TEST(Hues, FollowASemanticThroughItsSpellings) {
     EXPECT_EQ(hueOf("TEXCOORD2"), hueOf("TEXCOORD2-5"));
     EXPECT_NE(hueOf("TEXCOORD"), hueOf("TEXCOORD1"));
     EXPECT_EQ(Subject::semantic("Weight0-3"), Subject::semantic("WEIGHT"));
+}
+
+TEST(Hues, DifferAmongNeighboursAndStayForTheNextStage) {
+    const std::vector<std::string> names = {"SV_Position", "DEAD", "NORMAL", "CEN", "TEXCOORD", "ID", "FOG", "A", "B"};
+    HueTable table;
+    table.addNeighbours(names);
+    std::set<uint8_t> hues;
+    for (const std::string& name : names)
+        hues.insert(table.apply(hueOf(name)).hue);
+    EXPECT_EQ(hues.size(), kHueCount);
+    const Color fog = table.apply(hueOf("FOG"));
+    table.addNeighbours(std::vector<std::string>{"OTHER", "fog0"});
+    EXPECT_EQ(table.apply(hueOf("FOG")), fog);
+    EXPECT_NE(table.apply(hueOf("OTHER")).hue, fog.hue);
 }
 
 TEST(Labels, GiveWayToTheShortTextThenToAnEllipsis) {

@@ -39,8 +39,8 @@ cp "$(dirname "$0")/link_mismatch.$stage.dxil" "$1"
 TEST(Task, FindWhatACompilerUpgradeBroke) {
     const ScratchFolder folder;
     for (const std::string build : {"old", "new"}) {
-        copyInto(folder, build + "/unlit.vs.dxil", "link_mismatch.vs.dxil");
-        copyInto(folder, build + "/unlit.ps.dxil",
+        copyInto(folder, build + "/forward/unlit.vs.dxil", "link_mismatch.vs.dxil");
+        copyInto(folder, build + "/forward/unlit.ps.dxil",
                  build == "old" ? "link_mismatch.ps.fixed.dxil" : "link_mismatch.ps.dxil");
         copyInto(folder, build + "/blur.cs.dxil", "tiled_blur.cs.dxil");
     }
@@ -55,8 +55,16 @@ TEST(Task, FindWhatACompilerUpgradeBroke) {
     window.click("findings/0");
     window.click("finding/Show in Code");
     EXPECT_THAT(window.inspector(), HasSubstr("Source: link_mismatch.hlsl:54"));
-    EXPECT_EQ(runDxlens({"check", folder.path("new/unlit.vs.dxil"), folder.path("new/unlit.ps.dxil")}).status, 1);
-    EXPECT_EQ(runDxlens({"check", folder.path("old/unlit.vs.dxil"), folder.path("old/unlit.ps.dxil")}).status, 0);
+    window.open({folder.path("old")});
+    window.click("Show");
+    window.click("Show/All");
+    EXPECT_TRUE(window.has("files/old/unlit") && window.has("files/new/unlit"));
+    EXPECT_EQ(
+        runDxlens({"check", folder.path("new/forward/unlit.vs.dxil"), folder.path("new/forward/unlit.ps.dxil")}).status,
+        1);
+    EXPECT_EQ(
+        runDxlens({"check", folder.path("old/forward/unlit.vs.dxil"), folder.path("old/forward/unlit.ps.dxil")}).status,
+        0);
 }
 
 TEST(Task, MendTheHlsl) {

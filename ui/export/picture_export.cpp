@@ -25,6 +25,7 @@ Picture figureOf(const std::vector<const CanvasState*>& canvases) {
         figure.add(canvas->picture, below());
     }
     figure.add(Box{.rect = {figure.size().width, figure.size().height, kMargin, kMargin}});
+    figure.recolor([](Color color) { return Context::current().hues.apply(color); });
     return figure;
 }
 

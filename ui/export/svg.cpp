@@ -62,7 +62,7 @@ public:
                     isMono(label.font) ? R"( font-family="'Source Code Pro', Consolas, monospace")" : "",
                     isBold(label.font) ? R"( font-weight="600")" : "",
                     label.isVertical ? text(R"svg( transform="rotate(-90 {:.1f} {:.1f})")svg", anchor.x, anchor.y) : "",
-                    paint("fill", label.color), escapedXml(label.text));
+                    paint("fill", label.color.ink()), escapedXml(label.text));
     }
 
     std::string operator()(const Line& line) const {

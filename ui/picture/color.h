@@ -38,7 +38,9 @@ enum class Role : uint8_t {
 struct Color {
     Role role = Role::None;
     uint8_t hue = 0;
-    float strength = 1;  ///< the opacity
+    bool isInk = false;
+    float strength = 1;     ///< the opacity
+    uint32_t nameHash = 0;  ///< of the name that the hue is of, for a HueTable
 
     constexpr Color(Role colorRole = Role::None) : role(colorRole) {}
 
@@ -52,6 +54,12 @@ struct Color {
     constexpr Color soft() const { return faded(0.38F); }
     /// A fill for what is present but unused.
     constexpr Color faint() const { return faded(0.12F); }
+    /// For text: a pale hue moves towards the colour of text, so that it can be read.
+    constexpr Color ink() const {
+        Color color = *this;
+        color.isInk = true;
+        return color;
+    }
     friend bool operator==(const Color&, const Color&) = default;
 };
 

@@ -166,6 +166,18 @@ float Picture::addParagraph(Point topLeft, float width, std::string_view sentenc
     return height;
 }
 
+void Picture::recolor(const std::function<Color(Color)>& change) {
+    for (Shape& shape : shapes_) {
+        if (Box* box = std::get_if<Box>(&shape))
+            for (Color* color : {&box->fill, &box->border, &box->hatch})
+                *color = change(*color);
+        else if (Label* label = std::get_if<Label>(&shape))
+            label->color = change(label->color);
+        else
+            std::get<Line>(shape).color = change(std::get<Line>(shape).color);
+    }
+}
+
 const Region* Picture::regionAt(Point point) const {
     for (const Region& region : llvm::reverse(regions_))
         if (region.rect.contains(point))

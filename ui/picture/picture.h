@@ -84,6 +84,8 @@ public:
     float addParagraph(Point topLeft, float width, std::string_view sentences, Font font = Font::Body,
                        Color color = Role::DimText);
 
+    void recolor(const std::function<Color(Color)>& change);
+
     /// From the origin to the farthest shape.
     Size size() const { return size_; }
     const std::vector<Shape>& shapes() const { return shapes_; }

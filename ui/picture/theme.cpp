@@ -56,7 +56,13 @@ Shades shadesOf(Color color) {
 }  // namespace
 
 Rgba resolve(Color color, Theme theme) {
-    const uint32_t rgb = shadesOf(color)[static_cast<size_t>(theme)];
+    uint32_t rgb = shadesOf(color)[static_cast<size_t>(theme)];
+    if (color.isInk && color.role == Role::Hue) {
+        const auto quarter = [](uint32_t shade) { return shade >> 2 & 0x3F3F3F; };
+        const uint32_t textQuarters = theme == Theme::Light ? 2 : 1;
+        rgb = (4 - textQuarters) * quarter(rgb) +
+              textQuarters * quarter(shadesOf(Role::Text)[static_cast<size_t>(theme)]);
+    }
     float opacity = color ? std::clamp(color.strength, 0.0F, 1.0F) : 0;
     if (theme == Theme::Light)
         opacity = std::pow(opacity, 1.2F);  // the light theme's darker inks need thinner washes

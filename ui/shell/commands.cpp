@@ -75,14 +75,15 @@ const Command* drawMenus(const std::vector<Command>& commands) {
     return drawMenu(commands, {});
 }
 
-const Command* pressedShortcut(const std::vector<Command>& commands) {
+std::vector<const Command*> pressedShortcuts(const std::vector<Command>& commands) {
+    std::vector<const Command*> pressed;
     if (ImGui::IsPopupOpen("", ImGuiPopupFlags_AnyPopup))
-        return nullptr;
+        return pressed;
     for (const Command& command : commands)
         if (command.shortcut != 0 && ImGui::Shortcut(command.shortcut, ImGuiInputFlags_RouteGlobal) &&
             command.isEnabled)
-            return &command;
-    return nullptr;
+            pressed.push_back(&command);
+    return pressed;
 }
 
 void Palette::show(std::vector<Command> jumps) {

@@ -20,9 +20,10 @@ struct Command {
 /// "Ctrl+Shift+P".
 std::string shortcutText(int shortcut);
 
-/// Each gives the command that the user chose, or null.
+/// Gives the command that the user chose, or null.
 const Command* drawMenus(const std::vector<Command>& commands);
-const Command* pressedShortcut(const std::vector<Command>& commands);
+/// A slow frame can catch several.
+std::vector<const Command*> pressedShortcuts(const std::vector<Command>& commands);
 
 /// Finds commands, and things to jump to, by a few typed letters.
 class Palette {

@@ -61,9 +61,7 @@ void Driver::settle() {
 
 Error Driver::showView(const std::string& id) {
     Workspace& state = workspace();
-    std::vector<std::string> ids = {std::string(kSourceTab)};
-    for (const Tab& tab : state.tabs())
-        ids.emplace_back(tab.id);
+    const std::vector<std::string> ids = state.viewIds();
     if (!llvm::is_contained(ids, id))
         return failure("there is no view called {}; choose {}", id, listed(ids, "or"));
     const Place start = state.place();

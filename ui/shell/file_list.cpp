@@ -7,6 +7,8 @@
 
 #include <algorithm>
 #include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/Path.h>
+#include <map>
 
 namespace dxlens::ui {
 namespace {
@@ -50,6 +52,25 @@ bool mentions(const Pipeline& pipeline, llvm::StringRef word) {
                                [&](const Member& member) { return llvm::StringRef(member.keywords).contains(word); });
 }
 
+/// Namesakes get the innermost folder that tells them apart in front.
+std::vector<std::string> titlesOf(const std::vector<Pipeline>& pipelines) {
+    namespace path = llvm::sys::path;
+    std::map<std::string_view, std::vector<size_t>> namesakes;
+    for (size_t position = 0; position < pipelines.size(); ++position)
+        namesakes[pipelines[position].recipe.name].push_back(position);
+    std::vector<std::string> titles(pipelines.size());
+    for (const auto& [name, positions] : namesakes)
+        for (const size_t position : positions) {
+            const size_t rival = position == positions.front() ? positions.back() : positions.front();
+            llvm::StringRef own = path::parent_path(pipelines[position].recipe.files.front());
+            llvm::StringRef other = path::parent_path(pipelines[rival].recipe.files.front());
+            for (; own != other && path::filename(own) == path::filename(other); other = path::parent_path(other))
+                own = path::parent_path(own);
+            titles[position] = own == other ? std::string(name) : text("{}/{}", path::filename(own).str(), name);
+        }
+    return titles;
+}
+
 /// Lower comes first.
 int64_t rankOf(const Pipeline& pipeline, size_t order) {
     switch (order) {
@@ -86,7 +107,7 @@ void drawCount(float& right, float top, const std::string& caption, Color color)
     right = pill.x - px(4);
 }
 
-void drawTitle(const Pipeline& pipeline, Rect row, bool isActive) {
+void drawTitle(const Pipeline& pipeline, const std::string& title, Rect row, bool isActive) {
     float right = row.right() - px(6);
     {
         const ScopedFont face(Font::Small);
@@ -97,7 +118,7 @@ void drawTitle(const Pipeline& pipeline, Rect row, bool isActive) {
     }
     const Font font = isActive ? Font::Bold : Font::Body;
     const ScopedFont face(font);
-    drawText({row.x + px(8), row.y + px(5)}, elided(pipeline.recipe.name, (right - row.x) / px(1) - 10, font));
+    drawText({row.x + px(8), row.y + px(5)}, elided(title, (right - row.x) / px(1) - 10, font));
 }
 
 /// What follows the badges.
@@ -116,7 +137,8 @@ std::pair<std::string, Color> noteOn(const Pipeline& pipeline, bool showsWaste) 
 }
 
 /// Gives the member whose badge was clicked, and moves `at` behind the badges.
-std::optional<size_t> drawBadges(const Pipeline& pipeline, std::optional<size_t> activeMember, Point& at) {
+std::optional<size_t> drawBadges(const Pipeline& pipeline, const std::string& title, std::optional<size_t> activeMember,
+                                 Point& at) {
     std::optional<size_t> clicked;
     for (const auto [index, member] : llvm::enumerate(pipeline.members)) {
         const std::string_view caption = abbreviationOf(member.stage);
@@ -126,12 +148,13 @@ std::optional<size_t> drawBadges(const Pipeline& pipeline, std::optional<size_t>
         if (ImGui::InvisibleButton("stage", {px(width), px(18)}))
             clicked = index;
         ImGui::PopID();
-        nameLastItem(text("files/{}/{}", pipeline.recipe.name, caption));
+        nameLastItem(text("files/{}/{}", title, caption));
         const Color color = colorOf(member.stage);
         const bool isActive = activeMember == index;
-        fillRect(lastItemRect(), isActive ? color : color.faded(ImGui::IsItemHovered() ? 0.4F : 0.18F), px(4));
-        drawText({at.x + px(width - textWidth(caption, Font::Small)) / 2, at.y + px(2)}, caption,
-                 isActive ? Role::Background : Role::Text);
+        fillRect(lastItemRect(), color.faded(isActive ? 0.55F : ImGui::IsItemHovered() ? 0.4F : 0.18F), px(4));
+        if (isActive)
+            outlineRect(lastItemRect(), Role::Text, px(4));
+        drawText({at.x + px(width - textWidth(caption, Font::Small)) / 2, at.y + px(2)}, caption);
         if (ImGui::IsItemHovered()) {
             const ScopedFont face(Font::Body);
             tooltip(describe(member));
@@ -163,23 +186,24 @@ void drawRowMenu(const Pipeline& pipeline, Workspace& workspace, Deferred& defer
     ImGui::EndPopup();
 }
 
-void drawRow(const Pipeline& pipeline, bool showsWaste, Workspace& workspace, Deferred& deferred) {
+void drawRow(const Pipeline& pipeline, const std::string& title, bool showsWaste, Workspace& workspace,
+             Deferred& deferred) {
     const Place& place = workspace.place();
     const bool isActive = pipeline.id == place.pipeline;
     ImGui::SetNextItemAllowOverlap();
     const bool isClicked =
         ImGui::InvisibleButton("row", {std::max(ImGui::GetContentRegionAvail().x, 1.0F), px(kRowHeight)});
     const Rect row = lastItemRect();
-    nameRect(text("files/{}", pipeline.recipe.name), {row.x, row.y, row.width, row.height / 2});
+    nameRect("files/" + title, {row.x, row.y, row.width, row.height / 2});
     if (isActive || ImGui::IsItemHovered())
         fillRect(row, isActive ? Color(Role::Accent).faded(0.17F) : faint(Role::Neutral), px(6));
     drawRowMenu(pipeline, workspace, deferred);
-    drawTitle(pipeline, row, isActive);
+    drawTitle(pipeline, title, row, isActive);
 
     const ScopedFont face(Font::Small);
     Point at = {row.x + px(8), row.y + px(25)};
     const std::optional<size_t> member =
-        drawBadges(pipeline, isActive ? std::optional(place.member) : std::nullopt, at);
+        drawBadges(pipeline, title, isActive ? std::optional(place.member) : std::nullopt, at);
     const auto [note, color] = noteOn(pipeline, showsWaste);
     drawText({at.x + px(2), at.y + px(2)}, elided(note, (row.right() - at.x) / px(1) - 4, Font::Small), color);
     ImGui::SetCursorScreenPos({row.x, row.y});
@@ -213,7 +237,8 @@ void FileList::draw(Workspace& workspace, Deferred& deferred) {
 }
 
 void FileList::findRows(const std::vector<Pipeline>& pipelines) {
-    answered_ = query_;
+    if (std::exchange(answered_, query_).listVersion != query_.listVersion)
+        titles_ = titlesOf(pipelines);
     const std::string lowered = llvm::StringRef(query_.words).lower();
     llvm::SmallVector<llvm::StringRef> words;
     llvm::SplitString(lowered, words);
@@ -250,7 +275,8 @@ void FileList::drawRows(Workspace& workspace, Deferred& deferred) {
             const Pipeline& pipeline = pipelines[rows_[row]];
             ImGui::SetCursorPosY(firstTop + pitch * static_cast<float>(row));
             ImGui::PushID(static_cast<int>(pipeline.id));
-            drawRow(pipeline, query_.show == kWasteful || query_.order == kByWaste, workspace, deferred);
+            drawRow(pipeline, titles_[rows_[row]], query_.show == kWasteful || query_.order == kByWaste, workspace,
+                    deferred);
             ImGui::PopID();
         }
 }

@@ -25,7 +25,8 @@ private:
 
     Query query_;
     Query answered_;
-    std::vector<size_t> rows_;  ///< positions among the workspace's pipelines
+    std::vector<std::string> titles_;  ///< for each of the workspace's pipelines
+    std::vector<size_t> rows_;         ///< positions among the workspace's pipelines
     uint64_t revealed_ = 0;
 };
 

@@ -47,6 +47,25 @@ bool splitter(const char* name, Rect gap, float line) {
     return ImGui::IsItemActive() && ImGui::IsMouseDragging(0);
 }
 
+/// From the shaders as loaded, so that a patch changes no colour.
+HueTable huesOf(const Scene& scene) {
+    HueTable hues;
+    const auto add = [&](const auto& items, auto nameOfItem) {
+        std::vector<std::string> names;
+        for (const auto& item : items)
+            names.push_back(std::invoke(nameOfItem, item));
+        hues.addNeighbours(names);
+    };
+    for (const dxil::ShaderPtr& shader : scene.originals) {
+        for (const dxil::EntryPoint& entry : shader->entries)
+            for (const dxil::Signature* signature : {&entry.outputs(), &entry.patchConstants(), &entry.inputs()})
+                add(*signature, &dxil::SignatureElement::displayName);
+        add(shader->resources, &dxil::Resource::displayName);
+        add(shader->entries, &dxil::EntryPoint::name);
+    }
+    return hues;
+}
+
 bool tabButton(std::string_view title, std::string_view purpose, bool isCurrent, float padding) {
     const std::string name = text("tab/{}", title);
     const bool isPressed =
@@ -86,6 +105,8 @@ bool Shell::runFrame(float monitorScale) {
         browser_.show(std::move(*choice),
                       isUsersOwn ? llvm::sys::path::parent_path(pipeline->recipe.files.front()).str() : ".");
     }
+    if (const ScenePtr& scene = workspace_.scene(); scene && std::exchange(huedScene_, scene) != scene)
+        context_->hues = huesOf(*scene);
     context_->spotlight = lesson_.screen() ? lesson_.screen()->point : "";
     context_->covers = lesson_.screen() ? lesson_.screen()->covers : std::vector<std::string>();
     draw();
@@ -139,7 +160,8 @@ void Shell::draw() {
                            ImGuiWindowFlags_NoScrollbar);
         drawStatusLine(workspace_, device);
     }
-    run(pressedShortcut(all));
+    for (const Command* command : pressedShortcuts(all))
+        run(command);
     run(palette_.draw(all));
     if (std::vector<std::string> paths = browser_.draw(); !paths.empty())
         deferred_.emplace_back([this, paths = std::move(paths)] { finishChoice(paths); });
@@ -217,7 +239,9 @@ void Shell::drawCentre() {
     else if (!tab && pipeline && pipeline->contents)
         emptyState("A root signature without shaders",
                    "Select a pipeline, then right-click this file and add it, to check the shaders against it.");
-    else if (workspace_.pipelines().empty() && workspace_.jobs().running().empty())
+    else if (!tab && !workspace_.jobs().running().empty())
+        emptyState(workspace_.jobs().running().front().name + "…");
+    else if (workspace_.pipelines().empty())
         drawWelcome();
 }
 

@@ -53,6 +53,7 @@ private:
 
     Context* context_;
     Workspace workspace_;
+    ScenePtr huedScene_;
     FileList files_;
     SourceEditor editor_;
     FileBrowser browser_;

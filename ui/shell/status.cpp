@@ -22,10 +22,10 @@ double lifeOf(const Toast& toast) {
 
 void drawJob(Jobs::Job& job) {
     label(job.name + "…", Role::Accent, Font::Small);
+    Context::current().redrawIn(0.2);  // its progress wakes nobody
     const size_t total = job.progress.total;
     if (total < 2)
         return;
-    Context::current().redrawIn(0.1);
     const size_t done = job.progress.done;
     ImGui::SameLine();
     ImGui::Dummy({px(160), px(14)});

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/support/error.h"
+#include "ui/picture/hue_table.h"
 #include "ui/picture/legend.h"
 #include "ui/picture/theme.h"
 
@@ -76,6 +77,8 @@ public:
     std::vector<std::string> drawnText;
     std::vector<const CanvasState*> drawnCanvases() const;
 
+    /// Of the pipeline in sight.
+    HueTable hues;
     /// The heading of the view that is being drawn, for the exports of its canvases.
     std::string summary;
     std::vector<LegendItem> legend;

@@ -13,7 +13,8 @@ float px(float units) {
 }
 
 ImU32 packed(Color color) {
-    return packed(color, Context::current().theme());
+    const Context& context = Context::current();
+    return packed(context.hues.apply(color), context.theme());
 }
 
 ScopedFont::ScopedFont(Font font) {
@@ -34,7 +35,7 @@ float drawToken(Point topLeft, std::string_view characters, Color color) {
         return 0;
     const char* end = characters.data() + characters.size();
     ImGui::GetWindowDrawList()->AddText({std::round(topLeft.x), std::round(topLeft.y)},
-                                        ImGui::GetColorU32(packed(color)), &characters.front(), end);
+                                        ImGui::GetColorU32(packed(color.ink())), &characters.front(), end);
     // CalcTextSize rounds up, which would add up along a line of pieces.
     return ImGui::GetFont()->CalcTextSizeA(ImGui::GetFontSize(), FLT_MAX, 0, &characters.front(), end).x;
 }

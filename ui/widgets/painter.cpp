@@ -89,14 +89,14 @@ void Painter::paint(const Label& label) const {
     if (!label.isVertical) {
         const ImVec2 start = place(label.rect.leftMiddle());
         return list_->AddText(face, height, {std::round(start.x + indent), std::round(start.y - height / 2)},
-                              packed(label.color), label.text.c_str());
+                              packed(label.color.ink()), label.text.c_str());
     }
     // ImGui clips glyphs as it makes them, so they are made in the open and then turned into place.
     const ImVec2 bottom = place(label.rect.bottomMiddle());
     const ImVec2 clipLow = list_->GetClipRectMin();
     const ImVec4 clip = list_->_CmdHeader.ClipRect;
     const int firstVertex = list_->VtxBuffer.Size;
-    face->RenderText(list_, height, clipLow, packed(label.color),
+    face->RenderText(list_, height, clipLow, packed(label.color.ink()),
                      {clip.x - height, clip.y - height, clip.x + width + height, clip.y + 2 * height},
                      label.text.c_str(), label.text.c_str() + label.text.size());
     ImGui::ShadeVertsTransformPos(list_, firstVertex, list_->VtxBuffer.Size, ImTrunc(clipLow), 0, -1,

@@ -41,7 +41,8 @@ ImVec2 drawLines(ImVec2 corner, std::string_view whole, std::span<const llvm::St
     float width = 0;
     for (const llvm::StringRef line : lines) {
         if (!line.empty()) {
-            ImGui::GetWindowDrawList()->AddText(corner, ImGui::GetColorU32(packed(color)), line.begin(), line.end());
+            ImGui::GetWindowDrawList()->AddText(corner, ImGui::GetColorU32(packed(color.ink())), line.begin(),
+                                                line.end());
             width = std::max(width, ImGui::CalcTextSize(line.begin(), line.end()).x);
         }
         corner.y += heightOf(2) - heightOf(1);

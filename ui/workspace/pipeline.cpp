@@ -28,7 +28,7 @@ uint32_t wastedRows(const dxil::Shader& shader) {
     return wasted;
 }
 
-Member memberOf(const dxil::Shader& shader, std::span<const Finding> findings) {
+Member summaryOf(const dxil::Shader& shader, std::span<const Finding> findings) {
     std::string keywords;
     for (const dxil::EntryPoint& entry : shader.entries) {
         keywords += entry.name + ' ';
@@ -69,16 +69,27 @@ std::vector<Finding> findingsOf(const Shaders& shaders, const pipeline::Settings
     return {diagnostics.begin(), diagnostics.end()};
 }
 
+/// The file in `folder` that shares the longest end of its path with `file`; empty if there is none.
+std::string namesakeIn(const std::string& folder, llvm::StringRef file) {
+    file = llvm::sys::path::relative_path(file);
+    for (auto start = llvm::sys::path::begin(file); start != llvm::sys::path::end(file); ++start) {
+        llvm::SmallString<256> candidate(folder);
+        llvm::sys::path::append(candidate, start, llvm::sys::path::end(file));
+        if (llvm::sys::fs::is_regular_file(candidate))
+            return candidate.str().str();
+    }
+    return {};
+}
+
 dxil::ShaderPtr baselineOf(const dxil::Shader& shader, const Recipe& recipe, const Contents& contents) {
     const auto isAlike = [&](const dxil::ShaderPtr& other) { return other->path == shader.path; };
     if (recipe.baseline.empty()) {
         const auto previous = std::ranges::find_if(contents.previous, isAlike);
         return previous == contents.previous.end() ? nullptr : *previous;
     }
-    llvm::SmallString<256> path(recipe.baseline);
-    if (llvm::sys::fs::is_directory(path))
-        llvm::sys::path::append(path, fileName(shader.path));
-    const dxil::ShaderPtr baseline = llvm::expectedToOptional(input::loadShader(path.str().str())).value_or(nullptr);
+    const std::string path =
+        llvm::sys::fs::is_directory(recipe.baseline) ? namesakeIn(recipe.baseline, shader.path) : recipe.baseline;
+    const dxil::ShaderPtr baseline = llvm::expectedToOptional(input::loadShader(path)).value_or(nullptr);
     return baseline && (baseline->stage == shader.stage || contents.shaders.size() == 1) ? baseline : nullptr;
 }
 
@@ -90,7 +101,7 @@ Shaders listMembers(Pipeline& pipeline, const Contents& contents, const Shaders&
     Shaders baselines;
     for (const auto [original, shader] : llvm::zip(contents.shaders, shown)) {
         const dxil::ShaderPtr& baseline = baselines.emplace_back(baselineOf(*original, pipeline.recipe, contents));
-        Member& member = pipeline.members.emplace_back(memberOf(*shader, findings));
+        Member& member = pipeline.members.emplace_back(summaryOf(*shader, findings));
         member.differsFromBaseline = baseline && !changesBetween(*baseline, *original).empty();
     }
     return baselines;

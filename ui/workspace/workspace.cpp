@@ -145,6 +145,13 @@ Pipeline* Workspace::find(uint64_t id) {
     return found != pipelines_.end() && found->id == id ? &*found : nullptr;
 }
 
+std::vector<std::string> Workspace::viewIds() const {
+    std::vector<std::string> ids = {std::string(kSourceTab)};
+    for (const Tab& tab : tabs_)
+        ids.emplace_back(tab.id);
+    return ids;
+}
+
 bool Workspace::showsSource() const {
     const Pipeline* pipeline = active();
     return pipeline && pipeline->recipe.isSource() && pipeline->contents && (place_.view == kSourceTab || !scene_);
@@ -158,6 +165,10 @@ Tab* Workspace::currentTab() {
 }
 
 void Workspace::goTo(Place place) {
+    if (!place.view.empty() && !llvm::is_contained(viewIds(), place.view))
+        toasts.push_back(
+            {text("There is no view called \"{}\"; choose {}", std::exchange(place.view, {}), listed(viewIds(), "or")),
+             true});
     if (place == place_)
         return;
     if (active())

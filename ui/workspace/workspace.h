@@ -72,6 +72,7 @@ public:
     /// Null while there is no shader to show. It stays the previous one while a new pipeline loads.
     const ScenePtr& scene() const { return scene_; }
     std::vector<Tab>& tabs() { return tabs_; }
+    std::vector<std::string> viewIds() const;
     bool showsSource() const;
     /// Null without a scene, and on the Source tab.
     Tab* currentTab();

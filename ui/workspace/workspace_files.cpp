@@ -97,8 +97,9 @@ void Workspace::showOpened(uint64_t id, const std::string& usualView, const Open
 }
 
 void Workspace::openRecipes(std::vector<Recipe> recipes, Place place, size_t shown) {
+    const std::string name = text("Opening {}", counted(recipes.size(), "pipeline"));
     jobs_.start(
-        text("Opening {}", counted(recipes.size(), "pipeline")),
+        name,
         [this, recipes = std::move(recipes), place = std::move(place), shown](Progress& progress) -> Jobs::Finish {
             return [this, listed = listRecipes(recipes, progress), place, shown] {
                 const std::vector<uint64_t> ids = adopt(listed);

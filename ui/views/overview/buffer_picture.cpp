@@ -72,15 +72,21 @@ Explanation explainPadding(const ConstantBuffer& buffer, uint32_t offset, uint32
     return explanation;
 }
 
+/// ".color" for "lights[3].color".
+std::string tailOf(const std::string& name) {
+    const size_t dot = name.rfind('.');
+    return dot == std::string::npos ? "" : name.substr(dot);
+}
+
 class BufferDrawer {
 public:
     BufferDrawer(const ConstantBuffer& buffer, Picture& picture, float width)
         : buffer_(buffer), picture_(picture), width_(width) {}
 
     void drawRows(float top, size_t lanes) {
-        constexpr size_t kLeastInLane = 6;
+        constexpr size_t kMostUnsplit = 9;
         const std::vector<Stretch> stretches = foldRows();
-        const size_t perLane = std::max((stretches.size() + lanes - 1) / lanes, kLeastInLane);
+        const size_t perLane = stretches.size() <= kMostUnsplit ? kMostUnsplit : (stretches.size() + lanes - 1) / lanes;
         for (const auto [index, stretch] : llvm::enumerate(stretches)) {
             const size_t lane = index / perLane;
             const Point at = {width_ * lane, top + (kRow + 2) * (index % perLane)};
@@ -152,7 +158,8 @@ private:
                          .border = isUnused ? color.soft() : color,
                          .radius = 3});
         const Font font = textWidth(field.name, Font::Small) > rect.width - 6 ? Font::Tiny : Font::Small;
-        picture_.add(Label{rect.inset(2, 0), field.name, font, isUnused ? Role::DimText : Role::Text, Align::Center});
+        picture_.add(Label{rect.inset(2, 0), field.name, font, isUnused ? Role::DimText : Role::Text, Align::Center,
+                           tailOf(field.name)});
         addRegion(field.name, rect, [&buffer = buffer_, &field] { return explainField(buffer, field); });
     }
 

@@ -1,0 +1,9 @@
+// dxc table.ps.dxil: -T ps_6_0 -E main
+tbuffer Bones : register(t1) {
+    float weight;
+    float4 rotations[8];
+};
+
+float4 main(uint bone : BONE) : SV_Target {
+    return rotations[bone] * weight;
+}
