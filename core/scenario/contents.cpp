@@ -147,7 +147,11 @@ private:
         const uint32_t line = unit % registers;
         const bool holdsRows = usage_.matrixRows.contains(start / dxil::kBufferRowBytes) ||
                                (!member.dimensions.empty() && usage_.matrixRows.contains(Usage::kAnyRegister));
-        return holdsRows ? matrix[line] : Float4{matrix[0][line], matrix[1][line], matrix[2][line], matrix[3][line]};
+        Float4 values{};
+        // Three decimals are enough for a camera, and easier to edit. Adding 0 turns -0 into 0.
+        for (size_t place = 0; place < values.size(); ++place)
+            values[place] = std::round(1000 * (holdsRows ? matrix[line][place] : matrix[place][line])) / 1000 + 0.0F;
+        return values;
     }
 
     Filler& filler_;

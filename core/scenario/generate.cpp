@@ -108,6 +108,10 @@ Draw drawFor(std::span<const dxil::ShaderPtr> shaders, std::span<const StageCode
         draw.controlPoints = std::max(tessellated->tessellation.inputControlPoints, 1U);
     } else if (const dxil::EntryPoint* geometry = findStage(shaders, Stage::Geometry)) {
         draw.topology = topologyFor(geometry->geometry.input);
+    } else if (stages.front().entry->stage == Stage::Vertex && !writesPosition(*stages.front().entry)) {
+        // It was written to feed a hull shader, and the stand-ins for tessellation supply a position.
+        draw.topology = Topology::Patches;
+        draw.controlPoints = 3;
     }
     draw.mesh = meshFor(stages, tessellated);
     if (tessellated && stages.front().entry->stage == Stage::Vertex)

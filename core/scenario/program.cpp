@@ -26,7 +26,7 @@ Error addStandIns(Program& program, std::vector<dxil::Shader> standIns, bool nee
 }
 
 Error prepareDraw(Program& program, const Draw& draw, bool willPatch) {
-    DXLENS_ASSIGN(std::vector<dxil::Shader> standIns, makeStandIns(program.shaders));
+    DXLENS_ASSIGN(std::vector<dxil::Shader> standIns, makeStandIns(program.shaders, draw.controlPoints));
     DXLENS_TRY(addStandIns(program, std::move(standIns), willPatch));
     DXLENS_ASSIGN(const std::vector<StageCode> stages, graphicsStages(program.shaders));
     DXLENS_TRY(checkDraw(draw, stages));
@@ -36,7 +36,7 @@ Error prepareDraw(Program& program, const Draw& draw, bool willPatch) {
         DXLENS_ASSIGN(program.vertices, vertexDataOf(draw, stages.front().entry->inputs()));
     }
     const dxil::EntryPoint& last = *stages[stages.size() - 2].entry;
-    if (std::ranges::count(last.outputs(), dxil::SemanticKind::Position, &dxil::SignatureElement::kind) == 0)
+    if (!writesPosition(last))
         program.notes.push_back(
             text("The {} shader has no SV_Position, so nothing is drawn.", dxil::nameOf(last.stage)));
     return Error::success();

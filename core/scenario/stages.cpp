@@ -34,6 +34,10 @@ const dxil::EntryPoint* findStage(std::span<const dxil::ShaderPtr> shaders, Stag
     return candidates.empty() ? nullptr : candidates.front().entry;
 }
 
+bool writesPosition(const dxil::EntryPoint& entry) {
+    return std::ranges::count(entry.outputs(), dxil::SemanticKind::Position, &dxil::SignatureElement::kind) > 0;
+}
+
 Expected<std::vector<StageCode>> graphicsStages(std::span<const dxil::ShaderPtr> shaders) {
     using enum Stage;
     std::vector<StageCode> stages;

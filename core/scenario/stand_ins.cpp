@@ -111,6 +111,23 @@ dxil::Shader vertexStandIn(const dxil::Shader& model, const EntryPoint& next) {
     return writer.finish();
 }
 
+/// The interface of a domain shader that takes a vertex shader's outputs as they are.
+EntryPoint triangleDomainAfter(const EntryPoint& vertex, uint32_t controlPoints) {
+    const auto factors = [](SemanticKind kind, const std::vector<uint32_t>& indices, int32_t row) {
+        return SignatureElement{.semantic = std::string(dxil::nameOf(kind)),
+                                .indices = indices,
+                                .kind = kind,
+                                .rows = static_cast<uint32_t>(indices.size()),
+                                .startRow = row,
+                                .startCol = 3};
+    };
+    EntryPoint domain{.tessellation = {.inputControlPoints = controlPoints, .domain = dxil::TessDomain::Triangle}};
+    domain.signature(SignatureKind::Input) = passedOn(vertex.outputs());
+    domain.signature(SignatureKind::PatchConstant) = {factors(SemanticKind::TessFactor, {0, 1, 2}, 0),
+                                                      factors(SemanticKind::InsideTessFactor, {0}, 3)};
+    return domain;
+}
+
 dxil::Shader hullStandIn(const dxil::Shader& model, const EntryPoint& domain) {
     StandInWriter writer(Stage::Hull, model);
     writer.declare(SignatureKind::Input, domain.inputs());
@@ -277,7 +294,7 @@ dxil::Shader pixelStandIn(const dxil::Shader& model, const EntryPoint& previous)
 
 }  // namespace
 
-Expected<std::vector<dxil::Shader>> makeStandIns(std::span<const dxil::ShaderPtr> shaders) {
+Expected<std::vector<dxil::Shader>> makeStandIns(std::span<const dxil::ShaderPtr> shaders, uint32_t controlPoints) {
     using enum Stage;
     DXLENS_ASSIGN(const std::vector<StageCode> given, graphicsStages(shaders));
     const dxil::Shader& model = *given.front().shader;
@@ -295,6 +312,8 @@ Expected<std::vector<dxil::Shader>> makeStandIns(std::span<const dxil::ShaderPtr
         standIns.push_back(meshStandIn(model, first({Pixel})));
     if (first({Mesh}) && first({Mesh})->payloadBytes > 0 && !first({Amplification}))
         standIns.push_back(amplificationStandIn(model, *first({Mesh})));
+    if (controlPoints != 0 && first({Vertex}) && !first({Hull, Domain, Geometry}))
+        standIns.push_back(hullStandIn(model, triangleDomainAfter(*first({Vertex}), controlPoints)));
     if (first({Hull}) && !first({Domain}))
         standIns.push_back(domainStandIn(model, *first({Hull}), first({Geometry, Pixel})));
     if (first({Domain}) && !first({Hull}))

@@ -22,6 +22,7 @@ const Case kCases[] = {
     {{"examples/pbr_forward.vs.dxil", "examples/pbr_forward.ps.dxil"}, "", "repack"},
     {{"examples/pbr_forward.ps.dxil"}, "The vertex shader is a stand-in.", "repack"},
     {{"examples/skinned_gbuffer.vs.dxil"}, "The pixel shader is a stand-in.", "repack"},
+    {{"examples/pn_triangles.vs.dxil"}, "The hull, domain and pixel shaders are stand-ins.", "urb"},
     {{"examples/pn_triangles.hs.dxil"}, "The domain, vertex and pixel shaders are stand-ins.", "urb"},
     {{"examples/pn_triangles.ds.dxil"}, "The hull, vertex and pixel shaders are stand-ins.", "urb"},
     {{"run/draw_gs_sprites.gs.dxil"}, "The vertex and pixel shaders are stand-ins.", "none"},

@@ -28,7 +28,7 @@ double centreOfLastRun(const Window& window, uint32_t channel) {
 TEST(RunView, ShowsEachViewOfBothRunsAndReadsAPixel) {
     Window window({"run/view_vs_two.run.json"}, "run");
     EXPECT_THAT(window.text(), HasSubstr("Before and after repack, the results agree"));
-    EXPECT_THAT(window.text(), HasSubstr("✓ identical"));
+    EXPECT_THAT(window.text(), HasSubstr("✓ agrees"));
     window.click("image/After repack, view 1");
     EXPECT_THAT(window.inspector(), HasSubstr("view 1\nImage: SV_Target0\nOriginal: "));
     window.click("Show/Difference");

@@ -87,7 +87,7 @@ std::vector<ImageTile> tilesOf(const OutputPair& pair, ImageChoice choice, uint3
         if (shows(ImageChoice::Patched))
             tiles.push_back(ImageTile::of(text("After {}{}", pair.model.report->passes, place), *pair.patched, layer));
         if (shows(ImageChoice::Patched) && !pair.difference())
-            tiles.back().remark = "✓ identical";
+            tiles.back().remark = "✓ agrees";
         if (!shows(ImageChoice::Difference))
             continue;
         tiles.push_back(ImageTile::of("Difference" + place, difference ? *difference : pair.original, layer));
