@@ -6,6 +6,7 @@
 
 #include <llvm/ADT/DenseSet.h>
 #include <llvm/ADT/STLExtras.h>
+#include <utility>
 
 namespace dxlens::viewid {
 namespace {
@@ -114,36 +115,47 @@ private:
 
     bool isSound() const { return mode_ == Mode::Sound; }
 
+    /// One walk over the code finds the callees too; a large shader does not fit the cache, so each walk counts.
     void scanPass(FunctionId root, bool isPatchConstantPass) {
-        if (!root)
-            return;
-        for (const FunctionId function : ir::reachableFunctions(module_, root)) {
-            FunctionFacts& facts = functions_[function.index];
-            const bool isNew = !facts.control;
-            facts.isInPass[isPatchConstantPass] = true;
-            if (isNew)
-                facts.control = std::make_unique<ControlDependence>(module_, function);
-            for (const ValueId instruction : module_.instructions(function)) {
-                if (isNew)
-                    scanInstruction(instruction, facts);
-                scanStore(instruction, isPatchConstantPass);
-            }
+        llvm::SmallVector<FunctionId> pending = {root};
+        while (!pending.empty()) {
+            const FunctionId function = pending.pop_back_val();
+            if (!function || !module_[function].isDefined() ||
+                std::exchange(functions_[function.index].isInPass[isPatchConstantPass], true))
+                continue;
+            for (const BlockId block : module_[function].blocks)
+                scanBlock(block, isPatchConstantPass, pending);
+            if (!functions_[function.index].control)
+                functions_[function.index].control = std::make_unique<ControlDependence>(module_, function);
         }
     }
 
-    void scanInstruction(ValueId instruction, FunctionFacts& facts) {
-        const ir::Value& value = module_[instruction];
-        if (value.op == Op::Ret)
-            facts.returns.push_back(instruction);
-        if (value.op != Op::Call || !isSound())
-            return;
-        const DxOp op = dxil::opcodeOf(module_, instruction);
+    void scanBlock(BlockId block, bool isPatchConstantPass, llvm::SmallVector<FunctionId>& callees) {
+        FunctionFacts& facts = functions_[module_[block].function.index];
+        const bool isFirstScan = !facts.control;
+        for (const ValueId instruction : module_.instructions(block)) {
+            const ir::Value& value = module_[instruction];
+            if (value.op == Op::Ret && isFirstScan)
+                facts.returns.push_back(instruction);
+            if (value.op != Op::Call)
+                continue;
+            if (module_[value.callee].isDefined())
+                callees.push_back(value.callee);
+            else if (module_.typeOf(instruction).isVoid())
+                scanStore(instruction, isPatchConstantPass);
+            if (isFirstScan && isSound())
+                scanCall(instruction);
+        }
+    }
+
+    void scanCall(ValueId call) {
+        const DxOp op = dxil::opcodeOf(module_, call);
         if (op == DxOp::None)
-            functions_[value.callee.index].calls.push_back(instruction);
+            functions_[module_[call].callee.index].calls.push_back(call);
         else if (shapesTopology(op))
-            topologyOps_.push_back(instruction);
+            topologyOps_.push_back(call);
         else
-            hidden_.addWriter(shader_, instruction, op);
+            hidden_.addWriter(shader_, call, op);
     }
 
     void scanStore(ValueId instruction, bool isPatchConstantPass) {
