@@ -27,23 +27,37 @@ public:
     }
 
 private:
-    dxil::ShaderPtr load(const std::string& path) const {
-        Expected<dxil::ShaderPtr> shader = input::loadShader(path);
-        if (shader)
-            return *shader;
-        reportBadFile(path, shader.takeError(), asJson_);
-        return nullptr;
+    std::optional<input::InputFile> load(const std::string& path) const {
+        Expected<input::InputFile> file = input::loadFile(path);
+        if (file && file->shaders.size() > 1)
+            file = failure("{}: holds several shaders; save them with `dxlens extract` and compare the folders", path);
+        if (file)
+            return std::move(*file);
+        reportBadFile(path, file.takeError(), asJson_);
+        return std::nullopt;
     }
 
     Expected<ExitStatus> compareFiles() const {
-        const dxil::ShaderPtr before = load(beforePath_);
-        const dxil::ShaderPtr after = load(afterPath_);
+        const std::optional<input::InputFile> before = load(beforePath_);
+        const std::optional<input::InputFile> after = load(afterPath_);
         if (!before || !after)
             return ExitStatus::Unusable;
-        DXLENS_ASSIGN(const diff::ShaderDiff result, diff::compare(*before, *after));
-        print(asJson_ ? report::toLine(report::diffJson(result, *before, *after))
-                      : report::diffText(result, *before, *after, contextRows_));
-        return result.isEmpty() ? ExitStatus::Fine : ExitStatus::Finding;
+        if (before->shaders.size() != after->shaders.size())
+            return failure("{} and {} are a shader and a root signature; name two of a kind", beforePath_, afterPath_);
+        if (before->shaders.empty())
+            return show(within(text("{} or {}", beforePath_, afterPath_),
+                               diff::compareRootSignatures(before->rootSignature, after->rootSignature)),
+                        {.path = beforePath_}, {.path = afterPath_});
+        return show(diff::compare(*before->shaders[0], *after->shaders[0]), *before->shaders[0], *after->shaders[0]);
+    }
+
+    Expected<ExitStatus> show(Expected<diff::ShaderDiff> result, const dxil::Shader& before,
+                              const dxil::Shader& after) const {
+        if (!result)
+            return result.takeError();
+        print(asJson_ ? report::toLine(report::diffJson(*result, before, after))
+                      : report::diffText(*result, before, after, contextRows_));
+        return result->isEmpty() ? ExitStatus::Fine : ExitStatus::Finding;
     }
 
     Expected<ExitStatus> compareFolders() const {

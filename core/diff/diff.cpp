@@ -92,4 +92,16 @@ Expected<ShaderDiff> compare(const dxil::Shader& before, const dxil::Shader& aft
     return result;
 }
 
+Expected<ShaderDiff> compareRootSignatures(Bytes before, Bytes after) {
+    const auto outline = [](Bytes bytes) -> Expected<std::vector<Section>> {
+        if (bytes.empty())
+            return std::vector<Section>();
+        DXLENS_ASSIGN(const container::RootSignature signature, container::readRootSignature(bytes));
+        return std::vector{outlineOf(signature)};
+    };
+    DXLENS_ASSIGN(const std::vector<Section> beforeOutline, outline(before));
+    DXLENS_ASSIGN(const std::vector<Section> afterOutline, outline(after));
+    return ShaderDiff{.sections = compareOutlines(beforeOutline, afterOutline)};
+}
+
 }  // namespace dxlens::diff

@@ -33,4 +33,7 @@ struct ShaderDiff {
 Expected<ShaderDiff> compare(const dxil::Shader& before, const dxil::Shader& after,
                              Kinship kinship = Kinship::Unrelated);
 
+/// Of two serialized root signatures. An empty one stands for none.
+Expected<ShaderDiff> compareRootSignatures(Bytes before, Bytes after);
+
 }  // namespace dxlens::diff

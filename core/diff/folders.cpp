@@ -18,11 +18,7 @@ Error compareFiles(const std::string& beforePath, const std::string& afterPath, 
         return Error::success();
     DXLENS_ASSIGN(const input::InputFile before, input::loadBytes(beforePath, beforeBytes));
     DXLENS_ASSIGN(const input::InputFile after, input::loadBytes(afterPath, afterBytes));
-    if (before.rootSignature != after.rootSignature)
-        result.shader.sections.push_back(
-            {.after{Topic::Resources, "Root signature"},
-             .changes{{Status::Changed, "contents", counted(before.rootSignature.size(), "byte"),
-                       counted(after.rootSignature.size(), "other byte")}}});
+    DXLENS_ASSIGN(result.shader, within(afterPath, compareRootSignatures(before.rootSignature, after.rootSignature)));
     if (before.shaders.size() != after.shaders.size())
         result.shader.sections.push_back({.after{Topic::Properties, "File"},
                                           .changes{{Status::Changed, "shaders", std::to_string(before.shaders.size()),

@@ -221,11 +221,7 @@ private:
             return Error::success();
         DXLENS_ASSIGN(const container::RootSignature signature,
                       within(shader_.path, container::readRootSignature(*part)));
-        begin(Topic::Resources, "Root signature");
-        const std::string lines = toHlsl(signature);
-        for (const llvm::StringRef line : llvm::split(lines, '\n'))
-            if (!line.empty())
-                add(line.rtrim(", ").str(), text("item {}", sections_.back().items.size()));
+        sections_.push_back(outlineOf(signature));
         return Error::success();
     }
 
@@ -267,6 +263,16 @@ std::string_view nameOf(Topic topic) {
 
 Expected<std::vector<Section>> outlineOf(const Shader& shader, bool usesReflection) {
     return Outliner(shader, usesReflection).run();
+}
+
+Section outlineOf(const container::RootSignature& signature) {
+    Section section{Topic::Resources, "Root signature"};
+    section.items.push_back({"version", std::string(nameOf(signature.version))});
+    const std::string lines = toHlsl(signature);
+    for (const llvm::StringRef line : llvm::split(lines, '\n'))
+        if (!line.empty())
+            section.items.push_back({line.rtrim(", ").str(), text("item {}", section.items.size())});
+    return section;
 }
 
 bool hasReflection(const Shader& shader) {

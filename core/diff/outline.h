@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/container/root_signature.h"
 #include "core/dxil/shader.h"
 
 // All that matters about a shader besides its code, as named items that can be compared and drawn in one way.
@@ -36,6 +37,8 @@ struct Section {
 /// Names of resources and the members of constant buffers come from reflection, which may be stripped. Without
 /// `usesReflection` they are left out, and resources go by their bindings.
 Expected<std::vector<Section>> outlineOf(const dxil::Shader& shader, bool usesReflection);
+
+Section outlineOf(const container::RootSignature& signature);
 
 bool hasReflection(const dxil::Shader& shader);
 

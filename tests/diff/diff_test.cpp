@@ -108,6 +108,12 @@ TEST(Diff, APatchIsPairedByItsIds) {
             EXPECT_EQ(row.before.instruction, row.after.instruction);
 }
 
+TEST(DiffCommand, ComparesRootSignatureFiles) {
+    const test::ProgramResult result = test::runDxlens({"diff", test::dataPath("features/root_signatures.v10.rts"),
+                                                        test::dataPath("features/root_signatures.v11.rts")});
+    EXPECT_THAT(result, FieldsAre(1, HasSubstr("1.0  ->  1.1"), ""));
+}
+
 TEST(DiffCommand, SummarizesFoldersAndGoesOnPastABadFile) {
     const test::ScratchFolder folder;
     const auto copy = [&](std::string_view from, std::string_view to, size_t size = ~size_t{0}) {

@@ -57,6 +57,12 @@ TEST(Parser, DeclaresIntrinsicsFromTheirCallsAndAppendsToNamedLists) {
     EXPECT_EQ(module.metadata.find("list").size(), 2U);
 }
 
+TEST(Parser, TakesAnyLineEnding) {
+    for (const std::string_view end : {"\n", "\r\n", "\r"})
+        EXPECT_THAT(test::errorOf(parseAssembly(text("; one{0}declare void @f(){0}declare void @f(){0}", end))),
+                    testing::StartsWith("line 3: @f is defined twice"));
+}
+
 TEST(Parser, NamesTheLineOfAFault) {
     EXPECT_EQ(refusalOfBody("\n%b = add i32 %a 1\nret void"), "line 3: expected ',', but found '1'");
     EXPECT_EQ(refusalOfBody("%b = fadd float %a, 1.0\nret void"),

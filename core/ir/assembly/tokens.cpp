@@ -59,9 +59,9 @@ Tokens::Tokens(llvm::StringRef source) {
     uint32_t line = 1;
     while (!source.empty()) {
         if (source.front() == ';') {
-            source = source.substr(source.find('\n'));
+            source = source.substr(source.find_first_of("\r\n"));
         } else if (llvm::isSpace(source.front()) || source.front() == '\0') {
-            line += source.front() == '\n' ? 1 : 0;
+            line += source.front() == '\n' || (source.front() == '\r' && !source.starts_with("\r\n")) ? 1 : 0;
             source = source.drop_front();
         } else {
             const bool startsLine = tokens_.empty() || tokens_.back().line != line;
@@ -134,6 +134,8 @@ bool Tokens::continuesList(llvm::StringRef closer, bool isFirst) {
 void Tokens::failExpecting(std::string_view what) {
     if (atEnd())
         fail("the text is truncated where {} should follow", what);
+    else if (!llvm::all_of(peek().spelling, llvm::isPrint))
+        fail("expected {}, but found a character that is not plain ASCII, such as a no-break space", what);
     else
         fail("expected {}, but found '{}'", what, peek().spelling.take_front(40).str());
 }

@@ -1,5 +1,6 @@
 #include "ui/views/diff/aligned_code.h"
 
+#include "ui/picture/font.h"
 #include "ui/widgets/drawing.h"
 #include "ui/widgets/listing.h"
 #include "ui/widgets/syntax.h"
@@ -19,7 +20,7 @@ void drawSide(Rect rect, const Line& line, bool isAfter) {
     const std::string& code = isAfter ? line.after : line.before;
     ImGui::PushClipRect({rect.x, rect.y - px(1)}, {rect.right(), rect.bottom()}, true);
     if (code.empty()) {
-        drawText({rect.x + px(26), rect.y}, line.reason, Role::DimText);
+        drawText({rect.x + px(26), rect.y}, elided(line.reason, rect.width / px(1) - 26, Font::Mono), Role::DimText);
     } else {
         static constexpr std::string_view kSigns[] = {"", "+", "−", "~"};
         drawText({rect.x, rect.y}, kSigns[static_cast<size_t>(line.row.status)], colorOf(line.row.status));

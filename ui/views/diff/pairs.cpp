@@ -58,7 +58,7 @@ public:
         float top = hasGrid ? addGrid(rows) + 6 : 0;
         size_t listedCount = 0;
         for (const diff::Change& change : pair_.changes) {
-            if (hasGrid && isInGrid(change.name))
+            if (hasGrid && showsInGrid(change.name))
                 continue;
             if (++listedCount > kMostListedChanges) {
                 picture_.add(
@@ -72,13 +72,19 @@ public:
     }
 
 private:
-    bool isInGrid(const std::string& name) const {
-        const auto isPlaced = [&](const diff::Item& item) { return item.name == name && item.area.length > 0; };
-        return std::ranges::any_of(pair_.before.items, isPlaced) || std::ranges::any_of(pair_.after.items, isPlaced);
+    /// Whether the item has moved, grown, come or gone. A new type or mode alone leaves both grids alike.
+    bool showsInGrid(const std::string& name) const {
+        const auto cellsIn = [&](const diff::Section& section) {
+            const auto found = std::ranges::find(section.items, name, &diff::Item::name);
+            const diff::Area area = found == section.items.end() ? diff::Area{} : found->area;
+            return std::tuple(area.start, area.length, area.rows);
+        };
+        return cellsIn(pair_.before) != cellsIn(pair_.after);
     }
 
     void addRegion(Rect rect, const diff::Change& change) {
-        picture_.add(Region{.name = text("{}/{}", section_.title, change.name),
+        const std::string name = text("{}/{}", section_.title, change.name);
+        picture_.add(Region{.name = picture_.findRegion(name) ? name + " in words" : name,
                             .rect = rect,
                             .subject = subjectOf(section_, change.name),
                             .explain = [&section = section_, change] { return explain(section, change); }});
