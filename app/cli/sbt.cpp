@@ -55,8 +55,12 @@ public:
                            files_.front());
         DXLENS_ASSIGN(const report::TablesReport result, buildReport(state));
         warnAbout(state, result.tables);
+        warnOfLostBits("--ray-contribution", rayContribution_, 4);
+        warnOfLostBits("--multiplier", multiplier_, 4);
+        warnOfLostBits("--miss-index", missIndex_, 16);
+        warnOfLostBits("--instance", instance_, 24);
         if (wantsStructs_)
-            print(raytracing::recordStructs(state, result.tables.records));
+            print(raytracing::tableStructs(state, result.tables));
         else
             print(wantsJson_ ? report::toLine(report::shaderTablesJson(state, result))
                              : report::shaderTablesText(state, result));
@@ -120,6 +124,12 @@ private:
             if (record.layout.size > raytracing::kMaxRecordBytes)
                 complain(text("The record of {} takes {} bytes, and D3D12 allows {}.", state.exports[record.owner].name,
                               record.layout.size, raytracing::kMaxRecordBytes));
+    }
+
+    static void warnOfLostBits(std::string_view option, std::optional<uint32_t> value, uint32_t bits) {
+        if (value && *value >> bits != 0)
+            complain(text("D3D12 takes only the low {} bits of {}, so {} counts as {}", bits, option, *value,
+                          *value % (1U << bits)));
     }
 
     std::vector<std::string> files_;

@@ -1,4 +1,5 @@
 #include "core/container/container.h"
+#include "core/container/root_signature_source.h"
 #include "core/container/root_signature_text.h"
 #include "core/container/root_signature_words.h"
 #include "core/support/files.h"
@@ -12,51 +13,10 @@ namespace {
 
 using dxil::ResourceClass;
 
-/// Characters of the language, each with its place in the source.
-struct Excerpt {
-    std::string characters;
-    std::vector<size_t> origins;
-
-    void add(char character, size_t origin) {
-        characters += character;
-        origins.push_back(origin);
-    }
-};
-
-/// Gives the position of the closing quote.
-size_t copyLiteral(std::string_view source, size_t opening, Excerpt& excerpt) {
-    size_t at = opening + 1;
-    for (; at < source.size() && source[at] != '"'; ++at) {
-        const bool isEscape = source[at] == '\\';  // a continued line, or white space such as \n
-        excerpt.add(isEscape ? ' ' : source[at], at);
-        at += isEscape ? 1 : 0;
-    }
-    return at;
-}
-
-/// The string literals of `source`, joined; if it has none, all that is no comment.
-Excerpt languageIn(std::string_view source) {
-    Excerpt bare;
-    std::optional<Excerpt> quoted;
-    for (size_t at = 0; at < source.size(); ++at) {
-        const std::string_view rest = source.substr(at);
-        if (rest.starts_with("//") || rest.starts_with("/*")) {
-            const std::string_view closer = rest[1] == '/' ? "\n" : "*/";
-            bare.add(' ', at);
-            at = std::min(source.find(closer, at + 2), source.size()) + closer.size() - 1;
-        } else if (rest.front() == '"') {
-            at = copyLiteral(source, at, quoted ? *quoted : quoted.emplace());
-        } else {
-            bare.add(rest.front(), at);
-        }
-    }
-    return quoted ? *quoted : bare;
-}
-
 /// After the first fault every token is empty, which ends all loops; so only `parse` checks for one.
 class Parser {
 public:
-    explicit Parser(std::string_view source) : source_(source), excerpt_(languageIn(source)) { advance(); }
+    Parser(std::string_view source, Excerpt excerpt) : source_(source), excerpt_(std::move(excerpt)) { advance(); }
 
     Expected<RootSignature> parse() {
         if (!token_.empty()) {
@@ -91,10 +51,8 @@ private:
 
     void fail(std::string_view message) {
         if (fault_.empty()) {
-            const std::string_view before =
-                source_.substr(0, start_ < excerpt_.origins.size() ? excerpt_.origins[start_] : source_.size());
-            fault_ = text("line {}, column {}: {}", std::ranges::count(before, '\n') + 1,
-                          before.size() - (before.rfind('\n') + 1) + 1, message);
+            const size_t offset = start_ < excerpt_.origins.size() ? excerpt_.origins[start_] : source_.size();
+            fault_ = text("{}: {}", placeInSource(source_, offset), message);
         }
         token_ = {};
     }
@@ -330,6 +288,11 @@ private:
     RootSignature signature_;
 };
 
+Expected<RootSignature> parseSource(std::string_view source, std::optional<bool> isLocal) {
+    DXLENS_ASSIGN(Excerpt excerpt, findRootSignatureText(source, isLocal));
+    return Parser(source, std::move(excerpt)).parse();
+}
+
 /// Text never has three NULs in a row, and a small version number always does.
 bool isSerialized(Bytes bytes) {
     return isContainer(bytes) || (bytes.size() >= 4 && ByteReader(bytes).u32() < 0x100);
@@ -338,7 +301,7 @@ bool isSerialized(Bytes bytes) {
 }  // namespace
 
 Expected<RootSignature> parseRootSignature(std::string_view source) {
-    return Parser(source).parse();
+    return parseSource(source, std::nullopt);
 }
 
 Expected<RootSignature> loadRootSignature(const std::string& path, uint32_t impliedFlags) {
@@ -348,7 +311,8 @@ Expected<RootSignature> loadRootSignature(const std::string& path, uint32_t impl
     DXLENS_ASSIGN(const std::string source, within(path, decodeText(bytes)));
     if (llvm::StringRef(source).trim().empty())
         return failure("{}: the file is empty; write RootFlags(0) for a root signature without parameters", path);
-    DXLENS_ASSIGN(RootSignature signature, within(path, parseRootSignature(source)));
+    DXLENS_ASSIGN(RootSignature signature,
+                  within(path, parseSource(source, (impliedFlags & kLocalRootSignature) != 0)));
     signature.flags |= impliedFlags;
     return signature;
 }

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/dxil/constant_buffers.h"
-#include "core/raytracing/records.h"
+#include "core/raytracing/shader_tables.h"
 
 #include <map>
 
@@ -36,5 +36,7 @@ private:
 
 /// A header for C11 and C++ with one struct for each record, and assertions of every offset and size.
 std::string recordStructs(const StateObject& state, std::span<const Record> records);
+/// The same for all records, followed by the start and stride of each table.
+std::string tableStructs(const StateObject& state, const ShaderTables& tables);
 
 }  // namespace dxlens::raytracing

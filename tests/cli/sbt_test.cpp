@@ -38,6 +38,18 @@ TEST(Sbt, FindsTheRecordOfARayInTheUsersOwnTable) {
     EXPECT_EQ(report["selects"]["miss"]["export"], "ShadowMiss");
 }
 
+TEST(Sbt, SaysWhenANumberLosesBits) {
+    const std::string library = dataPath("examples/path_tracer.lib.dxil");
+    EXPECT_THAT(runDxlens({"sbt", library, "--multiplier", "18"}).errors, HasSubstr("18 counts as 2"));
+    EXPECT_EQ(runDxlens({"sbt", library, "--multiplier", "15"}).errors, "");
+}
+
+TEST(Sbt, PutsTheChosenStrideIntoTheCHeader) {
+    EXPECT_THAT(
+        runDxlens({"sbt", dataPath("examples/path_tracer.lib.dxil"), "--hit-stride", "128", "--c-structs"}).output,
+        AllOf(HasSubstr("HIT_TABLE_START = 192,"), HasSubstr("HIT_TABLE_STRIDE = 128,")));
+}
+
 TEST(Sbt, DecodesADumpWithAStateObjectFile) {
     const test::ScratchFolder folder;
     const std::string dump = folder.write("hit.bin", std::string(32, '\1') + '\x18' + std::string(63, '\0'));

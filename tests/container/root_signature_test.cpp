@@ -102,6 +102,36 @@ TEST(RootSignatureText, TakesTheFormsThatHlslSourceHas) {
               StaticSampler{.mipLodBias = -0.5F});
 }
 
+TEST(RootSignatureText, IsFoundInAWholeShaderFile) {
+    const test::ScratchFolder folder;
+    const std::string path = folder.write("scene.hlsl", R"x(
+        #include "common.hlsli"
+        GlobalRootSignature frame = {"UAV(u0)"};
+        LocalRootSignature material = {"SRV(t0)," // the vertices
+                                       "CBV(b0)"};
+        TriangleHitGroup group = {"", "Shade"};
+        [shader("closesthit")] void Shade() {})x");
+    EXPECT_EQ(valueOf(loadRootSignature(path)), parsed("UAV(u0)"));
+    EXPECT_EQ(valueOf(loadRootSignature(path, kLocalRootSignature)),
+              parsed("RootFlags(LOCAL_ROOT_SIGNATURE), SRV(t0), CBV(b0)"));
+    EXPECT_EQ(parsed("#include \"a.h\"\n#define RS \"SRV(t0)\" // one\nfloat x;"), parsed("SRV(t0)"));
+    EXPECT_THAT(errorOf(loadRootSignature(folder.write("global.hlsl", "GlobalRootSignature g = {\"UAV(u0)\"};"),
+                                          kLocalRootSignature)),
+                HasSubstr("no string here is a local root signature"));
+}
+
+TEST(RootSignatureText, IsNotGuessedFromMacrosOrAmongSeveral) {
+    const std::pair<std::string_view, std::string_view> cases[] = {
+        {"#define MESH \"SRV(t0),\"\n#define RS \"CBV(b0),\" MESH \"UAV(u0)\"",
+         "line 2, column 12: the root signature uses the macro MESH"},
+        {"#include \"mesh.h\"\nLocalRootSignature l = {MESH \"CBV(b0)\"};", "the macro MESH"},
+        {"#define RS \"CBV(b0)\" \\\n MORE", "the macro MORE"},
+        {"#define A \"SRV(t0)\"\n#define B \"SRV(t1)\"", "there are 2 root signatures"},
+    };
+    for (const auto& [source, message] : cases)
+        EXPECT_THAT(errorOf(parseRootSignature(source)), HasSubstr(message));
+}
+
 TEST(RootSignatureText, ErrorsGiveThePlace) {
     const std::pair<std::string_view, std::string_view> cases[] = {
         {"SRV(t0),\n  CBV(t1)", "line 2, column 7: expected a register such as b0"},

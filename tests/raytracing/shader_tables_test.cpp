@@ -3,7 +3,7 @@
 #include "core/support/files.h"
 #include "tests/raytracing/libraries.h"
 
-// What `recordStructs` gives for the two libraries below. Including it has the compiler check its assertions.
+// What `tableStructs` gives for the two libraries below. Including it has the compiler check its assertions.
 #include "tests/data/records/records.inc"
 
 #include <gmock/gmock.h>
@@ -132,7 +132,16 @@ TEST(TableDump, DecodesFieldsAndRecognisesLaterRecordsByTheirIdentifiers) {
 
 TEST(RecordStructs, AreTheOnesThatThisTestWasCompiledWith) {
     const LoadedState state({"examples/path_tracer.lib.dxil", "records/constants.lib.dxil"});
-    EXPECT_EQ(recordStructs(state, recordsOf(state)), valueOf(readTextFile(test::dataPath("records/records.inc"))));
+    EXPECT_EQ(tableStructs(state, valueOf(layOutTables(state))),
+              valueOf(readTextFile(test::dataPath("records/records.inc"))));
+}
+
+TEST(RecordStructs, KeepMatricesAndGaplessArraysWhole) {
+    const LoadedState state({"records/matrices.lib.dxil"});
+    EXPECT_THAT(recordStructs(state, recordsOf(state)),
+                testing::AllOf(HasSubstr("float world[3][4];"), HasSubstr("float bones[2][4][4];"),
+                               HasSubstr("float weights_0;\n    uint8_t padding212[12];\n    float weights_1;"),
+                               HasSubstr("float layers_1_tint[3];")));
 }
 
 TEST(RecordStructs, FillRecordsThatDecodeToTheSameValues) {

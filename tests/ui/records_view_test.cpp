@@ -35,6 +35,15 @@ TEST(RecordsView, DrawsRecordsToScaleWithinTheirRoom) {
     EXPECT_LT(picture.size().width, 800);
 }
 
+TEST(RecordsView, NamesATableThatIsNarrowBesideManyConstants) {
+    const Window window({"records/matrices.lib.dxil"}, "records", {1280, 720});
+    std::vector<std::string> labels;
+    for (const ui::Shape& shape : window.picture("records").shapes())
+        if (const auto* label = std::get_if<ui::Label>(&shape))
+            labels.push_back(label->text);
+    EXPECT_THAT(labels, testing::Contains("table"));
+}
+
 TEST(RecordsView, ShowsAResourceThatNothingBinds) {
     Window window({"examples/raytracing_mistakes.lib.dxil"}, "records");
     window.click("surfaceGroup/normalMap");

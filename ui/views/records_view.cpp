@@ -79,7 +79,7 @@ private:
 
     void drawLayout(const RecordsModel& model, const Frame& frame) {
         sameLineOrWrap();
-        copyButton("Copy C structs", [&] { return raytracing::recordStructs(model.state, model.tables.records); });
+        copyButton("Copy C structs", [&] { return raytracing::tableStructs(model.state, model.tables); });
         if (model.state.subobjects.empty()) {
             banner("This library has no subobjects, so its records show no arguments yet.", Role::Warning);
             if (link("Give its local root signatures and hit groups"))

@@ -7,7 +7,7 @@
 typedef struct PointLightRecord {
     uint8_t identifier[32];
     uint64_t Light; /* D3D12_GPU_VIRTUAL_ADDRESS */
-    uint8_t padding[24];
+    uint8_t padding40[24];
 } PointLightRecord;
 static_assert(offsetof(PointLightRecord, identifier) == 0, "identifier");
 static_assert(offsetof(PointLightRecord, Light) == 32, "Light");
@@ -16,7 +16,7 @@ static_assert(sizeof(PointLightRecord) == 64, "PointLightRecord");
 typedef struct RayGenRecord {
     uint8_t identifier[32];
     uint64_t parameter0; /* D3D12_GPU_VIRTUAL_ADDRESS */
-    uint8_t padding[24];
+    uint8_t padding40[24];
 } RayGenRecord;
 static_assert(offsetof(RayGenRecord, identifier) == 0, "identifier");
 static_assert(offsetof(RayGenRecord, parameter0) == 32, "parameter0");
@@ -25,7 +25,7 @@ static_assert(sizeof(RayGenRecord) == 64, "RayGenRecord");
 typedef struct ShadowMissRecord {
     uint8_t identifier[32];
     uint64_t parameter0; /* D3D12_GPU_VIRTUAL_ADDRESS */
-    uint8_t padding[24];
+    uint8_t padding40[24];
 } ShadowMissRecord;
 static_assert(offsetof(ShadowMissRecord, identifier) == 0, "identifier");
 static_assert(offsetof(ShadowMissRecord, parameter0) == 32, "parameter0");
@@ -34,9 +34,9 @@ static_assert(sizeof(ShadowMissRecord) == 64, "ShadowMissRecord");
 typedef struct SkyMissRecord {
     uint8_t identifier[32];
     float skyExposure;
-    uint8_t padding[4];
+    uint8_t padding36[4];
     uint64_t skyTable; /* D3D12_GPU_DESCRIPTOR_HANDLE */
-    uint8_t padding_5[16];
+    uint8_t padding48[16];
 } SkyMissRecord;
 static_assert(offsetof(SkyMissRecord, identifier) == 0, "identifier");
 static_assert(offsetof(SkyMissRecord, skyExposure) == 32, "skyExposure");
@@ -52,11 +52,10 @@ typedef struct IndexedRecord {
     double wide;
     uint64_t big;
     float scale;
-    uint8_t padding[4];
-    int32_t rows_0_[4];
-    int32_t rows_1_[4];
+    uint8_t padding72[4];
+    int32_t rows[2][4];
     float tail[3];
-    uint8_t padding_13[8];
+    uint8_t padding120[8];
 } IndexedRecord;
 static_assert(offsetof(IndexedRecord, identifier) == 0, "identifier");
 static_assert(offsetof(IndexedRecord, parameter0) == 32, "parameter0");
@@ -66,8 +65,7 @@ static_assert(offsetof(IndexedRecord, tag) == 50, "tag");
 static_assert(offsetof(IndexedRecord, wide) == 52, "wide");
 static_assert(offsetof(IndexedRecord, big) == 60, "big");
 static_assert(offsetof(IndexedRecord, scale) == 68, "scale");
-static_assert(offsetof(IndexedRecord, rows_0_) == 76, "rows_0_");
-static_assert(offsetof(IndexedRecord, rows_1_) == 92, "rows_1_");
+static_assert(offsetof(IndexedRecord, rows) == 76, "rows");
 static_assert(offsetof(IndexedRecord, tail) == 108, "tail");
 static_assert(sizeof(IndexedRecord) == 128, "IndexedRecord");
 
@@ -80,11 +78,10 @@ typedef struct NarrowRecord {
     double wide;
     uint64_t big;
     float scale;
-    uint8_t padding[4];
-    int32_t rows_0_[4];
-    int32_t rows_1_[4];
+    uint8_t padding72[4];
+    int32_t rows[2][4];
     float tail[3];
-    uint8_t padding_13[8];
+    uint8_t padding120[8];
 } NarrowRecord;
 static_assert(offsetof(NarrowRecord, identifier) == 0, "identifier");
 static_assert(offsetof(NarrowRecord, parameter0) == 32, "parameter0");
@@ -94,8 +91,7 @@ static_assert(offsetof(NarrowRecord, tag) == 50, "tag");
 static_assert(offsetof(NarrowRecord, wide) == 52, "wide");
 static_assert(offsetof(NarrowRecord, big) == 60, "big");
 static_assert(offsetof(NarrowRecord, scale) == 68, "scale");
-static_assert(offsetof(NarrowRecord, rows_0_) == 76, "rows_0_");
-static_assert(offsetof(NarrowRecord, rows_1_) == 92, "rows_1_");
+static_assert(offsetof(NarrowRecord, rows) == 76, "rows");
 static_assert(offsetof(NarrowRecord, tail) == 108, "tail");
 static_assert(sizeof(NarrowRecord) == 128, "NarrowRecord");
 
@@ -108,11 +104,10 @@ typedef struct TailRecord {
     double wide;
     uint64_t big;
     float scale;
-    uint8_t padding[4];
-    int32_t rows_0_[4];
-    int32_t rows_1_[4];
+    uint8_t padding72[4];
+    int32_t rows[2][4];
     float tail[3];
-    uint8_t padding_13[8];
+    uint8_t padding120[8];
 } TailRecord;
 static_assert(offsetof(TailRecord, identifier) == 0, "identifier");
 static_assert(offsetof(TailRecord, parameter0) == 32, "parameter0");
@@ -122,8 +117,7 @@ static_assert(offsetof(TailRecord, tag) == 50, "tag");
 static_assert(offsetof(TailRecord, wide) == 52, "wide");
 static_assert(offsetof(TailRecord, big) == 60, "big");
 static_assert(offsetof(TailRecord, scale) == 68, "scale");
-static_assert(offsetof(TailRecord, rows_0_) == 76, "rows_0_");
-static_assert(offsetof(TailRecord, rows_1_) == 92, "rows_1_");
+static_assert(offsetof(TailRecord, rows) == 76, "rows");
 static_assert(offsetof(TailRecord, tail) == 108, "tail");
 static_assert(sizeof(TailRecord) == 128, "TailRecord");
 
@@ -136,11 +130,10 @@ typedef struct WideRecord {
     double wide;
     uint64_t big;
     float scale;
-    uint8_t padding[4];
-    int32_t rows_0_[4];
-    int32_t rows_1_[4];
+    uint8_t padding72[4];
+    int32_t rows[2][4];
     float tail[3];
-    uint8_t padding_13[8];
+    uint8_t padding120[8];
 } WideRecord;
 static_assert(offsetof(WideRecord, identifier) == 0, "identifier");
 static_assert(offsetof(WideRecord, parameter0) == 32, "parameter0");
@@ -150,8 +143,7 @@ static_assert(offsetof(WideRecord, tag) == 50, "tag");
 static_assert(offsetof(WideRecord, wide) == 52, "wide");
 static_assert(offsetof(WideRecord, big) == 60, "big");
 static_assert(offsetof(WideRecord, scale) == 68, "scale");
-static_assert(offsetof(WideRecord, rows_0_) == 76, "rows_0_");
-static_assert(offsetof(WideRecord, rows_1_) == 92, "rows_1_");
+static_assert(offsetof(WideRecord, rows) == 76, "rows");
 static_assert(offsetof(WideRecord, tail) == 108, "tail");
 static_assert(sizeof(WideRecord) == 128, "WideRecord");
 
@@ -160,11 +152,11 @@ typedef struct meshGroupRecord {
     float alphaCutoff;
     float emission;
     uint32_t firstTriangle;
-    uint8_t padding[4];
+    uint8_t padding44[4];
     uint64_t meshTriangles; /* D3D12_GPU_VIRTUAL_ADDRESS */
     uint64_t meshVertices; /* D3D12_GPU_VIRTUAL_ADDRESS */
     uint64_t meshMapsTable; /* D3D12_GPU_DESCRIPTOR_HANDLE */
-    uint8_t padding_9[24];
+    uint8_t padding72[24];
 } meshGroupRecord;
 static_assert(offsetof(meshGroupRecord, identifier) == 0, "identifier");
 static_assert(offsetof(meshGroupRecord, alphaCutoff) == 32, "alphaCutoff");
@@ -180,11 +172,11 @@ typedef struct foliageGroupRecord {
     float alphaCutoff;
     float emission;
     uint32_t firstTriangle;
-    uint8_t padding[4];
+    uint8_t padding44[4];
     uint64_t meshTriangles; /* D3D12_GPU_VIRTUAL_ADDRESS */
     uint64_t meshVertices; /* D3D12_GPU_VIRTUAL_ADDRESS */
     uint64_t meshMapsTable; /* D3D12_GPU_DESCRIPTOR_HANDLE */
-    uint8_t padding_9[24];
+    uint8_t padding72[24];
 } foliageGroupRecord;
 static_assert(offsetof(foliageGroupRecord, identifier) == 0, "identifier");
 static_assert(offsetof(foliageGroupRecord, alphaCutoff) == 32, "alphaCutoff");
@@ -200,7 +192,7 @@ typedef struct sphereGroupRecord {
     uint64_t spheres; /* D3D12_GPU_VIRTUAL_ADDRESS */
     float sphereColor[4];
     float radiusScale;
-    uint8_t padding[4];
+    uint8_t padding60[4];
 } sphereGroupRecord;
 static_assert(offsetof(sphereGroupRecord, identifier) == 0, "identifier");
 static_assert(offsetof(sphereGroupRecord, spheres) == 32, "spheres");
@@ -209,3 +201,16 @@ static_assert(offsetof(sphereGroupRecord, radiusScale) == 56, "radiusScale");
 static_assert(sizeof(sphereGroupRecord) == 64, "sphereGroupRecord");
 
 #pragma pack(pop)
+
+/* Record i of a table is at start + i * stride; the stride may exceed a struct's size. */
+enum {
+    RAYGEN_TABLE_START = 0,
+    RAYGEN_TABLE_STRIDE = 64,
+    MISS_TABLE_START = 64,
+    MISS_TABLE_STRIDE = 64,
+    HIT_TABLE_START = 192,
+    HIT_TABLE_STRIDE = 96,
+    CALLABLE_TABLE_START = 512,
+    CALLABLE_TABLE_STRIDE = 128,
+    SHADER_TABLES_SIZE = 1152
+};

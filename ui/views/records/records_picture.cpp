@@ -200,7 +200,8 @@ private:
         const std::string detail =
             declared.isTable() ? counted(declared.ranges.size(), "range") : declared.registers().label();
         const Rect upper{rect.x + 3, rect.y + 1, rect.width - 6, rect.height / 2};
-        picture_.add(Label{upper, declared.label(), Font::Small, Role::Text, Align::Center, brief});
+        const Font font = textWidth(brief, Font::Small) <= upper.width ? Font::Small : Font::Tiny;
+        picture_.add(Label{upper, declared.label(), font, Role::Text, Align::Center, brief});
         picture_.add(Label{upper.moved({0, rect.height / 2 - 2}), fed.empty() ? "unused" : detail, Font::Tiny,
                            Role::DimText, Align::Center, detail.substr(0, detail.find_first_of(", "))});
         if (layout_.fields[parameter].size > kLongestDrawnBytes)

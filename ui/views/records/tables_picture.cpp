@@ -151,8 +151,8 @@ Picture layOutShaderTables(const RecordsModel& model, const RayIndices& ray, Siz
 }
 
 float shaderTablesHeight(const RecordsModel& model) {
-    // A canvas is never as low as one line.
-    return std::max<size_t>(tablesInUse(model).size(), 2) * (kRowHeight + kRowGap);
+    constexpr float kLowestCanvas = 80;
+    return std::max(static_cast<float>(tablesInUse(model).size()) * (kRowHeight + kRowGap), kLowestCanvas);
 }
 
 Subject tableSubject(TableKind kind) {
