@@ -2,6 +2,7 @@
 
 #include "core/dxil/load.h"
 #include "core/dxil/metadata_view.h"
+#include "core/dxil/source_info.h"
 #include "core/ir/debug_info.h"
 
 #include <algorithm>
@@ -31,12 +32,22 @@ std::vector<ir::ValueId> codeOf(const ir::Module& module, ir::FunctionId functio
 
 class Mapper {
 public:
-    explicit Mapper(const ir::Module& debug) : debug_(debug) {
+    Mapper(const ir::Module& debug, const container::Container& container) : debug_(debug) {
+        for (const EmbeddedSource& source : readSourceInfo(container.find("SRCI").value_or(Bytes{})))
+            addFile(source.name, source.contents);
         for (const std::string_view list : {"dx.source.contents", "llvm.dbg.contents"})
             for (const ir::MetadataId id : debug.metadata.find(list))
-                addEmbeddedFile(MetadataView(debug, id));
+                addFile(MetadataView(debug, id)[0].string().value_or(""),
+                        MetadataView(debug, id)[1].string().value_or(""));
     }
 
+    SourceMap mapAll(const ir::Module& module) && {
+        for (const ir::FunctionId function : module.functions())
+            mapFunction(module, function);
+        return std::move(map_);
+    }
+
+private:
     void mapFunction(const ir::Module& module, ir::FunctionId function) {
         const ir::FunctionId twin = debug_.findFunction(module.nameOf(function));
         if (!twin)
@@ -48,17 +59,15 @@ public:
             return;
         for (const auto [own, other] : llvm::zip(code, twinCode))
             if (auto chain = chainOf(debug_[other].location); !chain.empty())
-                map.locations[own] = std::move(chain);
+                map_.locations[own] = std::move(chain);
     }
 
-    SourceMap map;
-
-private:
-    void addEmbeddedFile(MetadataView record) {
-        SourceFile& file = map.files[fileNamed(record[0].string().value_or(""))];
+    void addFile(std::string_view name, llvm::StringRef contents) {
+        if (contents.empty())  // a PDB's module keeps only blanks, as the text is in SRCI
+            return;
+        SourceFile& file = map_.files[fileNamed(name)];
         if (!file.lines.empty())
             return;
-        llvm::StringRef contents = record[1].string().value_or("");
         contents.consume_front("\xEF\xBB\xBF");
         contents.consume_back("\n");
         for (const llvm::StringRef line : llvm::split(contents, '\n'))
@@ -66,9 +75,9 @@ private:
     }
 
     uint32_t fileNamed(std::string_view name) {
-        const auto [entry, isNew] = fileNumbers_.try_emplace(normalized(name), map.files.size());
+        const auto [entry, isNew] = fileNumbers_.try_emplace(normalized(name), map_.files.size());
         if (isNew)
-            map.files.push_back({entry->first().str()});
+            map_.files.push_back({entry->first().str()});
         return entry->second;
     }
 
@@ -93,6 +102,7 @@ private:
     }
 
     const ir::Module& debug_;
+    SourceMap map_;
     llvm::StringMap<uint32_t> fileNumbers_;
     llvm::DenseMap<ir::MetadataId, uint32_t> filesByNode_;
 };
@@ -115,15 +125,16 @@ std::string_view SourceMap::lineAt(SourceLocation location) const {
 }
 
 SourceMap mapSources(const Shader& shader, const ir::Module& debug) {
-    Mapper mapper(debug);
-    for (const ir::FunctionId function : shader.module.functions())
-        mapper.mapFunction(shader.module, function);
-    return std::move(mapper.map);
+    return Mapper(debug, shader.container).mapAll(shader.module);
+}
+
+SourceMap mapSources(const Shader& shader, const container::Container& pdb) {
+    const std::optional<ir::Module> debug = llvm::expectedToOptional(readModulePart(pdb, "ILDB"));
+    return Mapper(debug ? *debug : shader.module, pdb).mapAll(shader.module);
 }
 
 SourceMap mapSources(const Shader& shader) {
-    const std::optional<ir::Module> debug = llvm::expectedToOptional(readModulePart(shader.container, "ILDB"));
-    return mapSources(shader, debug ? *debug : shader.module);
+    return mapSources(shader, shader.container);
 }
 
 }  // namespace dxlens::dxil

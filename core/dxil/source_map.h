@@ -35,6 +35,9 @@ struct SourceMap {
 /// between the two gets no locations.
 SourceMap mapSources(const Shader& shader, const ir::Module& debug);
 
+/// Through the container in the shader's PDB, which also has the sources' text.
+SourceMap mapSources(const Shader& shader, const container::Container& pdb);
+
 /// Through the shader's ILDB part, or the locations in its own module. Empty if it has neither.
 SourceMap mapSources(const Shader& shader);
 

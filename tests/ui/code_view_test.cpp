@@ -99,8 +99,11 @@ TEST(CodeView, DrawsTheGraphWhereThereIsNoSourceAndSpirvOnRequest) {
 }
 
 TEST(CodeView, FindsTheSourceInAPdbAndKeepsItThroughAPatch) {
-    Window window({"forms/form.ps.debug.dxil"}, "code");
-    EXPECT_THAT(window.text(), HasSubstr("of HLSL"));
+    Window window({"overview/table.ps.dxil"}, "code");
+    EXPECT_THAT(window.text(), HasSubstr("return rotations[bone] * weight;"));
+    EXPECT_FALSE(window.has("File")) << "there is only one";
+    window.open({"overview/table.ps.pdb"});
+    EXPECT_THAT(window.text(), AllOf(HasSubstr("table.ps.pdb"), HasSubstr("return rotations[bone] * weight;")));
     window.open({"examples/stereo_viewid.vs.dxil"});
     window.request(ui::ApplyPatch{"view=1"});
     EXPECT_THAT(window.text(), AllOf(HasSubstr("of HLSL"), Not(HasSubstr("ViewID()"))));

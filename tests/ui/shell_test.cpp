@@ -125,6 +125,16 @@ TEST(Shell, CombinesAndComparesFilesFromTheList) {
     EXPECT_THAT(window.text(), HasSubstr("Input TEXCOORD: float2 in row 2.xy → float2 in row 1.xy"));
 }
 
+TEST(Shell, GroupsFilesAsAManifestSays) {
+    const ScratchFolder folder;
+    folder.write("1f.bin", asText(valueOf(readFile(dataPath("examples/link_mismatch.vs.dxil")))));
+    folder.write("c4.bin", asText(valueOf(readFile(dataPath("examples/link_mismatch.ps.dxil")))));
+    Window window({folder.write(
+        "all.json", R"({"version": 1, "pipelines": [{"name": "unlit", "shaders": ["1f.bin", "c4.bin"]}]})")});
+    EXPECT_EQ(window.scene().name, "unlit");
+    EXPECT_EQ(window.scene().findings.size(), 2U);
+}
+
 TEST(Shell, RestoresAWorkspace) {
     const ScratchFolder folder;
     {
@@ -145,6 +155,18 @@ TEST(Shell, RestoresAWorkspace) {
                  folder.write("odd.dxlens", R"({"version": 1, "pipelines": [3]})")});
     EXPECT_THAT(window.errors(), ElementsAre(HasSubstr("of version 2"), HasSubstr("odd.dxlens: is not a workspace")));
     EXPECT_EQ(shownFile(window), "pbr_forward.ps.dxil");
+}
+
+TEST(Shell, CatchesAShortcutWhoseModifierGoesUpInTheSameFrame) {
+    Window window;
+    ImGuiIO& io = ImGui::GetIO();
+    io.AddKeyEvent(ImGuiMod_Ctrl, true);
+    window.driver().frame();
+    io.AddKeyEvent(ImGuiKey_O, true);
+    io.AddKeyEvent(ImGuiMod_Ctrl, false);
+    io.AddKeyEvent(ImGuiKey_O, false);
+    window.driver().settle();
+    EXPECT_TRUE(window.has("File name"));
 }
 
 TEST(Shell, KeepsItsSettings) {

@@ -124,7 +124,7 @@ void drawTitle(const Pipeline& pipeline, const std::string& title, Rect row, boo
 /// What follows the badges.
 std::pair<std::string, Color> noteOn(const Pipeline& pipeline, bool showsWaste) {
     if (!pipeline.error.empty())
-        return {pipeline.recipe.isSource() ? "does not compile" : "cannot be opened", Role::Error};
+        return {pipeline.recipe.isSource() ? "not compiled" : "cannot be opened", Role::Error};
     if (std::ranges::any_of(pipeline.members, &Member::differsFromBaseline))
         return {"changed", Role::Changed};
     if (!pipeline.recipe.passes.empty())

@@ -7,6 +7,7 @@
 #include "ui/widgets/text.h"
 
 #include <algorithm>
+#include <cmath>
 #include <imgui_internal.h>
 #include <imgui_stdlib.h>
 #include <llvm/ADT/StringExtras.h>
@@ -47,6 +48,10 @@ int moveCaret(ImGuiInputTextCallbackData* data) {
     line = 0;
     data->CursorPos = data->SelectionStart = data->SelectionEnd = static_cast<int>(start);
     return 0;
+}
+
+std::string captionOf(const hlsl::Message& message) {
+    return message.file.empty() ? message.text : text("{}:{}: {}", fileName(message.file), message.line, message.text);
 }
 
 Color markOf(const std::vector<hlsl::Message>& messages, const std::string& path, uint32_t line) {
@@ -108,11 +113,13 @@ void SourceEditor::draw(Workspace& workspace, Deferred& deferred) {
     if (!contents.error.empty() && contents.messages.empty())
         banner(contents.error, Role::Error);
 
-    const size_t messageRows = std::min<size_t>(contents.messages.size(), 5);
-    const float below =
-        messageRows == 0 ? 0 : static_cast<float>(messageRows) * ImGui::GetTextLineHeightWithSpacing() + px(10);
-    drawText(document, path, std::max(ImGui::GetContentRegionAvail().y - below, px(80)));
-    if (messageRows > 0)
+    const ImVec2 room = ImGui::GetContentRegionAvail();
+    float below = 0;
+    for (const hlsl::Message& message : contents.messages)
+        below += px(8 + lineHeight(Font::Body) *
+                            std::ceil(px(textWidth(captionOf(message)) * 1.1F) / std::max(room.x - px(80), 1.0F)));
+    drawText(document, path, std::max(room.y - std::min(below, room.y / 3), px(80)));
+    if (!contents.messages.empty())
         drawMessages(contents, path, workspace, deferred);
 }
 
@@ -168,8 +175,7 @@ void SourceEditor::drawMessages(const Contents& contents, const std::string& pat
     for (const auto [index, message] : llvm::enumerate(contents.messages)) {
         label(message.isError ? "error" : "warning", message.isError ? Role::Error : Role::Warning);
         ImGui::SameLine(px(64));
-        const std::string place = message.file.empty() ? "" : text("{}:{}: ", fileName(message.file), message.line);
-        const bool isClicked = link(text("message {}\t{}{}", index, place, message.text));
+        const bool isClicked = link(text("message {}\t{}", index, captionOf(message)));
         nameLastItem(text("messages/{}", index));
         if (!isClicked || message.file.empty())
             continue;

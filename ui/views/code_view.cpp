@@ -11,6 +11,7 @@
 #include "ui/widgets/text.h"
 
 #include <algorithm>
+#include <cmath>
 #include <llvm/ADT/StringExtras.h>
 
 namespace dxlens::ui::code {
@@ -239,7 +240,8 @@ private:
     void drawHlsl(const Model& model, const Frame& frame) {
         const std::vector<dxil::SourceFile>& files = model.sources.files;
         if (model.sources.empty())
-            return emptyState("No debug information", model.sourceProblem);
+            return emptyState("No debug information",
+                              "Compile with -Zi -Qembed_debug, or put the shader's PDB beside it.");
         if (files.size() > 1) {
             std::vector<std::string> names;
             for (const dxil::SourceFile& file : files)

@@ -156,7 +156,7 @@ void scrollTo(const CanvasState& state, std::string_view regionName) {
     const Region* region = regionName.empty() ? nullptr : state.picture.findRegion(regionName);
     if (!region)
         return;
-    const Rect rect = onScreen(state, region->rect.inset(-12));
+    const Rect rect = onScreen(state, region->rect.inset(-12, -std::min(90.0F, state.room.height / 4)));
     ImGui::ScrollToRect(state.window, {rect.x, rect.y, rect.right(), rect.bottom()},
                         ImGuiScrollFlags_KeepVisibleEdgeX | ImGuiScrollFlags_KeepVisibleEdgeY);
 }

@@ -24,6 +24,21 @@ Expected<ImFont*> addFont(std::string_view file, bool mergesIntoLast = false) {
     return failure("{}: is not a font; build or install dxlens again", file);
 }
 
+/// Takes out the events from the first release that follows a press. Otherwise a slow frame could see a key go down and
+/// Ctrl go up at once, and miss the shortcut.
+std::vector<ImGuiInputEvent> holdBackReleases(ImVector<ImGuiInputEvent>& queue) {
+    const auto isKey = [](bool isDown) {
+        return [isDown](const ImGuiInputEvent& event) {
+            return event.Type == ImGuiInputEventType_Key && event.Key.Down == isDown;
+        };
+    };
+    ImGuiInputEvent* release =
+        std::find_if(std::find_if(queue.begin(), queue.end(), isKey(true)), queue.end(), isKey(false));
+    std::vector<ImGuiInputEvent> heldBack(release, queue.end());
+    queue.shrink(static_cast<int>(release - queue.begin()));
+    return heldBack;
+}
+
 }  // namespace
 
 Rect onScreen(const CanvasState& canvas, Rect rect) {
@@ -78,7 +93,10 @@ void Context::beginFrame(Theme theme, float scale) {
     drawnText.clear();
     nextRedraw_.reset();
     retireTextures();
+    const std::vector<ImGuiInputEvent> heldBack = holdBackReleases(imgui_->InputEventsQueue);
     ImGui::NewFrame();
+    for (const ImGuiInputEvent& event : heldBack)
+        imgui_->InputEventsQueue.push_back(event);
 }
 
 void Context::redrawIn(double seconds) {

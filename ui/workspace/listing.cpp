@@ -1,6 +1,7 @@
 #include "ui/workspace/listing.h"
 
 #include "core/input/input.h"
+#include "core/pipeline/manifest.h"
 #include "core/support/files.h"
 #include "core/support/parallel.h"
 
@@ -136,6 +137,18 @@ std::optional<std::vector<Pipeline>> listAsOne(const Paths& paths) {
     return pipelines;
 }
 
+/// None if the file is no manifest of `dxlens check`.
+std::vector<Recipe> recipesOfManifest(const std::string& path) {
+    std::vector<Recipe> recipes;
+    if (const auto manifest = llvm::expectedToOptional(pipeline::readManifest(path)))
+        for (const pipeline::PipelineFiles& files : *manifest)
+            if (!files.paths.empty())
+                recipes.push_back({.name = files.name.empty() ? pipelineNameOf(files.paths.front()) : files.name,
+                                   .files = files.paths,
+                                   .libraryInputs = {files.localRootSignatureFile, files.stateObjectFile}});
+    return recipes;
+}
+
 std::vector<Pipeline> listInParallel(size_t count, Progress& progress,
                                      const std::function<std::vector<Pipeline>(size_t)>& listOne) {
     std::vector<std::vector<Pipeline>> lists(count);
@@ -182,7 +195,10 @@ std::vector<Pipeline> listPipelines(const Paths& paths, Progress& progress) {
     Paths compiled;
     for (const std::string& path : paths) {
         const Recipe recipe = {fileName(path), {path}};
-        if (recipe.isSource() || recipe.isScenario())
+        if (const std::vector<Recipe> manifest = recipe.isScenario() ? recipesOfManifest(path) : std::vector<Recipe>();
+            !manifest.empty())
+            llvm::append_range(recipes, manifest);
+        else if (recipe.isSource() || recipe.isScenario())
             recipes.push_back(recipe);
         else
             compiled.push_back(path);

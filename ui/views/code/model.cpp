@@ -186,14 +186,8 @@ private:
 };
 
 void addSources(Model& model, const dxil::Shader& original) {
-    Expected<std::optional<ir::Module>> debug = input::findDebugModule(original);
-    if (!debug) {
-        model.sourceProblem = messageOf(debug.takeError());
-        return;
-    }
-    model.sources = dxil::mapSources(original, *debug ? **debug : original.module);
-    if (model.sources.empty())
-        model.sourceProblem = "Compile with -Zi -Qembed_debug, or put the shader's PDB beside it.";
+    const auto pdb = original.container.find("ILDB") ? std::nullopt : input::findPdb(original);
+    model.sources = dxil::mapSources(original, pdb ? pdb->container : original.container);
     for (const auto [number, line] : llvm::enumerate(model.lines))
         for (const dxil::SourceLocation& location : model.sources.locations.lookup(line.instruction))
             if (std::vector<size_t>& numbers = model.linesBySource[{location.file, location.line}];

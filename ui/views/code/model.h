@@ -34,7 +34,6 @@ struct Model {
     dxil::SourceMap sources;
     /// The lines of `lines` that each HLSL line became, with those inlined from the functions that it calls.
     std::map<SourceKey, std::vector<size_t>> linesBySource;
-    std::string sourceProblem;  ///< why there is no HLSL
 
     std::vector<std::string> spirv;
     std::string spirvProblem;

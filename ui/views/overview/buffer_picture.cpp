@@ -1,3 +1,4 @@
+#include "core/dxil/buffer_packing.h"
 #include "ui/views/overview/model.h"
 
 #include <algorithm>
@@ -15,28 +16,6 @@ constexpr float kOffsetColumn = 38;
 /// Of a long array, or a long stretch of padding, only these first rows and the last one are drawn.
 constexpr uint32_t kLeadingRows = 4;
 
-/// Why the variable does not start where the one before it ends.
-std::string placementRule(const BufferMember& variable, uint32_t previousEnd) {
-    const uint32_t nextRow = (previousEnd + kBufferRowBytes - 1) / kBufferRowBytes * kBufferRowBytes;
-    if (variable.offset == previousEnd)
-        return previousEnd == 0 ? "It comes first." : "It fits right behind the variable before it.";
-    if (variable.offset == nextRow && (variable.isStruct() || variable.unitCount > 1 || !variable.dimensions.empty()))
-        return text("{} always starts a new row.", !variable.dimensions.empty() ? "An array"
-                                                   : variable.isStruct()        ? "A struct"
-                                                                                : "A matrix");
-    if (variable.offset == nextRow && nextRow - previousEnd < variable.unitBytes)
-        return text("Its {} would cross a 16-byte boundary from offset {}, so it starts the next row.",
-                    counted(variable.unitBytes, "byte"), previousEnd);
-    if (variable.offset - previousEnd < variable.scalarBytes)
-        return text("Its components are aligned to {} bytes.", variable.scalarBytes);
-    return "A packoffset or register annotation puts it there.";
-}
-
-std::string placementRule(const ConstantBuffer& buffer, size_t position) {
-    const BufferMember* previous = position > 0 ? &buffer.variables[position - 1] : nullptr;
-    return placementRule(buffer.variables[position], previous ? previous->offset + previous->sizeBytes() : 0);
-}
-
 Explanation explainField(const ConstantBuffer& buffer, const BufferField& field) {
     const BufferMember& variable = buffer.variables[field.variable];
     Explanation explanation = {
@@ -45,7 +24,7 @@ Explanation explainField(const ConstantBuffer& buffer, const BufferField& field)
          {"Offset", text("{} (c{}.{})", field.offset, field.offset / kBufferRowBytes, "xyzw"[field.offset / 4 % 4])},
          {"Size", counted(field.sizeBytes, "byte")},
          {"Buffer", buffer.name}},
-        {text("{} starts at {}. {}", variable.name, variable.offset, placementRule(buffer, field.variable))}};
+        {text("{} starts at {}. {}", variable.name, variable.offset, dxil::placementReason(buffer, field.variable))}};
     if (variable.unitCount > 1)
         explanation.reasons.push_back(text("Each of its {} {} takes {} bytes, except that the last is not padded.",
                                            variable.unitCount, variable.isStruct() ? "structs" : "vectors",
@@ -68,7 +47,7 @@ Explanation explainPadding(const ConstantBuffer& buffer, uint32_t offset, uint32
                  next->name)};
     else
         explanation.reasons = {
-            text("{} follows at {}. {}", next->name, next->offset, placementRule(buffer, next->variable))};
+            text("{} follows at {}. {}", next->name, next->offset, dxil::placementReason(buffer, next->variable))};
     return explanation;
 }
 

@@ -1,6 +1,7 @@
 #include "ui/views/overview/model.h"
 
 #include "core/container/small_parts.h"
+#include "core/dxil/buffer_packing.h"
 #include "core/dxil/handles.h"
 #include "core/dxil/opcodes.h"
 
@@ -112,12 +113,8 @@ Model buildModel(const dxil::Shader& shader, const dxil::EntryPoint* entry) {
     }
 
     uint64_t padding = 0;
-    for (const dxil::ConstantBuffer& buffer : model.buffers) {
-        uint64_t filled = 0;
-        for (const dxil::BufferField& field : buffer.fields)
-            filled += field.sizeBytes;
-        padding += buffer.fields.empty() ? 0 : buffer.sizeBytes - std::min<uint64_t>(filled, buffer.sizeBytes);
-    }
+    for (const dxil::ConstantBuffer& buffer : model.buffers)
+        padding += dxil::paddingBytes(buffer);
     const std::string_view stage = nameOf(shader.stage);
     model.sentence = shader.isLibrary() ? text("A library of {}", counted(shader.entries.size(), "shader"))
                                         : text("{} {} shader", stage.starts_with('a') ? "An" : "A", stage);
