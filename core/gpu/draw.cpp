@@ -14,6 +14,7 @@ using scenario::StageCode;
 
 constexpr uint32_t kMaxTargets = 8;
 constexpr uint32_t kVectorBytes = 16;
+constexpr float kFarthest = 1;
 constexpr VkFormat kDepthFormat = VK_FORMAT_D32_SFLOAT;
 
 VkFormat vectorFormatOf(ScalarType type) {
@@ -214,7 +215,7 @@ private:
         std::vector<VkRenderingAttachmentInfo> colours;
         for (const Target& target : colours_)
             colours.push_back(target.attachment(view, {}));
-        const VkRenderingAttachmentInfo depth = depth_.attachment(view, {.depthStencil = {1, 0}});
+        const VkRenderingAttachmentInfo depth = depth_.attachment(view, {.depthStencil = {kFarthest, 0}});
         const VkRenderingInfo info{.sType = VK_STRUCTURE_TYPE_RENDERING_INFO,
                                    .renderArea = area(),
                                    .layerCount = work_.layers,
@@ -240,6 +241,9 @@ private:
              .values = {target.type, std::move(texels)},
              .image = scenario::ImageSize{work_.target[0], work_.target[1], target.image.shape.layers, channels},
              .isWritten = true});
+        scenario::Output& output = result.outputs.back();
+        for (size_t index = 0; index < output.values.size() && !output.hasChanged; ++index)
+            output.hasChanged = scenario::toDouble(output.values.at(index)) != (&target == &depth_ ? kFarthest : 0);
         return Error::success();
     }
 

@@ -182,7 +182,7 @@ Expected<Output> Resources::read(const scenario::Buffer& buffer, const std::stri
         DXLENS_ASSIGN(const ByteBuffer counter, readBuffer(device_, made.counter));
         output.counter = ByteReader(counter).u32();
     }
-    output.isWritten = output.values != buffer.data || output.counter != buffer.counter;
+    output.isWritten = output.hasChanged = output.values != buffer.data || output.counter != buffer.counter;
     return output;
 }
 
@@ -193,7 +193,7 @@ Expected<Output> Resources::read(const scenario::Texture& texture, const std::st
         .image = scenario::ImageSize{texture.size[0], texture.size[1], texture.size[2], channelsOf(texture.format)}};
     DXLENS_ASSIGN(output.values.bytes, readImage(device_, images_[descriptors_.at(name).slot]));
     const ByteBuffer& before = firstTexels_.at(name).bytes;
-    output.isWritten = before.empty() ? !output.values.isZero() : output.values.bytes != before;
+    output.isWritten = output.hasChanged = before.empty() ? !output.values.isZero() : output.values.bytes != before;
     return output;
 }
 

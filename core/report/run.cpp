@@ -72,16 +72,25 @@ Expected<RunReport> runAndJudge(const scenario::RunRequest& request, const Scena
     return report;
 }
 
+bool RunReport::isEmpty() const {
+    return std::ranges::none_of(result.outputs, &Output::hasChanged);
+}
+
 std::string verdictOf(const RunReport& report, const Scenario& scenario) {
     if (!report.differences.empty())
         return text("After {} the results differ: {}.", report.passes, report.differences.front().sentence());
     if (!report.unmet.empty())
         return text("The results are not as expected: {}.", report.unmet.front().sentence());
+    if (report.isEmpty() && expectedValueCount(scenario) == 0)
+        return text("Nothing was drawn or written{}; change the scenario's inputs.",
+                    report.original ? ", so the comparison proves nothing" : "");
     size_t written = 0;
     for (const Output& output : report.result.outputs)
         written += output.isWritten ? output.values.size() : 0;
     const size_t expected = expectedValueCount(scenario);
-    const std::string met = expected > 0 ? text("{} as expected", counted(expected, "value is", "values are")) : "";
+    const std::string met = expected > 0 ? text("{} as expected{}", counted(expected, "value is", "values are"),
+                                                expected < written ? text(" (of {} written)", written) : "")
+                                         : "";
     if (report.original)
         return text("Before and after {}, the results agree in {}{}.", report.passes, counted(written, "value"),
                     met.empty() ? "" : ", and " + met);
@@ -107,6 +116,7 @@ Json runJson(const RunReport& report, const Scenario& scenario) {
     const auto milliseconds = [](const RunResult& run) { return run.milliseconds ? Json(*run.milliseconds) : Json(); };
     Json json{{"device", result.device},
               {"passed", report.passed()},
+              {"empty", report.isEmpty()},
               {"verdict", verdictOf(report, scenario)},
               {"milliseconds", milliseconds(result)},
               {"unmet", differencesJson(report.unmet)}};

@@ -15,6 +15,8 @@ struct RunReport {
     std::vector<scenario::Difference> unmet;        ///< expectations of the scenario
     std::vector<scenario::Difference> differences;  ///< from the original
 
+    /// Whether nothing was drawn or written, so that any patch would pass.
+    bool isEmpty() const;
     bool passed() const { return unmet.empty() && differences.empty(); }
 };
 

@@ -2,6 +2,7 @@
 
 #include "core/dxil/handles.h"
 #include "core/scenario/spelling.h"
+#include "core/scenario/usage.h"
 #include "core/support/files.h"
 
 #include <llvm/ADT/STLExtras.h>
@@ -93,6 +94,19 @@ Error checkGlobal(const Scenario& scenario, const dxil::Resource& resource, cons
     return Error::success();
 }
 
+/// The entries that a shader takes from a heap by a constant index.
+Error checkHeaps(const Scenario& scenario, const dxil::Shader& shader) {
+    for (const auto& [use, usage] : usageOf(shader).heap) {
+        const std::vector<View>& heap =
+            use.shape.resourceClass == dxil::ResourceClass::Sampler ? scenario.samplerHeap : scenario.heap;
+        if (use.index && *use.index < heap.size() && !heap[*use.index].resource.empty()) {
+            DXLENS_TRY(within(text("{} at heap entry {}", use.shape.hlslName(), *use.index),
+                              checkView(scenario, heap[*use.index], {.shape = use.shape}, false)));
+        }
+    }
+    return Error::success();
+}
+
 Error checkArgument(const Scenario& scenario, const Argument& argument, const container::RootParameter& parameter) {
     const auto* constants = std::get_if<Values>(&argument);
     const auto* table = std::get_if<TableStart>(&argument);
@@ -159,7 +173,10 @@ public:
         }
     }
 
-    Error check(const raytracing::CallSite& site) const {
+    const std::set<std::string>& doubts() const { return doubts_; }
+
+    Error check(const raytracing::CallSite& site) {
+        noteDoubts(site);
         if (site.isCallable)
             return site.callableIndex ? requireRecord(TableKind::Callable, site.applyTo({})).takeError()
                                       : Error::success();
@@ -176,6 +193,20 @@ public:
     }
 
 private:
+    void noteDoubts(const raytracing::CallSite& site) {
+        if (site.isCallable ? !site.callableIndex : !site.missIndex || !site.rayContribution || !site.multiplier)
+            doubts_.insert("Some record indices are computed at run time, and are not checked.");
+        for (const TableKind kind : {TableKind::Miss, TableKind::HitGroup}) {
+            if (!site.isCallable && tables_[kind].entries.empty())
+                doubts_.insert(
+                    text("The {} table is empty, so rays that select from it run nothing.", raytracing::nameOf(kind)));
+        }
+    }
+
+    bool isProcedural(size_t record) const {
+        return state_.subobjects[*state_.exports[tables_.records[record].owner].hitGroup].hitGroup.isProcedural;
+    }
+
     Expected<std::optional<size_t>> requireRecord(TableKind kind, const raytracing::RayIndices& ray) const {
         const raytracing::ShaderTable& table = tables_[kind];
         const raytracing::SelectedRecord selected = raytracing::selectRecord(table, ray);
@@ -186,7 +217,7 @@ private:
         return table.entries[*selected.entry];
     }
 
-    Error checkInstance(const raytracing::CallSite& site, const Instance& instance) const {
+    Error checkInstance(const raytracing::CallSite& site, const Instance& instance) {
         constexpr uint64_t kForceOpaque = 0x1;
         constexpr uint64_t kSkipClosestHit = 0x8;
         constexpr uint64_t kCullingFlags = 0x3C0;
@@ -201,7 +232,12 @@ private:
                 continue;
             const raytracing::RayIndices ray{.geometry = static_cast<uint32_t>(position),
                                              .instanceContribution = instance.hitGroupOffset};
-            DXLENS_TRY(requireRecord(TableKind::HitGroup, site.applyTo(ray)).takeError());
+            DXLENS_ASSIGN(const std::optional<size_t> record, requireRecord(TableKind::HitGroup, site.applyTo(ray)));
+            if (record && isProcedural(*record) != geometry.isBoxes) {
+                doubts_.insert(
+                    text("{} select the hit group {}, which is of the other type; D3D12 leaves such a hit undefined.",
+                         geometry.isBoxes ? "Boxes" : "Triangles", raytracing::entryName(state_, tables_, record)));
+            }
         }
         return Error::success();
     }
@@ -209,6 +245,7 @@ private:
     const StateObject& state_;
     const raytracing::ShaderTables& tables_;
     std::vector<const Scene*> scenes_;
+    std::set<std::string> doubts_;
 };
 
 Expected<raytracing::ShaderTables> layOut(const Trace& trace, const StateObject& state) {
@@ -258,7 +295,11 @@ Error checkBindings(const Scenario& scenario, StageCode stage) {
     for (const size_t index : dxil::resourcesUsedBy(shader, dxil::functionsOf(shader, *stage.entry)))
         DXLENS_TRY(within(fileName(shader.path),
                           checkGlobal(scenario, shader.resources[index], &signature, stage.entry->stage)));
-    return Error::success();
+    // In a library, the uses may be those of other entry points.
+    const bool usesHeaps =
+        shader.has(dxil::ShaderFlag::ResourceHeapIndexing) || shader.has(dxil::ShaderFlag::SamplerHeapIndexing);
+    return usesHeaps && !shader.isLibrary() ? within(fileName(shader.path), checkHeaps(scenario, shader))
+                                            : Error::success();
 }
 
 Error checkDraw(const Draw& draw, std::span<const StageCode> stages) {
@@ -284,7 +325,8 @@ Error checkDraw(const Draw& draw, std::span<const StageCode> stages) {
     return Error::success();
 }
 
-Expected<raytracing::ShaderTables> checkTrace(const Scenario& scenario, const StateObject& state) {
+Expected<raytracing::ShaderTables> checkTrace(const Scenario& scenario, const StateObject& state,
+                                              std::vector<std::string>& notes) {
     for (const Finding& finding : state.findings) {
         if (finding.severity == Severity::Error)
             return failure("the libraries make no pipeline: {}", finding.message);
@@ -304,11 +346,12 @@ Expected<raytracing::ShaderTables> checkTrace(const Scenario& scenario, const St
         for (const Export* shader : shadersOf(state, *item))
             running.insert(shader->name);
     }
-    const IndexChecker checker(scenario, state, tables);
+    IndexChecker checker(scenario, state, tables);
     for (const raytracing::CallSite& site : raytracing::callSitesOf(state)) {
         if (running.contains(site.caller))
             DXLENS_TRY(within(site.label(), checker.check(site)));
     }
+    notes.insert(notes.end(), checker.doubts().begin(), checker.doubts().end());
     return tables;
 }
 

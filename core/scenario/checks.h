@@ -22,8 +22,9 @@ Error checkBindings(const Scenario& scenario, StageCode stage);
 Error checkDraw(const Draw& draw, std::span<const StageCode> stages);
 
 /// The records, their arguments, the resources of their shaders, and every record index that is known beforehand.
-/// Gives the tables in D3D12's layout.
-Expected<raytracing::ShaderTables> checkTrace(const Scenario& scenario, const raytracing::StateObject& state);
+/// Gives the tables in D3D12's layout, and adds to `notes` what is suspect or cannot be checked.
+Expected<raytracing::ShaderTables> checkTrace(const Scenario& scenario, const raytracing::StateObject& state,
+                                              std::vector<std::string>& notes);
 
 /// The shaders of a hit group, or any other export itself.
 std::vector<const raytracing::Export*> shadersOf(const raytracing::StateObject& state, const raytracing::Export& item);

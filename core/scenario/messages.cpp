@@ -17,7 +17,8 @@ auto fieldsOf(Is<RunResult> auto& item) {
                     item.notes);
 }
 auto fieldsOf(Is<Output> auto& item) {
-    return std::tie(item.name, item.values.type, item.values.bytes, item.image, item.counter, item.isWritten);
+    return std::tie(item.name, item.values.type, item.values.bytes, item.image, item.counter, item.hasChanged,
+                    item.isWritten);
 }
 auto fieldsOf(Is<StackSize> auto& item) {
     return std::tie(item.name, item.bytes);

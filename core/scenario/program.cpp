@@ -25,13 +25,20 @@ Error addStandIns(Program& program, std::vector<dxil::Shader> standIns, bool nee
     return Error::success();
 }
 
+Error checkStage(Program& program, StageCode stage) {
+    if (std::ranges::count(stage.shader->entries, stage.entry->stage, &dxil::EntryPoint::stage) > 1)
+        program.notes.push_back(
+            text("Of the library's {} shaders, {} runs.", dxil::nameOf(stage.entry->stage), stage.entry->name));
+    return checkBindings(program.scenario, stage);
+}
+
 Error prepareDraw(Program& program, const Draw& draw, bool willPatch) {
     DXLENS_ASSIGN(std::vector<dxil::Shader> standIns, makeStandIns(program.shaders, draw.controlPoints));
     DXLENS_TRY(addStandIns(program, std::move(standIns), willPatch));
     DXLENS_ASSIGN(const std::vector<StageCode> stages, graphicsStages(program.shaders));
     DXLENS_TRY(checkDraw(draw, stages));
     for (const StageCode stage : stages)
-        DXLENS_TRY(checkBindings(program.scenario, stage));
+        DXLENS_TRY(checkStage(program, stage));
     if (!draw.groups) {
         DXLENS_ASSIGN(program.vertices, vertexDataOf(draw, stages.front().entry->inputs()));
     }
@@ -48,12 +55,12 @@ Error check(Program& program, bool willPatch) {
         return prepareDraw(program, *draw, willPatch);
     if (std::holds_alternative<Dispatch>(scenario.work)) {
         DXLENS_ASSIGN(const StageCode stage, computeStage(program.shaders));
-        return checkBindings(scenario, stage);
+        return checkStage(program, stage);
     }
     if (!findStage(program.shaders, dxil::Stage::RayGeneration))
         DXLENS_TRY(addStandIns(program, {makeRayGenerationStandIn(program.shaders)}, willPatch));
     DXLENS_ASSIGN(const auto state, raytracing::buildStateObject(program.shaders, scenario.application));
-    DXLENS_ASSIGN(program.tables, checkTrace(scenario, state));
+    DXLENS_ASSIGN(program.tables, checkTrace(scenario, state, program.notes));
     return Error::success();
 }
 
@@ -67,7 +74,9 @@ Error applyPatches(Program& program, std::span<const patch::Step> steps) {
         program.shaders[index] = file.shaders.front();
     }
     for (const patch::EditLog& log : result.logs) {
-        if (!log.summary.empty())
+        if (log.edits.empty() && log.pass != "none")
+            program.notes.push_back(text("{} changed no shader.", log.pass));
+        else if (!log.summary.empty())
             program.notes.push_back(text("{}: {}", log.pass, log.summary));
         if (const std::optional<urb::BufferPlan> plan = urb::recordedPlan(log))
             DXLENS_TRY(supplyUrbBuffer(program, *plan));

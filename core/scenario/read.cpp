@@ -211,8 +211,10 @@ public:
 private:
     void readShaders(const Field& field) {
         for (const Field& shader : field.items()) {
-            llvm::SmallString<256> path(llvm::sys::path::is_absolute(shader.string()) ? "" : folder_);
-            llvm::sys::path::append(path, shader.string());
+            const std::string name =
+                llvm::sys::path::convert_to_slash(shader.string(), llvm::sys::path::Style::windows);
+            llvm::SmallString<256> path(llvm::sys::path::is_absolute(name) ? "" : folder_);
+            llvm::sys::path::append(path, name);
             scenario_.shaders.emplace_back(path);
         }
         if (scenario_.shaders.empty())

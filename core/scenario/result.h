@@ -24,7 +24,8 @@ struct Output {
     Values values;
     std::optional<ImageSize> image;
     std::optional<uint32_t> counter;
-    bool isWritten = false;  ///< it is a colour target, is bound as a UAV, or has changed
+    bool hasChanged = false;  ///< from its first contents, or from what it was cleared to
+    bool isWritten = false;   ///< it is a target, is bound as a UAV, or has changed
     friend bool operator==(const Output&, const Output&) = default;
 };
 

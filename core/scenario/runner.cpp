@@ -77,7 +77,8 @@ private:
         constexpr size_t kQuotedBytes = 400;
         DXLENS_ASSIGN(const ByteBuffer bytes, readFile(log));
         const std::string lastWords = llvm::StringRef(asText(bytes)).trim().take_back(kQuotedBytes).str();
-        return failure("the process that ran the shaders crashed ({}); check the indices into shader tables and heaps, "
+        return failure("the process that ran the shaders crashed ({}); check the recursion depth and the indices into "
+                       "shader tables and heaps, "
                        "or try another device{}{}",
                        cause, lastWords.empty() ? "" : "\n", lastWords);
     }
@@ -93,7 +94,8 @@ Expected<RunResult> runInChild(RunRequest request, Scenario scenario, std::span<
     scenario.shaders.clear();
     for (const dxil::ShaderPtr& shader : shaders) {
         if (shader->form != dxil::Form::Bitcode)
-            return failure("{}: only compiled DXIL can run", shader->path);
+            return failure("only compiled DXIL can run, and the {} shader is in another form",
+                           dxil::nameOf(shader->stage));
         DXLENS_ASSIGN(std::string path, exchange.share(*shader, scenario.shaders.size()));
         scenario.shaders.push_back(std::move(path));
     }

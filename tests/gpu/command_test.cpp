@@ -54,6 +54,13 @@ TEST(RunCommand, FailsAComparisonWhenThePatchChangesTheResult) {
     EXPECT_THAT(result.output, HasSubstr("After relink the results differ: SV_Target0 at ("));
 }
 
+TEST(RunCommand, SaysThatAnEmptyPictureProvesNothing) {
+    const test::ProgramResult result =
+        runDxlens({"run", dataPath("examples/link_mismatch.vs.dxil"), dataPath("examples/link_mismatch.ps.dxil"),
+                   "--patch", "none", "--compare"});
+    EXPECT_THAT(result.output, HasSubstr("Nothing was drawn or written, so the comparison proves nothing"));
+}
+
 TEST(RunCommand, SavesAGeneratedScenarioThatRunsTheSame) {
     const test::ScratchFolder folder;
     const auto resultsOf = [](const std::vector<std::string>& arguments) {

@@ -144,6 +144,26 @@ TEST(ScenarioChecks, FindWrongTablesBeforeTheLaunch) {
         EXPECT_THAT(refusalOf("run/rt_demo.run.json", change), HasSubstr(message));
 }
 
+TEST(ScenarioChecks, RefuseAHeapEntryOfTheWrongKind) {
+    EXPECT_THAT(refusalOf("run/cs_heap.run.json", [](Scenario& scenario) { scenario.heap[2] = {"Ramp"}; }),
+                HasSubstr("at heap entry 2: it needs a buffer, and 'Ramp' is a texture"));
+}
+
+TEST(ScenarioChecks, NoteAHitGroupOfTheWrongTypeAndAnEmptyTable) {
+    Scenario scenario = load("run/rt_demo.run.json");
+    std::vector<Record>& hits = tableOf(scenario, TableKind::HitGroup).records;
+    hits.back() = hits.front();
+    tableOf(scenario, TableKind::Miss).records.clear();
+    EXPECT_THAT(valueOf(prepare(scenario, valueOf(loadShaders(scenario)))).notes,
+                ElementsAre(HasSubstr("Boxes select the hit group Floor"), HasSubstr("The miss table is empty")));
+}
+
+TEST(ScenarioFile, TakesPathsWithBackslashes) {
+    const Scenario scenario =
+        valueOf(parseScenario(R"({"version": 1, "shaders": ["..\\a.dxil"], "dispatch": [1]})", ""));
+    EXPECT_THAT(scenario.shaders, ElementsAre("../a.dxil"));
+}
+
 TEST(ScenarioComparison, ReportsTheFirstDifferenceAndCountsTheRest) {
     RunResult original{.outputs = {{.name = "Image",
                                     .values = Values::zeros(ScalarType::F32, 24),

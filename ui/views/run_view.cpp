@@ -25,7 +25,7 @@ std::string timesOf(const RunModel& model) {
                                                      report::timeOf(*model.patched()))
                                               : report::timeOf(model.original());
     std::string sentences = text("Ran {}: {}.", model.use.origin, times);
-    for (const std::string& note : model.original().notes)
+    for (const std::string& note : model.report->result.notes)
         sentences += " " + note;
     return sentences;
 }
@@ -57,10 +57,11 @@ private:
     void draw(const RunModel& model, const Frame& frame) override {
         if (std::exchange(version_, frame.modelVersion) != version_)
             adopt(model, frame);
-        if (model.report && model.report->passed())
+        if (model.report && model.report->passed() && !model.report->isEmpty())
             summary(report::verdictOf(*model.report, model.scenario()));
         else if (model.report)
-            banner(report::verdictOf(*model.report, model.scenario()), Role::Error);
+            banner(report::verdictOf(*model.report, model.scenario()),
+                   model.report->passed() ? Role::Warning : Role::Error);
         drawToolbar(model, frame);
         if (!model.problem.empty())
             banner(model.problem, Role::Error);

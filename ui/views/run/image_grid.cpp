@@ -10,6 +10,8 @@ namespace {
 
 constexpr float kGap = 10;
 constexpr float kCaption = 22;
+/// Fewer columns keep each original beside its patched image.
+constexpr float kWorthAColumn = 1.1F;
 constexpr float kZoomStep = 1.4F;
 /// The closest view still shows this many pixels across.
 constexpr float kFewestPixels = 4;
@@ -28,7 +30,7 @@ Arrangement arrange(size_t count, float aspect, Size room) {
         const float width = (room.width + px(kGap)) / static_cast<float>(columns) - px(kGap);
         const float height = (room.height + px(kGap)) / static_cast<float>(rows) - px(kGap + kCaption);
         const float fitted = std::floor(std::max(std::min(width, height * aspect), 1.0F));
-        if (fitted >= best.tile.width && (count % columns == 0 || count > 6))
+        if (fitted > kWorthAColumn * best.tile.width && (count % columns == 0 || count > 6))
             best = {columns, rows, {fitted, std::max(std::floor(fitted / aspect), 1.0F)}};
     }
     return best;
