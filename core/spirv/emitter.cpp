@@ -137,7 +137,10 @@ Id Emitter::fromWord(Id word, Id type) {
 }
 
 Id Emitter::packHalf(Id value) {
-    return glsl(GLSLstd450PackHalf2x16, {vector({value, f32(0)})}, uintType());
+    // D3D rounds toward zero, so that nothing overflows to infinity. If the device rounded away, go one step back.
+    const Id rounded = glsl(GLSLstd450PackHalf2x16, {vector({value, f32(0)})}, uintType());
+    const Ids magnitudes = {glsl(GLSLstd450FAbs, {unpackHalf(rounded)}), glsl(GLSLstd450FAbs, {value})};
+    return apply(spv::OpISub, {rounded, toBits(test(spv::OpFOrdGreaterThan, magnitudes))});
 }
 
 Id Emitter::unpackHalf(Id word) {
@@ -277,7 +280,8 @@ void Emitter::loop(llvm::function_ref<Id(Id exit)> body) {
     const Id exit = newId();
     jump(header);
     label(header);
-    statement(spv::OpLoopMerge, {exit, latch, spv::LoopControlMaskNone});
+    // DXC has unrolled all it wanted to. Lavapipe would go on, and take minutes over a loop that traces rays.
+    statement(spv::OpLoopMerge, {exit, latch, spv::LoopControlDontUnrollMask});
     jump(start);
     label(start);
     const Id repeats = body(exit);

@@ -1,5 +1,6 @@
 #include "core/spirv/linking.h"
 
+#include <bit>
 #include <llvm/ADT/STLExtras.h>
 #include <set>
 
@@ -29,13 +30,15 @@ uint32_t firstPatchLocation(const dxil::Signature& controlPoint, const dxil::Sig
 }
 
 /// Vulkan counts the built-in position on top of the locations in use, so a full signature would be too large. Its last
-/// row moves into the one that SV_Position leaves free.
+/// row moves into the first free one, such as that of SV_Position.
 uint32_t pixelLocation(const EntryPoint& pixel, uint32_t row) {
-    if (row == dxil::kSignatureRows - 1)
-        for (const SignatureElement& element : pixel.inputs())
-            if (element.kind == SemanticKind::Position && element.isAllocated())
-                return element.startRow;
-    return row;
+    if (row != dxil::kSignatureRows - 1)
+        return row;
+    uint64_t taken = 0;
+    for (const SignatureElement& element : pixel.inputs())
+        if (element.isAllocated() && element.kind != SemanticKind::Position)
+            taken |= ((uint64_t{1} << element.rows) - 1) << element.startRow;
+    return std::min<uint32_t>(std::countr_one(taken), row);
 }
 
 bool isSuppliedByVulkan(Stage stage, SemanticKind kind) {

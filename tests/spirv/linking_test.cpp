@@ -67,11 +67,11 @@ TEST(Linking, FullSignaturesStayWithin32Locations) {
                              .signatures = {{{}, {element("A", 29, 0, 4)}, {element("K", 5, 0, 1)}}}};
     EXPECT_EQ(placeOf(linkOfOutput(hull, {}, {SignatureKind::PatchConstant})), "5.0 patch");
 
-    dxil::Signature full = {element("SV_Position", 3, 0, 4), element("LAST", 31, 1, 1)};
+    dxil::Signature full = {element("SV_Position", 0, 0, 4), element("LAST", 31, 1, 1)};
     full[0].kind = dxil::SemanticKind::Position;
     const EntryPoint vertex = {.stage = Stage::Vertex, .signatures = {{{}, full}}};
     const EntryPoint pixel = {.stage = Stage::Pixel, .signatures = {{full}}};
-    EXPECT_EQ(placeOf(linkOfOutput(vertex, {.next = &pixel}, {SignatureKind::Output, 1})), "3.1");
+    EXPECT_EQ(placeOf(linkOfOutput(vertex, {.next = &pixel}, {SignatureKind::Output, 1})), "0.1");
 }
 
 TEST(Linking, AMeshShaderLinksBySemanticAndSplitsMixedRows) {

@@ -22,7 +22,6 @@ GLSLstd450 twinOf(DxOp op) {
     case DxOp::Hsin: return GLSLstd450Sinh;
     case DxOp::Htan: return GLSLstd450Tanh;
     case DxOp::Exp: return GLSLstd450Exp2;
-    case DxOp::Frc: return GLSLstd450Fract;
     case DxOp::Log: return GLSLstd450Log2;
     case DxOp::Sqrt: return GLSLstd450Sqrt;
     case DxOp::Rsqrt: return GLSLstd450InverseSqrt;
@@ -58,6 +57,13 @@ Id classify(Emitter& code, DxOp op, Id value) {
     }
 }
 
+/// The fraction of a tiny negative number rounds to 1, and D3D promises less.
+Id fraction(Emitter& code, Id value) {
+    const Id result = code.glsl(GLSLstd450Fract, {value});
+    const Id belowOne = code.like(value, code.widthOf(value) == 16 ? 0x3BFF : 0x3F7FFFFF);
+    return code.select(code.test(spv::OpFOrdGreaterThan, {result, belowOne}), belowOne, result);
+}
+
 Id dot(Emitter& code, Words left, Words right, Id sum = 0) {
     for (const auto [a, b] : llvm::zip(left, right)) {
         const Id product = code.apply(spv::OpFMul, {a, b});
@@ -80,6 +86,7 @@ Ids emitArithmetic(Context& context, const Call& call) {
     if (const GLSLstd450 twin = twinOf(call.op); twin != GLSLstd450Bad)
         return {code.glsl(twin, call.range(0, call.arguments.size()))};
     switch (call.op) {
+    case DxOp::Frc: return {fraction(code, call[0])};
     case DxOp::Saturate:
         return {
             code.glsl(GLSLstd450NClamp, {call[0], code.like(call[0], 0), code.floatConstant(call.resultType(), 1)})};

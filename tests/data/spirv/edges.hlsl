@@ -22,6 +22,9 @@ void main()
     Out[n++] = (int)-huge;
     Out[n++] = (int)nan;
     Out[n++] = (uint)nan;
+    Out[n++] = f32tof16(huge);
+    Out[n++] = f32tof16(-Floats[1]);
+    Out[n++] = asuint(frac(-1 / huge));
 
     uint64_t wide = uint64_t(seven) << 40;
     Out[n++] = firstbitlow(wide);
