@@ -18,4 +18,4 @@ shot urb --click files/terrain_quads/HS --click tab/URB --theme light
 shot stack --click files/path_tracer --click tab/Stack --click total
 shot diff examples/stereo_viewid.?s.dxil --patch view=1 --view diff
 shot run examples/path_tracer.run.json --patch records --view run
-shot lesson lessons/1-packing.lesson.json --size 1280x720
+shot lesson lessons/3-viewid.lesson.json --size 1280x720
