@@ -23,12 +23,19 @@ constexpr std::array kLoweredStages = {Stage::Vertex, Stage::Hull, Stage::Domain
 constexpr uint32_t kFirstSpaceTried = 1000;
 constexpr uint32_t kDrawConstantCount = 4;
 constexpr uint32_t kRootSignatureDwords = 64;
+constexpr std::string_view kHandleSemantic = "URB_HANDLE";
 
 /// The positions of the VS, the HS and the DS among the shaders.
 using Positions = std::array<size_t, kLoweredStages.size()>;
 using RootSignatures = std::map<size_t, container::RootSignature>;
 
 Expected<Positions> findStages(std::span<dxil::Shader> shaders) {
+    for (const dxil::Shader& shader : shaders) {
+        if (shader.isLibrary())
+            return failure("{} is a library; compile its stages one by one, and patch those", shader.path);
+        if (std::ranges::count(shader.entry().outputs(), kHandleSemantic, &dxil::SignatureElement::semantic) > 0)
+            return failure("{} already writes {}; patch the original shaders", shader.path, kHandleSemantic);
+    }
     Positions positions{};
     for (size_t index = 0; index < kLoweredStages.size(); ++index) {
         const Stage stage = kLoweredStages[index];
@@ -138,7 +145,7 @@ uint32_t addHandle(dxil::Signature& signature, SignatureKind kind) {
         ++row;
     const bool isPatchConstant = kind == SignatureKind::PatchConstant;
     signature.push_back(
-        {.semantic = "URB_HANDLE",
+        {.semantic = std::string(kHandleSemantic),
          .indices = {0},
          .type = dxil::ComponentType::U32,
          .interpolation = isPatchConstant ? dxil::Interpolation::Undefined : dxil::Interpolation::Constant,

@@ -90,6 +90,15 @@ TEST(PatchUrb, RefusesStagesThatAreMissingOrDoNotFit) {
     EXPECT_THAT(test::errorOf(patch::applyPatches(shaders, "urb")), HasSubstr("the DS has the quad domain"));
 }
 
+TEST(PatchUrb, RefusesLibrariesAndItsOwnOutput) {
+    const dxil::ShaderPtr library = test::loadShader("features/library_stages.lib.dxil");
+    EXPECT_THAT(test::errorOf(patch::applyPatches(std::span(&library, 1), "urb")), testing::HasSubstr("is a library"));
+    std::vector<dxil::ShaderPtr> stages;
+    for (const std::string_view stage : {"vs", "hs", "ds"})
+        stages.push_back(test::loadShader(text("examples/terrain_quads.{}.dxil", stage)));
+    EXPECT_THAT(test::errorOf(patch::applyPatches(stages, "urb,urb")), testing::HasSubstr("already writes URB_HANDLE"));
+}
+
 TEST(UrbBufferPlan, RegionsHoldHullEntriesThenVertexEntries) {
     BufferPlan plan{.vertexEntryBytes = 96, .hullEntryBytes = 192, .separatesViews = true};
     const DrawSize draw{.firstVertex = 10, .vertexCount = 6, .patchCount = 2, .instances = 3, .views = 2};

@@ -29,7 +29,7 @@ TableRow dumpRow(const RecordsModel& model, size_t row) {
     const raytracing::DumpedField field =
         record.fields.empty() ? raytracing::DumpedField{"identifier", 0, "all zeros"} : record.fields[place.field];
     const bool isFirst = place.field == 0;
-    const Explanation why{
+    Explanation why{
         text("{} of record {}", field.name, place.record),
         {{"Export", record.name}, {"Byte in the dump", std::to_string(record.offset + field.offset)}},
         {text("The record starts at byte {}, and this field {} bytes into it.", record.offset, field.offset),
@@ -37,7 +37,7 @@ TableRow dumpRow(const RecordsModel& model, size_t row) {
     return {{isFirst ? text("{}: {}", place.record, record.name) : "", field.name, std::to_string(field.offset),
              field.warning.empty() ? field.value : text("{} ({})", field.value, field.warning)},
             Subject::other("dumped field", row),
-            [why] { return why; },
+            [why = std::move(why)] { return why; },
             isFirst && record.record ? hueOf(record.name) : Color(),
             field.warning.empty() ? Role::Text : Role::Warning};
 }
