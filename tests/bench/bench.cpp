@@ -38,7 +38,8 @@ std::optional<Cost> runOnce(const Command& command) {
     const std::optional<llvm::StringRef> silent[] = {"", "", ""};
     std::optional<llvm::sys::ProcessStatistics> used;
     const Clock::time_point start = Clock::now();
-    const int status = llvm::sys::ExecuteAndWait(*program, arguments, std::nullopt, silent, 0, 0, nullptr, nullptr, &used);
+    const int status =
+        llvm::sys::ExecuteAndWait(*program, arguments, std::nullopt, silent, 0, 0, nullptr, nullptr, &used);
     if (status < 0 || status > (command.front() == "dxlens" ? 1 : 0) || !used)
         return std::nullopt;
     return Cost{std::chrono::duration<double, std::milli>(used->TotalTime).count(), millisecondsSince(start),
@@ -91,7 +92,8 @@ void compareWithPeers(const test::ScratchFolder& scratch) {
     std::vector<Command> eachFile;
     for (const std::string& name : test::dataFiles("generated"))
         eachFile.push_back(dumpBinary(dataPath(name)));
-    compare(text("inspect --json, {} shaders", eachFile.size()), {"dxlens", "inspect", "--json", dataPath("generated")}, eachFile);
+    compare(text("inspect --json, {} shaders", eachFile.size()), {"dxlens", "inspect", "--json", dataPath("generated")},
+            eachFile);
     for (const std::string name : {"uber_x10.ps", "materials_x10.lib"}) {
         const std::string path = dataPath(text("large/{}.dxil", name));
         compare("inspect --json " + name, {"dxlens", "inspect", "--json", path}, {dumpBinary(path)});

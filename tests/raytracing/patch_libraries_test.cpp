@@ -233,11 +233,14 @@ TEST(RecordPatch, KeepsSharedHelpersAsTheyAreForOtherEntryPoints) {
 TEST(RecordPatch, ExtendsTheGlobalRootSignaturesOfAllLibrariesAlike) {
     Libraries libraries({"run/rt_two_libraries.lib.dxil", "run/rt_two_libraries.hit.lib.dxil"});
     libraries.patch();
-    const StateObject state = valueOf(buildStateObject(std::array<const dxil::Shader*, 2>{&libraries.front(), &libraries.shaders[1]}));
-    EXPECT_EQ(*state.globalRootSignature(*state.findExport("Hit")), *state.globalRootSignature(*state.findExport("Miss")));
+    const StateObject state =
+        valueOf(buildStateObject(std::array<const dxil::Shader*, 2>{&libraries.front(), &libraries.shaders[1]}));
+    EXPECT_EQ(*state.globalRootSignature(*state.findExport("Hit")),
+              *state.globalRootSignature(*state.findExport("Miss")));
     EXPECT_THAT(boundBy(state, 0), Each(BoundBy::Global));
     EXPECT_THAT(boundBy(state, 1), Each(BoundBy::Global));
-    EXPECT_THAT(libraries.result.log.notes, Contains(HasSubstr("MainGlobals now has, from parameter 3 on: SRV(t0, space=214743647)")));
+    EXPECT_THAT(libraries.result.log.notes,
+                Contains(HasSubstr("MainGlobals now has, from parameter 3 on: SRV(t0, space=214743647)")));
 }
 
 TEST(RecordPatch, LeavesNoLocalBindingInAnyRunnableLibrary) {

@@ -199,11 +199,14 @@ std::vector<const Resource*> hostResources(std::span<const dxil::Shader> shaders
     return {resources.begin(), resources.end()};
 }
 
-std::vector<patch::HostRequirement> requirementsOf(std::span<const dxil::Shader> shaders, const RecordPatchOptions& options) {
+std::vector<patch::HostRequirement> requirementsOf(std::span<const dxil::Shader> shaders,
+                                                   const RecordPatchOptions& options) {
     std::vector<patch::HostRequirement> requirements;
     for (const Resource* resource : hostResources(shaders))
         requirements.push_back({resource->name, resource->binding(), purposeOf(*resource, options)});
-    if (std::ranges::any_of(shaders, [](const dxil::Shader& shader) { return static_cast<bool>(shader.module.findFunction(kRecordOffsetFunction)); }))
+    if (std::ranges::any_of(shaders, [](const dxil::Shader& shader) {
+            return static_cast<bool>(shader.module.findFunction(kRecordOffsetFunction));
+        }))
         requirements.push_back(
             {std::string(dxil::unmangled(kRecordOffsetFunction)), "",
              "an exported function `uint ()` that gives the running record's byte offset in its table"});
