@@ -53,8 +53,6 @@ ExitStatus run(std::vector<std::string> arguments) {
     std::vector<std::pair<CLI::App*, std::unique_ptr<Command>>> commands;
     for (const Subcommand& subcommand : kSubcommands) {
         std::unique_ptr<Command> command = subcommand.make();
-        if (!command)
-            continue;
         CLI::App* parser = app.add_subcommand(subcommand.name, subcommand.summary)->footer("");
         Options options(*parser);
         command->declare(options);
