@@ -138,8 +138,10 @@ void measureViewId(const test::ScratchFolder& scratch) {
     const double ours = fastestMilliseconds([&] { viewid::computeState(*shader, shader->entry()); });
     llvm::outs() << text("\nThe ViewID analysis of uber_x10: {:.1f} ms", ours);
     const std::string output = "-o=" + scratch.path("out.bc");
-    const std::optional<Cost> with = runOnce({"dxopt", shader->path, output, "-hlsl-dxilload", "-viewid-state"});
-    const std::optional<Cost> without = runOnce({"dxopt", shader->path, output, "-hlsl-dxilload"});
+    const Bytes bitcode = test::valueOf(container::readProgram(shader->container.find("DXIL").value())).bitcode;
+    const std::string input = scratch.write("in.bc", asText(bitcode));
+    const std::optional<Cost> with = runOnce({"dxopt", output, input, "-hlsl-dxilload", "-viewid-state"});
+    const std::optional<Cost> without = runOnce({"dxopt", output, input, "-hlsl-dxilload"});
     if (with && without)
         llvm::outs() << text(", {:.4f} of dxopt's pass", ours / (with->cpuMs - without->cpuMs));
     llvm::outs() << '\n';
