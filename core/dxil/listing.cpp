@@ -19,11 +19,6 @@ std::string commentFor(DxOp op) {
 
 }  // namespace
 
-std::string opComment(const ir::Module& module, ir::ValueId instruction) {
-    const DxOp op = opcodeOf(module, instruction);
-    return op == DxOp::None ? std::string() : commentFor(op);
-}
-
 std::string disassemble(const ir::Module& module) {
     std::unordered_map<DxOp, std::string> comments;
     return ir::Printer(module).module([&](ir::ValueId instruction) {

@@ -1,6 +1,8 @@
 // The members of Module that make and read constants.
 #include "core/ir/module.h"
 
+#include "core/ir/float_format.h"
+
 #include <algorithm>
 #include <llvm/ADT/APFloat.h>
 #include <llvm/ADT/Hashing.h>
@@ -8,12 +10,6 @@
 
 namespace dxlens::ir {
 namespace {
-
-const llvm::fltSemantics& formatOf(const Type& type) {
-    if (type.bits == 16)
-        return llvm::APFloat::IEEEhalf();
-    return type.bits == 32 ? llvm::APFloat::IEEEsingle() : llvm::APFloat::IEEEdouble();
-}
 
 bool isZero(const Value& value) {
     const bool isScalar = value.kind == ValueKind::Integer || value.kind == ValueKind::Float;

@@ -1,5 +1,7 @@
 #include "core/ir/edit/simplify.h"
 
+#include "core/ir/float_format.h"
+
 #include <llvm/ADT/APFloat.h>
 #include <llvm/ADT/APSInt.h>
 
@@ -10,10 +12,6 @@ using llvm::APFloat;
 using llvm::APInt;
 
 constexpr auto kNearest = APFloat::rmNearestTiesToEven;
-
-const llvm::fltSemantics& formatOf(const Type& type) {
-    return type.bits == 16 ? APFloat::IEEEhalf() : type.bits == 32 ? APFloat::IEEEsingle() : APFloat::IEEEdouble();
-}
 
 std::optional<APInt> integerResult(Op op, const APInt& left, const APInt& right) {
     const bool dividesBadly = right.isZero() || ((op == Op::SDiv || op == Op::SRem) && right.isAllOnes());
