@@ -1,3 +1,4 @@
+#include "tests/fuzz/mutate_text.h"
 #include "tests/fuzz/targets.h"
 
 #include <gtest/gtest.h>
@@ -19,6 +20,10 @@ TEST_P(Replay, SurvivesSeededDamageAndNoticesSomeOfIt) {
     int refused = 0;
     for (int round = 0; round < kRounds; ++round) {
         ByteBuffer input = seeds[random() % seeds.size()];
+        if (target.isText && round % 2 == 1) {
+            refused += target.run(asBytes(mutateText(std::string(asText(input)), random))) ? 0 : 1;
+            continue;
+        }
         for (int flips = 1 + round % 3; flips > 0; --flips)
             input[random() % input.size()] ^= 1 << random() % 8;
         if (round % 5 == 0)

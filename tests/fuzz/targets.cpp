@@ -7,6 +7,8 @@
 #include "core/dxil/listing.h"
 #include "core/dxil/source_map.h"
 #include "core/input/input.h"
+#include "core/ir/printer.h"
+#include "core/ir/writer.h"
 #include "core/patch/driver.h"
 #include "core/pipeline/check.h"
 #include "core/report/inspection.h"
@@ -47,6 +49,17 @@ bool openAnything(Bytes input) {
     if (file)
         std::ranges::for_each(file->shaders, exercise);
     return file.has_value();
+}
+
+/// A listing cannot be patched or run, so its module goes on as bitcode too.
+bool openListing(Bytes input) {
+    const std::optional<input::InputFile> file = llvm::expectedToStdOptional(input::loadBytes("fuzz", input));
+    if (!file)
+        return false;
+    for (const dxil::ShaderPtr& shader : file->shaders)
+        if (shader->form != dxil::Form::Listing || !openAnything(ir::writeBitcode(shader->module)))
+            exercise(shader);
+    return true;
 }
 
 bool printRootSignature(Expected<container::RootSignature> signature) {
@@ -93,6 +106,10 @@ std::vector<ByteBuffer> listings() {
     std::vector<ByteBuffer> files = filesIn("forms", ".txt");
     llvm::append_range(files, filesIn("forms", ".ll"));
     llvm::append_range(files, filesIn("urb", ".ll"));
+    for (const std::string& name : test::dataFiles("features"))
+        if (const std::string listing = ir::Printer(test::loadShader(name)->module).module();
+            listing.size() <= kLargestSeedBytes)
+            files.emplace_back(listing.begin(), listing.end());
     return files;
 }
 
@@ -101,7 +118,7 @@ constexpr Target kTargets[] = {
     {"bitcode", openAnything, [] { return partsNamed("DXIL"); }},
     {"pdb", openAnything, [] { return filesIn("forms", ".pdb"); }},
     {"header", openAnything, [] { return filesIn("forms", ".h"); }},
-    {"listing", openAnything, listings},
+    {"listing", openListing, listings, /*isText=*/true},
     {"rdat", [](Bytes input) { return succeeds(container::readRuntimeData(input)); },
      [] { return partsNamed("RDAT"); }},
     {"psv0", [](Bytes input) { return succeeds(container::readPipelineState(input)); },
@@ -109,9 +126,10 @@ constexpr Target kTargets[] = {
     {"root_signature", [](Bytes input) { return printRootSignature(container::readRootSignature(input)); },
      [] { return partsNamed("RTS0"); }},
     {"root_signature_text",
-     [](Bytes input) { return printRootSignature(container::parseRootSignature(asText(input))); }, rootSignatureTexts},
+     [](Bytes input) { return printRootSignature(container::parseRootSignature(asText(input))); }, rootSignatureTexts,
+     /*isText=*/true},
     {"scenario", [](Bytes input) { return succeeds(scenario::parseScenario(asText(input), test::dataPath("run"))); },
-     [] { return filesIn("run", ".run.json"); }},
+     [] { return filesIn("run", ".run.json"); }, /*isText=*/true},
 };
 
 }  // namespace

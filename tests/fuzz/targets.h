@@ -11,6 +11,7 @@ struct Target {
     bool (*run)(Bytes input);
     /// Valid inputs, from the test data.
     std::vector<ByteBuffer> (*seeds)();
+    bool isText = false;
 };
 
 std::span<const Target> allTargets();
