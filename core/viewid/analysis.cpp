@@ -9,15 +9,14 @@ namespace {
 /// components). The nodes of a cycle share one answer.
 class Propagation {
 public:
-    explicit Propagation(const DependenceGraph& graph)
-        : graph_(graph), sources_(graph.size()), order_(graph.size(), kUnvisited), lowest_(graph.size()) {}
+    Propagation(const DependenceGraph& graph, bool crossesGaps)
+        : graph_(graph), crossesGaps_(crossesGaps), sources_(graph.size()), order_(graph.size(), kUnvisited),
+          lowest_(graph.size()) {}
 
-    const Sources& sourcesOf(NodeIndex root) {
-        if (order_[root] == kUnvisited)
-            enter(root);
-        while (!path_.empty())
-            advance();
-        return sources_[root];
+    void fill(State& state) {
+        for (uint32_t set = 0; set < state.outputs.size(); ++set)
+            for (uint32_t output = 0; output < state.outputs[set].scalars.size(); ++output)
+                state.outputs[set].scalars[output] = sourcesOf(graph_.outputs[set][output]);
     }
 
 private:
@@ -29,6 +28,14 @@ private:
         const Edge* next;
         const Edge* end;
     };
+
+    const Sources& sourcesOf(NodeIndex root) {
+        if (order_[root] == kUnvisited)
+            enter(root);
+        while (!path_.empty())
+            advance();
+        return sources_[root];
+    }
 
     void enter(NodeIndex node) {
         order_[node] = lowest_[node] = ++visitedCount_;
@@ -43,6 +50,8 @@ private:
         Frame& frame = path_.back();
         const NodeIndex node = frame.node;
         for (; frame.next != frame.end; ++frame.next) {
+            if (!crossesGaps_ && frame.next->gap != Gap::None)
+                continue;
             const NodeIndex target = frame.next->target;
             if (order_[target] == kUnvisited) {
                 enter(target);  // this edge comes up again once the target is done
@@ -66,6 +75,7 @@ private:
     }
 
     const DependenceGraph& graph_;
+    bool crossesGaps_;
     std::vector<Sources> sources_;
     std::vector<uint32_t> order_;
     std::vector<uint32_t> lowest_;
@@ -105,10 +115,13 @@ Chain chainAlong(const DependenceGraph& graph, const std::vector<Arrival>& arriv
 
 Analysis::Analysis(const dxil::Shader& shader, const dxil::EntryPoint& entry, Mode mode)
     : state_(emptyState(shader, entry)), graph_(buildDependenceGraph(shader, entry, mode)) {
-    Propagation propagation(graph_);
-    for (uint32_t set = 0; set < state_.outputs.size(); ++set)
-        for (uint32_t output = 0; output < state_.outputs[set].scalars.size(); ++output)
-            state_.outputs[set].scalars[output] = propagation.sourcesOf(graph_.outputs[set][output]);
+    Propagation(graph_, /*crossesGaps=*/true).fill(state_);
+}
+
+State Analysis::stateWithoutGaps() const {
+    State state = state_;
+    Propagation(graph_, /*crossesGaps=*/false).fill(state);
+    return state;
 }
 
 Chain Analysis::chain(const Cell& cell) const {

@@ -21,6 +21,8 @@ public:
     Analysis(const dxil::Shader& shader, const dxil::EntryPoint& entry, Mode mode);
 
     const State& state() const { return state_; }
+    /// The state of Mode::Dxc. A sound analysis holds that graph too, which spares building a second one.
+    State stateWithoutGaps() const;
     /// A shortest chain; empty if the state lacks the cell.
     Chain chain(const Cell& cell) const;
     /// How SV_ViewID decides which primitives a geometry or mesh shader emits, for which a state has no bit. Empty if

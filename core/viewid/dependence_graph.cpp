@@ -75,7 +75,8 @@ llvm::ArrayRef<ValueId> originsOf(const ir::Value& pointer) {
     }
 }
 
-/// Grows the graph from the outputs: each node gets its edges in turn, and they add the nodes that they lead to.
+/// Grows the graph from the outputs and the code: each node gets its edges in turn, and they add the nodes that they
+/// lead to.
 class GraphBuilder {
 public:
     GraphBuilder(const dxil::Shader& shader, const dxil::EntryPoint& entry, Mode mode)
@@ -83,12 +84,13 @@ public:
           functions_(module_.functionCount()), stores_(shape_.outputs.size() * kMaxScalars) {}
 
     DependenceGraph build() && {
+        reserve();
+        for (uint32_t source = 0; source <= DependenceGraph::kViewIdNode; ++source)
+            indexOf({NodeKind::Source, source});
         scanPass(entry_.function, false);
         if (entry_.stage == Stage::Hull)
             scanPass(entry_.tessellation.patchConstantFunction, true);
 
-        for (uint32_t source = 0; source <= DependenceGraph::kViewIdNode; ++source)
-            indexOf({NodeKind::Source, source});
         for (uint32_t set = 0; set < shape_.outputs.size(); ++set) {
             graph_.outputs.emplace_back();
             for (uint32_t scalar = 0; scalar < shape_.outputs[set].scalars.size(); ++scalar)
@@ -115,6 +117,16 @@ private:
 
     bool isSound() const { return mode_ == Mode::Sound; }
 
+    void reserve() {
+        constexpr size_t kTypicalEdgesPerNode = 4;
+        const size_t nodeCount = module_.valueCount() + module_.blockCount();
+        nodes_.reserve(nodeCount);
+        graph_.instructions.reserve(nodeCount);
+        graph_.firstEdges.reserve(nodeCount);
+        graph_.edges.reserve(kTypicalEdgesPerNode * nodeCount);
+        indices_[0][0][static_cast<size_t>(NodeKind::Value)].resize(module_.valueCount(), kNoNode);
+    }
+
     /// One walk over the code finds the callees too; a large shader does not fit the cache, so each walk counts.
     void scanPass(FunctionId root, bool isPatchConstantPass) {
         llvm::SmallVector<FunctionId> pending = {root};
@@ -135,6 +147,9 @@ private:
         const bool isFirstScan = !facts.control;
         for (const ValueId instruction : module_.instructions(block)) {
             const ir::Value& value = module_[instruction];
+            // Nodes are expanded in the order that they were made, and the code's own order is the fastest by far.
+            if (!module_[value.type].isVoid() || !value.targets.empty())
+                indexOf({NodeKind::Value, instruction.index, {isPatchConstantPass}});
             if (value.op == Op::Ret && isFirstScan)
                 facts.returns.push_back(instruction);
             if (value.op != Op::Call)
@@ -343,7 +358,8 @@ private:
         dependOnWritersOf(pointer, value.is(Op::Alloca) ? context : context.outsideCalls());
     }
 
-    /// Follows every use of a base, whatever the offset or the order. DXC never enters a callee on this walk.
+    /// Follows every use of a base, whatever the offset or the order. DXC never enters a callee on this walk,
+    /// so callees come last, and what it can reach without them is linked without a gap.
     void dependOnWritersOf(ValueId base, Context context) {
         llvm::SmallVector<std::pair<ValueId, Gap>> pending = {{base, Gap::None}};
         llvm::SmallDenseSet<ValueId, 16> seen = {base};
@@ -354,7 +370,7 @@ private:
                 if (isSound() && user.op == Op::Call && module_[user.callee].isDefined())
                     for (const auto [actual, formal] : llvm::zip(user.operands, module_[user.callee].arguments))
                         if (actual == pointer && module_.typeOf(formal).isPointer() && seen.insert(formal).second)
-                            pending.emplace_back(formal, Gap::Call);
+                            pending.insert(pending.begin(), {formal, Gap::Call});
                 if (user.op == Op::Load || !seen.insert(id).second)
                     continue;
                 if (user.op == Op::Store || readsMemory(user.op))

@@ -38,7 +38,7 @@ struct Edge {
     Gap gap = Gap::None;
 };
 
-/// All that the outputs of an entry point depend on. Beside instructions it has nodes for what many of them share,
+/// What depends on what in the code of an entry point. Beside instructions it has nodes for what many of them share,
 /// such as the conditions of a block or the writers of a variable, which keeps it about as large as the code.
 struct DependenceGraph {
     /// The first nodes stand for the sources: the input scalars, the patch-constant scalars, then SV_ViewID.

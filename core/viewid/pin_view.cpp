@@ -5,13 +5,12 @@
 #include "core/dxil/validator_limits.h"
 #include "core/ir/edit/simplify.h"
 #include "core/support/files.h"
+#include "core/viewid/storage.h"
 
 #include <llvm/ADT/STLExtras.h>
 
 namespace dxlens::viewid {
 namespace {
-
-constexpr uint32_t kViewCount = 4;
 
 using Kind = ir::Simplification::Kind;
 
@@ -115,8 +114,8 @@ private:
 }  // namespace
 
 Expected<patch::EditLog> pinView(std::span<dxil::Shader> shaders, uint32_t view) {
-    if (view >= kViewCount)
-        return failure("view {} does not exist; choose 0 to {}", view, kViewCount - 1);
+    if (view >= kMaxViews)
+        return failure("view {} does not exist; choose 0 to {}", view, kMaxViews - 1);
     patch::EditLog log{.pass = text("view={}", view)};
     Tally total;
     for (size_t position = 0; position < shaders.size(); ++position) {

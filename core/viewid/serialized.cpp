@@ -25,17 +25,6 @@ Table maskTable(const State& state, uint32_t set) {
     return {set, Source::Kind::ViewId, state.usesViewId ? 1U : 0U};
 }
 
-std::vector<Table> psvTables(const State& state) {
-    const auto wholeRows = [](uint32_t count) { return llvm::alignTo<dxil::kSignatureColumns>(count); };
-    std::vector<Table> tables;
-    for (uint32_t set = 0; set < state.outputs.size(); ++set)
-        tables.push_back(maskTable(state, set));
-    for (uint32_t set = 0; set < state.outputs.size() && state.stage != Stage::Mesh; ++set)
-        tables.push_back({set, Source::Kind::Input, wholeRows(state.inputCount)});
-    tables.push_back({0, Source::Kind::PatchConstant, wholeRows(state.patchConstantInputCount)});
-    return tables;
-}
-
 void append(std::vector<uint32_t>& words, const State& state, const Table& table) {
     const OutputSet& set = state.outputs[table.set];
     const size_t start = words.size();
@@ -63,15 +52,12 @@ public:
     Error table(State& state, const Table& table) {
         OutputSet& set = state.outputs[table.set];
         const size_t stride = wordsPerRow(set);
-        const uint32_t sourceCount = table.kind == Source::Kind::ViewId  ? 1
-                                     : table.kind == Source::Kind::Input ? state.inputCount
-                                                                         : state.patchConstantInputCount;
         DXLENS_TRY(need(table.rows * stride));
         for (size_t index = 0; index < table.rows * stride; ++index, ++position_) {
             const auto row = static_cast<uint32_t>(index / stride);
             for (uint32_t bits = words_[position_]; bits != 0; bits &= bits - 1) {
                 const size_t output = index % stride * kWordBits + std::countr_zero(bits);
-                if (output >= set.scalars.size() || row >= sourceCount)
+                if (output >= set.scalars.size())
                     return failure("word {} of the ViewID state marks a scalar beyond its signature", position_);
                 set.scalars[output].add({table.kind, row});
             }
@@ -135,24 +121,6 @@ Expected<std::optional<State>> storedState(const dxil::Shader& shader) {
     if (!shader.storedViewIdState)
         return std::nullopt;
     return fromMetadataWords(*shader.storedViewIdState, shader.stage, shader.has(dxil::ShaderFlag::ViewId));
-}
-
-std::vector<uint32_t> toPsvWords(const State& state) {
-    std::vector<uint32_t> words;
-    for (const Table& table : psvTables(state))
-        append(words, state, table);
-    return words;
-}
-
-Expected<State> fromPsvWords(std::span<const uint32_t> words, const State& shape) {
-    State state = shape;
-    for (OutputSet& set : state.outputs)
-        set.scalars.assign(set.scalars.size(), {});
-    WordReader reader(words);
-    for (const Table& table : psvTables(state))
-        DXLENS_TRY(reader.table(state, table));
-    DXLENS_TRY(reader.finish());
-    return state;
 }
 
 }  // namespace dxlens::viewid

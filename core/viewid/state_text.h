@@ -7,7 +7,4 @@ namespace dxlens::viewid {
 /// The state as DXC's analysis pass dumps it.
 std::string dumpText(const State& state);
 
-/// The comment block of DXC's disassembly, each line starting with a semicolon.
-std::string listingText(const State& state);
-
 }  // namespace dxlens::viewid

@@ -68,6 +68,22 @@ TEST(Analyses, EachHoldsTheOneBefore) {
     }
 }
 
+TEST(Analyses, TheSoundOneWithoutItsGapsIsDxcs) {
+    size_t withGaps = 0;
+    for (const char* folder : {"features", "generated", "viewid", "viewid_gaps"}) {
+        for (const std::string& name : test::dataFiles(folder)) {
+            const dxil::ShaderPtr shader = test::loadShader(name);
+            if (!canAnalyze(*shader))
+                continue;
+            const Analysis sound(*shader, shader->entry(), Mode::Sound);
+            const State dxc = computeState(*shader, shader->entry());
+            EXPECT_TRUE(sound.stateWithoutGaps() == dxc) << name;
+            withGaps += sound.state() == dxc ? 0 : 1;
+        }
+    }
+    EXPECT_GT(withGaps, 5U);
+}
+
 TEST(Analyses, BoundWhatDxcCopiesBetweenControlPoints) {
     const dxil::ShaderPtr shader = test::loadShader("viewid/shared_static.hs.dxil");
     const State least = computeState(*shader, shader->entry(), Mode::DxcAtLeast);

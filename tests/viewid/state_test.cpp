@@ -11,22 +11,12 @@ namespace {
 using dxil::Stage;
 using test::errorOf;
 using test::valueOf;
-using testing::ElementsAre;
 using testing::HasSubstr;
 using Words = std::vector<uint32_t>;
 
-std::vector<uint32_t> psvTail(const dxil::Shader& shader, size_t count) {
-    const Bytes part = *shader.container.find("PSV0");
-    ByteReader reader(part, part.size() - 4 * count);
-    Words words(count);
-    for (uint32_t& word : words)
-        word = reader.u32();
-    return words;
-}
-
 class StoredState : public testing::TestWithParam<const char*> {};
 
-TEST_P(StoredState, IsWhatTheAnalysisComputesInBothForms) {
+TEST_P(StoredState, IsWhatTheAnalysisComputes) {
     size_t compared = 0;
     for (const std::string& name : test::dataFiles(GetParam())) {
         const dxil::ShaderPtr shader = test::loadShader(name);
@@ -37,10 +27,6 @@ TEST_P(StoredState, IsWhatTheAnalysisComputesInBothForms) {
         const State state = computeState(*shader, shader->entry());
         EXPECT_EQ(toMetadataWords(state), *shader->storedViewIdState);
         EXPECT_TRUE(valueOf(storedState(*shader)) == state);
-
-        const Words words = toPsvWords(state);
-        EXPECT_EQ(words, psvTail(*shader, words.size()));
-        EXPECT_TRUE(valueOf(fromPsvWords(words, emptyState(*shader, shader->entry()))) == state);
     }
     EXPECT_GT(compared, 10U);
 }
@@ -60,12 +46,6 @@ TEST(SerializedState, RefusesWhatNoSignatureCanHold) {
     EXPECT_THAT(errorOf(fromMetadataWords(Words{1, 2, 4}, Stage::Vertex, false)), HasSubstr("beyond its signature"));
 }
 
-TEST(SerializedState, PutsMasksFirstAndPadsRowsInPsv) {
-    const State state = valueOf(fromMetadataWords(Words{1, 2, 1, 2, 3, 4, 5}, Stage::Hull, true));
-    EXPECT_THAT(toPsvWords(state), ElementsAre(1, 4, 2, 0, 0, 0, 5, 0, 0, 0));
-    EXPECT_THAT(errorOf(fromPsvWords(Words{1, 4, 2, 1, 0, 0, 5, 0, 0, 0}, state)), HasSubstr("word 3"));
-}
-
 TEST(StateText, NamesTheTablesOfADomainShader) {
     const State state = valueOf(fromMetadataWords(Words{2, 3, 5, 1, 3, 1, 4}, Stage::Domain, true));
     EXPECT_EQ(dumpText(state), R"(ViewId state: 
@@ -80,19 +60,10 @@ output 2 depends on inputs: { 0 }
 )");
 }
 
-TEST(StateText, SkipsEmptyStreamsOnlyInAListing) {
+TEST(StateText, NamesEveryStreamOfAGeometryShader) {
     const State state = valueOf(fromMetadataWords(Words{1, 0, 1, 1, 0, 0}, Stage::Geometry, false));
     EXPECT_THAT(dumpText(state),
                 HasSubstr("outputs: { 0, 1, 0, 0 }, patchconst: 0\nOutputs for Stream0 dependent on ViewId: {  }\n"));
-    EXPECT_EQ(listingText(state), R"(;
-; ViewId state:
-;
-; Number of inputs: 1, outputs per stream: { 0, 1, 0, 0 }
-; Outputs for Stream 1 dependent on ViewId: {  }
-; Inputs contributing to computation of Outputs for Stream 1:
-;   output 0 depends on inputs: { 0 }
-;
-)");
 }
 
 TEST(StateText, NamesBothOutputSetsOfAMeshShader) {
@@ -100,7 +71,6 @@ TEST(StateText, NamesBothOutputSetsOfAMeshShader) {
     EXPECT_THAT(dumpText(state), HasSubstr("Number of inputs: 0, vertex outputs: 4, primitive outputs: 1\n"
                                            "Vertex Outputs dependent on ViewId: { 3 }\n"
                                            "Primitive Outputs dependent on ViewId: { 0 }\n"));
-    EXPECT_THAT(listingText(state), HasSubstr("; Number of inputs: 0, outputs: 4, primitive outputs: 1\n; Outputs "));
 }
 
 }  // namespace
