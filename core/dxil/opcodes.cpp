@@ -22,10 +22,6 @@ constexpr auto kOpsByNumber = [] {
 
 }  // namespace
 
-std::span<const OpInfo> allOps() {
-    return kOps;
-}
-
 const OpInfo* findOp(uint64_t number) {
     return number < kOpsByNumber.size() ? kOpsByNumber[number] : nullptr;
 }

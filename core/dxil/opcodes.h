@@ -54,7 +54,6 @@ struct OpParameter {
     bool isConstant = false;
 };
 
-std::span<const OpInfo> allOps();
 /// Null for a number that is reserved or unknown.
 const OpInfo* findOp(uint64_t number);
 /// `op` must not be None.

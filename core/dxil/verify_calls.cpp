@@ -16,12 +16,20 @@ public:
             for (const ir::ValueId id : module_.instructions(block))
                 if (const ir::FunctionId callee = module_[id].callee;
                     callee && module_.nameOf(callee).starts_with("dx.op."))
-                    DXLENS_TRY(verifyCall(module_[id]));
+                    DXLENS_TRY(verifyCall(id));
         return Error::success();
     }
 
+    /// The calls of a verified function that read or write a signature.
+    llvm::ArrayRef<ir::ValueId> signatureCallsIn(ir::FunctionId function) const {
+        const auto found = signatureCalls_.find(function);
+        return found == signatureCalls_.end() ? llvm::ArrayRef<ir::ValueId>() : llvm::ArrayRef(found->second);
+    }
+    bool hasSignatureCalls() const { return !signatureCalls_.empty(); }
+
 private:
-    Error verifyCall(const ir::Value& call) {
+    Error verifyCall(ir::ValueId id) {
+        const ir::Value& call = module_[id];
         const std::string_view name = module_.nameOf(call.callee);
         const std::optional<uint64_t> number =
             call.operands.empty() ? std::nullopt : module_.integerOf(call.operands[0]);
@@ -42,6 +50,8 @@ private:
         for (const size_t position : known->second)
             if (!isLiteral(call.operands[position]))
                 return failure("the {} of {} is not a constant", parametersOf(*info)[position - 1].name, info->name);
+        if (info->family == OpFamily::Signature)
+            signatureCalls_[module_.functionOf(id)].push_back(id);
         return info->op == DxOp::CreateHandle ? verifyRange(call) : Error::success();
     }
 
@@ -62,6 +72,7 @@ private:
 
     const Shader& shader_;
     const ir::Module& module_;
+    llvm::DenseMap<ir::FunctionId, std::vector<ir::ValueId>> signatureCalls_;
     /// For each function and opcode whose type was checked, the operands that must be constants.
     llvm::DenseMap<std::pair<ir::FunctionId, uint64_t>, llvm::SmallVector<size_t, 2>> constantOperands_;
 };
@@ -93,11 +104,13 @@ Error verifyCalls(const Shader& shader) {
     CallVerifier verifier(shader);
     for (const ir::FunctionId function : module.functions())
         DXLENS_TRY(inFunction(function, verifier.verify(function)));
+    if (!verifier.hasSignatureCalls())
+        return Error::success();
     for (const EntryPoint& entry : shader.entries)
         for (const ir::FunctionId function : functionsOf(shader, entry))
-            for (const ir::ValueId id : module.instructions(function))
-                if (const std::optional<SignatureAccess> access = signatureAccess(module, id, entry.stage))
-                    DXLENS_TRY(inFunction(function, verifyAccess(module, entry, *access)));
+            for (const ir::ValueId id : verifier.signatureCallsIn(function))
+                DXLENS_TRY(
+                    inFunction(function, verifyAccess(module, entry, *signatureAccess(module, id, entry.stage))));
     return Error::success();
 }
 

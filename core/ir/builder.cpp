@@ -54,13 +54,6 @@ void Builder::moveBefore(ValueId instruction) {
     location_ = (*module_)[instruction].location;
 }
 
-void Builder::moveAfter(ValueId instruction) {
-    moveBefore(instruction);
-    do
-        before_ = module_->next(before_);
-    while (before_ && (*module_)[before_].is(Op::Phi));
-}
-
 void Builder::moveToEnd(BlockId block) {
     block_ = block;
     before_ = {};
@@ -101,10 +94,6 @@ ValueId Builder::select(ValueId condition, ValueId ifTrue, ValueId ifFalse) {
     return add({.op = Op::Select, .type = typeOf(ifTrue), .operands{condition, ifTrue, ifFalse}});
 }
 
-ValueId Builder::phi(TypeId type) {
-    return add({.op = Op::Phi, .type = type});
-}
-
 ValueId Builder::call(FunctionId callee, llvm::ArrayRef<ValueId> arguments) {
     return add({.op = Op::Call,
                 .type = (*module_)[(*module_)[callee].type].element,
@@ -138,18 +127,6 @@ ValueId Builder::extractValue(ValueId aggregate, uint32_t index) {
                 .type = module_->typeOf(aggregate).part(index),
                 .operands{aggregate},
                 .indices{index}});
-}
-
-ValueId Builder::insertValue(ValueId aggregate, ValueId part, uint32_t index) {
-    return add({.op = Op::InsertValue, .type = typeOf(aggregate), .operands{aggregate, part}, .indices{index}});
-}
-
-ValueId Builder::extractElement(ValueId vector, ValueId index) {
-    return add({.op = Op::ExtractElement, .type = module_->typeOf(vector).element, .operands{vector, index}});
-}
-
-ValueId Builder::insertElement(ValueId vector, ValueId element, ValueId index) {
-    return add({.op = Op::InsertElement, .type = typeOf(vector), .operands{vector, element, index}});
 }
 
 ValueId Builder::branch(BlockId target) {

@@ -21,8 +21,6 @@ public:
     Builder(Module& module, ValueId before) : module_(&module) { moveBefore(before); }
 
     void moveBefore(ValueId instruction);
-    /// Behind the block's last phi, if `instruction` is a phi.
-    void moveAfter(ValueId instruction);
     void moveToEnd(BlockId block);
     /// Behind the allocas of the entry block.
     void moveToStart(FunctionId function);
@@ -36,17 +34,12 @@ public:
     ValueId compare(Predicate predicate, ValueId left, ValueId right);
     ValueId cast(Op op, ValueId value, TypeId type);
     ValueId select(ValueId condition, ValueId ifTrue, ValueId ifFalse);
-    /// Without inputs; see Module::addIncoming.
-    ValueId phi(TypeId type);
     ValueId call(FunctionId callee, llvm::ArrayRef<ValueId> arguments);
     ValueId allocate(TypeId type, uint32_t alignment = 0);
     ValueId load(ValueId pointer, uint32_t alignment = 0);
     ValueId store(ValueId value, ValueId pointer, uint32_t alignment = 0);
     ValueId elementPointer(ValueId pointer, llvm::ArrayRef<ValueId> indices);
     ValueId extractValue(ValueId aggregate, uint32_t index);
-    ValueId insertValue(ValueId aggregate, ValueId part, uint32_t index);
-    ValueId extractElement(ValueId vector, ValueId index);
-    ValueId insertElement(ValueId vector, ValueId element, ValueId index);
     ValueId branch(BlockId target);
     ValueId branch(ValueId condition, BlockId ifTrue, BlockId ifFalse);
     ValueId ret(ValueId result = {});

@@ -11,6 +11,7 @@ struct Graph;
 
 struct Node {
     Graph* graph = nullptr;
+    unsigned number = 0;
     llvm::SmallVector<Node*, 2> successors;
     llvm::SmallVector<Node*, 2> predecessors;
 
@@ -37,7 +38,12 @@ struct llvm::GraphTraits<dxlens::ir::flow::Node*> {
     using ChildIteratorType = NodeRef*;
     static ChildIteratorType child_begin(NodeRef node) { return node->successors.begin(); }
     static ChildIteratorType child_end(NodeRef node) { return node->successors.end(); }
+    static unsigned getNumber(const dxlens::ir::flow::Node* node) { return node->number; }
 };
+
+// With numbered nodes, LLVM keeps its tables in vectors instead of hash maps.
+template <>
+struct llvm::GraphTraits<const dxlens::ir::flow::Node*> : GraphTraits<dxlens::ir::flow::Node*> {};
 
 template <>
 struct llvm::GraphTraits<llvm::Inverse<dxlens::ir::flow::Node*>> {
@@ -51,6 +57,8 @@ template <>
 struct llvm::GraphTraits<dxlens::ir::flow::Graph*> : GraphTraits<dxlens::ir::flow::Node*> {
     using Graph = dxlens::ir::flow::Graph;
     using nodes_iterator = pointer_iterator<NodeRef>;
+    static unsigned getMaxNumber(const Graph* graph) { return graph->nodes.size(); }
+    static unsigned getNumberEpoch(const Graph* /*graph*/) { return 0; }
     static NodeRef getEntryNode(Graph* graph) { return &graph->front(); }
     static nodes_iterator nodes_begin(Graph* graph) { return nodes_iterator(graph->nodes.data()); }
     static nodes_iterator nodes_end(Graph* graph) { return nodes_iterator(graph->nodes.data() + graph->nodes.size()); }
@@ -106,6 +114,7 @@ DominatorTree::DominatorTree(const Cfg& cfg, Direction direction) : cfg_(&cfg), 
     const bool isPost = direction == Direction::Post;
     for (size_t index = 0; index < nodes_.size(); ++index) {
         const BlockId block = cfg.blocks()[index];
+        graph.nodes[index + 1].number = index + 1;
         if (isPost ? cfg.successors(block).empty() : index == 0)
             graph.connect(0, index + 1);
         for (const BlockId next : isPost ? cfg.predecessors(block) : cfg.successors(block))
@@ -137,6 +146,10 @@ bool DominatorTree::dominates(BlockId ancestor, BlockId block) const {
 std::vector<FunctionId> reachableFunctions(const Module& module, FunctionId root) {
     if (!root || !module[root].isDefined())
         return {};
+    // Most shaders are inlined whole, and for a large one the list of functions shows that sooner than its code.
+    const auto isCalled = [&](FunctionId id) { return module[id].isDefined() && module.isUsed(module[id].value); };
+    if (module.functions().size() < module[root].blocks.size() && std::ranges::none_of(module.functions(), isCalled))
+        return {root};
     std::vector<FunctionId> reached{root};
     llvm::SmallDenseSet<FunctionId, 8> isReached{root};
     for (size_t next = 0; next < reached.size(); ++next)

@@ -9,7 +9,6 @@ namespace dxlens::ir {
 /// The bitcode record codes of the debug nodes that other code looks at.
 enum DebugCode : uint8_t {
     kDebugLocation = 7,  ///< its record stores the scope's ID itself; every other reference is ID + 1, or 0 for null
-    kDebugFile = 16,
     kDebugSubprogram = 21,
     kDebugNamespace = 24,
     kDebugExpression = 29,  ///< has no fixed fields, only `numbers`

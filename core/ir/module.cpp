@@ -39,20 +39,8 @@ FunctionId Module::functionOf(ValueId instruction) const {
     return block ? (*this)[block].function : FunctionId{};
 }
 
-std::string_view Module::nameOf(ValueId id) const {
-    const uint32_t name = values_[id.index].name;
-    return name == kNoEntry ? std::string_view() : names_[name];
-}
-
 Module::InstructionRange Module::instructions(BlockId block) const {
     return {InstructionIterator(this, (*this)[block].first), InstructionIterator(this, {})};
-}
-
-Module::InstructionIterator& Module::InstructionIterator::operator++() {
-    do
-        current_ = module_->next(current_);
-    while (current_ && !(*module_)[current_].block);
-    return *this;
 }
 
 std::vector<ValueId> Module::instructions(FunctionId function) const {
@@ -65,7 +53,7 @@ std::vector<ValueId> Module::instructions(FunctionId function) const {
 
 Module::Users Module::users(ValueId id) const {
     Users found;
-    for (uint32_t use = values_[id.index].lastUse; use != kNoEntry; use = uses_[use].earlier)
+    for (uint32_t use = links_[id.index].lastUse; use != kNoEntry; use = uses_[use].earlier)
         found.push_back(uses_[use].user);
     std::ranges::sort(found);
     found.erase(std::unique(found.begin(), found.end()), found.end());
@@ -81,8 +69,7 @@ bool Module::stillUses(ValueId user, ValueId used) const {
 }
 
 llvm::ArrayRef<Attachment> Module::attachments(ValueId id) const {
-    const auto found = attachments_.find(id);
-    return found == attachments_.end() ? llvm::ArrayRef<Attachment>() : found->second;
+    return links_[id.index].hasAttachments ? llvm::ArrayRef(attachments_.at(id)) : llvm::ArrayRef<Attachment>();
 }
 
 MetadataId Module::attachment(ValueId id, std::string_view kindName) const {
@@ -93,6 +80,7 @@ MetadataId Module::attachment(ValueId id, std::string_view kindName) const {
 }
 
 void Module::attach(ValueId id, uint32_t kind, MetadataId node) {
+    links_[id.index].hasAttachments = true;
     auto& list = attachments_[id];
     llvm::erase_if(list, [&](const Attachment& attached) { return attached.kind == kind; });
     if (node)
@@ -106,7 +94,7 @@ void Module::setName(ValueId id, std::string_view name) {
         if (!name.empty())
             symbols_[std::string(name)] = id;
     }
-    values_[id.index].name = name.empty() ? kNoEntry : static_cast<uint32_t>(names_.size());
+    links_[id.index].name = name.empty() ? kNoEntry : static_cast<uint32_t>(names_.size());
     if (!name.empty())
         names_.append(std::string(name));
 }
@@ -121,26 +109,27 @@ AttributesId Module::internAttributes(AttributeList list) {
     return {static_cast<uint32_t>(attributeLists_.size() - 1)};
 }
 
-ValueId Module::addValue(Value value) {
+ValueId Module::addValue(Value&& value) {
     const ValueId id{valueCount()};
-    values_.append({.value = std::move(value)});
+    links_.append({.tracksUses = tracksUses(value)});
+    values_.append(std::move(value));
     addUses(id);
     return id;
 }
 
 void Module::addUse(ValueId used, ValueId user) {
-    Slot& slot = values_[used.index];
-    if (!tracksUses(slot.value))
+    Links& links = links_[used.index];
+    if (!links.tracksUses)
         return;
-    uses_.push_back({user, slot.lastUse});
-    slot.lastUse = static_cast<uint32_t>(uses_.size() - 1);
-    ++slot.useCount;
+    uses_.push_back({user, links.lastUse});
+    links.lastUse = static_cast<uint32_t>(uses_.size() - 1);
+    ++links.useCount;
 }
 
 void Module::dropUse(ValueId used) {
-    Slot& slot = values_[used.index];
-    if (tracksUses(slot.value) && --slot.useCount == 0)
-        slot.lastUse = kNoEntry;
+    Links& links = links_[used.index];
+    if (links.tracksUses && --links.useCount == 0)
+        links.lastUse = kNoEntry;
 }
 
 void Module::addUses(ValueId user) {
@@ -234,23 +223,23 @@ void Module::eraseBlocks(llvm::ArrayRef<BlockId> blocks) {
 
 void Module::link(ValueId instruction, BlockId block, ValueId before) {
     Block& holder = blocks_[block.index];
-    Slot& slot = values_[instruction.index];
-    slot.value.block = block;
-    slot.next = before;
-    slot.previous = before ? previous(before) : holder.last;
-    (slot.previous ? values_[slot.previous.index].next : holder.first) = instruction;
-    (before ? values_[before.index].previous : holder.last) = instruction;
+    Links& links = links_[instruction.index];
+    edit(instruction).block = block;
+    links.next = before;
+    links.previous = before ? previous(before) : holder.last;
+    (links.previous ? links_[links.previous.index].next : holder.first) = instruction;
+    (before ? links_[before.index].previous : holder.last) = instruction;
 }
 
 void Module::unlink(ValueId instruction) {
-    Slot& slot = values_[instruction.index];
-    Block& holder = blocks_[slot.value.block.index];
-    (slot.previous ? values_[slot.previous.index].next : holder.first) = slot.next;
-    (slot.next ? values_[slot.next.index].previous : holder.last) = slot.previous;
-    slot.value.block = {};
+    Links& links = links_[instruction.index];
+    Block& holder = blocks_[edit(instruction).block.index];
+    (links.previous ? links_[links.previous.index].next : holder.first) = links.next;
+    (links.next ? links_[links.next.index].previous : holder.last) = links.previous;
+    edit(instruction).block = {};
 }
 
-ValueId Module::insert(Value instruction, BlockId block, ValueId before) {
+ValueId Module::insert(Value&& instruction, BlockId block, ValueId before) {
     const ValueId id = addValue(std::move(instruction));
     link(id, block, before);
     return id;
@@ -279,12 +268,6 @@ void Module::setOperand(ValueId instruction, size_t position, ValueId operand) {
 
 void Module::setTarget(ValueId instruction, size_t position, BlockId target) {
     edit(instruction).targets[position] = target;
-}
-
-void Module::addIncoming(ValueId phi, ValueId value, BlockId from) {
-    edit(phi).operands.push_back(value);
-    edit(phi).targets.push_back(from);
-    addUse(value, phi);
 }
 
 void Module::replaceUses(ValueId from, ValueId to) {

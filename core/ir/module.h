@@ -72,7 +72,7 @@ public:
 
     // Reading
 
-    const Value& operator[](ValueId id) const { return values_[id.index].value; }
+    const Value& operator[](ValueId id) const { return values_[id.index]; }
     const Block& operator[](BlockId id) const { return blocks_[id.index]; }
     const Function& operator[](FunctionId id) const { return functions_[id.index]; }
     const Type& operator[](TypeId id) const { return types[id]; }
@@ -96,7 +96,9 @@ public:
     FunctionId functionOf(ValueId instruction) const;
 
     const Type& typeOf(ValueId id) const { return types[(*this)[id].type]; }
-    std::string_view nameOf(ValueId id) const;
+    std::string_view nameOf(ValueId id) const {
+        return links_[id.index].name == kNoEntry ? std::string_view() : names_[links_[id.index].name];
+    }
     std::string_view nameOf(FunctionId id) const { return nameOf((*this)[id].value); }
     /// The zero-extended value of an integer constant; nothing for any other value.
     std::optional<uint64_t> integerOf(ValueId id) const;
@@ -107,14 +109,14 @@ public:
     InstructionRange instructions(BlockId block) const;
     /// Every instruction of a function in layout order, as a snapshot.
     std::vector<ValueId> instructions(FunctionId function) const;
-    ValueId next(ValueId instruction) const { return values_[instruction.index].next; }
-    ValueId previous(ValueId instruction) const { return values_[instruction.index].previous; }
+    ValueId next(ValueId instruction) const { return links_[instruction.index].next; }
+    ValueId previous(ValueId instruction) const { return links_[instruction.index].previous; }
     llvm::ArrayRef<BlockId> successors(BlockId block) const { return (*this)[(*this)[block].last].targets; }
 
     /// The instructions, constants and globals that have `id` as an operand or callee: a snapshot, each once, in ID
     /// order. Uses of integers, floats, null and undef are not tracked.
     Users users(ValueId id) const;
-    bool isUsed(ValueId id) const { return values_[id.index].useCount > 0; }
+    bool isUsed(ValueId id) const { return links_[id.index].useCount > 0; }
     /// Of an instruction, or of a function through its value; the debug location is not among them.
     llvm::ArrayRef<Attachment> attachments(ValueId id) const;
     MetadataId attachment(ValueId id, std::string_view kindName) const;
@@ -139,7 +141,6 @@ public:
 
     AttributesId internAttributes(AttributeList list);
     ValueId addGlobal(std::string_view name, TypeId valueType, uint32_t addressSpace, Global properties = {});
-    Global& editGlobal(ValueId id) { return globals_[(*this)[id].bits]; }
     /// None makes it a declaration.
     void setInitializer(ValueId global, ValueId constant);
     /// Metadata that named the global gets undef.
@@ -158,13 +159,12 @@ public:
     void eraseBlocks(llvm::ArrayRef<BlockId> blocks);
 
     /// In front of `before`, or at the block's end.
-    ValueId insert(Value instruction, BlockId block, ValueId before = {});
+    ValueId insert(Value&& instruction, BlockId block, ValueId before = {});
     void move(ValueId instruction, BlockId block, ValueId before = {});
     /// Gives an instruction new contents; it keeps its ID, place, name and users.
     void rewrite(ValueId instruction, Value contents);
     void setOperand(ValueId instruction, size_t position, ValueId operand);
     void setTarget(ValueId instruction, size_t position, BlockId target);
-    void addIncoming(ValueId phi, ValueId value, BlockId from);
     /// In instructions, initializers and metadata. Constants built on `from` are rebuilt on `to`, if that is one.
     void replaceUses(ValueId from, ValueId to);
     /// The instruction stays readable, with no block. Metadata that named it gets undef.
@@ -181,13 +181,15 @@ public:
 private:
     static constexpr uint32_t kNoEntry = ~0U;
 
-    struct Slot {
-        Value value;
+    /// Apart from the values, and small, so that following a list stays in the cache.
+    struct Links {
         ValueId previous;
         ValueId next;
         uint32_t name = kNoEntry;
         uint32_t lastUse = kNoEntry;
         uint32_t useCount = 0;
+        bool tracksUses = false;
+        bool hasAttachments = false;
     };
     /// A use is never unlinked, which keeps erasing O(1); `users` skips the stale ones.
     struct Use {
@@ -195,8 +197,8 @@ private:
         uint32_t earlier;
     };
 
-    Value& edit(ValueId id) { return values_[id.index].value; }
-    ValueId addValue(Value value);
+    Value& edit(ValueId id) { return values_[id.index]; }
+    ValueId addValue(Value&& value);
     ValueId internScalar(ValueKind kind, TypeId type, uint64_t bits);
     ValueId internCompound(Value constant);
     void addUse(ValueId used, ValueId user);
@@ -208,7 +210,8 @@ private:
     void unlink(ValueId instruction);
     void forgetInMetadata(ValueId id);
 
-    StableVector<Slot> values_;
+    StableVector<Value> values_;
+    StableVector<Links> links_;
     StableVector<Block, 64> blocks_;
     StableVector<Function, 32> functions_;
     StableVector<Global, 32> globals_;
@@ -235,7 +238,12 @@ public:
     InstructionIterator(const Module* module, ValueId current) : module_(module), current_(current) {}
 
     ValueId operator*() const { return current_; }
-    InstructionIterator& operator++();
+    InstructionIterator& operator++() {
+        do
+            current_ = module_->next(current_);
+        while (current_ && !(*module_)[current_].block);
+        return *this;
+    }
     InstructionIterator operator++(int) {
         const InstructionIterator old = *this;
         ++*this;

@@ -15,8 +15,9 @@ struct Printer::State {
 
     /// Gives what `write` puts into a stream.
     template <class Write>
-    std::string capture(const Write& write) const {
+    std::string capture(const Write& write, size_t expectedSize = 0) const {
         std::string characters;
+        characters.reserve(expectedSize);
         llvm::raw_string_ostream out(characters);
         out.SetBufferSize(4096);
         Writer writer(module, numbering, out);
@@ -152,12 +153,14 @@ std::string Printer::function(FunctionId id, const Annotator& annotate) const {
 }
 
 std::string Printer::module(const Annotator& annotate) const {
-    return state_->capture([&](Writer& writer, llvm::raw_ostream& out) {
+    constexpr size_t kTypicalLineBytes = 96;
+    const auto write = [&](Writer& writer, llvm::raw_ostream& out) {
         state_->writeDeclarations(writer, out);
         for (const FunctionId function : state_->module.functions())
             state_->writeFunction(writer, out << '\n', function, annotate);
         state_->writeAttributesAndMetadata(writer, out);
-    });
+    };
+    return state_->capture(write, kTypicalLineBytes * state_->module.valueCount());
 }
 
 std::string typeName(const Module& module, TypeId id) {

@@ -2,6 +2,7 @@
 
 #include "core/ir/cfg.h"
 #include "core/ir/debug_info.h"
+#include "core/ir/limits.h"
 #include "core/ir/type_rules.h"
 
 #include <algorithm>
@@ -9,6 +10,34 @@
 
 namespace dxlens::ir {
 namespace {
+
+bool hasPossibleParts(const Module& module, const Type& type) {
+    if (type.isPointer())
+        return module[type.element].kind >= TypeKind::Integer;
+    if (type.kind != TypeKind::Function)
+        return true;
+    return (module[type.element].isData() || module[type.element].isVoid()) &&
+           std::ranges::all_of(type.members, [&](TypeId parameter) {
+               return module[parameter].isData() || module[parameter].kind == TypeKind::Metadata;
+           });
+}
+
+/// A type comes after its parts, so this needs no recursion, and may run before any code that has.
+Error verifyTypes(const Module& module) {
+    std::vector<Extent> extents(module.types.size());
+    for (uint32_t index = 0; index < extents.size(); ++index) {
+        const Type& type = module[TypeId{index}];
+        if (type.element)
+            extents[index].include(extents[type.element.index]);
+        for (const TypeId member : type.members)
+            extents[index].include(extents[member.index]);
+        if (extents[index].isTooLarge())
+            return failure("a type is nested more than {} levels deep, or is too large", kMaxNesting);
+        if (!hasPossibleParts(module, type))
+            return failure("a pointer or function type has a part that cannot hold data");
+    }
+    return Error::success();
+}
 
 class Verifier {
 public:
@@ -180,6 +209,7 @@ private:
 }  // namespace
 
 Error verify(const Module& module) {
+    DXLENS_TRY(verifyTypes(module));
     return Verifier(module).run();
 }
 

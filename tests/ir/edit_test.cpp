@@ -125,30 +125,6 @@ TEST(Simplify, RemovesOnlyUnusedInternalSymbols) {
                  edited.module.findFunction("use"));
 }
 
-TEST(Inline, MergesReturnsAndMovesAllocasToTheEntry) {
-    Edited edited("%r = call i32 @pick(i32 %a)\ncall void @use(i32 %r)\nret void", R"(
-        define i32 @pick(i32 %v) {
-          %slot = alloca i32
-          %c = icmp eq i32 %v, 0
-          br i1 %c, label %zero, label %other
-        zero:
-          ret i32 1
-        other:
-          ret i32 %v
-        })");
-    ASSERT_TRUE(inlineAllCalls(edited.module, edited.function));
-    EXPECT_THAT(edited.code(),
-                testing::AllOf(testing::StartsWith("%0 = alloca i32"),
-                               testing::HasSubstr("phi i32 [ 1, %3 ], [ %a, %4 ]; call void @use(i32 %6)")));
-}
-
-TEST(Inline, RefusesRecursion) {
-    Edited edited("call void @again()\nret void", "define void @again() {\ncall void @again()\nret void\n}");
-    const std::string before = edited.code();
-    EXPECT_FALSE(inlineAllCalls(edited.module, edited.function));
-    EXPECT_EQ(edited.code(), before);
-}
-
 TEST(Clone, LeavesTheOriginalAlone) {
     Edited edited("call void @use(i32 %seed)\nret void");
     const std::string before = edited.code();

@@ -79,6 +79,20 @@ TEST(Parser, EveryTruncatedListingGivesAnErrorOrASmallerModule) {
             EXPECT_LT(Printer(*module).module().size(), listing.size());
 }
 
+TEST(Verifier, RefusesTypesThatGrowThroughTheirNames) {
+    const auto refusalOfChain = [](int length, int width) {
+        std::string source = "%t0 = type { i32 }\n";
+        for (int link = 1; link <= length; ++link)
+            source += text("%t{} = type {{ %t{}{} }}\n@g{} = external global %t{}\n", link, link - 1,
+                           width == 2 ? text(", %t{}", link - 1) : "", link, link);
+        return test::errorOf(parseAssembly(source));
+    };
+    EXPECT_EQ(refusalOfChain(100, 1), "");
+    EXPECT_THAT(refusalOfChain(200, 1), HasSubstr("nested more than 128 levels"));
+    EXPECT_THAT(refusalOfChain(60, 2), HasSubstr("too large"));
+    EXPECT_THAT(test::errorOf(parseAssembly("declare void @f(void)")), HasSubstr("cannot hold data"));
+}
+
 TEST(Verifier, RefusesWhatLaterCodeCouldNotTrust) {
     EXPECT_THAT(refusalOfBody("%b = fadd i32 %a, 1\nret void"),
                 HasSubstr("instruction 1 (fadd) has operands or a result"));

@@ -86,10 +86,6 @@ SemanticKind semanticKindOf(SystemValue value) {
     return find(value).kind;
 }
 
-TessDomain domainOf(SystemValue value) {
-    return find(value).domain;
-}
-
 RegisterType registerTypeOf(ComponentType type) {
     return find(type).registerType;
 }

@@ -9,8 +9,6 @@ namespace dxlens::dxil {
 /// A tessellation factor has one name for each domain; an isoline's two rows have one each.
 container::SystemValue systemValueOf(SemanticKind kind, TessDomain domain, uint32_t row);
 SemanticKind semanticKindOf(container::SystemValue value);
-/// Undefined for all but tessellation factors.
-TessDomain domainOf(container::SystemValue value);
 
 container::RegisterType registerTypeOf(ComponentType type);
 container::MinPrecision minPrecisionOf(ComponentType type);

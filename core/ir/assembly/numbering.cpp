@@ -15,6 +15,8 @@ public:
     explicit MetadataWalk(const Module& module) : module_(module), isSeen_(module.metadata.size()) {}
 
     void from(MetadataId root, llvm::function_ref<void(MetadataId)> visit) {
+        if (!root)
+            return;
         pending_.push_back(root);
         while (!pending_.empty()) {
             const MetadataId id = pending_.pop_back_val();
@@ -58,8 +60,9 @@ public:
         }
         for (const FunctionId function : module_.functions()) {
             addType(module_[module_[function].value].type);
-            for (const ValueId id : module_.instructions(function))
-                addInstruction(id);
+            for (const BlockId block : module_[function].blocks)
+                for (const ValueId id : module_.instructions(block))
+                    addInstruction(id);
         }
         for (const NamedMetadata& list : module_.metadata.named)
             for (const MetadataId node : list.operands)
@@ -99,6 +102,8 @@ private:
     }
 
     void addType(TypeId root) {
+        if (isSeenType_.test(root.index))
+            return;
         llvm::SmallVector<TypeId, 8> pending;
         const auto meet = [&](TypeId id) {
             if (id && !isSeenType_.test(id.index)) {
@@ -140,7 +145,7 @@ Numbering::Numbering(const Module& module)
         }
     };
     const auto numberAttributes = [&](AttributesId id) {
-        const AttributeGroup* group = module[id].group(AttributeGroup::kFunctionSlot);
+        const AttributeGroup* group = id ? module[id].group(AttributeGroup::kFunctionSlot) : nullptr;
         if (group && attributeNumber(*group) == attributeGroups.size())
             attributeGroups.push_back(group);
     };

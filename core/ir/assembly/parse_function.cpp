@@ -113,14 +113,14 @@ private:
             tokens_.fail("the operands of {} do not fit it", nameOf(current_.op));
         if (tokens_.failed())
             return;
-        const ValueId id = module_.insert(current_, block_);
+        const ValueId id = module_.insert(std::move(current_), block_);
         for (size_t index = firstForwardUse; index < forwardUses_.size(); ++index)
             forwardUses_[index].user = id;
         for (const Attachment& attachment : attachments)
             module_.attach(id, attachment.kind, attachment.node);
         if (!module_.typeOf(id).isVoid())
             define(name, id);
-        if (isTerminator(current_.op))
+        if (isTerminator(module_[id].op))
             block_ = {};
     }
 

@@ -1,6 +1,7 @@
 #include "core/ir/assembly/parse_state.h"
 
 #include "core/ir/builder.h"
+#include "core/ir/limits.h"
 
 #include <algorithm>
 #include <bit>
@@ -9,9 +10,6 @@
 
 namespace dxlens::ir::assembly {
 namespace {
-
-constexpr uint32_t kMaxNesting = 128;
-constexpr uint64_t kMaxVectorElements = 1 << 16;
 
 template <class Enum>
 std::optional<Enum> enumeratorNamed(llvm::StringRef word, Enum first, Enum last) {
@@ -354,7 +352,10 @@ std::vector<Attribute> ParseState::attributes() {
 
 AttributesId ParseState::intern(std::vector<AttributeGroup> groups) {
     std::erase_if(groups, [](const AttributeGroup& group) { return group.attributes.empty(); });
-    return module.internAttributes({std::move(groups)});
+    const AttributesId id = module.internAttributes({std::move(groups)});
+    if (id && id.index >= kMaxAttributeLists)
+        tokens.fail("there are more than {} attribute lists", kMaxAttributeLists);
+    return id;
 }
 
 }  // namespace dxlens::ir::assembly

@@ -7,8 +7,20 @@
 #include <cmath>
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/Format.h>
+#include <span>
 
 namespace dxlens::ir::assembly {
+namespace {
+
+/// The stream's own operator takes several times as long, and a listing is mostly numbers.
+void writeDecimal(llvm::raw_ostream& out, int64_t number) {
+    std::array<char, 20> digits{};
+    for (const char digit :
+         std::span(digits.data(), std::to_chars(digits.data(), digits.data() + digits.size(), number).ptr))
+        out << digit;
+}
+
+}  // namespace
 
 void writeEscaped(llvm::raw_ostream& out, std::string_view characters) {
     for (const char character : characters) {
@@ -49,8 +61,13 @@ void writeType(llvm::raw_ostream& out, const Module& module, TypeId id) {
     case TypeKind::Void: out << "void"; return;
     case TypeKind::Label: out << "label"; return;
     case TypeKind::Metadata: out << "metadata"; return;
-    case TypeKind::Integer: out << 'i' << type.bits; return;
-    case TypeKind::Float: out << (type.bits == 16 ? "half" : type.bits == 32 ? "float" : "double"); return;
+    case TypeKind::Integer: writeDecimal(out << 'i', type.bits); return;
+    case TypeKind::Float:
+        if (type.bits == 32)
+            out << "float";
+        else
+            out << (type.bits == 16 ? "half" : "double");
+        return;
     case TypeKind::Pointer:
         writeType(out, module, type.element);
         if (type.addressSpace != 0)
@@ -85,12 +102,12 @@ void Writer::symbol(char sigil, ValueId id) {
     else if (numbering_.values[id.index] == Numbering::kNone)
         out_ << "<badref>";
     else
-        out_ << sigil << numbering_.values[id.index];
+        writeDecimal(out_ << sigil, numbering_.values[id.index]);
 }
 
 void Writer::label(BlockId id) {
     if (module_[id].name.empty())
-        out_ << '%' << numbering_.blocks[id.index];
+        writeDecimal(out_ << '%', numbering_.blocks[id.index]);
     else
         writeName(out_ << '%', module_[id].name);
 }
@@ -106,7 +123,7 @@ void Writer::operand(ValueId id) {
         if (module_[value.type].bits == 1)
             out_ << (value.bits != 0 ? "true" : "false");
         else
-            out_ << module_.signedIntegerOf(id).value_or(0);
+            writeDecimal(out_, module_.signedIntegerOf(id).value_or(0));
         return;
     case ValueKind::Float: return floatConstant(id);
     case ValueKind::Null: out_ << (module_[value.type].isPointer() ? "null" : "zeroinitializer"); return;

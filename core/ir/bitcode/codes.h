@@ -14,7 +14,6 @@ enum BlockCode : unsigned {
     kAttributeGroupBlock = 10,
     kConstantsBlock = 11,
     kFunctionBlock = 12,
-    kIdentificationBlock = 13,
     kSymbolTableBlock = 14,
     kMetadataBlock = 15,
     kAttachmentBlock = 16,

@@ -2,12 +2,9 @@
 
 namespace dxlens::ir::bitcode {
 
-uint64_t Record::next() {
-    if (fields_.empty()) {
-        state_->fail("a record with code {} is too short", code_);
-        return 0;
-    }
-    return fields_.consume_front();
+uint64_t Record::failAsTooShort() {
+    state_->fail("a record with code {} is too short", code_);
+    return 0;
 }
 
 int64_t Record::nextSigned() {

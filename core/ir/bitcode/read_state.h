@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/ir/bitcode/codes.h"
+#include "core/ir/limits.h"
 #include "core/ir/module.h"
 #include "core/support/bytes.h"
 #include "core/support/error.h"
@@ -11,22 +12,6 @@
 // What the readers of the bitcode's blocks share. Only the first fault is kept, and after it every accessor gives a
 // harmless stand-in. So a reader runs to the end of its record without checks, and `readBlock` stops there.
 namespace dxlens::ir::bitcode {
-
-/// How deep types and constants may nest, which bounds the recursion of all code that walks them.
-inline constexpr uint32_t kMaxNesting = 128;
-/// How many nodes a type or constant may have when written out; sharing could otherwise make that exponential.
-inline constexpr uint64_t kMaxExpandedSize = uint64_t{1} << 22;
-
-struct Extent {
-    uint32_t depth = 1;
-    uint64_t expandedSize = 1;
-
-    void include(Extent part) {
-        depth = std::max(depth, part.depth + 1);
-        expandedSize += part.expandedSize;
-    }
-    bool isTooLarge() const { return depth > kMaxNesting || expandedSize > kMaxExpandedSize; }
-};
 
 class ReadState;
 
@@ -43,7 +28,7 @@ public:
     size_t remaining() const { return fields_.size(); }
     llvm::ArrayRef<uint64_t> rest() const { return fields_; }
 
-    uint64_t next();
+    uint64_t next() { return fields_.empty() ? failAsTooShort() : fields_.consume_front(); }
     /// 0 at the record's end.
     uint64_t nextOptional() { return fields_.empty() ? 0 : next(); }
     /// The sign is in bit 0.
@@ -55,6 +40,8 @@ public:
     std::string restAsText();
 
 private:
+    uint64_t failAsTooShort();
+
     ReadState* state_;
     unsigned code_;
     llvm::ArrayRef<uint64_t> fields_;

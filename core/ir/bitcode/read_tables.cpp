@@ -6,9 +6,7 @@
 namespace dxlens::ir::bitcode {
 namespace {
 
-constexpr uint64_t kMaxAttributeLists = 4096;
 constexpr uint64_t kMaxAddressSpace = 0xFFFFFF;
-constexpr uint64_t kMaxVectorElements = 1 << 16;
 constexpr size_t kMaxParameters = 4096;
 
 std::string terminatedText(Record& record) {
@@ -47,12 +45,7 @@ public:
             name_ = record.restAsText();
             return;
         }
-        extent_ = {};
-        Type type = decode(record);
-        if (extent_.isTooLarge())
-            state_.fail("a type is nested too deeply or is too large");
-        extents_.push_back(extent_);
-        state_.types.push_back(state_.module.types.intern(std::move(type)));
+        state_.types.push_back(state_.module.types.intern(decode(record)));
     }
 
 private:
@@ -76,15 +69,8 @@ private:
         }
     }
 
-    TypeId part(Record& record) {
-        const uint64_t number = record.next();
-        if (number < extents_.size())
-            extent_.include(extents_[number]);
-        return state_.typeAt(number);
-    }
-
     TypeId dataPart(Record& record) {
-        const TypeId type = part(record);
+        const TypeId type = record.nextType();
         if (!state_.module[type].isData())
             state_.fail("an aggregate has a part that cannot hold data");
         return type;
@@ -101,18 +87,16 @@ private:
     }
 
     Type pointer(Record& record) {
-        Type type{.kind = TypeKind::Pointer, .element = part(record)};
+        Type type{.kind = TypeKind::Pointer, .element = record.nextType()};
         if (record.remaining() > 0)
             type.addressSpace = record.nextAtMost(kMaxAddressSpace, "address space");
-        if (state_.module[type.element].kind < TypeKind::Integer)
-            state_.fail("a pointer points to nothing that can be in memory");
         return type;
     }
 
     Type vector(Record& record) {
         Type type{.kind = TypeKind::Vector,
                   .count = record.nextAtMost(kMaxVectorElements, "vector length"),
-                  .element = part(record)};
+                  .element = record.nextType()};
         if (type.count == 0 || !state_.module[type.element].isScalar())
             state_.fail("a vector is empty or does not consist of numbers");
         return type;
@@ -126,22 +110,17 @@ private:
     }
 
     Type function(Record& record) {
-        Type type{.kind = TypeKind::Function, .isVariadic = record.next() != 0, .element = part(record)};
-        bool isValid = state_.module[type.element].isData() || state_.module[type.element].isVoid();
-        while (record.remaining() > 0) {
-            const Type& parameter = state_.module[type.members.emplace_back(part(record))];
-            isValid &= parameter.isData() || parameter.kind == TypeKind::Metadata;
-        }
-        if (!isValid || type.members.size() > kMaxParameters)
-            state_.fail("a function type has an impossible result or parameters");
+        Type type{.kind = TypeKind::Function, .isVariadic = record.next() != 0, .element = record.nextType()};
+        if (record.remaining() > kMaxParameters)
+            state_.fail("a function type has more than {} parameters", kMaxParameters);
+        while (record.remaining() > 0)
+            type.members.push_back(record.nextType());
         return type;
     }
 
     ReadState& state_;
     std::string name_;
     uint32_t namelessCount_ = 0;
-    Extent extent_;
-    std::vector<Extent> extents_;
 };
 
 }  // namespace
