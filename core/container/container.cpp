@@ -48,6 +48,7 @@ Expected<Container> readContainer(Bytes bytes) {
     if (size < kHeaderBytes || partCount > kMaxParts || !offsets.holds(partCount, 4))
         return failure("is damaged: its header lists {} parts in {} bytes; compile it again", partCount, size);
     Container container{.bytes{bytes.begin(), bytes.end()}, .hash = hashStatusOf(bytes)};
+    uint64_t partBytes = 0;
     for (uint32_t index = 0; index < partCount; ++index) {
         const uint32_t offset = offsets.u32();
         ByteReader part(bytes, offset);
@@ -56,6 +57,10 @@ Expected<Container> readContainer(Bytes bytes) {
         if (part.overran())
             return failure("is damaged: part {} at byte {} runs past the container's end; compile it again", index,
                            offset);
+        // Whoever copies the parts would otherwise need up to a thousand times the file's size.
+        partBytes += data.size();
+        if (partBytes > size)
+            return failure("is damaged: part {} at byte {} overlaps another; compile it again", index, offset);
         container.parts.push_back({std::string(name), offset + kPartHeaderBytes, static_cast<uint32_t>(data.size())});
     }
     return container;

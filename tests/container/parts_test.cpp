@@ -46,6 +46,13 @@ TEST(ContainerWriter, ANewPartGoesInFrontOfTheCodeAndAKnownOneIsReplaced) {
     EXPECT_EQ(replaced.hash, HashStatus::Valid);
 }
 
+TEST(ContainerReader, RefusesPartsThatShareTheirBytes) {
+    constexpr size_t kPartOffsets = 32;
+    ByteBuffer bytes = assembleContainer(std::vector<OwnedPart>{{"PRIV", ByteBuffer(256)}, {"PRIV", {}}}).bytes;
+    std::copy_n(bytes.begin() + kPartOffsets, 4, bytes.begin() + kPartOffsets + 4);
+    EXPECT_THAT(errorOf(readContainer(bytes)), HasSubstr("part 1 at byte 40 overlaps another"));
+}
+
 TEST(SignaturePart, HasOneRowForEachRegister) {
     const auto rows = valueOf(readSignaturePart("PSG1", partOf("examples/isoline_hair.hs.dxil", "PSG1")));
     ASSERT_GE(rows.size(), 2U);
