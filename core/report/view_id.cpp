@@ -132,8 +132,8 @@ void addViewId(Json& json, const dxil::Shader& shader, const dxil::EntryPoint& e
     section["conservative"] = signature::conservativeState(shader, entry);
     if (!viewid::canAnalyze(shader))
         return;
-    const State state = viewid::computeState(shader, entry);
     const Analysis sound(shader, entry, Mode::Sound);
+    const State state = sound.stateWithoutGaps();
     section["computed"] = viewid::toMetadataWords(state);
     section["stored"] = shader.storedViewIdState ? Json(*shader.storedViewIdState) : Json();
     section["sound"] = viewid::toMetadataWords(sound.state());
@@ -144,9 +144,10 @@ void addViewId(Json& json, const dxil::Shader& shader, const dxil::EntryPoint& e
 std::string viewIdText(const dxil::Shader& shader, const dxil::EntryPoint& entry) {
     if (!viewid::canAnalyze(shader))
         return {};
-    const State state = viewid::computeState(shader, entry);
+    const Analysis sound(shader, entry, Mode::Sound);
+    const State state = sound.stateWithoutGaps();
     std::string lines = "Dependencies\n" + table(dependencyRows(entry, state));
-    for (const viewid::Miss& miss : viewid::findMisses(entry, state, Analysis(shader, entry, Mode::Sound)))
+    for (const viewid::Miss& miss : viewid::findMisses(entry, state, sound))
         lines += text("  {}\n", viewid::describe(entry, state, miss));
     if (!state.usesViewId)
         return lines;
