@@ -95,11 +95,9 @@ private:
         addUnlessZero("input vertices", entry.tessellation.inputControlPoints + vertexCount(entry.geometry.input));
         addUnlessZero("output control points", entry.tessellation.outputControlPoints);
         if (entry.stage == Stage::Mesh)
-            add("output topology", entry.mesh.topology == dxil::MeshTopology::Line ? "lines" : "triangles");
+            add("output topology", std::string(nameOf(entry.mesh.topology)));
         if (entry.stage == Stage::Geometry) {
-            static constexpr std::string_view kTopologies[] = {"none",       "points",    "lines",
-                                                               "line strip", "triangles", "triangle strip"};
-            add("output topology", std::string(kTopologies[static_cast<size_t>(entry.geometry.topology)]));
+            add("output topology", std::string(nameOf(entry.geometry.topology)));
             add("instances", std::to_string(entry.geometry.instances));
         }
         for (const Fact& fact : otherProperties(shader_, entry))

@@ -69,6 +69,14 @@ std::string_view nameOf(TessOutput output) {
     return pick({"undefined", "point", "line", "triangle_cw", "triangle_ccw"}, output);
 }
 
+std::string_view nameOf(OutputTopology topology) {
+    return pick({"none", "points", "lines", "line strip", "triangles", "triangle strip"}, topology);
+}
+
+std::string_view nameOf(MeshTopology topology) {
+    return pick({"none", "lines", "triangles"}, topology);
+}
+
 char registerLetter(ResourceClass resourceClass) {
     return pick({"t", "u", "b", "s"}, resourceClass).front();
 }

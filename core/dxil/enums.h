@@ -101,6 +101,10 @@ std::string_view nameOf(ResourceKind kind);
 std::string_view nameOf(TessDomain domain);
 std::string_view nameOf(TessPartitioning partitioning);
 std::string_view nameOf(TessOutput output);
+/// "points", "line strip"; "none" for Undefined.
+std::string_view nameOf(OutputTopology topology);
+/// "lines" or "triangles"; "none" for Undefined.
+std::string_view nameOf(MeshTopology topology);
 
 /// 't', 'u', 'b' or 's'.
 char registerLetter(ResourceClass resourceClass);

@@ -11,17 +11,6 @@
 namespace dxlens::report {
 namespace {
 
-std::string_view emittedTopology(dxil::OutputTopology topology) {
-    switch (topology) {
-    case dxil::OutputTopology::PointList: return "points";
-    case dxil::OutputTopology::LineList: return "lines";
-    case dxil::OutputTopology::LineStrip: return "line strip";
-    case dxil::OutputTopology::TriangleList: return "triangles";
-    case dxil::OutputTopology::TriangleStrip: return "triangle strip";
-    default: return "none";
-    }
-}
-
 void addTessellation(Json& state, const dxil::EntryPoint& entry) {
     const dxil::TessellationState& tessellation = entry.tessellation;
     state["domain"] = nameOf(tessellation.domain);
@@ -40,11 +29,11 @@ Json stageStateJson(const dxil::EntryPoint& entry) {
         addTessellation(state, entry);
     } else if (entry.stage == dxil::Stage::Geometry) {
         state["input_vertices"] = vertexCount(entry.geometry.input);
-        state["output_topology"] = emittedTopology(entry.geometry.topology);
+        state["output_topology"] = nameOf(entry.geometry.topology);
         state["max_vertices"] = entry.geometry.maxVertices;
         state["instances"] = entry.geometry.instances;
     } else if (entry.stage == dxil::Stage::Mesh) {
-        state["output_topology"] = entry.mesh.topology == dxil::MeshTopology::Line ? "lines" : "triangles";
+        state["output_topology"] = nameOf(entry.mesh.topology);
         state["max_vertices"] = entry.mesh.maxVertices;
         state["max_primitives"] = entry.mesh.maxPrimitives;
     }
