@@ -51,7 +51,7 @@ std::vector<SectionDiff> compareOutlines(const std::vector<Section>& before, con
     for (const Section& section : before)
         if (unmatched.contains(section.title))
             add(section, withoutItems(section));
-    std::ranges::stable_sort(sections, {}, [](const SectionDiff& section) { return section.after.topic; });
+    std::ranges::stable_sort(sections, {}, &SectionDiff::topic);
     return sections;
 }
 
@@ -64,6 +64,8 @@ std::string inWords(Topic topic) {
 }  // namespace
 
 std::string ShaderDiff::summary() const {
+    if (isEmpty())
+        return "No difference.";
     std::vector<std::string> code;
     for (const auto& [count, status] : {std::pair(instructions.added, Status::Added),
                                         {instructions.removed, Status::Removed},
@@ -73,10 +75,8 @@ std::string ShaderDiff::summary() const {
                 text("{} {}", code.empty() ? counted(count, "instruction") : std::to_string(count), nameOf(status)));
     std::vector<std::string> topics;
     for (const SectionDiff& section : sections)
-        if (topics.empty() || topics.back() != inWords(section.after.topic))
-            topics.push_back(inWords(section.after.topic));
-    if (isEmpty())
-        return "No difference.";
+        if (topics.empty() || topics.back() != inWords(section.topic()))
+            topics.push_back(inWords(section.topic()));
     const std::string codeClause = code.empty() ? "The code is the same" : listed(code);
     return topics.empty() ? codeClause + '.' : text("{}; the {} differ.", codeClause, listed(topics));
 }

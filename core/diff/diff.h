@@ -17,6 +17,8 @@ struct SectionDiff {
     Section before;
     Section after;
     std::vector<Change> changes;
+
+    Topic topic() const { return after.topic; }
 };
 
 struct ShaderDiff {

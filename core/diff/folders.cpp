@@ -4,6 +4,8 @@
 #include "core/support/files.h"
 #include "core/support/parallel.h"
 
+#include <algorithm>
+#include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/FileSystem.h>
 #include <llvm/Support/Path.h>
 #include <set>
@@ -11,14 +13,23 @@
 namespace dxlens::diff {
 namespace {
 
+/// Leaving out a damaged shader would pair the others wrongly, or hide the damage.
+Expected<input::InputFile> loadWhole(const std::string& path, Bytes bytes) {
+    DXLENS_ASSIGN(input::InputFile file, input::loadBytes(path, bytes));
+    if (!file.problems.empty())
+        return failureFromText(llvm::join(file.problems, "\n"));
+    return file;
+}
+
 Error compareFiles(const std::string& beforePath, const std::string& afterPath, FileDiff& result) {
     DXLENS_ASSIGN(const ByteBuffer beforeBytes, readFile(beforePath));
     DXLENS_ASSIGN(const ByteBuffer afterBytes, readFile(afterPath));
     if (beforeBytes == afterBytes)
         return Error::success();
-    DXLENS_ASSIGN(const input::InputFile before, input::loadBytes(beforePath, beforeBytes));
-    DXLENS_ASSIGN(const input::InputFile after, input::loadBytes(afterPath, afterBytes));
-    DXLENS_ASSIGN(result.shader, within(afterPath, compareRootSignatures(before.rootSignature, after.rootSignature)));
+    DXLENS_ASSIGN(const input::InputFile before, loadWhole(beforePath, beforeBytes));
+    DXLENS_ASSIGN(const input::InputFile after, loadWhole(afterPath, afterBytes));
+    DXLENS_ASSIGN(result.shader, within(text("{} or {}", beforePath, afterPath),
+                                        compareRootSignatures(before.rootSignature, after.rootSignature)));
     if (before.shaders.size() != after.shaders.size())
         result.shader.sections.push_back({.after{Topic::Properties, "File"},
                                           .changes{{Status::Changed, "shaders", std::to_string(before.shaders.size()),
@@ -28,6 +39,7 @@ Error compareFiles(const std::string& beforePath, const std::string& afterPath, 
         result.shader.instructions += shader.instructions;
         llvm::append_range(result.shader.sections, shader.sections);
     }
+    std::ranges::stable_sort(result.shader.sections, {}, &SectionDiff::topic);
     result.status = result.shader.isEmpty() ? Status::Same : Status::Changed;
     return Error::success();
 }

@@ -3,13 +3,14 @@
 #include "core/input/input.h"
 #include "core/pipeline/check.h"
 #include "core/pipeline/checks.h"
+#include "core/support/parallel.h"
 
 #include <atomic>
 #include <deque>
 #include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/StringExtras.h>
 #include <llvm/ADT/StringMap.h>
 #include <llvm/ADT/StringSet.h>
-#include <llvm/Support/Parallel.h>
 #include <mutex>
 
 namespace dxlens::pipeline {
@@ -20,7 +21,7 @@ class SharedFile {
 public:
     std::deque<ShaderFacts> shaders;
     ByteBuffer rootSignature;
-    std::string error;
+    std::string error;  ///< also if only some of its shaders can be read
 
     void expectUser() { ++usersLeft_; }
 
@@ -31,6 +32,7 @@ public:
                 error = messageOf(file.takeError());
                 return;
             }
+            error = llvm::join(file->problems, "\n");
             for (dxil::ShaderPtr& shader : file->shaders)
                 shaders.emplace_back(std::move(shader));
             rootSignature = std::move(file->rootSignature);
@@ -119,7 +121,7 @@ BatchResult checkFiles(std::span<const PipelineFiles> pipelines) {
             files[path].expectUser();
 
     std::vector<Outcome> outcomes(pipelines.size());
-    llvm::parallelFor(0, pipelines.size(), [&](size_t index) { outcomes[index] = checkOne(pipelines[index], files); });
+    forEachInParallel(pipelines.size(), [&](size_t index) { outcomes[index] = checkOne(pipelines[index], files); });
 
     BatchResult result{.pipelineCount = pipelines.size()};
     result.checkedFileCount = llvm::count_if(files, [](const auto& file) { return file.second.error.empty(); });

@@ -1,4 +1,5 @@
 #include "core/diff/diff.h"
+#include "core/diff/folders.h"
 #include "core/ir/builder.h"
 #include "core/ir/edit/clone.h"
 #include "core/patch/driver.h"
@@ -19,6 +20,10 @@ using testing::HasSubstr;
 
 ShaderDiff between(std::string_view before, std::string_view after) {
     return valueOf(compare(*loadShader(before), *loadShader(after)));
+}
+
+std::string contentsOf(std::string_view name) {
+    return std::string(asText(valueOf(readFile(test::dataPath(name)))));
 }
 
 std::string changeIn(const ShaderDiff& diff, Topic topic, std::string_view name) {
@@ -108,6 +113,26 @@ TEST(Diff, APatchIsPairedByItsIds) {
             EXPECT_EQ(row.before.instruction, row.after.instruction);
 }
 
+TEST(DiffFolders, ADamagedShaderAmongSoundOnesIsAnError) {
+    std::string both = contentsOf("forms/form.vs.dxil") + contentsOf("forms/form.ps.dxil");
+    both[both.rfind("BC\xC0\xDE")] = 0;
+    const test::ScratchFolder folder;
+    folder.write("old/cache.bin", contentsOf("forms/form.vs.dxil"));
+    folder.write("new/cache.bin", both);
+    EXPECT_THAT(compareFolders(folder.path("old"), folder.path("new")).at(0).error,
+                HasSubstr("cache.bin#1: is damaged"));
+}
+
+TEST(DiffFolders, NamesEachTopicOnceForAFileOfSeveralShaders) {
+    const std::string loose = contentsOf("examples/wasteful_signature.vs.dxil");
+    const std::string tight = contentsOf("examples/wasteful_signature.vs.optimized.dxil");
+    const test::ScratchFolder folder;
+    folder.write("old/cache.bin", loose + loose);
+    folder.write("new/cache.bin", tight + tight);
+    EXPECT_EQ(compareFolders(folder.path("old"), folder.path("new")).at(0).shader.summary(),
+              "The code is the same; the signatures and URB entries differ.");
+}
+
 TEST(DiffCommand, ComparesRootSignatureFiles) {
     const test::ProgramResult result = test::runDxlens({"diff", test::dataPath("features/root_signatures.v10.rts"),
                                                         test::dataPath("features/root_signatures.v11.rts")});
@@ -117,7 +142,7 @@ TEST(DiffCommand, ComparesRootSignatureFiles) {
 TEST(DiffCommand, SummarizesFoldersAndGoesOnPastABadFile) {
     const test::ScratchFolder folder;
     const auto copy = [&](std::string_view from, std::string_view to, size_t size = ~size_t{0}) {
-        folder.write(to, asText(valueOf(readFile(test::dataPath(from)))).substr(0, size));
+        folder.write(to, contentsOf(from).substr(0, size));
     };
     for (const std::string_view name : {"old/same.dxil", "old/sub/edited.dxil", "old/gone.dxil", "new/fresh.dxil"})
         copy("diff/edits.base.dxil", name);

@@ -98,6 +98,18 @@ TEST(Manifest, BlamesNoStageForAFileThatIsMissing) {
     EXPECT_TRUE(result.findings.empty());
 }
 
+TEST(CheckFiles, ReportsADamagedShaderAmongSoundOnes) {
+    const auto contentsOf = [](std::string_view name) {
+        return std::string(asText(test::valueOf(readFile(dataPath(name)))));
+    };
+    std::string both = contentsOf("forms/form.vs.dxil") + contentsOf("forms/form.ps.dxil");
+    both[both.rfind("BC\xC0\xDE")] = 0;
+    const test::ScratchFolder folder;
+    const BatchResult result = checkFiles(std::array{PipelineFiles{.paths = {folder.write("cache.bin", both)}}});
+    ASSERT_EQ(result.badFiles.size(), 1U);
+    EXPECT_THAT(result.badFiles[0].error, HasSubstr("cache.bin#1: is damaged"));
+}
+
 TEST(Manifest, SaysWhereItIsWrong) {
     const auto errorIn = [](std::string_view pipeline) {
         return test::errorOf(parseManifest(text(R"({{"version": 1, "pipelines": [{}]}})", pipeline), ""));
