@@ -21,6 +21,18 @@ using dxil::EntryPoint;
 using dxil::Shader;
 using dxil::Stage;
 
+/// Numbers the repeats of a name, ignoring case: "Color", "color (2)".
+class UniqueNames {
+public:
+    std::string take(const std::string& name) {
+        const unsigned count = ++counts_[llvm::StringRef(name).upper()];
+        return count == 1 ? name : text("{} ({})", name, count);
+    }
+
+private:
+    llvm::StringMap<unsigned> counts_;
+};
+
 class Outliner {
 public:
     Outliner(const Shader& shader, bool usesReflection) : shader_(shader), usesReflection_(usesReflection) {}
@@ -48,18 +60,13 @@ public:
     }
 
 private:
-    static std::string unique(llvm::StringMap<unsigned>& counts, const std::string& name) {
-        const unsigned count = ++counts[llvm::StringRef(name).upper()];
-        return count == 1 ? name : text("{} ({})", name, count);
-    }
-
     void begin(Topic topic, std::string_view title, uint32_t columns = 0, uint32_t rowStep = 1) {
-        sections_.push_back({topic, unique(titles_, prefix_ + std::string(title)), columns, rowStep});
-        names_.clear();
+        sections_.push_back({topic, titles_.take(prefix_ + std::string(title)), columns, rowStep});
+        names_ = {};
     }
 
     void add(const std::string& name, std::string description, Area area = {}) {
-        sections_.back().items.push_back({unique(names_, name), std::move(description), area});
+        sections_.back().items.push_back({names_.take(name), std::move(description), area});
     }
 
     void addModuleProperties() {
@@ -247,8 +254,8 @@ private:
     bool usesReflection_;
     std::string prefix_;
     std::vector<Section> sections_;
-    llvm::StringMap<unsigned> titles_;
-    llvm::StringMap<unsigned> names_;
+    UniqueNames titles_;
+    UniqueNames names_;
 };
 
 }  // namespace
@@ -266,10 +273,11 @@ Expected<std::vector<Section>> outlineOf(const Shader& shader, bool usesReflecti
 Section outlineOf(const container::RootSignature& signature) {
     Section section{Topic::Resources, "Root signature"};
     section.items.push_back({"version", std::string(nameOf(signature.version))});
+    UniqueNames names;
     const std::string lines = toHlsl(signature);
     for (const llvm::StringRef line : llvm::split(lines, '\n'))
         if (!line.empty())
-            section.items.push_back({line.rtrim(", ").str(), text("item {}", section.items.size())});
+            section.items.push_back({names.take(line.rtrim(", ").str()), text("item {}", section.items.size())});
     return section;
 }
 

@@ -1,3 +1,4 @@
+#include "core/container/root_signature_text.h"
 #include "core/diff/diff.h"
 #include "core/diff/folders.h"
 #include "core/ir/builder.h"
@@ -111,6 +112,16 @@ TEST(Diff, APatchIsPairedByItsIds) {
     for (const Row& row : diff.functions.front().rows)
         if (row.before.instruction && row.after.instruction)
             EXPECT_EQ(row.before.instruction, row.after.instruction);
+}
+
+TEST(Diff, ARepeatedRootParameterIsPairedWithItsOwnRepeat) {
+    container::RootSignature signature = valueOf(container::parseRootSignature("CBV(b0)"));
+    const ByteBuffer once = container::writeRootSignature(signature);
+    signature.parameters.push_back(signature.parameters.front());
+    const ByteBuffer twice = container::writeRootSignature(signature);
+    EXPECT_TRUE(valueOf(compareRootSignatures(twice, twice)).isEmpty());
+    EXPECT_THAT(valueOf(compareRootSignatures(once, twice)).sections.at(0).changes,
+                testing::ElementsAre(FieldsAre(Status::Added, "CBV(b0) (2)", "", "item 2")));
 }
 
 TEST(DiffFolders, ADamagedShaderAmongSoundOnesIsAnError) {
