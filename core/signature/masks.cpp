@@ -54,7 +54,6 @@ void recordCode(EntryUse& uses, const dxil::Shader& shader, const dxil::EntryPoi
     }
 }
 
-/// A hull shader without a control-point function hands its inputs on whole.
 void recordPassThrough(EntryUse& uses, const dxil::EntryPoint& entry) {
     for (const SignatureKind kind : {SignatureKind::Input, SignatureKind::Output}) {
         for (size_t id = 0; id < uses[kind].size(); ++id) {
@@ -91,7 +90,7 @@ EntryUse analyzeUse(const dxil::Shader& shader, const dxil::EntryPoint& entry) {
         return uses;
     }
     recordCode(uses, shader, entry);
-    if (entry.stage == dxil::Stage::Hull && !entry.function)
+    if (passesThrough(entry))
         recordPassThrough(uses, entry);
     return uses;
 }

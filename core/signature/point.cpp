@@ -120,6 +120,10 @@ bool isOutput(Point point) {
     return contains(setOf({VSOut, HSCPOut, PCOut, DSOut, GSOut, PSOut, MSOut, MSPOut}), point);
 }
 
+bool passesThrough(const dxil::EntryPoint& entry) {
+    return entry.stage == dxil::Stage::Hull && !entry.function;
+}
+
 Interpretation interpretationOf(SemanticKind kind, Point point) {
     for (const Meaning& meaning : kMeanings)
         if (meaning.kind == kind && contains(meaning.points, point))

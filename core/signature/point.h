@@ -46,6 +46,8 @@ Site siteOf(const dxil::Shader& shader, const dxil::EntryPoint& entry, dxil::Sig
 PackingKind packingKindOf(Point point);
 /// Whether the shader writes the values at this point.
 bool isOutput(Point point);
+/// Whether it is a hull shader without a control-point function, which hands its inputs on whole.
+bool passesThrough(const dxil::EntryPoint& entry);
 
 /// A geometry shader's inputs hold the elements of two points, so GSVIn also answers for GSIn's SV_PrimitiveID.
 Interpretation interpretationOf(dxil::SemanticKind kind, Point point);

@@ -118,8 +118,8 @@ Expected<patch::EditLog> relink(std::span<Shader> shaders) {
         for (size_t list = 0; list < aligned.size(); ++list)
             logMoves(entry.signatures[list], aligned[list], pair.consumer, producer.stage, log);
         entry.signatures = std::move(aligned);
-        if (entry.stage == dxil::Stage::Hull && !entry.function)
-            entry.signature(SignatureKind::Output) = entry.inputs();  // it passes its control points through
+        if (passesThrough(entry))
+            entry.signature(SignatureKind::Output) = entry.inputs();
     }
     log.figures.push_back({"inputs_moved", static_cast<int64_t>(log.edits.size())});
     if (pairs.empty())

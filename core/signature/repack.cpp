@@ -217,18 +217,15 @@ Totals totalsOf(std::span<const Shader> shaders, std::span<const StagePair> pair
     return totals;
 }
 
-bool passesThrough(const Shader& shader) {
-    return shader.stage == dxil::Stage::Hull && !shader.entry().function;
-}
-
 }  // namespace
 
 Expected<patch::EditLog> repack(std::span<Shader> shaders, bool keepsAllOutputs) {
     DXLENS_ASSIGN(std::vector<StagePair> pairs, pipelineLinks(shaders));
     patch::EditLog log{.pass = "repack"};
-    if (std::erase_if(pairs, [&](StagePair pair) {
-            return passesThrough(shaders[pair.producer]) || passesThrough(shaders[pair.consumer]);
-        }))
+    const size_t fixedLinks = std::erase_if(pairs, [&](StagePair pair) {
+        return passesThrough(shaders[pair.producer].entry()) || passesThrough(shaders[pair.consumer].entry());
+    });
+    if (fixedLinks > 0)
         log.notes.emplace_back("The hull shader passes its control points through, so its links stay as they are.");
 
     const Totals before = totalsOf(shaders, pairs);
@@ -244,7 +241,9 @@ Expected<patch::EditLog> repack(std::span<Shader> shaders, bool keepsAllOutputs)
                    {"rows_after", after.outputRows},
                    {"rows_saved", rowsSaved},
                    {"instructions_saved", instructionsSaved}};
-    if (pairs.empty())
+    if (pairs.empty() && fixedLinks > 0)
+        log.summary = "Nothing to repack: every link is one of a pass-through hull shader.";
+    else if (pairs.empty())
         log.summary = "Nothing to repack: no two of these shaders follow each other in a pipeline.";
     else if (log.edits.empty())
         log.summary =

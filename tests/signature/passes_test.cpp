@@ -135,6 +135,14 @@ TEST(Repack, KeepsAnArrayInLineWithTheRowsThatReadIt) {
     expectSound(shaders);
 }
 
+TEST(Repack, LeavesTheLinksOfAPassThroughHullShader) {
+    std::vector<Shader> shaders = {shaderOf(Stage::Vertex, {.outputs = "float4 A; float4 UNREAD"}),
+                                   shaderOf(Stage::Hull, {.inputs = "float4 A", .outputs = "float4 A"})};
+    const patch::EditLog log = valueOf(repack(shaders, false));
+    EXPECT_THAT(log.edits, IsEmpty());
+    EXPECT_EQ(log.summary, "Nothing to repack: every link is one of a pass-through hull shader.");
+}
+
 TEST(Repack, RefusesALinkThatNoLayoutMends) {
     std::vector<Shader> shaders = pipelineOf("uint A", "float A");
     EXPECT_THAT(errorOf(repack(shaders, false)), HasSubstr("A is uint"));
