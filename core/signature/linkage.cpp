@@ -195,9 +195,7 @@ std::optional<Finding> checkWire(const Shader& producer, const Shader& consumer,
     else
         finding = differentDeclarations(producer, consumer, wire);
     finding.subject = subjectOf(wire.to.in(consumer.entry()), wire.to.row);
-    const EntryUse uses = analyzeUse(consumer, consumer.entry());
-    if (const std::vector<ir::ValueId>& reads = uses[wire.to.kind][wire.to.element].accesses; !reads.empty())
-        finding.instruction = reads.front();
+    finding.instruction = wire.firstRead;
     return finding;
 }
 

@@ -83,7 +83,9 @@ private:
         const dxil::Signature& inputs = consumer_.entry.signature(kind);
         for (uint32_t id = 0; id < inputs.size(); ++id) {
             for (uint32_t row = 0; row < inputs[id].rows; ++row) {
-                const Wire wire = wireTo({kind, id, row}, outputs, link.isByName);
+                Wire wire = wireTo({kind, id, row}, outputs, link.isByName);
+                if (const std::vector<ir::ValueId>& reads = consumer_.useOf(wire.to).accesses; !reads.empty())
+                    wire.firstRead = reads.front();
                 if (row > 0 && continues(link.wires.back(), wire))
                     ++link.wires.back().rows;
                 else

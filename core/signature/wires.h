@@ -56,6 +56,7 @@ struct Wire {
     uint32_t rows = 1;
     WireState state = WireState::Linked;
     uint8_t unwrittenColumns = 0;  ///< that the consumer reads
+    ir::ValueId firstRead;         ///< of the input element, in the consumer's code; none if it has none
 };
 
 struct Link {
