@@ -1,4 +1,5 @@
 #include "core/pipeline/resource_checks.h"
+#include "core/signature/wording.h"
 #include "core/support/files.h"
 
 #include <llvm/ADT/STLExtras.h>
@@ -29,7 +30,7 @@ Findings checkInputLayoutFlag(const Shader& shader, const Settings& settings, co
 
 Findings checkStage(const ShaderFacts& facts, const Settings& settings, const RootSource& source) {
     const Shader& shader = facts.shader();
-    const std::string user = text("the {} shader", nameOf(shader.stage));
+    const std::string user = signature::theShader(shader.stage);
     if (source.signature.isLocal())
         return {{.rule = "root-local",
                  .file = shader.path,

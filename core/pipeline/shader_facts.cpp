@@ -7,6 +7,7 @@
 #include "core/input/debug_module.h"
 #include "core/pipeline/checks.h"
 #include "core/signature/validity.h"
+#include "core/signature/wording.h"
 #include "core/viewid/analysis.h"
 
 #include <llvm/ADT/STLExtras.h>
@@ -44,8 +45,8 @@ void nameSubjectsOf(const dxil::Shader& shader, ir::ValueId instruction, Instruc
     if (const auto access = shader.isLibrary() ? std::nullopt : signatureAccess(module, instruction, shader.stage)) {
         const dxil::SignatureElement& element = shader.entry().signature(access->signature)[access->element];
         nameInstruction(names, element.displayName(), instruction);
-        for (const uint32_t index : element.indices)
-            nameInstruction(names, text("{}{}", element.semantic, index), instruction);
+        for (uint32_t row = 0; row < element.rows; ++row)
+            nameInstruction(names, signature::rowName(element, row), instruction);
     }
     for (const ir::ValueId operand : module[instruction].operands)
         if (module.typeOf(operand).name == "dx.types.Handle")

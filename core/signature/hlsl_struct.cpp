@@ -48,15 +48,13 @@ std::vector<HlslMember> hlslMembers(const dxil::Signature& elements, Site site) 
     std::vector<HlslMember> members;
     llvm::StringMap<uint32_t> nameCounts;
     for (const SignatureElement& element : elements) {
-        SignatureElement row = element;
-        row.rows = 1;
         const uint32_t index = element.indices.front();
         const std::string semantic = identifierFrom(element.semantic) + (index == 0 ? "" : std::to_string(index));
         std::string name = memberName(semantic);
         if (const uint32_t count = ++nameCounts[name]; count > 1)
             name += text("_{}", count);
         members.push_back({.modifiers = modifiersOf(element, site.point),
-                           .type = typeName(row, site.isNative16Bit),
+                           .type = rowTypeName(element, site.isNative16Bit),
                            .name = element.rows > 1 ? text("{}[{}]", name, element.rows) : name,
                            .semantic = semantic});
     }

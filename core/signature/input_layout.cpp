@@ -89,7 +89,7 @@ public:
         }
         for (const dxil::SignatureElement& input : shader_.entry().inputs())
             for (uint32_t row = 0; row < input.rows && input.kind == dxil::SemanticKind::Arbitrary; ++row)
-                checkInput(input, input.indices[row]);
+                checkInput(input, row);
         return std::move(findings_);
     }
 
@@ -153,11 +153,10 @@ private:
                    text("Use a multiple of {}, and keep the vertex within {} bytes.", alignment, kMaxVertexBytes));
     }
 
-    void checkInput(dxil::SignatureElement input, uint32_t index) {
-        const std::string name = text("{}{}", input.semantic, index);
-        input.rows = 1;
-        const std::string type = typeName(input, shader_.has(dxil::ShaderFlag::NativeLowPrecision));
-        const auto found = elements_.find({llvm::StringRef(input.semantic).upper(), index});
+    void checkInput(const dxil::SignatureElement& input, uint32_t row) {
+        const std::string name = rowName(input, row);
+        const std::string type = rowTypeName(input, shader_.has(dxil::ShaderFlag::NativeLowPrecision));
+        const auto found = elements_.find({llvm::StringRef(input.semantic).upper(), input.indices[row]});
         if (found == elements_.end()) {
             report("input-missing", name, text("The vertex shader takes {}, which the input layout lacks.", name),
                    text("Add an element for this {}, or remove the input: even an unread one needs it.", type));

@@ -25,10 +25,6 @@ Finding linkError(const Shader& producer, const Shader& consumer, std::string ru
             .otherFile = producer.path};
 }
 
-std::string subjectOf(const SignatureElement& element, uint32_t row) {
-    return text("{}{}", element.semantic, element.indices[row]);
-}
-
 std::string registersOf(const WireEnd& end, const Wire& wire, const Shader& shader) {
     const SignatureElement& element = end.in(shader.entry());
     const Location start = {element.startRow + static_cast<int32_t>(end.row), element.startCol};
@@ -36,9 +32,7 @@ std::string registersOf(const WireEnd& end, const Wire& wire, const Shader& shad
 }
 
 std::string rowTypeOf(const WireEnd& end, const Shader& shader) {
-    SignatureElement row = end.in(shader.entry());
-    row.rows = 1;
-    return typeName(row, shader.has(dxil::ShaderFlag::NativeLowPrecision));
+    return rowTypeName(end.in(shader.entry()), shader.has(dxil::ShaderFlag::NativeLowPrecision));
 }
 
 Finding missingOutput(const Shader& producer, const Shader& consumer, const Link& link, const std::string& name) {
@@ -120,7 +114,7 @@ void checkWholeSignature(const Shader& hull, const Shader& domain, const Link& l
                  exactName(outputs[id], outputs), what,
                  typeName(outputs[id], hull.has(dxil::ShaderFlag::NativeLowPrecision))),
             text("Give both stages the same {} struct, even if the domain shader does not read all of it.", what)));
-        findings.back().subject = subjectOf(outputs[id], 0);
+        findings.back().subject = rowName(outputs[id], 0);
     }
 }
 
@@ -194,7 +188,7 @@ std::optional<Finding> checkWire(const Shader& producer, const Shader& consumer,
         finding = unwrittenOutput(producer, consumer, wire);
     else
         finding = differentDeclarations(producer, consumer, wire);
-    finding.subject = subjectOf(wire.to.in(consumer.entry()), wire.to.row);
+    finding.subject = rowName(wire.to.in(consumer.entry()), wire.to.row);
     finding.instruction = wire.firstRead;
     return finding;
 }

@@ -42,9 +42,7 @@ SignatureElement shrunk(SignatureElement element, const Need& need) {
 
 /// "UV1.z", or for a variable row "UV0-3.z".
 std::string accessedName(const SignatureElement& element, const dxil::SignatureAccess& access) {
-    const std::string name = element.rows > 1 && access.row
-                                 ? text("{}{}", element.semantic, element.indices[*access.row])
-                                 : element.displayName();
+    const std::string name = element.rows > 1 && access.row ? rowName(element, *access.row) : element.displayName();
     return text("{}.{}", name, columnLetters(1U << access.col));
 }
 

@@ -89,7 +89,7 @@ private:
                              .message = text("{}, among the {}, {}.", element.displayName(),
                                              llvm::StringRef(titleOf(site_.point)).lower(), fault),
                              .fix = std::move(fix),
-                             .subject = text("{}{}", element.semantic, element.indices.front())});
+                             .subject = rowName(element, 0)});
     }
 
     void checkName(const SignatureElement& element) {

@@ -18,10 +18,17 @@ std::string_view scalarName(dxil::ComponentType type, bool isNative16Bit) {
 }
 
 std::string typeName(const dxil::SignatureElement& element, bool isNative16Bit) {
-    std::string name(scalarName(element.type, isNative16Bit));
-    if (element.cols > 1)
-        name += std::to_string(element.cols);
-    return element.rows > 1 ? text("{}[{}]", name, element.rows) : name;
+    const std::string row = rowTypeName(element, isNative16Bit);
+    return element.rows > 1 ? text("{}[{}]", row, element.rows) : row;
+}
+
+std::string rowTypeName(const dxil::SignatureElement& element, bool isNative16Bit) {
+    const std::string_view scalar = scalarName(element.type, isNative16Bit);
+    return element.cols > 1 ? text("{}{}", scalar, element.cols) : std::string(scalar);
+}
+
+std::string rowName(const dxil::SignatureElement& element, uint32_t row) {
+    return text("{}{}", element.semantic, element.indices[row]);
 }
 
 std::string exactName(const dxil::SignatureElement& element, const dxil::Signature& among) {

@@ -9,7 +9,11 @@ namespace dxlens::signature {
 std::string_view scalarName(dxil::ComponentType type, bool isNative16Bit);
 /// "float3", "uint[2]".
 std::string typeName(const dxil::SignatureElement& element, bool isNative16Bit);
+/// The same without an array's size.
+std::string rowTypeName(const dxil::SignatureElement& element, bool isNative16Bit);
 
+/// The semantic of one row, always with its index, as a finding's subject has it: "NORMAL0".
+std::string rowName(const dxil::SignatureElement& element, uint32_t row);
 /// The display name, but with its index 0 where the bare name could mean another element: "TEXCOORD0".
 std::string exactName(const dxil::SignatureElement& element, const dxil::Signature& among);
 
