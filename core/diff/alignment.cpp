@@ -47,6 +47,44 @@ uint32_t similarity(const Line& before, const Line& after) {
     return score;
 }
 
+/// The alignment of two short runs of lines that has the highest sum of similarities.
+class Window {
+public:
+    Window(std::span<const Line> before, std::span<const Line> after)
+        : before_(before), after_(after), scores_((before.size() + 1) * (after.size() + 1)) {
+        for (size_t row = before.size(); row-- > 0;)
+            for (size_t column = after.size(); column-- > 0;)
+                scores_[indexOf(row, column)] =
+                    std::max({best(row + 1, column), best(row, column + 1),
+                              best(row + 1, column + 1) + similarity(before[row], after[column])});
+    }
+
+    /// Gives `onPair` the pairs in order, until either side ends or has passed `limit` lines. Returns where it stopped.
+    Pair walk(size_t limit, llvm::function_ref<void(Pair)> onPair) const {
+        uint32_t row = 0;
+        uint32_t column = 0;
+        while (row < std::min(before_.size(), limit) && column < std::min(after_.size(), limit)) {
+            const uint32_t score = similarity(before_[row], after_[column]);
+            if (score > 0 && best(row, column) == best(row + 1, column + 1) + score)
+                onPair({row++, column++});
+            else if (best(row, column) == best(row + 1, column))
+                ++row;
+            else
+                ++column;
+        }
+        return {row, column};
+    }
+
+private:
+    size_t indexOf(size_t row, size_t column) const { return row * (after_.size() + 1) + column; }
+    /// The highest sum for the lines from these two on.
+    uint32_t best(size_t row, size_t column) const { return scores_[indexOf(row, column)]; }
+
+    std::span<const Line> before_;
+    std::span<const Line> after_;
+    std::vector<uint32_t> scores_;
+};
+
 class Aligner {
 public:
     Aligner(std::span<const Line> before, std::span<const Line> after) : before_(before), after_(after) {}
@@ -112,40 +150,18 @@ private:
     /// Only the first half of each window's alignment is kept: near its far edge, the window distorts it.
     void alignInWindows(Gap gap) {
         while (!gap.isOneSided()) {
-            const uint32_t rows = std::min(gap.end.before - gap.begin.before, kWindow);
-            const uint32_t columns = std::min(gap.end.after - gap.begin.after, kWindow);
-            const uint32_t kept = gap.fitsWindow() ? kWindow : kWindow / 2;
-            scores_.assign(size_t{rows + 1} * (columns + 1), 0);
-            const auto best = [&](uint32_t row, uint32_t column) -> uint32_t& {
-                return scores_[row * (columns + 1) + column];
-            };
-            const auto gain = [&](uint32_t row, uint32_t column) {
-                return similarity(before_[gap.begin.before + row], after_[gap.begin.after + column]);
-            };
-            for (uint32_t row = rows; row-- > 0;)
-                for (uint32_t column = columns; column-- > 0;)
-                    best(row, column) = std::max(
-                        {best(row + 1, column), best(row, column + 1), best(row + 1, column + 1) + gain(row, column)});
-
-            uint32_t row = 0;
-            uint32_t column = 0;
-            while (row < std::min(rows, kept) && column < std::min(columns, kept)) {
-                if (const uint32_t score = gain(row, column);
-                    score > 0 && best(row, column) == best(row + 1, column + 1) + score)
-                    pairs_.push_back({gap.begin.before + row++, gap.begin.after + column++});
-                else if (best(row, column) == best(row + 1, column))
-                    ++row;
-                else
-                    ++column;
-            }
-            gap.begin = {gap.begin.before + row, gap.begin.after + column};
+            const Window window(before_.subspan(gap.begin.before, std::min(gap.end.before - gap.begin.before, kWindow)),
+                                after_.subspan(gap.begin.after, std::min(gap.end.after - gap.begin.after, kWindow)));
+            const Pair end = window.walk(gap.fitsWindow() ? kWindow : kWindow / 2, [&](Pair pair) {
+                pairs_.push_back({gap.begin.before + pair.before, gap.begin.after + pair.after});
+            });
+            gap.begin = {gap.begin.before + end.before, gap.begin.after + end.after};
         }
     }
 
     std::span<const Line> before_;
     std::span<const Line> after_;
     std::vector<Pair> pairs_;
-    std::vector<uint32_t> scores_;
 };
 
 }  // namespace

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <llvm/ADT/DenseSet.h>
 #include <llvm/ADT/StringMap.h>
+#include <unordered_map>
 
 namespace dxlens::diff {
 namespace {

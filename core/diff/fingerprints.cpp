@@ -6,6 +6,7 @@
 #include <llvm/ADT/DenseSet.h>
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/xxhash.h>
+#include <unordered_map>
 
 namespace dxlens::diff {
 namespace {
@@ -47,7 +48,8 @@ Fingerprinter::Fingerprinter(const dxil::Shader& shader)
         for (const ir::ValueId initializer : module_[global].operands)
             hash = mix(hash, ofConstant(initializer));
         if (const dxil::Resource* resource = resources.lookup(global))
-            hash = mix(ofText(resource->binding()), resource->lowerBound == ~0U ? ofText(resource->name) : 0);
+            hash = mix(ofText(resource->binding()),
+                       resource->lowerBound == dxil::Resource::kUnassigned ? ofText(resource->name) : 0);
         values_[global.index][kOwn] = mix(hash, ranks[hash]++);
     }
 }
@@ -95,16 +97,19 @@ uint64_t Fingerprinter::shapeOf(ir::ValueId id) {
 }
 
 uint64_t Fingerprinter::ofFixedOperand(ir::ValueId user, size_t position) {
+    constexpr size_t kElementOperand = 1;
+    constexpr size_t kClassOperand = 1;
+    constexpr size_t kIdOperand = 2;
     const auto& operands = module_[user].operands;
-    if (position == 1 && entry_) {
+    if (position == kElementOperand && entry_) {
         if (const std::optional<dxil::SignatureAccess> access = dxil::signatureAccess(module_, user, entry_->stage)) {
             const dxil::SignatureElement& element = entry_->signature(access->signature)[access->element];
             return mix(ofText(llvm::StringRef(element.semantic).upper()), element.indices.front(), element.stream);
         }
     }
-    if (position == 2 && dxil::opcodeOf(module_, user) == dxil::DxOp::CreateHandle) {
-        const auto resourceClass = static_cast<dxil::ResourceClass>(module_[operands[1]].bits);
-        return ofText(shader_.findResource(resourceClass, module_[operands[2]].bits)->binding());
+    if (position == kIdOperand && dxil::opcodeOf(module_, user) == dxil::DxOp::CreateHandle) {
+        const auto resourceClass = static_cast<dxil::ResourceClass>(module_[operands[kClassOperand]].bits);
+        return ofText(shader_.findResource(resourceClass, module_[operands[kIdOperand]].bits)->binding());
     }
     return ofConstant(operands[position]);
 }

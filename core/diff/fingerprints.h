@@ -49,6 +49,7 @@ private:
     std::vector<std::array<uint64_t, kDetailCount>> values_;
 };
 
+/// Whether the order of the two operands is no difference.
 bool commutes(ir::Op op);
 
 }  // namespace dxlens::diff

@@ -119,7 +119,7 @@ private:
     static Area areaOf(const dxil::SignatureElement& element, uint32_t firstRow = 0) {
         if (!element.isAllocated())
             return {};
-        return {uint64_t{4} * firstRow + element.scalar(0, 0), element.cols, element.rows};
+        return {uint64_t{dxil::kSignatureColumns} * firstRow + element.scalar(0, 0), element.cols, element.rows};
     }
 
     void addSignature(const EntryPoint& entry, dxil::SignatureKind kind) {
@@ -128,7 +128,8 @@ private:
                                        : entry.stage == Stage::Mesh          ? "Primitive outputs"
                                                                              : "Patch constants";
         for (uint32_t stream = 0; stream < dxil::kMaxStreams; ++stream) {
-            begin(Topic::Signatures, stream == 0 ? std::string(title) : text("{} of stream {}", title, stream), 4);
+            begin(Topic::Signatures, stream == 0 ? std::string(title) : text("{} of stream {}", title, stream),
+                  dxil::kSignatureColumns);
             for (const dxil::SignatureElement& element : entry.signature(kind)) {
                 if (element.stream != stream)
                     continue;
@@ -211,12 +212,13 @@ private:
                 add(variable.name, text("{} at byte {}", variable.typeName(), variable.offset),
                     {variable.offset, variable.sizeBytes()});
             // The members of structs, which can move within a variable that stays as it is. One element is enough.
-            for (const dxil::BufferField& field : buffer.fields)
-                if (buffer.variables[field.variable].isStruct() &&
-                    field.offset - buffer.variables[field.variable].offset < buffer.variables[field.variable].unitBytes)
-                    add(field.name, text("{}{} at byte {} of {}", nameOf(field.type), field.components,
-                                         field.offset - buffer.variables[field.variable].offset,
-                                         buffer.variables[field.variable].name));
+            for (const dxil::BufferField& field : buffer.fields) {
+                const dxil::BufferMember& variable = buffer.variables[field.variable];
+                const auto offset = field.offset - variable.offset;
+                if (variable.isStruct() && offset < variable.unitBytes)
+                    add(field.name,
+                        text("{}{} at byte {} of {}", nameOf(field.type), field.components, offset, variable.name));
+            }
         }
     }
 

@@ -7,8 +7,6 @@
 namespace dxlens::diff {
 
 enum class Topic : uint8_t { Properties, Signatures, Resources, ConstantBuffers, ViewId, Records, Urb };
-inline constexpr std::array kTopics = {Topic::Properties, Topic::Signatures, Topic::Resources, Topic::ConstantBuffers,
-                                       Topic::ViewId,     Topic::Records,    Topic::Urb};
 /// The JSON key: "constant_buffers".
 std::string_view nameOf(Topic topic);
 
@@ -40,6 +38,7 @@ Expected<std::vector<Section>> outlineOf(const dxil::Shader& shader, bool usesRe
 
 Section outlineOf(const container::RootSignature& signature);
 
+/// Whether the shader still has the names of its resources and the members of its constant buffers.
 bool hasReflection(const dxil::Shader& shader);
 
 }  // namespace dxlens::diff

@@ -67,7 +67,8 @@ std::vector<Fact> otherProperties(const dxil::Shader& shader, const dxil::EntryP
         for (const ir::Attribute& attribute : group->attributes)
             if (attribute.kind == ir::AttributeKind::Text)
                 facts.push_back({attribute.key, attribute.value.empty() ? "set" : attribute.value});
-    const MetadataView properties = MetadataView(module, entry.record)[4];
+    constexpr size_t kPropertiesOperand = 4;
+    const MetadataView properties = MetadataView(module, entry.record)[kPropertiesOperand];
     for (const auto& [tag, name] : kOtherTags)
         if (const MetadataView value = properties.tagged(tag); !value.isNull())
             spell(value, facts.emplace_back(Fact{.label = std::string(name)}).value);

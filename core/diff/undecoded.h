@@ -3,7 +3,7 @@
 #include "core/dxil/shader.h"
 #include "core/support/explanation.h"
 
-// What the shader model leaves in the module, spelled so that it can be compared.
+// What dxil::Shader leaves undecoded in the module, spelled so that it can be compared.
 namespace dxlens::diff {
 
 /// The text attributes of an entry point's function, and the properties that EntryPoint has no member for.

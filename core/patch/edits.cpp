@@ -131,10 +131,12 @@ void renumberResources(dxil::Shader& shader) {
         newIds[{classNumber, resource.id}] = counts[classNumber];
         resource.id = counts[classNumber]++;
     }
+    constexpr size_t kClassOperand = 1;
+    constexpr size_t kIdOperand = 2;
     for (const ir::ValueId call : dxil::collectCalls(module, DxOp::CreateHandle)) {
         const auto& operands = module[call].operands;
-        module.setOperand(call, 2,
-                          module.constantU32(newIds.lookup({module[operands[1]].bits, module[operands[2]].bits})));
+        const uint32_t id = newIds.lookup({module[operands[kClassOperand]].bits, module[operands[kIdOperand]].bits});
+        module.setOperand(call, kIdOperand, module.constantU32(id));
     }
 }
 
@@ -180,6 +182,7 @@ std::vector<Resource> removeUnusedResources(dxil::Shader& shader) {
 
 std::vector<ir::ValueId> removeElements(dxil::Shader& shader, dxil::EntryPoint& entry, dxil::SignatureKind kind,
                                         llvm::function_ref<bool(uint32_t)> isRemoved) {
+    constexpr size_t kElementOperand = 1;
     ir::Module& module = shader.module;
     dxil::Signature kept;
     std::vector<ir::ValueId> newIds;
@@ -197,7 +200,7 @@ std::vector<ir::ValueId> removeElements(dxil::Shader& shader, dxil::EntryPoint& 
             if (!access || access->signature != kind)
                 continue;
             if (newIds[access->element]) {
-                module.setOperand(call, 1, newIds[access->element]);
+                module.setOperand(call, kElementOperand, newIds[access->element]);
                 continue;
             }
             if (!access->isStore())

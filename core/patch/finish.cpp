@@ -117,9 +117,11 @@ void refreshViewIdState(dxil::Shader& shader) {
 /// refuses such a pair.
 const dxil::Resource* findUnboundResource(const dxil::Shader& shader) {
     const std::optional<Bytes> part = shader.container.find("RTS0");
-    const auto signature = part ? llvm::expectedToOptional(container::readRootSignature(*part)) : std::nullopt;
+    const auto signature = part ? llvm::expectedToStdOptional(container::readRootSignature(*part)) : std::nullopt;
+    if (!signature)
+        return nullptr;
     for (const dxil::Resource& resource : shader.resources) {
-        if (!signature || resource.record)
+        if (resource.record)  // only what a pass added has none yet
             continue;
         const auto match = container::findBinding(*signature, container::registersOf(resource), shader.stage);
         if (!match || !match->isWhole())

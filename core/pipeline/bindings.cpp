@@ -31,9 +31,11 @@ public:
         std::vector<std::optional<size_t>> roots;
         for (const dxil::ShaderPtr& shader : shaders_)
             roots.push_back(given_ ? given_ : embeddedRoot(*shader));
+        // Where the stages embed only one root signature, it also serves those that embed none.
+        const bool isShared = map_.roots.size() == 1;
         for (size_t index = 0; index < shaders_.size(); ++index)
             if (!shaders_[index]->isLibrary())
-                mapStage(index, !roots[index] && map_.roots.size() == 1 ? 0 : roots[index]);
+                mapStage(index, isShared ? 0 : roots[index]);
         if (const auto state = llvm::expectedToStdOptional(raytracing::buildStateObject(shaders_, application_)))
             for (const raytracing::Record& record : raytracing::recordsOf(*state))
                 mapExport(*state, state->exports[record.owner]);

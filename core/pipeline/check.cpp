@@ -108,6 +108,13 @@ std::vector<Diagnostic> checkPipeline(std::span<const ShaderFacts* const> shader
     return diagnostics;
 }
 
+uint32_t rasterizedStreamOf(std::span<const dxil::Shader* const> stages, const Settings& settings) {
+    for (size_t index = 1; index < stages.size(); ++index)
+        if (stages[index - 1]->stage == Stage::Geometry && stages[index]->stage == Stage::Pixel)
+            return signature::linkStages(*stages[index - 1], *stages[index], settings.rasterizedStream).stream;
+    return 0;
+}
+
 bool runsBefore(Stage left, Stage right) {
     constexpr std::array kOrder = {Stage::Vertex,        Stage::Hull, Stage::Domain, Stage::Geometry,
                                    Stage::Amplification, Stage::Mesh, Stage::Pixel,  Stage::Compute};

@@ -111,10 +111,12 @@ private:
         for (const Export& item : state_.exports) {
             const ScopedSubobject* config = state_.associated(item, role);
             if (!config) {
-                without = without || item.isHitGroup() ? without : &item;
+                if (!without && !item.isHitGroup())
+                    without = &item;
                 continue;
             }
-            first = first ? first : &item;
+            if (!first)
+                first = &item;
             const ScopedSubobject& expected = *state_.associated(*first, role);
             if (seen.insert(config).second && limitsOf(*config) != limitsOf(expected))
                 report("config-mismatch", item,

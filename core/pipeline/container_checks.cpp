@@ -32,7 +32,7 @@ bool hasBypassHash(const container::Container& container) {
     return llvm::all_equal(hash) && (hash.front() == 1 || hash.front() == 2);
 }
 
-std::optional<Finding> checkSignature(const Shader& shader) {
+std::optional<Finding> checkSigning(const Shader& shader) {
     if (shader.container.hash == HashStatus::Unsigned)
         return fault(Severity::Warning, "hash-unsigned", shader,
                      "The container is not signed, so D3D12 loads it only with experimental shader models enabled.");
@@ -97,7 +97,7 @@ Findings checkContainer(const ShaderFacts& facts) {
                   text("The {} part {}.", part,
                        shader.container.find(part) ? "does not say what the module says" : "is missing")));
     for (std::optional<Finding>& finding :
-         std::array{checkSignature(shader), checkHashPart(shader), checkStoredState(facts)})
+         std::array{checkSigning(shader), checkHashPart(shader), checkStoredState(facts)})
         if (finding)
             findings.push_back(std::move(*finding));
     return findings;

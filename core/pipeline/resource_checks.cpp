@@ -2,6 +2,7 @@
 
 #include "core/dxil/opcodes.h"
 
+#include <algorithm>
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/Support/MathExtras.h>
 
@@ -78,51 +79,63 @@ Finding hidden(const ResourceUse& use, const RootView& root, const RootBinding& 
                           : "Give it visibility=SHADER_VISIBILITY_ALL, or add a parameter for this stage.");
 }
 
-Findings checkRootConstants(const ResourceUse& use, const RootView& root, const RootBinding& binding) {
+/// The user's reads of a constant buffer.
+std::vector<ConstantRead> readsBy(const ResourceUse& use) {
+    const ConstantReads& all = use.facts.constantReads();
+    std::vector<ConstantRead> reads;
+    for (const ir::FunctionId function : use.functions)
+        if (const auto found = all.find({function, use.index}); found != all.end())
+            llvm::append_range(reads, found->second);
+    return reads;
+}
+
+Finding overrun(const ResourceUse& use, const RootView& root, const RootBinding& binding,
+                std::vector<ConstantRead> beyond) {
+    std::ranges::stable_sort(beyond, {}, &ConstantRead::offset);
+    std::vector<std::string> members;
+    for (const ConstantRead& read : beyond) {
+        std::string member = use.facts.memberAt(use.index, *read.offset);
+        if (member.empty())
+            member = text("byte {}", *read.offset);
+        if (members.empty() || members.back() != member)
+            members.push_back(std::move(member));
+    }
+    const uint64_t end = *beyond.back().offset + beyond.back().size;
     const uint64_t count = root.signature.parameters[binding.parameter].constantCount;
+    Finding finding = fault(
+        "root-constants-overrun", use, root,
+        text("{} is read at {}, up to byte {}, by {}, but {} in {} has only {}.", use.resource().displayName(),
+             listed(members), end, use.user, binding.label(), root.name, counted(count, "root constant")),
+        text("Raise num32BitConstants to {}, or bind the buffer as a CBV.", llvm::divideCeil(end, kConstantBytes)));
+    finding.instruction = beyond.front().instruction;
+    return finding;
+}
+
+Finding computedIndex(const ResourceUse& use, const RootView& root, ir::ValueId read) {
+    Finding finding = fault("root-constants-indexed", use, root,
+                            text("{} is made of root constants, which {} reads with a computed index.",
+                                 use.resource().displayName(), use.user),
+                            "Use constant indices only, or bind the buffer as a CBV.");
+    finding.severity = Severity::Warning;
+    finding.instruction = read;
+    return finding;
+}
+
+Findings checkRootConstants(const ResourceUse& use, const RootView& root, const RootBinding& binding) {
+    const uint64_t sizeBytes = uint64_t{kConstantBytes} * root.signature.parameters[binding.parameter].constantCount;
     std::vector<ConstantRead> beyond;
     ir::ValueId indexed;
-    for (const ir::FunctionId function : use.functions) {
-        const auto reads = use.facts.constantReads().find({function, use.index});
-        if (reads == use.facts.constantReads().end())
-            continue;
-        for (const ConstantRead& read : reads->second) {
-            if (!read.offset)
-                indexed = read.instruction;
-            else if (*read.offset + read.size > count * kConstantBytes)
-                beyond.push_back(read);
-        }
+    for (const ConstantRead& read : readsBy(use)) {
+        if (!read.offset)
+            indexed = read.instruction;
+        else if (*read.offset + read.size > sizeBytes)
+            beyond.push_back(read);
     }
-
     Findings findings;
-    if (!beyond.empty()) {
-        llvm::stable_sort(
-            beyond, [](const ConstantRead& left, const ConstantRead& right) { return left.offset < right.offset; });
-        std::vector<std::string> members;
-        for (const ConstantRead& read : beyond) {
-            std::string member = use.facts.memberAt(use.index, *read.offset);
-            if (member.empty())
-                member = text("byte {}", *read.offset);
-            if (members.empty() || members.back() != member)
-                members.push_back(std::move(member));
-        }
-        const uint64_t end = *beyond.back().offset + beyond.back().size;
-        findings.push_back(fault("root-constants-overrun", use, root,
-                                 text("{} is read at {}, up to byte {}, by {}, but {} in {} has only {}.",
-                                      use.resource().displayName(), listed(members), end, use.user, binding.label(),
-                                      root.name, counted(count, "root constant")),
-                                 text("Raise num32BitConstants to {}, or bind the buffer as a CBV.",
-                                      llvm::divideCeil(end, kConstantBytes))));
-        findings.back().instruction = beyond.front().instruction;
-    }
-    if (indexed) {
-        findings.push_back(fault("root-constants-indexed", use, root,
-                                 text("{} is made of root constants, which {} reads with a computed index.",
-                                      use.resource().displayName(), use.user),
-                                 "Use constant indices only, or bind the buffer as a CBV."));
-        findings.back().severity = Severity::Warning;
-        findings.back().instruction = indexed;
-    }
+    if (!beyond.empty())
+        findings.push_back(overrun(use, root, binding, std::move(beyond)));
+    if (indexed)
+        findings.push_back(computedIndex(use, root, indexed));
     return findings;
 }
 

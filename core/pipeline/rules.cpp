@@ -14,6 +14,9 @@ constexpr Rule::Level kWarning = Rule::Level::Warning;
 constexpr Rule::Level kEither = Rule::Level::Either;
 constexpr uint32_t kRootMismatch = Rule::kRootMismatch;
 constexpr uint32_t kInvalidBytecode = Rule::kInvalidBytecode;
+// D3D12 has one message for each of these whole families.
+constexpr uint32_t kBadRootSignature = 698;
+constexpr uint32_t kBadStateObject = 1194;
 
 constexpr Rule kRules[] = {
     // Stages
@@ -68,14 +71,16 @@ constexpr Rule kRules[] = {
     // Root signatures
     {"root-duplicate", kError, 1018, "A pipeline is given more than one root signature of a kind."},
     {"root-damaged", kError, 697, "A root signature cannot be decoded."},
-    {"root-signature-flags", kError, 698, "Flags are unknown or contradict each other."},
-    {"root-signature-size", kError, 698, "A root signature that is not local takes more than 64 DWORDs."},
-    {"root-signature-mixed-table", kError, 698, "A table mixes samplers with other descriptors."},
-    {"root-signature-range", kError, 698, "A range is empty, overflows, or is appended to an unbounded one."},
-    {"root-signature-overlap", kError, 698, "A register is bound twice for one stage."},
-    {"root-signature-space", kError, 698, "A register space is one that the system reserves."},
-    {"root-signature-visibility", kError, 698, "A local root signature has a binding for one stage only."},
-    {"root-signature-sampler", kError, 698, "A static sampler has an invalid state."},
+    {"root-signature-flags", kError, kBadRootSignature, "Flags are unknown or contradict each other."},
+    {"root-signature-size", kError, kBadRootSignature, "A root signature that is not local takes more than 64 DWORDs."},
+    {"root-signature-mixed-table", kError, kBadRootSignature, "A table mixes samplers with other descriptors."},
+    {"root-signature-range", kError, kBadRootSignature,
+     "A range is empty, overflows, or is appended to an unbounded one."},
+    {"root-signature-overlap", kError, kBadRootSignature, "A register is bound twice for one stage."},
+    {"root-signature-space", kError, kBadRootSignature, "A register space is one that the system reserves."},
+    {"root-signature-visibility", kError, kBadRootSignature,
+     "A local root signature has a binding for one stage only."},
+    {"root-signature-sampler", kError, kBadRootSignature, "A static sampler has an invalid state."},
     {"root-unbound", kError, kRootMismatch, "Nothing binds a resource."},
     {"root-range", kError, kRootMismatch, "A resource array does not lie inside one range."},
     {"root-visibility", kError, kRootMismatch, "A visibility or a deny flag hides a resource from its stage."},
@@ -90,29 +95,35 @@ constexpr Rule kRules[] = {
      "The root signature allows no input layout; a warning if no layout is given."},
     {"root-differs", kWarning, 0, "The stages embed different root signatures."},
     // State objects
-    {"subobjects-damaged", kError, 1194, "A library's subobjects cannot be decoded."},
-    {"duplicate-export", kError, 1194, "Two exports have one name."},
-    {"unresolved-name", kWarning, 1194, "A hit group or an association names something that no given file defines."},
-    {"association-conflict", kError, 1194, "An export is explicitly associated with two different definitions."},
-    {"association-ambiguous", kError, 1194, "An export has two different defaults of equal standing."},
-    {"association-target", kError, 1194, "An association names a subobject that cannot be associated."},
-    {"hit-group-shader", kError, 1194, "A hit group names a shader of the wrong kind."},
-    {"hit-group-type", kError, 1194, "A procedural group has no intersection shader, or a triangle group has one."},
-    {"hit-group-mismatch", kError, 1194, "The shaders of a hit group have different associations."},
+    {"subobjects-damaged", kError, kBadStateObject, "A library's subobjects cannot be decoded."},
+    {"duplicate-export", kError, kBadStateObject, "Two exports have one name."},
+    {"unresolved-name", kWarning, kBadStateObject,
+     "A hit group or an association names something that no given file defines."},
+    {"association-conflict", kError, kBadStateObject,
+     "An export is explicitly associated with two different definitions."},
+    {"association-ambiguous", kError, kBadStateObject, "An export has two different defaults of equal standing."},
+    {"association-target", kError, kBadStateObject, "An association names a subobject that cannot be associated."},
+    {"hit-group-shader", kError, kBadStateObject, "A hit group names a shader of the wrong kind."},
+    {"hit-group-type", kError, kBadStateObject,
+     "A procedural group has no intersection shader, or a triangle group has one."},
+    {"hit-group-mismatch", kError, kBadStateObject, "The shaders of a hit group have different associations."},
     {"hit-group-attributes", kWarning, 0, "A hit shader takes more attributes than its group supplies."},
     {"hit-group-payload", kWarning, 0, "The hit shaders of a group take payloads of different sizes."},
-    {"resource-unassigned", kError, 1194, "A shader with a root signature uses a resource that has no register."},
-    {"record-size", kError, 1194, "A shader record takes more than 4096 bytes."},
-    {"record-overlap", kError, 1194, "A local and a global root signature bind the same register."},
-    {"record-static-sampler", kError, 1194, "Local root signatures define one static sampler differently."},
+    {"resource-unassigned", kError, kBadStateObject,
+     "A shader with a root signature uses a resource that has no register."},
+    {"record-size", kError, kBadStateObject, "A shader record takes more than 4096 bytes."},
+    {"record-overlap", kError, kBadStateObject, "A local and a global root signature bind the same register."},
+    {"record-static-sampler", kError, kBadStateObject, "Local root signatures define one static sampler differently."},
     {"record-globals-differ", kWarning, 0, "Exports have different global root signatures."},
-    {"config-payload", kError, 1194, "A payload is larger than the shader config allows."},
-    {"config-attributes", kError, 1194, "Hit attributes are larger than the shader config allows."},
+    {"config-payload", kError, kBadStateObject, "A payload is larger than the shader config allows."},
+    {"config-attributes", kError, kBadStateObject, "Hit attributes are larger than the shader config allows."},
     {"config-recursion", kEither, 0,
      "A ray is traced beyond the recursion limit; a warning if a condition may prevent it."},
-    {"config-limit", kError, 1194, "A config allows over 32 bytes of attributes or a recursion depth over 31."},
-    {"config-mismatch", kError, 1194, "Exports have different shader or pipeline configs."},
-    {"config-missing", kWarning, 1194, "Some exports have a shader or pipeline config and others have none."},
+    {"config-limit", kError, kBadStateObject,
+     "A config allows over 32 bytes of attributes or a recursion depth over 31."},
+    {"config-mismatch", kError, kBadStateObject, "Exports have different shader or pipeline configs."},
+    {"config-missing", kWarning, kBadStateObject,
+     "Some exports have a shader or pipeline config and others have none."},
     // View instancing
     {"view-storage", kError, 1104,
      "With one copy of each view-dependent scalar for each view, a signature does not fit."},
@@ -138,11 +149,15 @@ struct StageMessages {
 };
 
 constexpr StageMessages kStageMessages[] = {
-    {Stage::Vertex, 688, 67},     {Stage::Hull, 686, 290},
-    {Stage::Domain, 687, 295},    {Stage::Geometry, 689, 70},
-    {Stage::Pixel, 690, 93},      {Stage::Compute, 882, 322},
-    {Stage::Mesh, 1245, 1265},    {Stage::Amplification, 1244, 1278},
-    {Stage::Library, 1194, 1194},
+    {Stage::Vertex, 688, 67},
+    {Stage::Hull, 686, 290},
+    {Stage::Domain, 687, 295},
+    {Stage::Geometry, 689, 70},
+    {Stage::Pixel, 690, 93},
+    {Stage::Compute, 882, 322},
+    {Stage::Mesh, 1245, 1265},
+    {Stage::Amplification, 1244, 1278},
+    {Stage::Library, kBadStateObject, kBadStateObject},
 };
 
 }  // namespace

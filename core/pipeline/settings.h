@@ -15,8 +15,8 @@ struct Settings {
     /// One takes the place of any that the shaders embed. Libraries take a global and a local one, as defaults.
     std::vector<RootSignatureFile> rootSignatures;
     std::optional<std::vector<signature::InputElement>> inputLayout;
-    uint32_t views = 1;
-    std::optional<uint32_t> rasterizedStream;
+    uint32_t views = 1;                        ///< as in D3D12, 0 means 1
+    std::optional<uint32_t> rasterizedStream;  ///< none takes the one that fits the pixel shader best
     raytracing::ApplicationState application;
     std::vector<std::string> silencedRules;
 };

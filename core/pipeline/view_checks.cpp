@@ -1,6 +1,5 @@
 #include "core/pipeline/check.h"
 #include "core/pipeline/checks.h"
-#include "core/signature/wires.h"
 #include "core/viewid/misses.h"
 #include "core/viewid/names.h"
 #include "core/viewid/storage.h"
@@ -62,13 +61,6 @@ void blameMissedLink(Diagnostic& warning) {
 }
 
 }  // namespace
-
-uint32_t rasterizedStreamOf(std::span<const Shader* const> stages, const Settings& settings) {
-    for (size_t index = 1; index < stages.size(); ++index)
-        if (stages[index - 1]->stage == Stage::Geometry && stages[index]->stage == Stage::Pixel)
-            return signature::linkStages(*stages[index - 1], *stages[index], settings.rasterizedStream).stream;
-    return 0;
-}
 
 Findings checkViewInstancing(Shaders shaders, const Settings& settings) {
     if (settings.views <= 1)

@@ -89,15 +89,16 @@ public:
 private:
     struct Cell {
         bool isTaken = false;
-        uint8_t rank = 0;
+        uint8_t rank = 0;  ///< user data, system value or generated value, which must come in that order
         uint32_t element = kNoElement;
     };
     struct Row {
         std::array<Cell, dxil::kSignatureColumns> cells;
         dxil::Interpolation mode = dxil::Interpolation::Undefined;
         uint32_t widthBits = 0;
-        uint8_t links = 0;  ///< to the rows above and below, through arrays
-        bool isFrozen = false;
+        uint8_t links = 0;      ///< to the rows above and below, through arrays
+        bool isFrozen = false;  ///< by a system value: the row may get no further links
+        // The occupants to blame.
         uint32_t lastElement = kNoElement;
         uint32_t arrayElement = kNoElement;
         uint32_t frozenBy = kNoElement;

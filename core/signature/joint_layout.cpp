@@ -16,7 +16,7 @@ constexpr uint32_t kPlacementBudget = 5000;
 
 struct Grids {
     std::array<Grid, 2> sides;
-    std::array<uint64_t, 2> clipRows = {0, 0};
+    std::array<uint64_t, 2> clipRows = {0, 0};  ///< one bit for each row with a clip or cull distance
 
     RowCounts rows() const { return {sides[0].usedRows(), sides[1].usedRows()}; }
 };
@@ -112,8 +112,10 @@ private:
 
     /// In each row only the outermost column is tried, as a gap beside a unit helps no later one.
     Location spotInRow(const Grids& grids, const Unit& unit, int32_t row) const {
-        for (int32_t step = 0; step < static_cast<int32_t>(kSignatureColumns); ++step) {
-            const Location origin = {row, unit.members.front().shape.isFactorArray() ? 3 - step : step};
+        constexpr int32_t kRightmost = kSignatureColumns - 1;
+        const bool startsRight = unit.members.front().shape.isFactorArray();
+        for (int32_t step = 0; step <= kRightmost; ++step) {
+            const Location origin = {row, startsRight ? kRightmost - step : step};
             if (accepts(grids, unit, origin))
                 return origin;
         }

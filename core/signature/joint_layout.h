@@ -13,9 +13,9 @@ using RowCounts = std::array<uint32_t, 2>;
 /// the single rows that the other stage declares for it. All start in one column.
 struct Unit {
     struct Member {
-        size_t side = 0;
+        size_t side = 0;  ///< 0 in the producer's grid, 1 in the consumer's
         Shape shape;
-        uint32_t rowOffset = 0;
+        uint32_t rowOffset = 0;  ///< from the unit's first row
     };
     std::vector<Member> members;
 };

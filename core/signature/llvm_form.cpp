@@ -217,6 +217,7 @@ private:
     llvm::DenseMap<ir::FunctionId, EntryPoint*> entryOf_;
 };
 
+/// The finding that stands for a numbered rule, as the table in docs/signatures.md has it.
 std::string_view ruleNameOf(int number) {
     if (number <= 7)
         return "llvm-record";

@@ -6,7 +6,7 @@ namespace dxlens::signature {
 
 /// The part of an element that must stay declared. All masks count from the element's own first row and column.
 struct Need {
-    uint32_t rows = 0;  ///< one unbroken run
+    uint32_t rows = 0;  ///< a mask, of one unbroken run
     uint8_t columns = 0;
     /// The columns that it or any element wired to it needs. Both stages close up the others, and so stay in line.
     uint8_t sharedColumns = 0;
