@@ -1,5 +1,7 @@
 #include "core/container/root_signature_text.h"
 #include "core/input/input.h"
+#include "core/patch/edits.h"
+#include "core/patch/finish.h"
 #include "core/pipeline/bindings.h"
 #include "core/pipeline/check.h"
 #include "core/pipeline/rules.h"
@@ -64,6 +66,22 @@ TEST(StageRules, RefuseSetsThatAreNoPipeline) {
     EXPECT_THAT(rulesOf(check({"examples/meshlet_culling.as", "viewid/chain.ps"})), ElementsAre("stage-mesh-missing"));
 }
 
+TEST(StageRules, RefuseAMixOfDxbcAndDxil) {
+    const auto legacy = [](dxil::Stage stage) {
+        return std::make_shared<const dxil::Shader>(dxil::Shader{.path = "old.dxbc",
+                                                                 .form = dxil::Form::Legacy,
+                                                                 .stage = stage,
+                                                                 .shaderModel = {5, 0},
+                                                                 .entries = {{.name = "main", .stage = stage}}});
+    };
+    const std::vector<Diagnostic> findings =
+        checkPipeline(std::vector{load({"viewid/chain.vs"}).front(), legacy(dxil::Stage::Pixel)});
+    ASSERT_THAT(rulesOf(findings), ElementsAre("stage-bytecode"));
+    EXPECT_THAT(findings[0].message, HasSubstr("old.dxbc is ps_5_0"));
+    EXPECT_EQ(findings[0].messageId, 1046U);
+    EXPECT_THAT(checkPipeline(std::vector{legacy(dxil::Stage::Vertex), legacy(dxil::Stage::Geometry)}), IsEmpty());
+}
+
 TEST(StageRules, WantAPositionOnlyBeforeAPixelShader) {
     EXPECT_THAT(check({"pipeline/bindings.blind"}), IsEmpty());
     EXPECT_THAT(rulesOf(check({"pipeline/bindings.blind", "pipeline/bindings.ps"})), ElementsAre("position-missing"));
@@ -109,6 +127,16 @@ TEST(RootRules, PreferTheGivenSignatureToEmbeddedOnes) {
     settings.inputLayout = {{.semantic = "POSITION", .format = "R32G32B32A32_FLOAT"}};
     EXPECT_THAT(rulesOf(check(stages, settings)), ElementsAre("root-input-layout-flag", "root-visibility"));
     EXPECT_THAT(check(stages, settings).back().message, HasSubstr("by a DENY flag"));
+}
+
+TEST(RootRules, RefuseAShortRangeAndATextureBehindARootDescriptor) {
+    const auto rulesFor = [](std::string_view stem) {
+        const std::string path = test::dataPath(text("check/{}.rts", stem));
+        return rulesOf(check({text("check/{}.cs", stem)},
+                             {.rootSignatures = {{path, valueOf(input::loadFile(path)).rootSignature}}}));
+    };
+    EXPECT_THAT(rulesFor("root_array_beyond_range"), ElementsAre("root-range"));
+    EXPECT_THAT(rulesFor("root_texture_as_descriptor"), ElementsAre("root-descriptor"));
 }
 
 TEST(RootRules, RefuseALocalOrDamagedSignature) {
@@ -166,6 +194,24 @@ TEST(StateObjectRules, LeaveWhatIsAbsentToTheApplication) {
     EXPECT_THAT(rulesWith({root("Locals", "CBV(b5)", true)}), IsEmpty());
     EXPECT_THAT(rulesWith({root("Globals", "SRV(t0)", false)}), ElementsAre("root-unbound"));
     EXPECT_THAT(check({"pipeline/rays.lib"}, withRoot("SRV(t0), DescriptorTable(UAV(u0))")), IsEmpty());
+}
+
+TEST(StateObjectRules, RefuseSubobjectsThatCannotBeRead) {
+    const std::vector<Diagnostic> findings = checkEdited("pipeline/rays.lib", [](dxil::Shader& library) {
+        const container::Subobject cut{
+            .kind = SubobjectKind::LocalRootSignature, .name = "Cut", .rootSignature = {2, 0, 0, 0}};
+        patch::setSubobjects(library, {&cut, 1});
+        valueOf(patch::finish(library));
+    });
+    ASSERT_THAT(rulesOf(findings), ElementsAre("subobjects-damaged"));
+    EXPECT_THAT(findings[0].message, HasSubstr("Cut"));
+    EXPECT_EQ(findings[0].messageId, 1194U);
+}
+
+TEST(StateObjectRules, RefuseRecordsThatCannotBeBound) {
+    EXPECT_THAT(rulesOf(check({"check/dxr_record_too_large.lib"})), ElementsAre("record-size"));
+    EXPECT_THAT(rulesOf(check({"check/dxr_local_global_overlap.lib"})), ElementsAre("record-overlap"));
+    EXPECT_THAT(rulesOf(check({"check/dxr_resource_without_register.lib"})), ElementsAre("resource-unassigned"));
 }
 
 TEST(StateObjectRules, CompareSizesWithTheShaderConfig) {

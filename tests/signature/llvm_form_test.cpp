@@ -107,10 +107,6 @@ std::vector<RuleCase> recordCases() {
         {5, "shader model 6.2", {.model = "6.1", .more = std::string(kNative16Bit)}},
         {6, "input signature", {.inputs = "i32 1"}},
         {7, "too many", withOutputs(std::vector<Element>(129))},
-        {43,
-         "'other'",
-         {.more = "define void @other() {\n call void @llvm.dx.store.output.f32(i32 0, i32 0, i8 0, float 0.0)\n ret "
-                  "void }"}},
     };
 }
 
@@ -182,6 +178,10 @@ std::vector<RuleCase> accessCases() {
         {40, "row index", withLoad("float @llvm.dx.load.input.f32(i32 0, i32 1, i8 0")},
         {41, "multi-row", withLoad("float @llvm.dx.load.input.f32(i32 0, i32 %n, i8 0")},
         {42, "disagrees", withLoad("i32 @llvm.dx.load.input.i32(i32 0, i32 0, i8 0")},
+        {43,
+         "'other'",
+         {.more = "define void @other() {\n call void @llvm.dx.store.output.f32(i32 0, i32 0, i8 0, float 0.0)\n ret "
+                  "void }"}},
     };
 }
 
@@ -210,6 +210,17 @@ TEST_P(LlvmRule, RefusesTheModuleAndEmptiesItsSignatures) {
 }
 
 INSTANTIATE_TEST_SUITE_P(LlvmForm, LlvmRule, testing::Range(1, 44), testing::PrintToStringParamName());
+
+TEST(LlvmForm, EachFamilyOfRulesIsOneFinding) {
+    const std::pair<std::string_view, std::vector<RuleCase>> families[] = {{"llvm-record", recordCases()},
+                                                                           {"llvm-element", elementCases()},
+                                                                           {"llvm-semantic", semanticCases()},
+                                                                           {"llvm-location", locationCases()},
+                                                                           {"llvm-access", accessCases()}};
+    for (const auto& [name, cases] : families)
+        for (const RuleCase& broken : cases)
+            EXPECT_EQ(checkLlvmForm(*load(broken.source)).value().rule, name) << broken.rule;
+}
 
 TEST(LlvmForm, ComputesMasksTextAndDependencies) {
     const dxil::ShaderPtr shader = test::loadShader("forms/semantic_signatures.ll");
