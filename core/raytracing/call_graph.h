@@ -2,8 +2,6 @@
 
 #include "core/raytracing/state_object.h"
 
-#include <map>
-
 namespace dxlens::raytracing {
 
 /// What each function of a state object calls and uses, worked out once however many shaders share it.
@@ -19,15 +17,16 @@ public:
         std::vector<size_t> resources;        ///< positions in Shader::resources, without those of its callees
     };
 
-    explicit CallGraph(const StateObject& state) : state_(state) {}
+    /// Needs only the state's libraries and exported functions.
+    explicit CallGraph(const StateObject& state);
 
-    const Node& operator[](FunctionRef function);
+    /// `function` must be in a library.
+    const Node& operator[](FunctionRef function) const { return nodes_[function.library][function.function.index]; }
     /// `root`, then all that it calls, directly or not.
-    std::vector<FunctionRef> reachableFrom(FunctionRef root);
+    std::vector<FunctionRef> reachableFrom(FunctionRef root) const;
 
 private:
-    const StateObject& state_;
-    std::map<FunctionRef, Node> nodes_;
+    std::vector<std::vector<Node>> nodes_;  ///< by library, then by function
 };
 
 }  // namespace dxlens::raytracing
