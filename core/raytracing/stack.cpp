@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <llvm/ADT/STLExtras.h>
+#include <map>
 #include <set>
 
 namespace dxlens::raytracing {
@@ -42,9 +43,18 @@ public:
         : state_(state), cache_(state), analysis_{.target = target}, siteCounts_(state.libraries.size()) {}
 
     StackAnalysis run() && {
+        std::map<FunctionRef, const Export*> lastUsers;
         for (const Export& item : state_.exports)
-            if (!item.isHitGroup() && dxil::isRayTracing(item.entry->stage) && item.entry->function)
-                addShader(item);
+            for (const FunctionRef function : item.functions)
+                lastUsers[function] = &item;
+        for (const Export& item : state_.exports) {
+            if (item.isHitGroup())
+                continue;
+            addShader(item);
+            for (const FunctionRef function : item.functions)
+                if (lastUsers[function] == &item)
+                    cache_.forget(function);
+        }
         readRecursionDepth();
         return std::move(analysis_);
     }
@@ -62,7 +72,7 @@ private:
             shader.payloadBytes = cache_.pointeeBytes(library, parameters[*shader.arguments.payload]);
         shader.attributeBytes = attributes ? cache_.pointeeBytes(library, attributes) : needs.reportedAttributeBytes;
 
-        std::set<bool> groupTypes;
+        std::set<bool> groupTypes;  // whether procedural; each gets a frame
         for (const size_t group : item.groups)
             groupTypes.insert(state_.subobjects[*state_.exports[group].hitGroup].hitGroup.isProcedural);
         shader.isTypeAssumed = attributes && groupTypes.empty();

@@ -13,12 +13,11 @@ namespace {
 using dxil::DxOp;
 using ir::Op;
 using ir::ValueId;
-using Uses = std::vector<CallLiveness::Use>;
 
 // Limits that only damaged or absurd modules reach.
 constexpr uint32_t kMaxCallDepth = 64;
 constexpr size_t kMaxSitesOfHelper = 64;
-constexpr size_t kMaxMembers = 1024;
+constexpr size_t kMaxMembers = 1024;  // of one value, at any depth
 constexpr uint64_t kMaxObjectBytes = uint64_t{1} << 32;
 
 /// The HLSL name of an op that ends the running code; empty for any other.
@@ -53,11 +52,11 @@ bool isRecomputed(const ir::Module& module, ValueId value) {
     return isResource || isDispatchValue(op) || op == DxOp::CBufferLoad || op == DxOp::CBufferLoadLegacy;
 }
 
-/// The scalar parts of a type. Pointers, and with them handles, are left out.
-llvm::SmallVector<ir::TypeId, 4> scalarsOf(const ir::Module& module, ir::TypeId type) {
+/// The scalar parts of a type. Pointers, and with them handles, are left out. Each part visited takes 1 of `budget`.
+llvm::SmallVector<ir::TypeId, 4> scalarsOf(const ir::Module& module, ir::TypeId type, size_t& budget) {
     llvm::SmallVector<ir::TypeId, 4> scalars;
     llvm::SmallVector<ir::TypeId, 4> pending = {type};
-    for (size_t visited = 0; !pending.empty() && visited < kMaxMembers; ++visited) {
+    for (; !pending.empty() && budget > 0; --budget) {
         const ir::TypeId next = pending.pop_back_val();
         if (module[next].isScalar())
             scalars.push_back(next);
@@ -65,54 +64,6 @@ llvm::SmallVector<ir::TypeId, 4> scalarsOf(const ir::Module& module, ir::TypeId 
             pending.push_back(module[next].part(part));
     }
     return scalars;
-}
-
-/// Whether `user` needs one part of a vector or aggregate.
-bool needsPart(const ir::Module& module, const ir::Value& user, ValueId whole, uint64_t part) {
-    if (user.is(Op::ExtractValue))
-        return user.indices.front() == part;
-    if (user.is(Op::ExtractElement))
-        return module.integerOf(user.operands[1]).value_or(part) == part;
-    if (user.is(Op::InsertElement))
-        return module.integerOf(user.operands[2]) != part;
-    if (!user.is(Op::ShuffleVector) || user.operands[1] == whole)
-        return true;
-    const ir::Value& mask = module[user.operands[2]];
-    return (mask.kind == ir::ValueKind::Null && part == 0) ||
-           llvm::any_of(mask.operands, [&](ValueId lane) { return module.integerOf(lane) == part; });
-}
-
-/// `part` is nothing for a scalar.
-Uses usesOf(const ir::Module& module, ValueId value, std::optional<uint64_t> part) {
-    Uses uses;
-    for (const ValueId user : module.users(value)) {
-        const ir::Value& instruction = module[user];
-        if (!instruction.block || (part && !needsPart(module, instruction, value, *part)))
-            continue;
-        if (!instruction.is(Op::Phi))
-            uses.push_back({user});
-        for (size_t input = 0; instruction.is(Op::Phi) && input < instruction.operands.size(); ++input)
-            if (instruction.operands[input] == value)
-                uses.push_back({user, instruction.targets[input]});
-    }
-    return uses;
-}
-
-/// The instructions that read, write or pass on the memory behind a pointer.
-Uses memoryUsesOf(const ir::Module& module, ValueId pointer) {
-    Uses uses;
-    llvm::SmallSetVector<ValueId, 8> derived;
-    derived.insert(pointer);
-    for (size_t index = 0; index < derived.size(); ++index) {
-        for (const ValueId user : module.users(derived[index])) {
-            const ir::Value& instruction = module[user];
-            if (module.typeOf(user).isPointer() && !instruction.is(Op::Call) && !instruction.is(Op::Load))
-                derived.insert(user);
-            else if (!instruction.is(Op::Call) || !module.nameOf(instruction.callee).starts_with("llvm.lifetime"))
-                uses.push_back({user});
-        }
-    }
-    return uses;
 }
 
 /// Whether an access to the attributes reads the given one of two barycentrics.
@@ -129,17 +80,17 @@ std::string systemValueLabel(const ir::Module& module, ValueId call) {
     std::string label(dxil::infoOf(dxil::opcodeOf(module, call)).name);
     for (const ValueId operand : llvm::drop_begin(module[call].operands)) {
         const auto index = module.integerOf(operand);
-        label += index ? text("[{}]", *index) : "[i]";
+        label.append("[").append(index ? std::to_string(*index) : "i").append("]");
     }
     return label;
 }
 
-void appendNew(std::vector<FrameAlloca>& allocas, const std::vector<FrameAlloca>& more) {
-    for (const FrameAlloca& added : more)
-        if (std::ranges::none_of(allocas, [&](const FrameAlloca& known) {
-                return known.entry.value == added.entry.value && known.entry.library == added.entry.library;
-            }))
-            allocas.push_back(added);
+/// Several helpers can bring the allocas of one that they all call.
+void dropRepeats(std::vector<FrameAlloca>& allocas) {
+    llvm::DenseSet<std::pair<size_t, ValueId>> seen;
+    std::erase_if(allocas, [&](const FrameAlloca& local) {
+        return !seen.insert({local.entry.library, local.entry.value}).second;
+    });
 }
 
 }  // namespace
@@ -155,7 +106,7 @@ public:
             if (module_[instruction].is(Op::Call))
                 noteCall(instruction);
         if (!calls_.empty()) {
-            liveness_.emplace(module_, function_, calls_);
+            liveness_.emplace(module_, function_, instructions_, calls_);
             findSpills();
             if (attributes)
                 noteAttributeReads(attributes);
@@ -163,7 +114,7 @@ public:
                 for (const size_t call : liveness_->callsCrossed({}, uses))
                     across_[call].readAfter.emplace(label, needs_.systemValues.at(label));
         }
-        sortAllocas();
+        divideAllocas();
         for (size_t call = 0; call < calls_.size(); ++call)
             addSites(call);
         return std::move(needs_);
@@ -181,8 +132,9 @@ private:
             if (op != DxOp::CallShader)
                 needs_.tracedPayloadBytes = std::max(needs_.tracedPayloadBytes, lastPointeeBytes());
             addCall(call, nullptr);
-        } else if (const auto helper = cache_.state_.calleeOf(library_, call)) {
-            noteHelper(call, cache_.of(*helper));
+        } else if (op == DxOp::None) {
+            if (const std::optional<FunctionRef> helper = cache_.state_.calleeOf(library_, call))
+                noteHelper(call, cache_.of(*helper));
         }
     }
 
@@ -201,23 +153,27 @@ private:
         across_.push_back({.helper = helper});
     }
 
-    void noteSystemValue(const SystemValue& value, ValueId reader) {
-        needs_.systemValues.emplace(value.spill.label, value);
-        systemValueUses_[value.spill.label].push_back({reader});
+    void noteSystemValue(SystemValue value, ValueId reader) {
+        const std::string label = value.spill.label;
+        needs_.systemValues.try_emplace(label, std::move(value));
+        systemValueUses_[label].push_back({reader});
     }
 
     void noteAttributeReads(ValueId attributes) {
-        for (const CallLiveness::Use& use : memoryUsesOf(module_, attributes))
+        for (const Use& use : memoryUsesOf(module_, attributes))
             for (const uint32_t component : {0U, 1U})
                 if (readsBarycentric(module_, use.instruction, component))
-                    noteSystemValue({{.kind = FrameEntryKind::Spill,
-                                      .type = "float",
-                                      .size = sizeof(float),
-                                      .label = text("barycentrics[{}]", component),
-                                      .library = library_,
-                                      .value = use.instruction},
-                                     true},
-                                    use.instruction);
+                    noteSystemValue(barycentric(component, use.instruction), use.instruction);
+    }
+
+    SystemValue barycentric(uint32_t component, ValueId reader) const {
+        return {.spill = {.kind = FrameEntryKind::Spill,
+                          .type = "float",
+                          .size = sizeof(float),
+                          .label = component == 0 ? "barycentrics[0]" : "barycentrics[1]",
+                          .library = library_,
+                          .value = reader},
+                .isAttribute = true};
     }
 
     FrameEntry entryOf(FrameEntryKind kind, ValueId value, ir::TypeId type, uint64_t size, std::string label) const {
@@ -238,45 +194,51 @@ private:
 
     void findSpills() {
         for (const ValueId value : llvm::concat<const ValueId>(module_[function_].arguments, instructions_)) {
-            if (!module_.isUsed(value) || isRecomputed(module_, value))
+            if (!liveness_->mayCrossCall(value) || isRecomputed(module_, value))
                 continue;
             const ir::Type& type = module_.typeOf(value);
+            size_t budget = kMaxMembers;
             if (type.isScalar())
-                spillWhereLive(value, std::nullopt);
+                spillWhereLive(value, std::nullopt, budget);
             for (uint64_t part = 0; part < std::min<uint64_t>(type.partCount(), kMaxMembers); ++part)
-                spillWhereLive(value, part);
+                spillWhereLive(value, part, budget);
         }
     }
 
-    void spillWhereLive(ValueId value, std::optional<uint64_t> part) {
+    void spillWhereLive(ValueId value, std::optional<uint64_t> part, size_t& budget) {
         const std::vector<size_t> crossed = liveness_->callsCrossed(value, usesOf(module_, value, part));
         if (crossed.empty())
             return;
         const std::string whole = isSystemValue(dxil::opcodeOf(module_, value))
                                       ? systemValueLabel(module_, value)
                                       : cache_.printer(library_).operand(value);
-        for (const ir::TypeId scalar :
-             scalarsOf(module_, part ? module_.typeOf(value).part(*part) : module_[value].type)) {
+        const ir::TypeId type = part ? module_.typeOf(value).part(*part) : module_[value].type;
+        for (const ir::TypeId scalar : scalarsOf(module_, type, budget)) {
             const FrameEntry spill = spillOf(value, scalar, part ? text("{}[{}]", whole, *part) : whole);
             for (const size_t call : crossed)
                 across_[call].spills.push_back(spill);
         }
     }
 
-    void sortAllocas() {
-        const llvm::DenseSet<ValueId> calls(calls_.begin(), calls_.end());
+    /// Between the frame and scratch memory.
+    void divideAllocas() {
+        const llvm::SmallDenseSet<ValueId, 8> calls(calls_.begin(), calls_.end());
         for (const ValueId value : instructions_) {
             if (!module_[value].is(Op::Alloca))
                 continue;
             const Uses uses = liveness_ ? memoryUsesOf(module_, value) : Uses{};
-            const bool isPassed = std::ranges::any_of(
-                uses, [&](const CallLiveness::Use& use) { return calls.contains(use.instruction); });
+            const bool isPassed =
+                std::ranges::any_of(uses, [&](const Use& use) { return calls.contains(use.instruction); });
             const bool isInFrame = isPassed || (liveness_ && !liveness_->callsCrossed({}, uses).empty());
             (isInFrame ? needs_.allocas : needs_.scratch).push_back(allocaOf(value));
         }
         for (const StackNeeds* helper : helpers_) {
-            appendNew(needs_.allocas, helper->allocas);
-            appendNew(needs_.scratch, helper->scratch);
+            llvm::append_range(needs_.allocas, helper->allocas);
+            llvm::append_range(needs_.scratch, helper->scratch);
+        }
+        if (!helpers_.empty()) {
+            dropRepeats(needs_.allocas);
+            dropRepeats(needs_.scratch);
         }
     }
 
@@ -294,10 +256,11 @@ private:
     }
 
     void addSites(size_t call) {
-        const Across& across = across_[call];
+        Across& across = across_[call];
         if (!across.helper) {
             const std::string callee(calleeOf(dxil::opcodeOf(module_, calls_[call])));
-            needs_.sites.push_back({{callee, {}, library_, calls_[call], across.spills}, across.readAfter});
+            needs_.sites.push_back(
+                {{callee, {}, library_, calls_[call], std::move(across.spills)}, std::move(across.readAfter)});
             return;
         }
         for (SiteNeeds inner : llvm::ArrayRef(across.helper->sites).take_front(kMaxSitesOfHelper)) {

@@ -39,6 +39,8 @@ public:
 
     /// `attributes` is the parameter of a hit shader, or none.
     const StackNeeds& of(FunctionRef function, ir::ValueId attributes = {});
+    /// Frees what `of` gave, so that the next of a thousand shaders can reuse the memory.
+    void forget(FunctionRef function) { needs_.erase(function); }
     /// The size of what a pointer points to; 0 for another value.
     uint64_t pointeeBytes(size_t library, ir::ValueId pointer);
 

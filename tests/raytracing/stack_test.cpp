@@ -1,3 +1,5 @@
+#include "core/dxil/opcodes.h"
+#include "core/ir/builder.h"
 #include "core/raytracing/stack.h"
 #include "tests/support/data.h"
 
@@ -75,6 +77,19 @@ TEST(Stack, TrianglesWithOneLiveFloat) {
     EXPECT_EQ(stack.chain.back().startBytes, 32U);
     EXPECT_EQ(analysis.maxPayloadBytes, 20U);
     EXPECT_EQ(analysis.maxAttributeBytes, 8U);
+}
+
+TEST(Stack, AnAbsurdAggregateIsSpilledOnlyInPart) {
+    dxil::Shader library = *test::loadShader("stack/triangles.lib.dxil");
+    ir::Module& module = library.module;
+    const ir::ValueId trace = dxil::collectCalls(module, dxil::DxOp::TraceRay).at(0);
+    const ir::ValueId table =
+        module.undef(module.types.array(module.types.array(module.types.floating(32), 1024), 1024));
+    const ir::ValueId live = ir::Builder(module, trace).select(module.constantBool(true), table, table);
+    ir::Builder(module, module.next(trace)).select(module.constantBool(true), live, live);
+    const StackAnalysis analysis = analyzeStack(test::valueOf(buildStateObject(library)));
+    // The shader's own float; and of the 1024 members that a value may have, one is the table's first row.
+    EXPECT_EQ(frameOf(analysis, "RayGen").sites.at(0).spills.size(), 1U + 1023);
 }
 
 TEST(Stack, ProceduralFrameSortsItsAllocasAndOverlaysItsSpills) {
