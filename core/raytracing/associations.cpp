@@ -68,10 +68,7 @@ private:
     }
 
     void reportUnresolved(const ScopedSubobject& association, const std::string& name) {
-        addFinding(state_, association.scope, "unresolved-name", name,
-                   text("Association {} names {}, which nothing here defines.", association.name, name),
-                   "Correct the name, or add the library that defines it.")
-            .severity = Severity::Warning;
+        addUnresolvedName(state_, association.scope, name, text("Association {} names {}", association.name, name));
     }
 
     void readAssociation(size_t index) {
@@ -222,13 +219,19 @@ private:
 
 }  // namespace
 
-Finding& addFinding(StateObject& state, Scope scope, std::string rule, std::string subject, std::string message,
-                    std::string fix) {
-    return state.findings.emplace_back(Finding{.rule = std::move(rule),
-                                               .file = state.fileOf(scope),
-                                               .message = std::move(message),
-                                               .fix = std::move(fix),
-                                               .subject = std::move(subject)});
+void addFinding(StateObject& state, Scope scope, std::string rule, std::string subject, std::string message,
+                std::string fix) {
+    state.findings.push_back({.rule = std::move(rule),
+                              .file = state.fileOf(scope),
+                              .message = std::move(message),
+                              .fix = std::move(fix),
+                              .subject = std::move(subject)});
+}
+
+void addUnresolvedName(StateObject& state, Scope scope, const std::string& name, std::string_view mention) {
+    addFinding(state, scope, "unresolved-name", name, text("{}, which nothing here defines.", mention),
+               "Correct the name, or add the library that defines it.");
+    state.findings.back().severity = Severity::Warning;
 }
 
 void resolveAssociations(StateObject& state, std::span<const Scope> includers) {

@@ -8,8 +8,10 @@ namespace dxlens::raytracing {
 /// has, for each library, the collection or pipeline that includes it directly.
 void resolveAssociations(StateObject& state, std::span<const Scope> includers);
 
-/// Adds a finding to a state object that is being built.
-Finding& addFinding(StateObject& state, Scope scope, std::string rule, std::string subject, std::string message,
-                    std::string fix);
+/// Adds an error to a state object that is being built.
+void addFinding(StateObject& state, Scope scope, std::string rule, std::string subject, std::string message,
+                std::string fix);
+/// Adds only a warning, since a library that we were not shown may define the name. `mention` starts its message.
+void addUnresolvedName(StateObject& state, Scope scope, const std::string& name, std::string_view mention);
 
 }  // namespace dxlens::raytracing

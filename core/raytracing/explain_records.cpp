@@ -62,8 +62,7 @@ std::string_view indexRule(TableKind kind) {
     switch (kind) {
     case TableKind::HitGroup:
         return "The index is ray contribution + multiplier × geometry index + instance contribution. Only 4 bits of "
-               "the "
-               "first two count, and 24 of the last; geometries count from 0 in each bottom-level structure.";
+               "the first two count, and 24 of the last; geometries count from 0 in each bottom-level structure.";
     case TableKind::Miss: return "The index is the low 16 bits of TraceRay's miss index.";
     case TableKind::Callable: return "The index is the first argument of CallShader.";
     case TableKind::RayGeneration: return "A dispatch names one raygen record by its address, a multiple of 64.";
@@ -72,10 +71,6 @@ std::string_view indexRule(TableKind kind) {
 }
 
 }  // namespace
-
-std::string kindOf(const Export& item) {
-    return item.isHitGroup() ? "hit group" : text("{} shader", dxil::nameOf(item.entry->stage));
-}
 
 std::string sourceLabel(const StateObject& state, const Feed& feed) {
     const dxil::Resource& resource = state.resource(feed.resource);
@@ -141,10 +136,7 @@ Explanation explainField(const StateObject& state, const Export& item, const Rec
     why.facts = {{"Offset", offsetText(field.offset)}, {"Size", sizeText(field.size)}};
     if (!declared.isTable())
         why.facts.push_back({"Register", declared.registers().label()});
-    std::vector<std::string> fed;
-    for (const Feed& feed : feedsOf(state, item))
-        if (feed.isFedBy(parameter))
-            fed.push_back(state.resource(feed.resource).displayName());
+    const std::vector<std::string> fed = namesFedBy(state, feedsOf(state, item), parameter);
     why.facts.push_back({"Feeds", fed.empty() ? "nothing that is used" : listed(fed)});
 
     const std::string before = parameter == 0 ? "The identifier" : text("Parameter {}", parameter - 1);

@@ -6,8 +6,6 @@
 // Why records and tables are as they are, for the inspector and `dxlens explain`.
 namespace dxlens::raytracing {
 
-/// "hit group" or "miss shader".
-std::string kindOf(const Export& item);
 /// "local parameter 1, descriptor 2", "global static sampler 0" or "not bound".
 std::string sourceLabel(const StateObject& state, const Feed& feed);
 /// One or two sentences on how well a binding of the root signature called `signature` fits a resource.

@@ -97,6 +97,14 @@ std::vector<Feed> feedsOf(const StateObject& state, const Export& item) {
     return feeds;
 }
 
+std::vector<std::string> namesFedBy(const StateObject& state, std::span<const Feed> feeds, size_t parameter) {
+    std::vector<std::string> names;
+    for (const Feed& feed : feeds)
+        if (feed.isFedBy(parameter))
+            names.push_back(state.resource(feed.resource).displayName());
+    return names;
+}
+
 std::string_view nameOf(BoundBy source) {
     constexpr std::array<std::string_view, 5> kNames = {"", "local", "static", "global", "mixed"};
     return kNames[static_cast<size_t>(source)];

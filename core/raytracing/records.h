@@ -66,7 +66,10 @@ struct Feed {
 
 /// One for each of Export::resources.
 std::vector<Feed> feedsOf(const StateObject& state, const Export& item);
+/// The resources among `feeds` that a local root parameter binds.
+std::vector<std::string> namesFedBy(const StateObject& state, std::span<const Feed> feeds, size_t parameter);
 
+/// The root signature that gives a resource. Static is a static sampler of either; Mixed means that shaders differ.
 enum class BoundBy : uint8_t { Unknown, Local, Static, Global, Mixed };
 /// "local", "static", "global", "mixed"; empty for Unknown.
 std::string_view nameOf(BoundBy source);

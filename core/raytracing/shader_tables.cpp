@@ -14,6 +14,12 @@ namespace {
 
 using Entries = std::vector<std::optional<size_t>>;
 
+// The bits of each index that count (DXR spec, addressing within shader tables).
+constexpr uint32_t kRayContributionMask = 0xF;
+constexpr uint32_t kMultiplierMask = 0xF;
+constexpr uint32_t kInstanceContributionMask = 0xFFFFFF;
+constexpr uint32_t kMissIndexMask = 0xFFFF;
+
 Expected<Entries> entriesOf(const StateObject& state, std::span<const Record> records, TableKind kind,
                             std::span<const std::string> order) {
     Entries entries;
@@ -130,13 +136,13 @@ std::string_view entryName(const StateObject& state, const ShaderTables& tables,
 SelectedRecord selectRecord(const ShaderTable& table, const RayIndices& ray) {
     SelectedRecord selected;
     if (table.kind == TableKind::HitGroup) {
-        const uint64_t contribution = ray.rayContribution & 0xF;
-        const uint64_t multiplier = ray.multiplier & 0xF;
-        const uint64_t instance = ray.instanceContribution & 0xFFFFFF;
+        const uint64_t contribution = ray.rayContribution & kRayContributionMask;
+        const uint64_t multiplier = ray.multiplier & kMultiplierMask;
+        const uint64_t instance = ray.instanceContribution & kInstanceContributionMask;
         selected.index = contribution + multiplier * ray.geometry + instance;
         selected.formula = text("{} + {} × {} + {} = ", contribution, multiplier, ray.geometry, instance);
     } else if (table.kind == TableKind::Miss) {
-        selected.index = ray.missIndex & 0xFFFF;
+        selected.index = ray.missIndex & kMissIndexMask;
     } else if (table.kind == TableKind::Callable) {
         selected.index = ray.callableIndex;
     }

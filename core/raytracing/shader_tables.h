@@ -86,7 +86,7 @@ struct CallSite {
 
     /// `ray` with the constants put in.
     RayIndices applyTo(RayIndices ray) const;
-    /// "TraceRay in Shade (contribution 0, multiplier 1, miss ?)".
+    /// "TraceRay in Shade (contribution 0, multiplier 1, miss varies)".
     std::string label() const;
 };
 

@@ -17,7 +17,7 @@ void sortAndMerge(std::vector<T>& items) {
     items.erase(std::unique(items.begin(), items.end()), items.end());
 }
 
-void addUses(Export& shader, CallGraph& calls) {
+void addUses(Export& shader, const CallGraph& calls) {
     shader.functions = calls.reachableFrom({shader.scope.index, shader.entry->function});
     for (const FunctionRef function : shader.functions)
         for (const size_t resource : calls[function].resources)
@@ -25,14 +25,15 @@ void addUses(Export& shader, CallGraph& calls) {
     sortAndMerge(shader.resources);
 }
 
-void addSubobjects(StateObject& state, std::span<const Subobject> subobjects, Scope scope) {
-    for (const Subobject& subobject : subobjects)
-        state.subobjects.push_back({subobject, scope});
+void addSubobjects(StateObject& state, std::vector<Subobject> subobjects, Scope scope) {
+    for (Subobject& subobject : subobjects)
+        state.subobjects.push_back({std::move(subobject), scope});
 }
 
 Export& addExport(StateObject& state, const std::string& name, Scope scope) {
-    state.exportsByName[name].push_back(state.exports.size());
-    if (state.exportsByName[name].size() == 2)
+    std::vector<size_t>& namesakes = state.exportsByName[name];
+    namesakes.push_back(state.exports.size());
+    if (namesakes.size() == 2)
         addFinding(state, scope, "duplicate-export", name, text("Two shaders or hit groups are exported as {}.", name),
                    "Rename one of them, for example with DXC's -exports.");
     return state.exports.emplace_back(Export{.name = name, .scope = scope});
@@ -41,8 +42,8 @@ Export& addExport(StateObject& state, const std::string& name, Scope scope) {
 Error addLibrary(StateObject& state, size_t index) {
     const dxil::Shader& library = *state.libraries[index];
     const Scope scope{Scope::Kind::Library, index};
-    DXLENS_ASSIGN(const std::vector<Subobject> subobjects, within(library.path, readSubobjects(library)));
-    addSubobjects(state, subobjects, scope);
+    DXLENS_ASSIGN(std::vector<Subobject> subobjects, within(library.path, readSubobjects(library)));
+    addSubobjects(state, std::move(subobjects), scope);
     const ir::Module& module = library.module;
     for (const ir::FunctionId function : module.functions())
         if (module[function].isDefined() && module[function].linkage == ir::Linkage::External)
@@ -62,22 +63,16 @@ void addToGroup(StateObject& state, size_t groupIndex, const std::string& name, 
         return;
     Export& group = state.exports[groupIndex];
     const std::vector<size_t> found = state.exportsNamed(name, group.scope);
-    if (found.empty()) {
-        addFinding(state, group.scope, "unresolved-name", name,
-                   text("Hit group {} names the shader {}, which nothing here defines.", group.name, name),
-                   "Correct the name, or add the library that defines it.")
-            .severity = Severity::Warning;
-        return;
-    }
+    if (found.empty())
+        return addUnresolvedName(state, group.scope, name, text("Hit group {} names the shader {}", group.name, name));
     Export& shader = state.exports[found.front()];
-    if (shader.isHitGroup() || shader.entry->stage != place)
+    if (shader.isHitGroup() || shader.entry->stage != place) {
         addFinding(state, group.scope, "hit-group-shader", name,
                    text("Hit group {} has {} as its {} shader, but that is a {}.", group.name, name,
-                        dxil::nameOf(place),
-                        shader.isHitGroup() ? "hit group" : text("{} shader", dxil::nameOf(shader.entry->stage))),
+                        dxil::nameOf(place), kindOf(shader)),
                    "Name the any-hit shader first, then the closest-hit and the intersection shader; \"\" is none.");
-    if (shader.isHitGroup() || shader.entry->stage != place)
         return;
+    }
     shader.groups.push_back(groupIndex);
     group.shaders.push_back(found.front());
     group.resources.insert(group.resources.end(), shader.resources.begin(), shader.resources.end());
@@ -136,6 +131,10 @@ std::optional<Role> roleOf(SubobjectKind kind) {
     }
 }
 
+std::string kindOf(const Export& item) {
+    return item.isHitGroup() ? "hit group" : text("{} shader", dxil::nameOf(item.entry->stage));
+}
+
 const Export* StateObject::findExport(std::string_view name) const {
     const auto found = exportsByName.find(name);
     return found == exportsByName.end() ? nullptr : &exports[found->second.front()];
@@ -188,7 +187,7 @@ Expected<StateObject> buildStateObject(std::span<const dxil::Shader* const> libr
         addSubobjects(state, application.collections[index].subobjects, {Scope::Kind::Collection, index});
     addSubobjects(state, application.subobjects, {Scope::Kind::Pipeline});
 
-    CallGraph calls(state);
+    const CallGraph calls(state);
     for (Export& shader : state.exports)
         addUses(shader, calls);
     for (size_t index = 0; index < state.subobjects.size(); ++index)

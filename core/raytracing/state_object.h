@@ -73,6 +73,9 @@ struct Export {
     const std::optional<Association>& association(Role role) const { return associations[static_cast<size_t>(role)]; }
 };
 
+/// "hit group" or "miss shader".
+std::string kindOf(const Export& item);
+
 /// One or more libraries and what the application adds, with every association resolved. It points into the
 /// libraries, which must outlive it.
 struct StateObject {

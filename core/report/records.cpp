@@ -2,11 +2,11 @@
 
 #include "core/container/root_signature_text.h"
 #include "core/raytracing/explain_records.h"
+#include "core/report/json_builders.h"
 #include "core/report/plain_text.h"
-#include "core/report/sections.h"
 
 #include <llvm/ADT/StringExtras.h>
-#include <nlohmann/json.hpp>
+#include <map>
 
 namespace dxlens::report {
 namespace {
@@ -20,12 +20,6 @@ using raytracing::Record;
 using raytracing::Role;
 using raytracing::StateObject;
 
-Expected<StateObject> stateOf(const dxil::Shader& library, const LibraryInputs& inputs) {
-    DXLENS_ASSIGN(const raytracing::ApplicationState application,
-                  raytracing::loadApplicationState(inputs.stateObjectFile, inputs.localRootSignatureFile));
-    return raytracing::buildStateObject(library, application);
-}
-
 Expected<std::optional<RootSignature>> embeddedRootSignature(const dxil::Shader& shader) {
     const std::optional<Bytes> part = shader.container.find("RTS0");
     if (!part)
@@ -33,19 +27,13 @@ Expected<std::optional<RootSignature>> embeddedRootSignature(const dxil::Shader&
     return within(shader.path + ": part RTS0", container::readRootSignature(*part));
 }
 
-Json rootSignatureJson(const RootSignature& signature) {
-    return {{"version", container::nameOf(signature.version)},
-            {"flags", signature.flags},
-            {"text", container::toHlsl(signature)}};
-}
-
 Json subobjectJson(const raytracing::Subobject& subobject) {
-    Json json = {{"name", subobject.name},
-                 {"kind", raytracing::nameOf(subobject.kind)},
-                 {"hlsl", raytracing::toHlsl(subobject)}};
-    if (subobject.isRootSignature())
-        json["root_signature"] = rootSignatureJson(subobject.rootSignature);
-    return json;
+    const bool isRootSignature = subobject.isRootSignature();
+    return jsonObject(
+        {{"name", subobject.name},
+         {"kind", raytracing::nameOf(subobject.kind)},
+         {"hlsl", raytracing::toHlsl(subobject)},
+         {"root_signature", isRootSignature ? rootSignatureJson(subobject.rootSignature) : Json(), isRootSignature}});
 }
 
 void addBoundBy(Json& json, std::span<const BoundBy> sources) {
@@ -59,18 +47,46 @@ Json associatedName(const StateObject& state, const Export& item, Role role) {
     return subobject ? Json(subobject->name) : Json();
 }
 
-std::vector<std::string> namesFedBy(const StateObject& state, std::span<const Feed> feeds, size_t parameter) {
-    std::vector<std::string> names;
-    for (const Feed& feed : feeds)
-        if (feed.isFedBy(parameter))
-            names.push_back(state.resource(feed.resource).displayName());
-    return names;
-}
-
 std::string_view kindKey(const RootParameter& parameter) {
     if (parameter.isDescriptor())
         return dxil::nameOf(parameter.registers().resourceClass);
     return parameter.isTable() ? "table" : "constants";
+}
+
+/// The parts of a record's JSON that only its local root signature and its resources decide.
+struct ArgumentsJson {
+    Json parameters = Json::array();
+    Json betterOrder;
+};
+
+ArgumentsJson argumentsJson(const StateObject& state, const Record& record) {
+    const Export& item = state.exports[record.owner];
+    const std::vector<Feed> feeds = raytracing::feedsOf(state, item);
+    const std::span<const RootParameter> parameters = raytracing::parametersOf(state, item);
+    ArgumentsJson json;
+    for (size_t index = 0; index < parameters.size(); ++index)
+        json.parameters += jsonObject({{"offset", record.layout.fields[index].offset},
+                                       {"size", record.layout.fields[index].size},
+                                       {"kind", kindKey(parameters[index])},
+                                       {"hlsl", container::toHlsl(parameters[index])},
+                                       {"resources", raytracing::namesFedBy(state, feeds, index)}});
+    if (const auto order = raytracing::suggestOrder(parameters, record.layout.identifierBytes))
+        json.betterOrder = {{"parameters", order->positions}, {"stride", order->stride}, {"hlsl", order->hlsl}};
+    return json;
+}
+
+Json recordJson(const StateObject& state, const Record& record, const ArgumentsJson& arguments) {
+    const Export& item = state.exports[record.owner];
+    const auto exportName = [&](size_t shader) { return state.exports[shader].name; };
+    return jsonObject({{"export", item.name},
+                       {"table", raytracing::nameOf(record.table)},
+                       {"size", record.layout.size},
+                       {"stride", record.layout.stride},
+                       {"local_root_signature", associatedName(state, item, Role::LocalRootSignature)},
+                       {"global_root_signature", associatedName(state, item, Role::GlobalRootSignature)},
+                       {"parameters", arguments.parameters},
+                       {"shaders", jsonArray(item.shaders, exportName), !item.shaders.empty()},
+                       {"better_order", arguments.betterOrder, !arguments.betterOrder.is_null()}});
 }
 
 std::string indented(std::string_view lines) {
@@ -111,28 +127,28 @@ std::vector<Explanation> explainInLibrary(const StateObject& state, std::string_
 
 }  // namespace
 
-Json recordJson(const StateObject& state, const Record& record) {
-    const Export& item = state.exports[record.owner];
-    const std::vector<Feed> feeds = raytracing::feedsOf(state, item);
-    const std::span<const RootParameter> parameters = raytracing::parametersOf(state, item);
-    Json json = {{"export", item.name},
-                 {"table", raytracing::nameOf(record.table)},
-                 {"size", record.layout.size},
-                 {"stride", record.layout.stride},
-                 {"local_root_signature", associatedName(state, item, Role::LocalRootSignature)},
-                 {"global_root_signature", associatedName(state, item, Role::GlobalRootSignature)},
-                 {"parameters", Json::array()}};
-    for (size_t index = 0; index < parameters.size(); ++index)
-        json["parameters"] += Json{{"offset", record.layout.fields[index].offset},
-                                   {"size", record.layout.fields[index].size},
-                                   {"kind", kindKey(parameters[index])},
-                                   {"hlsl", container::toHlsl(parameters[index])},
-                                   {"resources", namesFedBy(state, feeds, index)}};
-    for (const size_t shader : item.shaders)
-        json["shaders"] += state.exports[shader].name;
-    if (const auto order = raytracing::suggestOrder(parameters, record.layout.identifierBytes))
-        json["better_order"] = {{"parameters", order->positions}, {"stride", order->stride}, {"hlsl", order->hlsl}};
-    return json;
+Expected<StateObject> stateObjectOf(const dxil::Shader& library, const LibraryInputs& inputs) {
+    DXLENS_ASSIGN(const raytracing::ApplicationState application,
+                  raytracing::loadApplicationState(inputs.stateObjectFile, inputs.localRootSignatureFile));
+    return raytracing::buildStateObject(library, application);
+}
+
+Json rootSignatureJson(const RootSignature& signature) {
+    return {{"version", container::nameOf(signature.version)},
+            {"flags", signature.flags},
+            {"text", container::toHlsl(signature)}};
+}
+
+Json recordsJson(const StateObject& state, std::span<const Record> records) {
+    // The hit groups of a large library are mostly alike.
+    std::map<std::pair<const RootSignature*, std::vector<raytracing::ResourceRef>>, ArgumentsJson> arguments;
+    return jsonArray(records, [&](const Record& record) {
+        const Export& item = state.exports[record.owner];
+        const auto [place, isNew] = arguments.try_emplace({state.localRootSignature(item), item.resources});
+        if (isNew)
+            place->second = argumentsJson(state, record);
+        return recordJson(state, record, place->second);
+    });
 }
 
 std::string recordText(const StateObject& state, const Record& record) {
@@ -156,7 +172,7 @@ std::string recordText(const StateObject& state, const Record& record) {
             rows.push_back({std::to_string(field.offset - field.paddingBefore), std::to_string(field.paddingBefore),
                             "padding", ""});
         rows.push_back({std::to_string(field.offset), std::to_string(field.size), parameters[index].label(),
-                        llvm::join(namesFedBy(state, feeds, index), ", ")});
+                        llvm::join(raytracing::namesFedBy(state, feeds, index), ", ")});
     }
     result += table(rows, 4);
     if (const auto order = raytracing::suggestOrder(parameters, layout.identifierBytes))
@@ -172,12 +188,12 @@ Error addRecords(Json& json, const dxil::Shader& shader, const LibraryInputs& in
             json["root_signature"] = rootSignatureJson(*signature);
         return Error::success();
     }
-    DXLENS_ASSIGN(const StateObject state, stateOf(shader, inputs));
+    DXLENS_ASSIGN(const StateObject state, stateObjectOf(shader, inputs));
     addBoundBy(json, raytracing::boundBy(state, 0));
-    for (const raytracing::Subobject& subobject : state.subobjects)
-        json["subobjects"] += subobjectJson(subobject);
-    for (const Record& record : raytracing::recordsOf(state))
-        json["records"] += recordJson(state, record);
+    if (!state.subobjects.empty())
+        json["subobjects"] = jsonArray(state.subobjects, subobjectJson);
+    if (!state.exports.empty())
+        json["records"] = recordsJson(state, raytracing::recordsOf(state));
     return Error::success();
 }
 
@@ -189,7 +205,7 @@ Expected<std::string> recordsText(const dxil::Shader& shader, const LibraryInput
         return text("Root signature {}\n{}", container::nameOf(signature->version),
                     indented(container::toHlsl(*signature)));
     }
-    DXLENS_ASSIGN(const StateObject state, stateOf(shader, inputs));
+    DXLENS_ASSIGN(const StateObject state, stateObjectOf(shader, inputs));
     std::string result = state.subobjects.empty() ? "" : "Subobjects\n";
     for (const raytracing::Subobject& subobject : state.subobjects)
         result += indented(raytracing::toHlsl(subobject));
@@ -205,7 +221,7 @@ Expected<std::string> recordsText(const dxil::Shader& shader, const LibraryInput
 Expected<std::vector<Explanation>> explainRecords(const dxil::Shader& shader, const LibraryInputs& inputs,
                                                   std::string_view name) {
     if (shader.isLibrary()) {
-        DXLENS_ASSIGN(const StateObject state, stateOf(shader, inputs));
+        DXLENS_ASSIGN(const StateObject state, stateObjectOf(shader, inputs));
         return explainInLibrary(state, name);
     }
     DXLENS_ASSIGN(const std::optional<RootSignature> signature, embeddedRootSignature(shader));

@@ -1,12 +1,18 @@
 #pragma once
 
 #include "core/raytracing/records.h"
-#include "core/report/json.h"
+#include "core/report/sections.h"
 
-// One record, as `inspect` and `sbt` both report it.
+// What the reports on records, stack frames and shader tables share.
 namespace dxlens::report {
 
-Json recordJson(const raytracing::StateObject& state, const raytracing::Record& record);
+/// The state object of one library, with what the user's files add to it.
+Expected<raytracing::StateObject> stateObjectOf(const dxil::Shader& library, const LibraryInputs& inputs);
+
+/// The keys "version", "flags" and "text".
+Json rootSignatureJson(const container::RootSignature& signature);
+
+Json recordsJson(const raytracing::StateObject& state, std::span<const raytracing::Record> records);
 std::string recordText(const raytracing::StateObject& state, const raytracing::Record& record);
 
 }  // namespace dxlens::report

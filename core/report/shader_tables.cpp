@@ -126,12 +126,10 @@ Json shaderTablesJson(const StateObject& state, const TablesReport& report) {
     Json json = {{"size", tables.size},
                  {"wasted_bytes", tables.wastedBytes},
                  {"tables", Json::object()},
-                 {"records", Json::array()},
+                 {"records", recordsJson(state, tables.records)},
                  {"calls", Json::array()}};
     for (const ShaderTable& table : tables.tables)
         json["tables"][nameOf(table.kind)] = tableJson(state, tables, table);
-    for (const Record& record : tables.records)
-        json["records"] += recordJson(state, record);
     for (const CallSite& site : report.callSites)
         json["calls"] += callSiteJson(state, report, site);
     if (report.isRayChosen)

@@ -1,9 +1,8 @@
 #include "core/raytracing/stack.h"
 
+#include "core/report/json_builders.h"
 #include "core/report/plain_text.h"
-#include "core/report/sections.h"
-
-#include <nlohmann/json.hpp>
+#include "core/report/records.h"
 
 namespace dxlens::report {
 namespace {
@@ -18,50 +17,47 @@ using raytracing::StackFrame;
 Expected<StackAnalysis> stackOf(const dxil::Shader& shader, const LibraryInputs& inputs) {
     if (!shader.isLibrary())
         return StackAnalysis{};
-    DXLENS_ASSIGN(const raytracing::ApplicationState application,
-                  raytracing::loadApplicationState(inputs.stateObjectFile, inputs.localRootSignatureFile));
-    DXLENS_ASSIGN(const raytracing::StateObject state, raytracing::buildStateObject(shader, application));
+    DXLENS_ASSIGN(const raytracing::StateObject state, stateObjectOf(shader, inputs));
     return analyzeStack(state);
 }
 
-Json entriesJson(const std::vector<FrameEntry>& entries) {
-    Json list = Json::array();
-    for (const FrameEntry& entry : entries)
-        list.push_back({{"kind", nameOf(entry.kind)},
-                        {"name", entry.name},
-                        {"label", entry.label},
-                        {"type", entry.type},
-                        {"offset", entry.offset},
-                        {"size", entry.size}});
-    return list;
+Json frameEntryJson(const FrameEntry& entry) {
+    return jsonObject({{"kind", nameOf(entry.kind)},
+                       {"name", entry.name},
+                       {"label", entry.label},
+                       {"type", entry.type},
+                       {"offset", entry.offset},
+                       {"size", entry.size}});
+}
+
+Json spillSiteJson(const SpillSite& site) {
+    return jsonObject({{"continuation", site.continuation},
+                       {"call", site.callee},
+                       {"entries", jsonArray(site.spills, frameEntryJson)}});
 }
 
 Json frameJson(const StackFrame& frame) {
-    Json unions = Json::array();
-    for (const SpillSite& site : frame.sites)
-        unions.push_back(
-            {{"continuation", site.continuation}, {"call", site.callee}, {"entries", entriesJson(site.spills)}});
-    return {{"procedural", frame.isProcedural},      {"bytes", frame.sizeBytes},
-            {"argument_bytes", frame.argumentBytes}, {"alloca_bytes", frame.allocaBytes},
-            {"spill_bytes", frame.spillBytes},       {"entries", entriesJson(frame.entries)},
-            {"spill_unions", std::move(unions)}};
+    return jsonObject({{"procedural", frame.isProcedural},
+                       {"bytes", frame.sizeBytes},
+                       {"argument_bytes", frame.argumentBytes},
+                       {"alloca_bytes", frame.allocaBytes},
+                       {"spill_bytes", frame.spillBytes},
+                       {"entries", jsonArray(frame.entries, frameEntryJson)},
+                       {"spill_unions", jsonArray(frame.sites, spillSiteJson)}});
 }
 
 Json shaderJson(const ShaderStack& shader) {
-    Json json = {{"export", shader.name},
-                 {"stage", nameOf(shader.stage)},
-                 {"payload_bytes", shader.payloadBytes},
-                 {"attribute_bytes", shader.attributeBytes},
-                 {"frame_bytes", shader.largestFrame().sizeBytes},
-                 {"scratch_bytes", shader.scratchBytes},
-                 {"hit_group_assumed", shader.isTypeAssumed}};
-    if (shader.arguments.payload)
-        json["payload_argument"] = *shader.arguments.payload;
-    if (shader.arguments.attributes)
-        json["attribute_argument"] = *shader.arguments.attributes;
-    for (const StackFrame& frame : shader.frames)
-        json["frames"].push_back(frameJson(frame));
-    return json;
+    const auto& [payload, attributes] = shader.arguments;
+    return jsonObject({{"export", shader.name},
+                       {"stage", nameOf(shader.stage)},
+                       {"payload_bytes", shader.payloadBytes},
+                       {"attribute_bytes", shader.attributeBytes},
+                       {"frame_bytes", shader.largestFrame().sizeBytes},
+                       {"scratch_bytes", shader.scratchBytes},
+                       {"hit_group_assumed", shader.isTypeAssumed},
+                       {"payload_argument", payload.value_or(0), payload.has_value()},
+                       {"attribute_argument", attributes.value_or(0), attributes.has_value()},
+                       {"frames", jsonArray(shader.frames, frameJson)}});
 }
 
 std::string frameText(const ShaderStack& shader, const StackFrame& frame) {
@@ -87,9 +83,7 @@ Error addStack(Json& json, const dxil::Shader& shader, const LibraryInputs& inpu
     DXLENS_ASSIGN(const StackAnalysis analysis, stackOf(shader, inputs));
     if (analysis.shaders.empty())
         return Error::success();
-    Json& shaders = json["stack"];
-    for (const ShaderStack& one : analysis.shaders)
-        shaders.push_back(shaderJson(one));
+    json["stack"] = jsonArray(analysis.shaders, shaderJson);
     json["pipeline_stack_bytes"] = pipelineStack(analysis.shaders, analysis.recursionDepth).totalBytes;
     json["pipeline_stack"] = {{"is_model", true},
                               {"recursion_depth", analysis.recursionDepth},

@@ -1,9 +1,9 @@
+#include "core/report/json_builders.h"
 #include "core/report/plain_text.h"
 #include "core/report/sections.h"
 #include "core/urb/explain.h"
 
 #include <algorithm>
-#include <nlohmann/json.hpp>
 
 namespace dxlens::report {
 namespace {
@@ -15,20 +15,43 @@ urb::Chain chainOf(const dxil::Shader& shader, const dxil::EntryPoint& entry) {
     return urb::analyzeChain({&source, 1});
 }
 
-Json messagesJson(const std::vector<urb::Message>& messages) {
-    Json list = Json::array();
-    for (const urb::Message& message : messages) {
-        Json item = {{"kind", nameOf(message.kind)}, {"entry", nameOf(message.entry)}};
-        if (const auto& vertex = message.vertex)
-            item["vertex"] = vertex->isConstant() ? Json(vertex->constant) : Json(vertex->toText());
-        item["offset"] = message.offset.isConstant() ? Json(message.offset.constant) : Json(message.offset.toText());
-        item["mask"] = message.maskFormula.empty() ? Json(message.mask) : Json(message.maskFormula);
-        if (message.firstInput)
-            item["first_input"] = *message.firstInput;
-        item["values"] = message.names;
-        list.push_back(std::move(item));
-    }
-    return list;
+std::string_view urbSeverityName(const Finding& finding) {
+    return finding.severity == Severity::Error ? "error" : "warning";
+}
+
+/// A number, or the formula as a string.
+template <class IndexOrOffset>
+Json constantOrFormula(const IndexOrOffset& value) {
+    return value.isConstant() ? Json(value.constant) : Json(value.toText());
+}
+
+Json urbMessageJson(const urb::Message& message) {
+    return jsonObject(
+        {{"kind", nameOf(message.kind)},
+         {"entry", nameOf(message.entry)},
+         {"vertex", message.vertex ? constantOrFormula(*message.vertex) : Json(), message.vertex.has_value()},
+         {"offset", constantOrFormula(message.offset)},
+         {"mask", message.maskFormula.empty() ? Json(message.mask) : Json(message.maskFormula)},
+         {"first_input", message.firstInput.value_or(0), message.firstInput.has_value()},
+         {"values", message.names}});
+}
+
+Json urbEntryJson(const urb::Entry& entry) {
+    return {{"name", nameOf(entry.kind)},
+            {"used_bytes", entry.usedBytes},
+            {"allocated_bytes", entry.allocatedBytes},
+            {"lost_bytes", entry.lostBytes()}};
+}
+
+Json urbFindingJson(const Finding& finding) {
+    return {{"severity", urbSeverityName(finding)},
+            {"rule", finding.rule},
+            {"message", finding.message},
+            {"fix", finding.fix}};
+}
+
+Json adviceJson(const urb::Advice& advice) {
+    return {{"rule", advice.rule}, {"text", advice.text}};
 }
 
 void addHullLayout(Json& json, const urb::Chain& chain) {
@@ -91,21 +114,11 @@ void addUrb(Json& json, const dxil::Shader& shader, const dxil::EntryPoint& entr
     Json section = {{"is_model", chain.isModel()}};
     if (entry.stage == Stage::Hull)
         addHullLayout(section, chain);
-    for (const urb::Entry& one : chain.entries)
-        section["entries"].push_back({{"name", nameOf(one.kind)},
-                                      {"used_bytes", one.usedBytes},
-                                      {"allocated_bytes", one.allocatedBytes},
-                                      {"lost_bytes", one.lostBytes()}});
-    section["messages"] = messagesJson(chain.stages.front().messages);
-    section["merged_messages"] = messagesJson(chain.stages.front().merged);
-    section["findings"] = section["advice"] = Json::array();
-    for (const Finding& finding : chain.findings)
-        section["findings"].push_back({{"severity", finding.severity == Severity::Error ? "error" : "warning"},
-                                       {"rule", finding.rule},
-                                       {"message", finding.message},
-                                       {"fix", finding.fix}});
-    for (const urb::Advice& advice : chain.advice)
-        section["advice"].push_back({{"rule", advice.rule}, {"text", advice.text}});
+    section["entries"] = jsonArray(chain.entries, urbEntryJson);
+    section["messages"] = jsonArray(chain.stages.front().messages, urbMessageJson);
+    section["merged_messages"] = jsonArray(chain.stages.front().merged, urbMessageJson);
+    section["advice"] = jsonArray(chain.advice, adviceJson);
+    section["findings"] = jsonArray(chain.findings, urbFindingJson);
     // Scripts take "urb" to mean a hull shader's layout.
     json[entry.stage == Stage::Hull ? "urb" : "urb_io"] = std::move(section);
 }
@@ -122,8 +135,7 @@ std::string urbText(const dxil::Shader& shader, const dxil::EntryPoint& entry) {
                        counted(chain.layout.hull.pushedAttributes(), "attribute"));
     report += messagesText(chain.stages.front());
     for (const Finding& finding : chain.findings)
-        report += text("  {}: {}; {}\n", finding.severity == Severity::Error ? "error" : "warning", finding.message,
-                       finding.fix);
+        report += text("  {}: {}; {}\n", urbSeverityName(finding), finding.message, finding.fix);
     for (const urb::Advice& advice : chain.advice)
         report += text("  advice: {}\n", advice.text);
     return report;

@@ -74,9 +74,8 @@ TEST(ShaderTables, SelectRecordsWithOnlyTheBitsThatCount) {
     EXPECT_EQ(hit.entry, 8);
     EXPECT_FALSE(selectRecord(tables[TableKind::HitGroup], {.geometry = 9}).entry);
     EXPECT_EQ(selectRecord(tables[TableKind::Miss], {.missIndex = 0x10000}).entry, 0);
-    EXPECT_EQ(
-        selectRecord(valueOf(layOutTables(state, hitTable({}, 0))) [TableKind::HitGroup], { .geometry = 500 }).entry,
-        0);
+    const ShaderTables strideless = valueOf(layOutTables(state, hitTable({}, 0)));
+    EXPECT_EQ(selectRecord(strideless[TableKind::HitGroup], {.geometry = 500}).entry, 0);
 }
 
 TEST(ShaderTables, TakePresetsFromTheConstantsOfEachCall) {
