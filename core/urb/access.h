@@ -23,6 +23,7 @@ struct Index {
     friend auto operator<=>(const Index&, const Index&) = default;
 };
 
+/// The part of an entry that is accessed.
 enum class Target : uint8_t {
     VertexAttribute,
     VertexHeader,  ///< `attribute` is the header's slot

@@ -40,12 +40,6 @@ uint64_t BufferPlan::hullEntryOffset(const DrawSize& draw, uint32_t view, uint32
     return regionOffset(*this, draw, view, instance) + uint64_t{patch} * hullEntryBytes;
 }
 
-uint64_t BufferPlan::vertexEntryOffset(const DrawSize& draw, uint32_t view, uint32_t instance,
-                                       uint32_t vertexId) const {
-    return hullEntryOffset(draw, view, instance, draw.patchCount) +
-           uint64_t{vertexId - draw.firstVertex} * vertexEntryBytes;
-}
-
 void recordPlan(const BufferPlan& plan, patch::EditLog& log) {
     for (const PlanFigure& figure : kFigures)
         log.figures.push_back({std::string(figure.key), plan.*figure.member});

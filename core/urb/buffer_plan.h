@@ -30,7 +30,6 @@ struct BufferPlan {
     /// Shaders address the buffer with 32 bits, so split a draw that needs 4 GiB or more.
     uint64_t bytesFor(const DrawSize& draw) const;
     uint64_t hullEntryOffset(const DrawSize& draw, uint32_t view, uint32_t instance, uint32_t patch) const;
-    uint64_t vertexEntryOffset(const DrawSize& draw, uint32_t view, uint32_t instance, uint32_t vertexId) const;
 
     friend bool operator==(const BufferPlan&, const BufferPlan&) = default;
 };

@@ -37,6 +37,7 @@ struct Advice {
     std::string text;
 };
 
+/// The geometry stages of one pipeline, with the entries and messages between them.
 struct Chain {
     Options options;
     ChainLayout layout;

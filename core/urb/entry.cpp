@@ -11,7 +11,6 @@ namespace {
 
 using dxil::SignatureKind;
 
-constexpr uint32_t kCountSlots = 2;
 constexpr uint32_t kEmittedVerticesShown = 3;
 
 /// Names the cells of one element, whose first component goes to `place`.
@@ -85,7 +84,8 @@ void appendPoints(std::vector<Slot>& slots, std::vector<Slot> point, uint32_t co
 uint64_t dataBytesIn(const std::vector<Slot>& slots) {
     uint64_t dwords = 0;
     for (const Slot& slot : slots)
-        dwords += std::ranges::count_if(slot.cells, [](const Cell& cell) { return cell.role >= CellRole::Value; });
+        dwords += std::ranges::count_if(
+            slot.cells, [](const Cell& cell) { return cell.role == CellRole::Value || cell.role == CellRole::Factor; });
     return dwords * sizeof(uint32_t);
 }
 
@@ -135,7 +135,7 @@ Entry geometryEntry(const dxil::EntryPoint& source, const GeometryLayout& layout
     const char* const controlData = layout.hasStreams ? "stream IDs" : "cut bits";
     for (Slot& slot : entry.slots)
         slot.cells.fill(
-            {.role = CellRole::Reserved, .name = slot.attribute < kCountSlots ? "vertex count" : controlData});
+            {.role = CellRole::Reserved, .name = slot.attribute < kVertexCountSlots ? "vertex count" : controlData});
     const std::vector<Slot> vertex = vertexSlots(source, SignatureKind::Output, layout.output);
     appendPoints(entry.slots, vertex, std::min(layout.maxVertices, kEmittedVerticesShown));
     entry.usedBytes = (layout.firstVertexSlot() + uint64_t{layout.maxVertices} * vertex.size()) * kSlotBytes;

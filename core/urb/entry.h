@@ -19,6 +19,7 @@ std::string_view nameOf(Region region);
 
 enum class CellRole : uint8_t { Unused, Reserved, Value, Factor };
 
+/// One dword.
 struct Cell {
     CellRole role = CellRole::Unused;
     std::string name;  ///< "NORMAL", "TEXCOORD2" for a row of an array, "outer[0]"

@@ -18,22 +18,45 @@ constexpr int kAbsent = -1;
 struct Intrinsic {
     std::string_view name;
     Target target;
-    bool isWrite;
-    size_t operandCount;
-    int vertex;
-    int attribute;
-    int mask;
+    bool isWrite = false;
+    size_t operandCount = 0;
+    int vertex = kAbsent;
+    int attribute = kAbsent;
+    int mask = kAbsent;
 };
 constexpr std::array<Intrinsic, 9> kIntrinsics = {{
-    {"DCL.HSinputVec", Target::VertexAttribute, false, 2, 0, 1, kAbsent},
-    {"OutputTessControlPoint", Target::ControlPoint, true, 7, 5, 4, 6},
-    {"PatchConstantOutput", Target::PatchConstant, true, 6, kAbsent, 4, 5},
-    {"OuterScalarTessFactors", Target::OuterFactor, true, 2, kAbsent, 0, kAbsent},
-    {"InnerScalarTessFactors", Target::InnerFactor, true, 2, kAbsent, 0, kAbsent},
-    {"DCL.HSOutputCntrlPtInputVec", Target::ControlPoint, false, 2, 0, 1, kAbsent},
-    {"DCL.HSPatchConstInputVec", Target::PatchConstant, false, 1, kAbsent, 0, kAbsent},
-    {"HSURBPatchHeaderRead", Target::PatchHeader, false, 0, kAbsent, kAbsent, kAbsent},
-    {"threadgroupbarrier", Target::Boundary, false, 0, kAbsent, kAbsent, kAbsent},
+    {.name = "DCL.HSinputVec", .target = Target::VertexAttribute, .operandCount = 2, .vertex = 0, .attribute = 1},
+    {.name = "OutputTessControlPoint",
+     .target = Target::ControlPoint,
+     .isWrite = true,
+     .operandCount = 7,
+     .vertex = 5,
+     .attribute = 4,
+     .mask = 6},
+    {.name = "PatchConstantOutput",
+     .target = Target::PatchConstant,
+     .isWrite = true,
+     .operandCount = 6,
+     .attribute = 4,
+     .mask = 5},
+    {.name = "OuterScalarTessFactors",
+     .target = Target::OuterFactor,
+     .isWrite = true,
+     .operandCount = 2,
+     .attribute = 0},
+    {.name = "InnerScalarTessFactors",
+     .target = Target::InnerFactor,
+     .isWrite = true,
+     .operandCount = 2,
+     .attribute = 0},
+    {.name = "DCL.HSOutputCntrlPtInputVec",
+     .target = Target::ControlPoint,
+     .operandCount = 2,
+     .vertex = 0,
+     .attribute = 1},
+    {.name = "DCL.HSPatchConstInputVec", .target = Target::PatchConstant, .operandCount = 1, .attribute = 0},
+    {.name = "HSURBPatchHeaderRead", .target = Target::PatchHeader},
+    {.name = "threadgroupbarrier", .target = Target::Boundary},
 }};
 
 /// A signature, with the global that holds its length.
@@ -156,7 +179,7 @@ Access accessOf(const ir::Module& module, const IntrinsicCall& call, IndexReader
                   .parts = {{call.call}}};
     if (intrinsic.mask != kAbsent) {
         const Index mask = indices.whole(operand(intrinsic.mask));
-        access.mask = mask.isConstant() ? static_cast<uint8_t>(mask.constant) : 0xF;
+        access.mask = mask.isConstant() ? static_cast<uint8_t>(mask.constant) : kWholeSlot;
         access.dynamicMask = mask.symbol;
     } else if (!intrinsic.isWrite) {
         const uint32_t slots = intrinsic.target == Target::PatchHeader ? kPatchHeaderSlots : 1;
@@ -171,9 +194,9 @@ dxil::Signature inventSignature(const AttributeList& list, uint32_t count, const
     for (const Access& access : accesses)
         for (uint32_t row = 0; access.target == list.target && row < count; ++row)
             if (!access.attribute.isConstant() || access.attribute.constant == row)
-                masks[row] |= access.mask & 0xFU;
+                masks[row] |= access.mask & kWholeSlot;
     if (count > 0 && masks.back() == 0)
-        masks.back() = 0xF;
+        masks.back() = kWholeSlot;
 
     dxil::Signature signature;
     for (uint32_t row = 0; row < count; ++row) {

@@ -54,8 +54,8 @@ DispatchMode chooseDispatchMode(const Platform& platform, const HullLayout& layo
 }
 
 uint32_t GeometryLayout::firstVertexSlot() const {
-    const uint32_t controlPairs = hasStreams ? 2 : hasCuts ? 1 : 0;
-    return 2 * (1 + controlPairs * (maxVertices > 255 ? 2 : 1));
+    const uint32_t controlSlots = hasStreams ? 4 : hasCuts ? 2 : 0;
+    return kVertexCountSlots + controlSlots * (maxVertices > 255 ? 2 : 1);
 }
 
 FactorRun factorRun(TessDomain domain, FactorKind kind) {

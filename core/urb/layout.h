@@ -13,9 +13,13 @@ inline constexpr uint32_t kSlotDwords = 4;
 inline constexpr uint32_t kSlotBytes = 16;
 inline constexpr uint32_t kAllocationBytes = 64;
 inline constexpr uint32_t kPatchHeaderSlots = 2;
+inline constexpr uint32_t kVertexCountSlots = 2;  ///< that start a GS entry
 inline constexpr uint32_t kPositionSlot = 1;
 inline constexpr uint32_t kFirstClipSlot = 2;
+/// The input that a thread can have in registers when it starts: in slots for an HS or DS, in dwords for a GS.
 inline constexpr uint32_t kPushBudget = 96;
+/// The mask of all four dwords of a slot.
+inline constexpr uint8_t kWholeSlot = 0xF;
 
 constexpr uint32_t roundUpToPair(uint32_t slots) {
     return (slots + 1) & ~1U;
@@ -25,6 +29,7 @@ constexpr uint32_t roundUpToPair(uint32_t slots) {
 enum class DispatchMode : uint8_t { SinglePatch, DualPatch, EightPatch };
 std::string_view nameOf(DispatchMode mode);
 
+/// What IGC picks the dispatch mode by.
 struct Platform {
     uint32_t generation = 12;
     bool hasDispatchRegisterBug = false;  ///< IGC's WaDispatchGRFHWIssueInGSAndHSUnit

@@ -12,8 +12,6 @@ namespace {
 
 using dxil::Stage;
 
-constexpr uint8_t kWholeSlot = 0xF;
-
 /// The mask that IGC computes for a factor's run-time index.
 std::string factorMaskFormula(const FactorRun& run, const std::string& index) {
     if (run.step == 0)
@@ -148,11 +146,16 @@ private:
         result_.messages.push_back(std::move(message));
     }
 
+    std::pair<EntryKind, VertexLayout> writtenVertex() const {
+        switch (stage_) {
+        case Stage::Vertex: return {EntryKind::Vertex, layout_.vertex};
+        case Stage::Domain: return {EntryKind::Domain, layout_.domain};
+        default: return {EntryKind::Geometry, layout_.geometry.output};
+        }
+    }
+
     void writeVertex(Access access) {
-        const auto [entry, vertex] = stage_ == Stage::Vertex ? std::pair(EntryKind::Vertex, layout_.vertex)
-                                     : stage_ == Stage::Domain
-                                         ? std::pair(EntryKind::Domain, layout_.domain)
-                                         : std::pair(EntryKind::Geometry, layout_.geometry.output);
+        const auto [entry, vertex] = writtenVertex();
         const bool isHeader = access.target == Target::VertexHeader;
         const int64_t row = access.attribute.isConstant() ? access.attribute.constant : access.firstCandidate;
         if (isHeader && row >= vertex.headerSlots)

@@ -14,9 +14,9 @@ using Members = std::vector<size_t>;
 using Group = std::tuple<bool, uint32_t, std::optional<Index>, std::vector<Term>>;
 
 std::optional<Group> groupOf(const Message& message) {
-    if (message.isWrite() && message.maskFormula.empty() && message.mask <= 0xF)
+    if (message.isWrite() && message.maskFormula.empty() && message.mask <= kWholeSlot)
         return Group{true, message.window, message.vertex, message.offset.terms};
-    if (message.kind == MessageKind::Pulled && message.mask <= 0xF)
+    if (message.kind == MessageKind::Pulled && message.mask <= kWholeSlot)
         return Group{false, message.block.index, message.vertex, message.offset.terms};
     return std::nullopt;
 }

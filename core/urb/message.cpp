@@ -39,7 +39,7 @@ bool Footprint::contains(uint32_t dword) const {
 }
 
 int64_t Footprint::lastSlot() const {
-    return first + (int64_t{points} - 1) * stride + rows - (mask > 0xF ? 0 : 1);
+    return first + (int64_t{points} - 1) * stride + rows - (mask > kWholeSlot ? 0 : 1);
 }
 
 std::string_view nameOf(MessageKind kind) {

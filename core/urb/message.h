@@ -7,6 +7,7 @@ namespace dxlens::urb {
 /// An entry is named after the stage that writes it.
 enum class EntryKind : uint8_t { Vertex, Hull, Domain, Geometry };
 
+/// `scale` times a run-time value.
 struct Term {
     uint32_t scale = 1;
     std::string symbol;
@@ -47,6 +48,7 @@ enum class MessageKind : uint8_t {
 };
 std::string_view nameOf(MessageKind kind);
 
+/// One read or write of an entry.
 struct Message {
     MessageKind kind = MessageKind::Write;
     EntryKind entry = EntryKind::Vertex;

@@ -1,3 +1,4 @@
+#include "core/container/container_writer.h"
 #include "core/container/root_signature.h"
 #include "core/dxil/opcodes.h"
 #include "core/patch/driver.h"
@@ -74,6 +75,20 @@ TEST(PatchUrb, AnEmbeddedRootSignatureBindsTheBufferInAFreeSpace) {
     }
 }
 
+TEST(PatchUrb, ARootSignatureNeedsRoomForSixDwords) {
+    const auto withConstants = [](uint32_t count) {
+        std::vector<dxil::ShaderPtr> shaders = test::loadStages("urb/example_a");
+        container::RootSignature signature;
+        signature.parameters = {{.kind = container::RootParameterKind::Constants, .constantCount = count}};
+        dxil::Shader vertex = *shaders[0];
+        vertex.container = container::withPart(vertex.container, "RTS0", container::writeRootSignature(signature));
+        shaders[0] = std::make_shared<const dxil::Shader>(std::move(vertex));
+        return shaders;
+    };
+    EXPECT_EQ(lower(withConstants(58)).shaders.size(), 3U);
+    EXPECT_THAT(test::errorOf(patch::applyPatches(withConstants(59), "urb")), HasSubstr("no room for the 6 dwords"));
+}
+
 TEST(PatchUrb, APassThroughHullShaderGetsAFunctionThatCopies) {
     std::vector<dxil::ShaderPtr> shaders = test::loadStages("urb/example_a");
     dxil::Shader hull = *shaders[1];
@@ -92,11 +107,9 @@ TEST(PatchUrb, RefusesStagesThatAreMissingOrDoNotFit) {
 
 TEST(PatchUrb, RefusesLibrariesAndItsOwnOutput) {
     const dxil::ShaderPtr library = test::loadShader("features/library_stages.lib.dxil");
-    EXPECT_THAT(test::errorOf(patch::applyPatches(std::span(&library, 1), "urb")), testing::HasSubstr("is a library"));
-    std::vector<dxil::ShaderPtr> stages;
-    for (const std::string_view stage : {"vs", "hs", "ds"})
-        stages.push_back(test::loadShader(text("examples/terrain_quads.{}.dxil", stage)));
-    EXPECT_THAT(test::errorOf(patch::applyPatches(stages, "urb,urb")), testing::HasSubstr("already writes URB_HANDLE"));
+    EXPECT_THAT(test::errorOf(patch::applyPatches(std::span(&library, 1), "urb")), HasSubstr("is a library"));
+    EXPECT_THAT(test::errorOf(patch::applyPatches(test::loadStages("examples/terrain_quads"), "urb,urb")),
+                HasSubstr("already writes URB_HANDLE"));
 }
 
 TEST(UrbBufferPlan, RegionsHoldHullEntriesThenVertexEntries) {
@@ -105,7 +118,6 @@ TEST(UrbBufferPlan, RegionsHoldHullEntriesThenVertexEntries) {
     constexpr uint64_t kRegion = 2 * 192 + 6 * 96;
     EXPECT_EQ(plan.bytesFor(draw), 6 * kRegion);
     EXPECT_EQ(plan.hullEntryOffset(draw, 1, 2, 1), 5 * kRegion + 192);
-    EXPECT_EQ(plan.vertexEntryOffset(draw, 0, 1, 11), kRegion + 2 * 192 + 96);
     plan.separatesViews = false;
     EXPECT_EQ(plan.bytesFor(draw), 3 * kRegion);
     EXPECT_EQ(recordedPlan({}), std::nullopt);

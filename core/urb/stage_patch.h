@@ -1,0 +1,17 @@
+#pragma once
+
+#include "core/urb/buffer_plan.h"
+#include "core/urb/chain.h"
+
+namespace dxlens::urb {
+
+/// The one element that stays in a lowered signature, beside the factors: the byte address of an entry.
+inline constexpr std::string_view kHandleSemantic = "URB_HANDLE";
+/// As many as BufferPlan::constantsFor gives.
+inline constexpr uint32_t kDrawConstantCount = 4;
+
+/// Turns the messages of a VS, HS or DS of `chain` into buffer accesses. `position` is the shader's in the log.
+Error patchStage(dxil::Shader& shader, size_t position, const Chain& chain, const BufferPlan& plan,
+                 patch::EditLog& log);
+
+}  // namespace dxlens::urb
