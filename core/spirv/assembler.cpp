@@ -22,21 +22,18 @@ std::vector<uint32_t> stringWords(std::string_view text) {
 
 }  // namespace
 
-void appendInstruction(std::vector<uint32_t>& section, spv::Op op, Words leading, Words trailing) {
-    section.push_back(static_cast<uint32_t>(1 + leading.size() + trailing.size()) << spv::WordCountShift | op);
-    llvm::append_range(section, leading);
-    llvm::append_range(section, trailing);
+unsigned Assembler::KeyInfo::getHashValue(Words key) {
+    constexpr uint64_t kGoldenRatio = 0x9E3779B97F4A7C15;
+    uint64_t hash = 0;
+    for (const uint32_t word : key)
+        hash = (hash + word) * kGoldenRatio;
+    return llvm::Hi_32(hash);
 }
 
 Assembler::Assembler() : facts_(1) {
     glsl_ = newId();
     require(spv::CapabilityShader);
     require(spv::CapabilityPhysicalStorageBufferAddresses);
-}
-
-Id Assembler::newId(Id type) {
-    facts_.push_back({.type = type});
-    return facts_.size() - 1;
 }
 
 Id Assembler::declare(spv::Op op, Id type, Words operands) {
@@ -49,7 +46,8 @@ Id Assembler::declare(spv::Op op, Id type, Words operands) {
 
 Id Assembler::intern(spv::Op op, Id type, Words operands) {
     llvm::SmallVector<uint32_t, 6> key = {op, type};
-    llvm::append_range(key, operands);
+    for (const uint32_t word : operands)
+        key.push_back(word);
     if (const Id known = interned_.lookup(key))
         return known;
     const Id id = declare(op, type, operands);
@@ -61,16 +59,26 @@ Id Assembler::type(spv::Op op, Words operands) {
     return intern(op, 0, operands);
 }
 
-Id Assembler::uintType(uint32_t bits) {
-    if (bits != 32)
+Id Assembler::findUintType(uint32_t bits) {
+    if (bits == 64 && uint64_)
+        return uint64_;
+    const Id id = type(spv::OpTypeInt, {bits, 0});
+    if (bits == 32)
+        uint_ = id;
+    else
         require(bits == 16 ? spv::CapabilityInt16 : spv::CapabilityInt64);
-    return type(spv::OpTypeInt, {bits, 0});
+    if (bits == 64)
+        uint64_ = id;
+    return id;
 }
 
-Id Assembler::floatType(uint32_t bits) {
-    if (bits != 32)
+Id Assembler::findFloatType(uint32_t bits) {
+    const Id id = type(spv::OpTypeFloat, {bits});
+    if (bits == 32)
+        float_ = id;
+    else
         require(bits == 16 ? spv::CapabilityFloat16 : spv::CapabilityFloat64);
-    return type(spv::OpTypeFloat, {bits});
+    return id;
 }
 
 Id Assembler::vectorType(Id scalar, uint32_t count) {
@@ -107,21 +115,31 @@ spv::StorageClass Assembler::storageOf(Id pointerType) const {
     return static_cast<spv::StorageClass>(operandOf(pointerType, 0));
 }
 
-uint32_t Assembler::bitsOf(Id type) const {
-    return isFloat(type) || facts_[type].op == spv::OpTypeInt ? operandOf(type, 0) : 1;
-}
-
 Id Assembler::constant(Id type, uint64_t bits) {
     bits &= llvm::maskTrailingOnes<uint64_t>(bitsOf(type));
-    Id id = 0;
+    Id& id = scalarConstants_[{type, bits}];
+    if (id)
+        return id;
     if (isBool(type))
-        id = intern(bits ? spv::OpConstantTrue : spv::OpConstantFalse, type, {});
+        id = declare(bits ? spv::OpConstantTrue : spv::OpConstantFalse, type, {});
     else if (bitsOf(type) == 64)
-        id = intern(spv::OpConstant, type, {llvm::Lo_32(bits), llvm::Hi_32(bits)});
+        id = declare(spv::OpConstant, type, {llvm::Lo_32(bits), llvm::Hi_32(bits)});
     else
-        id = intern(spv::OpConstant, type, {llvm::Lo_32(bits)});
-    facts_[id].constant = bits;
+        id = declare(spv::OpConstant, type, {llvm::Lo_32(bits)});
     return id;
+}
+
+std::optional<uint64_t> Assembler::declaredBitsOf(Id id) const {
+    switch (facts_[id].op) {
+    case spv::OpConstantFalse: return 0;
+    case spv::OpConstantTrue: return 1;
+    case spv::OpConstant: return llvm::Make_64(widthOf(id) == 64 ? operandOf(id, 1) : 0, operandOf(id, 0));
+    default: return std::nullopt;
+    }
+}
+
+bool Assembler::areConstant(Words values) const {
+    return llvm::all_of(values, [&](Id value) { return constantOf(value).has_value(); });
 }
 
 Id Assembler::floatConstant(Id type, double value) {
@@ -159,25 +177,28 @@ void Assembler::addExecutionMode(Id function, spv::ExecutionMode mode, Words ope
     appendInstruction(executionModes_, spv::OpExecutionMode, {function, mode}, operands);
 }
 
-void Assembler::addFunction(Words code) {
-    llvm::append_range(functions_, code);
-}
-
 std::vector<uint32_t> Assembler::assemble() const {
-    std::vector<uint32_t> words = {spv::MagicNumber, kVersion, 0, idCount(), 0};
+    Section head = {spv::MagicNumber, kVersion, 0, idCount(), 0};
     std::set<std::string_view> extensions;
     for (const spv::Capability capability : capabilities_) {
-        appendInstruction(words, spv::OpCapability, {capability});
+        appendInstruction(head, spv::OpCapability, {capability});
         if (const std::string_view extension = extensionOf(capability); !extension.empty())
             extensions.insert(extension);
     }
     for (const std::string_view extension : extensions)
-        appendInstruction(words, spv::OpExtension, stringWords(extension));
-    appendInstruction(words, spv::OpExtInstImport, {glsl_}, stringWords("GLSL.std.450"));
-    appendInstruction(words, spv::OpMemoryModel,
-                      {spv::AddressingModelPhysicalStorageBuffer64, spv::MemoryModelGLSL450});
-    for (const auto* section : {&entryPoints_, &executionModes_, &names_, &decorations_, &declarations_, &functions_})
-        llvm::append_range(words, *section);
+        appendInstruction(head, spv::OpExtension, stringWords(extension));
+    appendInstruction(head, spv::OpExtInstImport, {glsl_}, stringWords("GLSL.std.450"));
+    appendInstruction(head, spv::OpMemoryModel, {spv::AddressingModelPhysicalStorageBuffer64, spv::MemoryModelGLSL450});
+
+    std::vector<Words> sections = {head, entryPoints_, executionModes_, names_, decorations_, declarations_};
+    llvm::append_range(sections, functions_);
+    size_t wordCount = 0;
+    for (const Words section : sections)
+        wordCount += section.size();
+    std::vector<uint32_t> words;
+    words.reserve(wordCount);
+    for (const Words section : sections)
+        llvm::append_range(words, section);
     return words;
 }
 

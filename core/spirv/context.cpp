@@ -6,20 +6,11 @@ namespace dxlens::spirv {
 namespace {
 
 constexpr uint32_t kRecordWords = 4096 / 4;  // D3D's largest record
-constexpr uint64_t kMaxWork = uint64_t{1} << 24;
-constexpr uint32_t kMaxIds = 4'000'000;  // SPIR-V's universal limit is a little higher
 
 }  // namespace
 
 bool Context::hasThreadGroup() const {
     return isStage(dxil::Stage::Compute) || isStage(dxil::Stage::Mesh) || isStage(dxil::Stage::Amplification);
-}
-
-bool Context::spend(uint64_t amount) {
-    state.work += amount;
-    if (state.work > kMaxWork || code.idCount() > kMaxIds)
-        refuse("with its calls inlined, the shader is too large for a SPIR-V module");
-    return !hasFailed();
 }
 
 const ScalarLayout& Context::layoutOf(const dxil::Shader& owner) {
@@ -39,14 +30,21 @@ Id Context::scalarType(const ir::Type& type) {
     return code.uintType();
 }
 
-Ids Context::scalarTypes(const dxil::Shader& owner, ir::TypeId type) {
+llvm::SmallVector<ScalarLayout::Scalar, 4> Context::scalarsOf(const dxil::Shader& owner, ir::TypeId type) {
     const ScalarLayout& layout = layoutOf(owner);
     if (!layout.canList(type))
         refuse("a value with {} scalars is too large or too deeply nested", layout.countOf(type));
+    if (hasFailed() || !spend(layout.stepsOf(type)))
+        return {};
+    return layout.scalarsOf(type);
+}
+
+Ids Context::scalarTypes(const dxil::Shader& owner, ir::TypeId type) {
+    if (const ir::Type& scalar = owner.module[type]; scalar.isScalar())
+        return {scalarType(scalar)};
     Ids types;
-    for (const ScalarLayout::Scalar& scalar : layout.scalarsOf(type))
+    for (const ScalarLayout::Scalar& scalar : scalarsOf(owner, type))
         types.push_back(scalarType(owner.module[scalar.type]));
-    spend(types.size());
     return types;
 }
 

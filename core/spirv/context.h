@@ -4,6 +4,7 @@
 #include "core/spirv/operand.h"
 #include "core/spirv/scalar_layout.h"
 #include "core/spirv/translate.h"
+#include "core/spirv/value_table.h"
 
 #include <deque>
 #include <llvm/ADT/DenseMap.h>
@@ -24,7 +25,8 @@ struct ModuleState {
     llvm::DenseMap<const dxil::Resource*, ResourceSource> sources;
     uint32_t nextDescriptor = 1;
     std::map<const dxil::Shader*, ScalarLayout> layouts;
-    uint64_t work = 0;
+    std::map<const dxil::Shader*, ValueTable> values;
+    uint64_t work = 0;  ///< see `Context::spend`
 };
 
 /// The variables that an entry point makes on first use, and then finds again by kind and key.
@@ -78,11 +80,18 @@ public:
     bool hasFailed() const { return !refusal_.empty(); }
     const std::string& refusal() const { return refusal_; }
     /// Counts work against a limit, since inlining and long vectors can multiply a small input. False once refused.
-    bool spend(uint64_t amount);
+    bool spend(uint64_t amount) {
+        state.work += amount;
+        if (state.work > kMaxWork || code.idCount() > kMaxIds)
+            refuse("with its calls inlined, the shader is too large for a SPIR-V module");
+        return !hasFailed();
+    }
 
     const ScalarLayout& layoutOf(const dxil::Shader& owner);
     /// The SPIR-V type of an integer or float, or of a pointer's offset.
     Id scalarType(const ir::Type& type);
+    /// Refuses a type that is too large to list, and then gives none.
+    llvm::SmallVector<ScalarLayout::Scalar, 4> scalarsOf(const dxil::Shader& owner, ir::TypeId type);
     Ids scalarTypes(const dxil::Shader& owner, ir::TypeId type);
 
     Id addVariable(spv::StorageClass storage, Id type, std::string_view name, Id initializer = 0);
@@ -100,6 +109,9 @@ public:
     Id recordWord(Id index);
 
 private:
+    static constexpr uint64_t kMaxWork = uint64_t{1} << 24;
+    static constexpr uint32_t kMaxIds = 4'000'000;  // SPIR-V's universal limit is a little higher
+
     std::map<std::pair<VariableKind, uint64_t>, Id> variables_;
     std::string refusal_;
 };

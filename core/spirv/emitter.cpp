@@ -22,8 +22,6 @@ uint32_t accessOf(bool isVolatile) {
 Id Emitter::beginFunction() {
     const Id result = type(spv::OpTypeVoid);
     const Id function = newId();
-    head_.clear();
-    code_.clear();
     appendInstruction(head_, spv::OpFunction,
                       {result, function, spv::FunctionControlMaskNone, type(spv::OpTypeFunction, {result})});
     appendInstruction(head_, spv::OpLabel, {newId()});
@@ -34,8 +32,8 @@ Id Emitter::beginFunction() {
 void Emitter::endFunction() {
     terminate(spv::OpReturn);
     statement(spv::OpFunctionEnd);
-    addFunction(head_);
-    addFunction(code_);
+    addCode(std::exchange(head_, {}));
+    addCode(std::exchange(code_, {}));
 }
 
 Id Emitter::op(spv::Op op, Id type, Words operands) {
@@ -47,9 +45,9 @@ Id Emitter::op(spv::Op op, Id type, Words operands) {
 }
 
 Id Emitter::glsl(GLSLstd450 instruction, Words operands, Id type) {
-    Ids all = {glslInstructions(), instruction};
-    llvm::append_range(all, operands);
-    return op(spv::OpExtInst, type ? type : typeOf(operands.front()), all);
+    const Id result = newId(type ? type : typeOf(operands.front()));
+    appendInstruction(code_, spv::OpExtInst, {typeOf(result), result, glslInstructions(), instruction}, operands);
+    return result;
 }
 
 Id Emitter::select(Id condition, Id ifTrue, Id ifFalse) {
@@ -163,7 +161,7 @@ Id Emitter::vector(Words scalars) {
     if (scalars.size() == 1)
         return scalars.front();
     const Id type = vectorType(typeOf(scalars.front()), scalars.size());
-    if (llvm::all_of(scalars, [&](Id scalar) { return constantOf(scalar).has_value(); }))
+    if (areConstant(scalars))
         return compositeConstant(type, scalars);
     return op(spv::OpCompositeConstruct, type, scalars);
 }

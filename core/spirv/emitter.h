@@ -90,8 +90,8 @@ public:
     void forEachIndex(uint32_t count, llvm::function_ref<void(Id index)> body);
 
 private:
-    std::vector<uint32_t> head_;  ///< up to the last variable
-    std::vector<uint32_t> code_;
+    Section head_;  ///< up to the last variable
+    Section code_;
     bool isBlockOpen_ = false;
     bool isPrecise_ = false;
 };

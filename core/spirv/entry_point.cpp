@@ -1,5 +1,6 @@
 #include "core/spirv/entry_point.h"
 
+#include "core/dxil/op_types.h"
 #include "core/spirv/execution_modes.h"
 #include "core/spirv/function.h"
 #include "core/spirv/memory.h"
@@ -22,10 +23,13 @@ void runConstructors(Context& context, const dxil::Shader& owner) {
     const ir::ValueId list = module.findGlobal("llvm.global_ctors");
     if (!list || module[list].operands.empty())
         return;
-    for (const ir::ValueId item : module[module[list].operands[0]].operands)
+    for (const ir::ValueId item : module[module[list].operands[0]].operands) {
+        if (!context.spend(1 + module[item].operands.size()))
+            return;
         for (const ir::ValueId field : module[item].operands)
             if (const ir::FunctionId function = module.asFunction(field); function && module[function].isDefined())
                 inlineFunction(context, owner, function, {});
+    }
 }
 
 /// The payload or callable data, and then the attributes.
@@ -77,12 +81,22 @@ void runHull(Context& context) {
     code.branch(code.equals(point, 0), [&] { inlineFunction(context, context.shader, patchFunction, {}); });
 }
 
+/// Vulkan must know at an input's first use whether any other reads it at single vertices.
+void findPerVertexInputs(Context& context) {
+    constexpr dxil::DxOp kOp = dxil::DxOp::AttributeAtVertex;
+    const ir::Module& module = context.shader.module;
+    const auto mayBeTheOp = [&](ir::FunctionId id) {
+        return module.nameOf(id).starts_with("dx.op.") && fitsOp(module, module[id].type, infoOf(kOp));
+    };
+    if (llvm::none_of(module.functions(), mayBeTheOp))  // saves most shaders two walks over their code
+        return;
+    for (const ir::ValueId call : collectCalls(module, functionsOf(context.shader, context.entry), kOp))
+        context.perVertexInputs.insert(module.integerOf(module[call].operands[1]).value_or(0));
+}
+
 /// With rasterizer-ordered views, the whole shader is the critical section.
 void runPixel(Context& context) {
-    const ir::Module& module = context.shader.module;
-    for (const ir::ValueId call :
-         collectCalls(module, functionsOf(context.shader, context.entry), dxil::DxOp::AttributeAtVertex))
-        context.perVertexInputs.insert(module.integerOf(module[call].operands[1]).value_or(0));
+    findPerVertexInputs(context);
     if (!context.shader.has(dxil::ShaderFlag::RasterizerOrderedViews)) {
         runMain(context);
         return;

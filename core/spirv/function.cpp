@@ -1,11 +1,11 @@
 #include "core/spirv/function.h"
 
+#include "core/spirv/declared_call.h"
 #include "core/spirv/instructions.h"
 #include "core/spirv/memory.h"
 #include "core/spirv/ops/ops.h"
 #include "core/spirv/structure.h"
 
-#include <cstddef>
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/Support/SaveAndRestore.h>
 
@@ -17,6 +17,9 @@ using ir::ValueId;
 
 constexpr uint32_t kMaxDepthWithCalls = 256;
 constexpr size_t kMaxCases = 16383;  // SPIR-V's universal limit
+// What it takes to find a function's structure, in the units of `Context::spend`.
+constexpr uint64_t kWorkPerFunction = 64;
+constexpr uint64_t kWorkPerBlock = 8;
 
 /// The variables that carry a phi, a result, or a value whose definition no longer dominates its use. What is known
 /// about a pointer or handle comes from the first operand that is stored.
@@ -26,6 +29,7 @@ public:
 
     void store(Context& context, const Operand& value) {
         Emitter& code = context.code;
+        context.spend(value.scalars.size());
         if (!variables_) {
             variables_ = value;
             variables_->isUndefined = false;
@@ -50,65 +54,62 @@ private:
     std::optional<Operand> variables_;
 };
 
-Operand callByName(Context& context, std::string_view name, llvm::ArrayRef<Operand> arguments,
-                   llvm::function_ref<bool(const dxil::Shader&, ir::FunctionId)> fitsCall) {
-    const std::string_view plainName = dxil::unmangled(name);
-    if (name == "dx.break")
-        return {{context.code.boolean(true)}};
-    if (plainName == "Fallback_ShaderRecordOffset")
-        return {{context.recordWord(context.code.u32(offsetof(RecordHeader, tableOffset) / 4))}};
-    for (const dxil::ShaderPtr& library : context.options.libraries) {
-        const ir::FunctionId function = library->module.findFunction(name);
-        if (!function || !library->module[function].isDefined() ||
-            library->module[function].linkage == ir::Linkage::Internal)
-            continue;
-        if (fitsCall(*library, function))
-            return inlineFunction(context, *library, function, arguments);
-        context.refuse("{} has other parameters in {} than its caller expects", plainName, library->path);
-    }
-    context.refuse("it calls {}, which no given library defines; add the library that exports it", plainName);
-    return {};
+bool isAnnotation(std::string_view function) {
+    return function.starts_with("llvm.dbg.") || function.starts_with("llvm.lifetime.");
 }
 
 class FunctionTranslator {
 public:
     FunctionTranslator(Context& context, const dxil::Shader& owner, ir::FunctionId function, Structure structure)
         : context_(context), code_(context.code), owner_(owner), module_(owner.module), function_(module_[function]),
-          structure_(std::move(structure)) {}
+          structure_(std::move(structure)), layout_(context.layoutOf(owner)),
+          values_(context.state.values.try_emplace(&owner, module_).first->second) {}
 
     Operand run(llvm::ArrayRef<Operand> arguments) {
-        for (const auto [argument, operand] : llvm::zip(function_.arguments, arguments))
-            values_[argument] = operand;
+        for (const auto [position, argument] : llvm::enumerate(function_.arguments))
+            values_.setOperand(argument,
+                               position < arguments.size() ? arguments[position] : zeroOf(module_[argument].type));
         scanUses();
         emit(structure_.body);
         return result_.isEmpty() ? zeroOf(module_[function_.type].element) : result_.load(code_);
     }
 
 private:
+    using SlotMap = llvm::DenseMap<ValueId, Slot*>;
+    using Operands = llvm::SmallVector<Operand, 12>;  // enough for a call to Sample
     struct PhiCopy {
-        ValueId phi;
+        Slot* phi;
         ValueId value;
     };
 
-    /// Finds the copies of each edge, and the values that need a Slot.
+    Slot& slotOf(SlotMap& map, ValueId id) {
+        Slot*& slot = map[id];
+        if (!slot)
+            slot = &slots_.emplace_back();
+        return *slot;
+    }
+
+    /// Finds the copies of each edge, the values that need a Slot, and the members of structs that are read.
     void scanUses() {
         for (const BlockId block : function_.blocks) {
             for (const ValueId id : module_.instructions(block)) {
                 const ir::Value& value = module_[id];
-                context_.spend(1);
+                context_.spend(1 + value.operands.size());
                 for (const auto [index, operand] : llvm::enumerate(value.operands)) {
                     const bool isPhi = value.op == ir::Op::Phi;
                     if (isPhi && !module_[operand].isUndef())
-                        copies_[{value.targets[index], block}].push_back({id, operand});
+                        copies_[{value.targets[index], block}].push_back({&slotOf(phis_, id), operand});
                     if (!isInScope(operand, isPhi ? value.targets[index] : block))
-                        escaping_.try_emplace(operand);
+                        slotOf(escaping_, operand);
+                    values_.addUse(operand, value);
                 }
             }
         }
     }
 
     bool isInScope(ValueId id, BlockId use) const {
-        return !module_[id].isInstruction() || structure_.reaches(module_[id].block, use);
+        const ir::Value& value = module_[id];
+        return !value.isInstruction() || value.block == use || structure_.reaches(value.block, use);
     }
 
     Operand zeroOf(ir::TypeId type) {
@@ -119,18 +120,21 @@ private:
     }
 
     Operand operandOf(ValueId id) {
+        if (const Id scalar = values_.scalarOf(id))
+            return {{scalar}};
         const ir::Value& value = module_[id];
         switch (value.kind) {
         case ir::ValueKind::Instruction:
         case ir::ValueKind::Argument: {
-            if (const auto slot = escaping_.find(id);
-                slot != escaping_.end() && !slot->second.isEmpty() && !isInScope(id, block_))
-                return slot->second.load(code_);
-            const auto known = values_.find(id);
-            return known == values_.end() ? zeroOf(value.type) : known->second;
+            if (const Slot* slot = escaping_.lookup(id); slot && !slot->isEmpty() && !isInScope(id, block_))
+                return slot->load(code_);
+            const Operand* known = values_.findOperand(id);
+            return known ? *known : zeroOf(value.type);
         }
         case ir::ValueKind::Integer:
-        case ir::ValueKind::Float: return {{code_.constant(context_.scalarType(module_[value.type]), value.bits)}};
+        case ir::ValueKind::Float:
+            values_.setScalar(id, code_.constant(context_.scalarType(module_[value.type]), value.bits));
+            return {{values_.scalarOf(id)}};
         case ir::ValueKind::Global: return addressOfGlobal(context_, owner_, id);
         case ir::ValueKind::Aggregate:
         case ir::ValueKind::ConstantExpr: return compoundConstant(value);
@@ -142,9 +146,14 @@ private:
         }
     }
 
-    llvm::SmallVector<Operand, 4> operandsOf(llvm::ArrayRef<ValueId> ids) {
-        llvm::SmallVector<Operand, 4> operands;
+    /// Incomplete after a refusal.
+    Operands operandsOf(llvm::ArrayRef<ValueId> ids) {
+        Operands operands;
         for (const ValueId id : ids) {
+            if (const Id scalar = values_.scalarOf(id)) {
+                operands.emplace_back().scalars.push_back(scalar);
+                continue;
+            }
             operands.push_back(operandOf(id));
             if (!context_.spend(operands.back().scalars.size() + 1))
                 break;
@@ -214,7 +223,8 @@ private:
                 result_.store(context_, result);
         } else if (const auto edge = copies_.find({jump.block, jump.target}); edge != copies_.end()) {
             for (const PhiCopy& copy : edge->second)
-                phis_[copy.phi].store(context_, operandOf(copy.value));
+                if (!context_.hasFailed())
+                    copy.phi->store(context_, operandOf(copy.value));
         }
         if (jump.recordsTarget) {
             const Id variable = targetVariable();
@@ -265,21 +275,28 @@ private:
         for (const ValueId id : module_.instructions(block_)) {
             if (isTerminator(module_[id].op) || context_.hasFailed())
                 return;
-            Operand result = translate(id);
-            if (const auto slot = escaping_.find(id); slot != escaping_.end() && !isConstant(result))
-                slot->second.store(context_, result);
-            values_[id] = std::move(result);
+            define(id, translate(id));
         }
     }
 
-    bool isConstant(const Operand& operand) const {
-        return llvm::all_of(operand.scalars, [&](Id scalar) { return code_.constantOf(scalar).has_value(); });
+    /// The code that uses a value relies on its having all the scalars of its type.
+    void define(ValueId id, Operand&& result) {
+        if (!result.handle && result.scalars.size() != layout_.countOf(module_[id].type))
+            context_.refuse("{} has a result of the wrong type", nameOf(module_[id].op));
+        if (Slot* slot = escaping_.lookup(id); slot && !code_.areConstant(result.scalars)) {
+            slot->store(context_, result);
+            values_.setOperand(id, std::move(result));
+        } else if (result.isPlainScalar()) {
+            values_.setScalar(id, result.first());
+        } else {
+            values_.setOperand(id, std::move(result));
+        }
     }
 
     Operand translate(ValueId id) {
         const ir::Value& value = module_[id];
         if (value.op == ir::Op::Phi) {
-            Slot& slot = phis_[id];
+            Slot& slot = slotOf(phis_, id);
             if (slot.isEmpty())
                 slot.store(context_, zeroOf(value.type));
             return slot.load(code_);
@@ -293,34 +310,25 @@ private:
 
     Operand translateCall(ValueId id) {
         const ir::Value& call = module_[id];
-        const std::string_view name = module_.nameOf(call.callee);
-        if (name.starts_with("llvm.dbg.") || name.starts_with("llvm.lifetime."))
+        const dxil::DxOp op = dxil::opcodeOf(module_, id);
+        if (op == dxil::DxOp::None && isAnnotation(module_.nameOf(call.callee)))
             return {};
         const auto operands = operandsOf(call.operands);
         if (context_.hasFailed())
             return {};
-        if (dxil::opcodeOf(module_, id) != dxil::DxOp::None) {
+        if (op != dxil::DxOp::None) {
             code_.setPrecise(static_cast<bool>(module_.attachment(id, "dx.precise")));
-            return translateOperation(context_, owner_, id, llvm::ArrayRef(operands).drop_front());
+            return translateOperation({.context = context_,
+                                       .owner = owner_,
+                                       .id = id,
+                                       .op = op,
+                                       .arguments = llvm::ArrayRef(operands).drop_front(),
+                                       .resultTypes = context_.scalarTypes(owner_, call.type),
+                                       .usedMembers = values_.usedMembersOf(id)});
         }
         if (module_[call.callee].isDefined())
             return inlineFunction(context_, owner_, call.callee, operands);
-        Operand result = callByName(context_, name, operands, [&](const dxil::Shader& library, ir::FunctionId callee) {
-            return flatSignature(library, callee) == flatSignature(owner_, call.callee);
-        });
-        if (!module_[call.type].isVoid() && !result.handle &&
-            result.scalars.size() != context_.layoutOf(owner_).countOf(call.type))
-            context_.refuse("{} is declared with the wrong result", dxil::unmangled(name));
-        return result;
-    }
-
-    /// The scalar types of a function's result and parameters, which can be compared between modules.
-    std::vector<Ids> flatSignature(const dxil::Shader& shader, ir::FunctionId function) {
-        const ir::Type& type = shader.module[shader.module[function].type];
-        std::vector<Ids> types = {context_.scalarTypes(shader, type.element)};
-        for (const ir::TypeId parameter : type.members)
-            types.push_back(context_.scalarTypes(shader, parameter));
-        return types;
+        return callDeclared(context_, owner_, call.callee, operands);
     }
 
     Context& context_;
@@ -329,10 +337,12 @@ private:
     const ir::Module& module_;
     const ir::Function& function_;
     Structure structure_;
+    const ScalarLayout& layout_;
+    ValueTable& values_;
 
-    llvm::DenseMap<ValueId, Operand> values_;
-    llvm::DenseMap<ValueId, Slot> escaping_;
-    llvm::DenseMap<ValueId, Slot> phis_;
+    std::deque<Slot> slots_;
+    SlotMap escaping_;  ///< the values that are used where their definition is out of scope
+    SlotMap phis_;
     llvm::DenseMap<std::pair<BlockId, BlockId>, llvm::SmallVector<PhiCopy, 2>> copies_;
     Slot result_;
     BlockId block_;
@@ -344,6 +354,8 @@ private:
 
 Operand inlineFunction(Context& context, const dxil::Shader& owner, ir::FunctionId function,
                        llvm::ArrayRef<Operand> arguments) {
+    if (!context.spend(kWorkPerFunction + kWorkPerBlock * owner.module[function].blocks.size()))
+        return {};
     Expected<Structure> structure = structureFunction(owner.module, function);
     if (!structure) {
         context.refuse("{}", messageOf(structure.takeError()));

@@ -1,5 +1,7 @@
 #include "core/spirv/handles.h"
 
+#include "core/spirv/typed_buffer.h"
+
 #include <cstddef>
 
 namespace dxlens::spirv {
@@ -22,17 +24,6 @@ ResourceSource locate(Context& context, const dxil::Shader& owner, const dxil::R
     state.sources[&resource] = source;
     state.resources.push_back({&resource, source});
     return source;
-}
-
-bool hasWideComponents(const ir::Module& module, const dxil::Resource& resource) {
-    if (resource.shape.kind != dxil::ResourceKind::TypedBuffer || !resource.symbol)
-        return false;
-    const ir::Type* type = &module.typeOf(resource.symbol);
-    if (type->isPointer())
-        type = &module[type->element];
-    while (type->isArray() || type->partCount() > 0)
-        type = &module[type->isStruct() ? type->members.front() : type->element];
-    return type->bits == 64;
 }
 
 Operand loadDescriptor(Context& context, Id first, Id count, Id index) {
@@ -68,7 +59,8 @@ Operand declaredHandle(Context& context, const dxil::Shader& owner, const dxil::
         break;
     }
     result.handle->shape = resource.shape;
-    result.handle->hasWideComponents = hasWideComponents(owner.module, resource);
+    result.handle->isDeclared = true;
+    result.handle->hasWideComponents = declaresWideComponents(owner.module, resource);
     return result;
 }
 

@@ -82,7 +82,7 @@ Ids Image::size(Id level) {
 Ids Image::unpack(Id texel, Id type, uint32_t mask) {
     Ids values(4);
     for (uint32_t component = 0; component < 4; ++component)
-        if ((mask >> component & 1) != 0)
+        if (hasBit(mask, component))
             values[component] = code_.fromWord(code_.extract(texel, component), type);
     return values;
 }

@@ -189,6 +189,7 @@ private:
         ir::TypeId type = typeOfOperand(0);
         size_t position = 0;
         for (const uint32_t index : value_.indices) {
+            context_.spend(module_[type].isStruct() ? index / ScalarLayout::kMembersPerStep : 0);
             position += layout.positionOf(type, index);
             type = module_[type].part(index);
         }
@@ -217,6 +218,8 @@ private:
     Operand selection() {
         if (operands_[1].isUndefined || operands_[2].isUndefined)
             return operands_[operands_[1].isUndefined ? 2 : 1];
+        if (operands_[0].handle)
+            context_.refuse("a resource is used as a condition");
         if (!checkMergeable(context_, operands_[1], operands_[2]))
             return {};
         Operand result = operands_[1];
@@ -235,20 +238,17 @@ private:
     }
 
     Operand elementPointer() {
-        if (!module_[value_.type].isPointer()) {
-            context_.refuse("a vector of pointers has no Vulkan form");
-            return {};
-        }
         const ir::DataLayout& layout = context_.layoutOf(owner_).bytes();
         Id offset = operands_[0].first();
         ir::TypeId type = typeOfOperand(0);
-        for (const Operand& operand : operands_.drop_front()) {
-            const Id index = code_.resize(asNumber(code_, operand.first(), true), 32, true);
+        for (size_t position = 1; position < operands_.size(); ++position) {
             if (module_[type].isStruct()) {
-                const uint64_t member = code_.constantOf(index).value_or(0);
+                const uint64_t member = module_[value_.operands[position]].bits;
+                context_.spend(member / ScalarLayout::kMembersPerStep);
                 offset = code_.plus(offset, layout.offsetOf(type, member));
                 type = module_[type].part(member);
             } else {
+                const Id index = code_.resize(asNumber(code_, operands_[position].first(), true), 32, true);
                 type = module_[type].element;
                 offset = code_.add(offset, code_.times(index, layout.sizeOf(type)));
             }

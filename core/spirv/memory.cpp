@@ -54,7 +54,7 @@ Id initializerOf(Context& context, const dxil::Shader& owner, ir::ValueId consta
     listBits(owner.module, layout, constant, bits);
     std::vector<uint64_t> cells(object.cellCount + 1);
     const uint32_t cellBytes = object.cellBits / 8;
-    for (const auto [scalar, number] : llvm::zip(layout.scalarsOf(value.type), bits)) {
+    for (const auto [scalar, number] : llvm::zip(context.scalarsOf(owner, value.type), bits)) {
         const uint32_t cell = std::min(scalar.offsetBytes / cellBytes, object.cellCount - 1);
         cells[cell] |= number << (scalar.offsetBytes % cellBytes * 8);
         if (owner.module[scalar.type].bits > object.cellBits)
@@ -203,7 +203,7 @@ Operand loadValue(Context& context, const dxil::Shader& owner, const Operand& po
         return {};
     Cells cells(context, *pointer.object);
     Operand result;
-    for (const auto [scalar, scalarType] : llvm::zip(context.layoutOf(owner).scalarsOf(type), types)) {
+    for (const auto [scalar, scalarType] : llvm::zip(context.scalarsOf(owner, type), types)) {
         const uint32_t bits = code.isBool(scalarType) ? 32 : code.bitsOf(scalarType);
         const Id loaded = cells.load(code.plus(pointer.first(), scalar.offsetBytes), bits);
         result.scalars.push_back(code.fromBits(loaded, scalarType));
@@ -218,7 +218,7 @@ void storeValue(Context& context, const dxil::Shader& owner, const Operand& poin
     if (!checkPointer(context, pointer) || value.isUndefined)
         return;
     Cells cells(context, *pointer.object);
-    for (const auto [scalar, id] : llvm::zip(context.layoutOf(owner).scalarsOf(type), value.scalars))
+    for (const auto [scalar, id] : llvm::zip(context.scalarsOf(owner, type), value.scalars))
         cells.store(context.code.plus(pointer.first(), scalar.offsetBytes), context.code.toBits(id));
 }
 

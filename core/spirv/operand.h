@@ -9,6 +9,10 @@ struct Shader;
 
 namespace dxlens::spirv {
 
+constexpr bool hasBit(uint32_t mask, size_t index) {
+    return (mask >> index & 1) != 0;
+}
+
 /// What a pointer points into: an array of unsigned cells, whatever its type in the IR. SPIR-V has no pointer casts
 /// or pointer arithmetic, so a pointer is its object, known while translating, and a byte offset.
 struct MemoryObject {
@@ -26,7 +30,8 @@ struct MemoryObject {
 struct HandleFacts {
     dxil::ResourceShape shape;
     bool isUniform = false;
-    /// The shape calls the 64-bit components of a typed buffer U32; only the declared type tells them apart.
+    bool isDeclared = false;  ///< else it comes straight from a heap
+    /// The shape calls the 64-bit components of a typed buffer U32; see typed_buffer.h.
     bool hasWideComponents = false;
     /// Local root constants have no descriptor: they are this part of the shader record.
     bool isInRecord = false;
@@ -42,6 +47,7 @@ struct Operand {
     std::optional<HandleFacts> handle;
     bool isUndefined = false;  ///< then its scalars are zeros
 
+    bool isPlainScalar() const { return scalars.size() == 1 && !object && !handle && !isUndefined; }
     /// None if it has no scalars, which only a damaged shader can cause.
     Id first() const { return scalars.empty() ? 0 : scalars.front(); }
 };

@@ -6,6 +6,7 @@ namespace dxlens::spirv {
 namespace {
 
 constexpr uint64_t kMaxScalars = 65000;  // what one SPIR-V instruction can hold
+constexpr uint64_t kMaxSteps = uint64_t{1} << 22;
 constexpr uint32_t kMaxDepth = 64;
 
 }  // namespace
@@ -16,21 +17,24 @@ ScalarLayout::ScalarLayout(const ir::Module& module) : module_(&module), bytes_(
         Facts& facts = facts_[index];
         const auto include = [&](ir::TypeId part, uint64_t times) {
             facts.count = llvm::SaturatingMultiplyAdd(facts_[part.index].count, times, facts.count);
+            facts.steps = llvm::SaturatingMultiplyAdd(facts_[part.index].steps, times, facts.steps);
             facts.depth = std::max(facts.depth, facts_[part.index].depth + 1);
             facts.widths |= facts_[part.index].widths;
         };
         if (type.isScalar() || type.isPointer())
-            facts = {.count = 1, .widths = type.bits == 16 || type.bits == 64 ? type.bits : 32};
+            facts = {.count = 1, .steps = 1, .widths = type.bits == 16 || type.bits == 64 ? type.bits : 32};
         else if (type.isArray() || type.isVector())
             include(type.element, type.count);
         else if (type.isStruct())
             for (const ir::TypeId member : type.members)
                 include(member, 1);
+        const uint64_t members = type.members.size();
+        facts.steps = facts.count == 0 ? 1 : llvm::SaturatingAdd(facts.steps, members * members / kMembersPerStep);
     }
 }
 
 bool ScalarLayout::canList(ir::TypeId type) const {
-    return countOf(type) <= kMaxScalars && facts_[type.index].depth <= kMaxDepth;
+    return countOf(type) <= kMaxScalars && stepsOf(type) <= kMaxSteps && facts_[type.index].depth <= kMaxDepth;
 }
 
 llvm::SmallVector<ScalarLayout::Scalar, 4> ScalarLayout::scalarsOf(ir::TypeId type) const {

@@ -179,11 +179,15 @@ bool mayDrawPoints(const Context& context) {
 }  // namespace
 
 void declareOutputs(Context& context) {
-    for (const SignatureScalar scalar : scalarsOf(context.entry, SignatureKind::Output))
-        Output(context, scalar, 0).variable();
+    const auto declare = [&](SignatureKind kind) {
+        // Linking a scalar goes over its signature.
+        for (const SignatureScalar scalar : scalarsOf(context.entry, kind))
+            if (context.spend(context.entry.signature(kind).size()))
+                Output(context, scalar, 0).variable();
+    };
+    declare(SignatureKind::Output);
     if (context.isStage(Stage::Hull) || context.isStage(Stage::Mesh))
-        for (const SignatureScalar scalar : scalarsOf(context.entry, SignatureKind::PatchConstant))
-            Output(context, scalar, 0).variable();
+        declare(SignatureKind::PatchConstant);
 }
 
 void writeOutput(Context& context, SignatureScalar scalar, Id index, Id word) {

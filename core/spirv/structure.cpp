@@ -9,6 +9,7 @@ namespace dxlens::spirv {
 namespace {
 
 using ir::BlockId;
+using Blocks = llvm::SmallVector<BlockId, 4>;
 
 /// Below this depth blocks stop nesting and follow each other under guards, for SPIR-V limits nesting.
 constexpr uint32_t kMaxNesting = 48;
@@ -34,7 +35,7 @@ struct Region {
     uint32_t depth = 0;
     uint32_t falling = 0;  ///< the jumps that reach its current end
     size_t firstJump = 0;  ///< where its own jumps start among the unrecorded ones
-    std::vector<BlockId> blocks;
+    Blocks blocks;
 };
 
 class Structurizer {
@@ -45,6 +46,7 @@ public:
     Expected<Structure> run() {
         DXLENS_TRY(classifyEdges());
         DXLENS_TRY(findLoops());
+        DXLENS_TRY(checkLoopNesting());
         assignParents();
         Region top = open(result_.body, 0);
         fill(top, {order_.front()});
@@ -78,7 +80,7 @@ private:
             if (!facts(header).isHeader())
                 continue;
             facts(header).loop = header;
-            std::vector<BlockId> work;
+            Blocks work;
             for (const BlockId from : cfg_.predecessors(header))
                 if (dominators_.dominates(header, from))
                     work.push_back(from);
@@ -105,6 +107,14 @@ private:
             block = loop;
         }
         return block;
+    }
+
+    /// Placing a loop recurses into those inside it.
+    Error checkLoopNesting() {
+        for (const BlockId block : order_)
+            if (facts(block).isHeader())
+                DXLENS_TRY(outermostKnown(block).takeError());
+        return Error::success();
     }
 
     /// The loop in whose body a block, or the whole loop that it heads, is placed.
@@ -140,7 +150,7 @@ private:
     }
 
     /// Places the blocks of a stack, each with all that it dominates.
-    void fill(Region& region, std::vector<BlockId> waiting) {
+    void fill(Region& region, Blocks waiting) {
         while (!waiting.empty()) {
             const BlockId block = waiting.back();
             waiting.pop_back();
@@ -163,7 +173,7 @@ private:
     }
 
     /// Places a block or the loop that it heads, and pushes what must follow onto `waiting`.
-    void place(Region& region, BlockId block, std::vector<BlockId>& waiting) {
+    void place(Region& region, BlockId block, Blocks& waiting) {
         facts(block).isPlaced = true;
         if (!facts(block).isHeader()) {
             placeCode(region, block, waiting);
@@ -172,7 +182,7 @@ private:
         Step& loop = append(region, Step::Kind::Loop, block, 1);
         Region body = open(loop.arms[0], region.depth + 1);
         const uint32_t outerBreaks = std::exchange(breaks_, 0);
-        std::vector<BlockId> inside;
+        Blocks inside;
         placeCode(body, block, inside);
         fill(body, std::move(inside));
 
@@ -186,7 +196,7 @@ private:
         llvm::append_range(waiting, llvm::reverse(facts(block).exits));
     }
 
-    void placeCode(Region& region, BlockId block, std::vector<BlockId>& waiting) {
+    void placeCode(Region& region, BlockId block, Blocks& waiting) {
         append(region, Step::Kind::Code, block);
         const auto position = static_cast<uint32_t>(result_.scopes.size());
         result_.scopes[block].position = position;

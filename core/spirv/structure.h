@@ -15,7 +15,7 @@
 namespace dxlens::spirv {
 
 struct Step;
-using Sequence = std::vector<const Step*>;
+using Sequence = llvm::SmallVector<const Step*, 4>;
 
 struct Step {
     enum class Kind : uint8_t {

@@ -187,6 +187,21 @@ TEST(Structure, BlocksBelowTheNestingLimitKeepTheirPaths) {
     }
 }
 
+TEST(Structure, RefusesLoopsThatNestTooDeep) {
+    // The headers, and then the latches from the inside out.
+    const auto nest = [](uint32_t depth) {
+        Successors successors;
+        for (uint32_t block = 0; block <= depth; ++block)
+            successors.push_back({block + 1});
+        for (uint32_t header = depth; header > 0; --header)
+            successors.push_back({header, 2 * depth + 2 - header});
+        successors.emplace_back();
+        return Graph(successors).structure();
+    };
+    EXPECT_EQ(countSteps(test::valueOf(nest(64)), Step::Kind::Loop), 64);
+    EXPECT_EQ(test::errorOf(nest(65)), "loops nest more than 64 deep");
+}
+
 TEST(Structure, RefusesALoopWithTwoEntries) {
     EXPECT_THAT(test::errorOf(Graph({{1, 2}, {2}, {1, 3}, {}}).structure()), testing::HasSubstr("irreducible"));
 }

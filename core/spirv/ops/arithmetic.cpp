@@ -2,6 +2,7 @@
 #include "core/spirv/ops/ops.h"
 
 #include <llvm/ADT/STLExtras.h>
+#include <llvm/Support/MathExtras.h>
 
 namespace dxlens::spirv {
 namespace {
@@ -42,16 +43,18 @@ GLSLstd450 twinOf(DxOp op) {
 
 /// By the bits, which no optimization of the driver's can assume away.
 Id classify(Emitter& code, DxOp op, Id value) {
-    const bool isHalf = code.widthOf(value) == 16;
-    const Id magnitude = code.masked(code.toBits(value), isHalf ? 0x7FFF : 0x7FFFFFFF);
-    const Id infinity = code.like(magnitude, isHalf ? 0x7C00 : 0x7F800000);
+    const uint32_t bits = code.widthOf(value);
+    const uint64_t magnitudeMask = llvm::maskTrailingOnes<uint64_t>(bits - 1);
+    const uint64_t fractionMask = llvm::maskTrailingOnes<uint64_t>(bits == 16 ? 10 : bits == 32 ? 23 : 52);
+    const Id magnitude = code.masked(code.toBits(value), magnitudeMask);
+    const Id infinity = code.like(magnitude, magnitudeMask & ~fractionMask);
     switch (op) {
     case DxOp::IsNaN: return code.isBelow(infinity, magnitude);
     case DxOp::IsInf: return code.test(spv::OpIEqual, {magnitude, infinity});
     case DxOp::IsFinite: return code.isBelow(magnitude, infinity);
     default: {
         const Id isFinite = code.isBelow(magnitude, infinity);
-        const Id largestDenormal = code.like(magnitude, isHalf ? 0x3FF : 0x7FFFFF);
+        const Id largestDenormal = code.like(magnitude, fractionMask);
         return code.test(spv::OpLogicalAnd, {isFinite, code.isBelow(largestDenormal, magnitude)});
     }
     }
@@ -60,7 +63,8 @@ Id classify(Emitter& code, DxOp op, Id value) {
 /// The fraction of a tiny negative number rounds to 1, and D3D promises less.
 Id fraction(Emitter& code, Id value) {
     const Id result = code.glsl(GLSLstd450Fract, {value});
-    const Id belowOne = code.like(value, code.widthOf(value) == 16 ? 0x3BFF : 0x3F7FFFFF);
+    const uint32_t bits = code.widthOf(value);
+    const Id belowOne = code.like(value, bits == 16 ? 0x3BFF : bits == 32 ? 0x3F7FFFFF : 0x3FEFFFFFFFFFFFFF);
     return code.select(code.test(spv::OpFOrdGreaterThan, {result, belowOne}), belowOne, result);
 }
 

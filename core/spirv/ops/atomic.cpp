@@ -39,6 +39,10 @@ Ids emitAtomic(Context& context, const Call& call) {
         return {};
     }
     const uint32_t bits = code.bitsOf(call.resultType());
+    if (bits < 32) {
+        context.refuse("a {}-bit atomic operation has no Vulkan form", bits);
+        return {};
+    }
     if (bits == 64)
         code.require(spv::CapabilityInt64Atomics);
     const Handle handle = handleOf(context, call.arguments[0]);

@@ -8,16 +8,21 @@ namespace {
 using dxil::DxOp;
 using dxil::OpFamily;
 
-bool isTextureAccess(const Call& call) {
+Ids emitResourceAccess(Context& context, const Call& call) {
     switch (call.op) {
+    case DxOp::CBufferLoad:
+    case DxOp::CBufferLoadLegacy: return emitConstantBufferLoad(context, call);
     case DxOp::TextureLoad:
     case DxOp::TextureStore:
     case DxOp::TextureStoreSample:
     case DxOp::Texture2DMSGetSamplePosition:
     case DxOp::RenderTargetGetSamplePosition:
-    case DxOp::RenderTargetGetSampleCount: return true;
-    case DxOp::GetDimensions: return call.arguments[0].handle && isTexture(call.arguments[0].handle->shape.kind);
-    default: return false;
+    case DxOp::RenderTargetGetSampleCount: return emitTextureAccess(context, call);
+    case DxOp::GetDimensions:
+        if (const auto& handle = call.arguments[0].handle; handle && isTexture(handle->shape.kind))
+            return emitTextureAccess(context, call);
+        [[fallthrough]];
+    default: return emitBufferAccess(context, call);
     }
 }
 
@@ -36,8 +41,7 @@ Operand emitByFamily(Context& context, const Call& call) {
     case OpFamily::Arithmetic: return {emitArithmetic(context, call)};
     case OpFamily::Conversion: return {emitConversion(context, call)};
     case OpFamily::Handle: return emitHandleOperation(context, call);
-    case OpFamily::Resource:
-        return {isTextureAccess(call) ? emitTextureAccess(context, call) : emitBufferAccess(context, call)};
+    case OpFamily::Resource: return {emitResourceAccess(context, call)};
     case OpFamily::Sample:
     case OpFamily::Gather: return {emitSampling(context, call)};
     case OpFamily::Atomic: return {emitAtomic(context, call)};
@@ -59,10 +63,12 @@ Operand emitByFamily(Context& context, const Call& call) {
 Operand emitByLane(Context& context, const Call& call) {
     Operand result;
     llvm::SmallVector<Operand, 4> lanes(call.arguments.size());
+    Call single = call;
+    single.arguments = lanes;
     for (size_t lane = 0; lane < call.resultTypes.size() && !context.hasFailed(); ++lane) {
         for (const auto [scalar, argument] : llvm::zip(lanes, call.arguments))
             scalar.scalars = {argument.scalars[lane % argument.scalars.size()]};
-        const Call single = {call.owner, call.id, call.op, lanes, {call.resultTypes[lane]}};
+        single.resultTypes = {call.resultTypes[lane]};
         result.scalars.push_back(emitByFamily(context, single).first());
     }
     return result;
@@ -70,7 +76,7 @@ Operand emitByLane(Context& context, const Call& call) {
 
 /// Refuses a resource where a number belongs, and a number without scalars.
 bool checkArguments(Context& context, const Call& call) {
-    const ir::Module& module = call.owner->module;
+    const ir::Module& module = call.owner.module;
     for (const auto [index, argument] : llvm::enumerate(call.arguments)) {
         const ir::Type& type = module.typeOf(module[call.id].operands[index + 1]);
         if (!type.isStruct() && (argument.handle || argument.scalars.empty()) && call.op != DxOp::CreateHandleForLib)
@@ -89,21 +95,15 @@ Ids Call::range(size_t first, size_t count) const {
 }
 
 uint32_t Call::constant(size_t index) const {
-    return owner->module.integerOf(owner->module[id].operands[index + 1]).value_or(0);
+    const std::optional<uint64_t> known = context.code.constantOf((*this)[index]);
+    if (!known)
+        context.refuse("the {} of {} is not a constant", parametersOf(infoOf(op))[index].name, infoOf(op).name);
+    return known.value_or(0);
 }
 
-uint64_t Call::pointeeBytes(Context& context, size_t index) const {
-    const ir::Type& type = owner->module.typeOf(owner->module[id].operands[index + 1]);
-    return type.isPointer() ? context.layoutOf(*owner).bytes().sizeOf(type.element) : 0;
-}
-
-uint32_t Call::usedMembers() const {
-    uint32_t mask = 0;
-    for (const ir::ValueId user : owner->module.users(id)) {
-        const ir::Value& value = owner->module[user];
-        mask |= value.is(ir::Op::ExtractValue) ? 1U << (value.indices.front() % 32) : ~0U;
-    }
-    return mask;
+uint64_t Call::pointeeBytes(size_t index) const {
+    const ir::Type& type = owner.module.typeOf(owner.module[id].operands[index + 1]);
+    return type.isPointer() ? context.layoutOf(owner).bytes().sizeOf(type.element) : 0;
 }
 
 Ids withStatus(Context& context, const Call& call, Ids values) {
@@ -112,16 +112,15 @@ Ids withStatus(Context& context, const Call& call, Ids values) {
     return values;
 }
 
-Operand translateOperation(Context& context, const dxil::Shader& owner, ir::ValueId id,
-                           llvm::ArrayRef<Operand> arguments) {
-    const ir::TypeId type = owner.module[id].type;
-    const Call call = {&owner, id, dxil::opcodeOf(owner.module, id), arguments, context.scalarTypes(owner, type)};
+Operand translateOperation(const Call& call) {
+    Context& context = call.context;
     const dxil::OpInfo& info = infoOf(call.op);
     if (!info.allows(context.entry.stage))
         context.refuse("a {} shader cannot use {}", nameOf(context.entry.stage), info.name);
     if (!checkArguments(context, call))
         return {};
-    Operand result = owner.module[type].isVector() ? emitByLane(context, call) : emitByFamily(context, call);
+    Operand result =
+        call.owner.module.typeOf(call.id).isVector() ? emitByLane(context, call) : emitByFamily(context, call);
     if (result.handle)
         return result;
     result.scalars.resize(call.resultTypes.size());

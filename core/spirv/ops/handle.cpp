@@ -2,6 +2,7 @@
 
 #include "core/spirv/handles.h"
 #include "core/spirv/ops/ops.h"
+#include "core/spirv/typed_buffer.h"
 
 namespace dxlens::spirv {
 namespace {
@@ -29,7 +30,14 @@ Operand handleAtRegister(Context& context, const Call& call, const dxil::Resourc
         context.refuse("{} names a resource that the shader does not declare", infoOf(call.op).name);
         return {};
     }
-    return declaredHandle(context, *call.owner, *resource, context.code.plus(number, 0U - resource->lowerBound));
+    return declaredHandle(context, call.owner, *resource, context.code.plus(number, 0U - resource->lowerBound));
+}
+
+void annotate(Context& context, const Call& call, HandleFacts& handle) {
+    const Operand& properties = call.arguments[1];
+    handle.shape = dxil::decodeProperties({memberOf(context, properties, 0), memberOf(context, properties, 1)});
+    if (!handle.isDeclared && !handle.hasWideComponents)
+        handle.hasWideComponents = usesWideComponents(call.owner.module, call.id, handle.shape);
 }
 
 }  // namespace
@@ -38,10 +46,10 @@ Operand emitHandleOperation(Context& context, const Call& call) {
     switch (call.op) {
     case DxOp::CreateHandle: {
         const auto resourceClass = static_cast<dxil::ResourceClass>(call.constant(0));
-        return handleAtRegister(context, call, call.owner->findResource(resourceClass, call.constant(1)), call[2]);
+        return handleAtRegister(context, call, call.owner.findResource(resourceClass, call.constant(1)), call[2]);
     }
     case DxOp::CreateHandleFromBinding:
-        return handleAtRegister(context, call, findBound(context, *call.owner, call.arguments[0]), call[1]);
+        return handleAtRegister(context, call, findBound(context, call.owner, call.arguments[0]), call[1]);
     case DxOp::CreateHandleFromHeap:
         return heapHandle(context, call.constant(1) ? context.options.samplerHeap : context.options.resourceHeap,
                           call[0]);
@@ -49,11 +57,10 @@ Operand emitHandleOperation(Context& context, const Call& call) {
     }
     // In a library the handle was made when the resource's global was loaded.
     Operand result = call.arguments[0];
-    if (call.op == DxOp::AnnotateHandle && result.handle) {
-        const Operand& properties = call.arguments[1];
-        result.handle->shape =
-            dxil::decodeProperties({memberOf(context, properties, 0), memberOf(context, properties, 1)});
-    }
+    if (!result.handle)
+        return {.isUndefined = result.isUndefined};
+    if (call.op == DxOp::AnnotateHandle)
+        annotate(context, call, *result.handle);
     return result;
 }
 

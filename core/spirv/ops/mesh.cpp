@@ -36,8 +36,7 @@ void dispatchMesh(Context& context, const Call& call) {
     const Id semantics = code.u32(spv::MemorySemanticsAcquireReleaseMask | spv::MemorySemanticsWorkgroupMemoryMask);
     code.statement(spv::OpControlBarrier, {group, group, semantics});
     const Id isFirst = code.equals(context.loadBuiltIn(spv::BuiltInLocalInvocationIndex, code.uintType()), 0);
-    code.branch(isFirst,
-                [&] { copyWords(context, taskPayload(context), call.arguments[3], call.pointeeBytes(context, 3)); });
+    code.branch(isFirst, [&] { copyWords(context, taskPayload(context), call.arguments[3], call.pointeeBytes(3)); });
     const Id counts = code.vector(call.range(0, 3));
     code.store(groupCounts(context), counts);
 }

@@ -7,27 +7,25 @@ namespace dxlens::spirv {
 
 /// A call to a `dx.op` function. The loader has checked its arguments against the opcode table.
 struct Call {
-    const dxil::Shader* owner = nullptr;
+    Context& context;
+    const dxil::Shader& owner;
     ir::ValueId id;
     dxil::DxOp op = dxil::DxOp::None;
     llvm::ArrayRef<Operand> arguments;  ///< without the opcode
     Ids resultTypes;                    ///< of the result's scalars
+    uint32_t usedMembers = 0;           ///< one bit for each member of the resulting struct that is read
 
     Id operator[](size_t index) const { return arguments[index].first(); }
     Id resultType() const { return resultTypes.front(); }
     /// The first scalar of each of `count` arguments.
     Ids range(size_t first, size_t count) const;
-    /// The value of an argument that DXIL requires to be a constant.
+    /// The value of an argument that DXIL requires to be a constant. Refuses any other, and then gives 0.
     uint32_t constant(size_t index) const;
     /// The size of what a pointer argument points to.
-    uint64_t pointeeBytes(Context& context, size_t index) const;
-    /// One bit for each member of the resulting struct that is used.
-    uint32_t usedMembers() const;
+    uint64_t pointeeBytes(size_t index) const;
 };
 
-/// `arguments` leaves out the opcode.
-Operand translateOperation(Context& context, const dxil::Shader& owner, ir::ValueId call,
-                           llvm::ArrayRef<Operand> arguments);
+Operand translateOperation(const Call& call);
 
 // One function for each family of operations. Those that give Ids give the result's scalars; any that are missing or
 // none become zero. An operation on vectors arrives once for each lane, unless it combines them.
@@ -35,6 +33,7 @@ Ids emitArithmetic(Context& context, const Call& call);
 Ids emitBitOperation(Context& context, const Call& call);
 Ids emitConversion(Context& context, const Call& call);
 Operand emitHandleOperation(Context& context, const Call& call);
+Ids emitConstantBufferLoad(Context& context, const Call& call);
 Ids emitBufferAccess(Context& context, const Call& call);
 Ids emitTextureAccess(Context& context, const Call& call);
 Ids emitSampling(Context& context, const Call& call);
@@ -53,6 +52,8 @@ Ids emitRayQuery(Context& context, const Call& call);
 
 /// Appends the status of a load. No resource is sparse, so it always says "fully mapped".
 Ids withStatus(Context& context, const Call& call, Ids values);
+/// What a scalar takes in a buffer: one of minimum precision has 32 bits there.
+uint32_t storedBytes(const Call& call, Id type);
 /// Outside a pixel shader, arranges the threads of a group in quads.
 void requireQuads(Context& context);
 Id isHelperLane(Context& context);

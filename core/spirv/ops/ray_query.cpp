@@ -52,8 +52,10 @@ Id queryType(Emitter& code) {
 Id allocateQuery(Context& context, const Call& call) {
     if (call.op == DxOp::AllocateRayQuery2 && call.constant(1) != 0)
         context.refuse("RAYQUERY_FLAG_ALLOW_OPACITY_MICROMAPS (opacity micromaps) has no Vulkan form");
+    if (context.rayQueryCount == kIndexLimit)
+        context.refuse("it has more than {} ray queries", kIndexLimit);
     requireRayFlags(context, call[0]);
-    return context.code.u32(call.constant(0) * kIndexLimit + context.rayQueryCount++ % kIndexLimit);
+    return context.code.u32(call.constant(0) * kIndexLimit + context.rayQueryCount++);
 }
 
 Id queryPointer(Context& context, Id handle) {

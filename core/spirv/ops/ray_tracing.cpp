@@ -14,7 +14,7 @@ constexpr uint32_t kMaxAttributeBytes = 32;
 /// The argument at `position` points to the data, which `launch` gets in a variable of `storage`.
 void withPayload(Context& context, const Call& call, size_t position, spv::StorageClass storage,
                  llvm::function_ref<void(Id variable)> launch) {
-    const uint64_t bytes = call.pointeeBytes(context, position);
+    const uint64_t bytes = call.pointeeBytes(position);
     const Operand payload = sharedWords(context, storage, bytes);
     copyWords(context, payload, call.arguments[position], bytes);
     launch(payload.object->variable);
@@ -34,7 +34,7 @@ void traceRay(Context& context, const Call& call) {
 /// Lavapipe lets a rejected hit overwrite the attributes of the accepted one, so those are put back.
 Id reportHit(Context& context, const Call& call) {
     Emitter& code = context.code;
-    const uint64_t bytes = call.pointeeBytes(context, 2);
+    const uint64_t bytes = call.pointeeBytes(2);
     if (bytes > kMaxAttributeBytes)
         context.refuse("hit attributes of {} bytes are more than the {} allowed", bytes, kMaxAttributeBytes);
     const Operand attributes = sharedWords(context, spv::StorageClassHitAttributeKHR, kMaxAttributeBytes);

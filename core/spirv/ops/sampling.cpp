@@ -48,16 +48,14 @@ Sampling samplingOf(Emitter& code, const Call& call, const Image& image) {
 
 /// Signed, and empty if they are all zero.
 Ids offsetsOf(Emitter& code, const Call& call, const Image& image) {
+    if (image.isCube())
+        return {};
     Ids offsets = call.range(kOffsets, image.axes());
-    if (image.isCube() || llvm::all_of(offsets, [&](Id offset) { return code.constantOf(offset) == 0; }))
+    if (llvm::all_of(offsets, [&](Id offset) { return code.constantOf(offset) == 0; }))
         return {};
     for (Id& offset : offsets)
         offset = code.bitcast(offset, code.intType());
     return offsets;
-}
-
-bool areConstant(const Emitter& code, Words values) {
-    return llvm::all_of(values, [&](Id value) { return code.constantOf(value).has_value(); });
 }
 
 /// Vulkan takes computed offsets only in a gather. Elsewhere they move the coordinates by that many texels of the
@@ -105,7 +103,7 @@ Ids sample(Context& context, const Call& call, Image& image) {
     optional.add(spv::ImageOperandsBiasMask, {sampling.bias});
     optional.add(spv::ImageOperandsLodMask, {sampling.level});
     optional.add(spv::ImageOperandsGradMask, {sampling.gradientX, sampling.gradientY});
-    if (!areConstant(code, offsets))
+    if (!code.areConstant(offsets))
         addOffsets(code, image, sampling.level, offsets, coordinates);
     else if (!offsets.empty())
         optional.add(spv::ImageOperandsConstOffsetMask, {code.vector(offsets)});
@@ -122,7 +120,7 @@ Ids sample(Context& context, const Call& call, Image& image) {
     optional.appendTo(operands);
     if (!sampling.reference) {
         const spv::Op op = isExplicit ? spv::OpImageSampleExplicitLod : spv::OpImageSampleImplicitLod;
-        return image.unpack(code.op(op, image.texelType(), operands), call.resultType(), call.usedMembers());
+        return image.unpack(code.op(op, image.texelType(), operands), call.resultType(), call.usedMembers);
     }
     const spv::Op op = isExplicit ? spv::OpImageSampleDrefExplicitLod : spv::OpImageSampleDrefImplicitLod;
     return Ids(4, code.fromWord(code.op(op, image.scalarType(), operands), call.resultType()));
@@ -133,7 +131,7 @@ Id gatherTexels(Emitter& code, const Call& call, Image& image, Id selector) {
     ImageOperands optional;
     if (const Ids offsets = offsetsOf(code, call, image); !offsets.empty()) {
         code.require(spv::CapabilityImageGatherExtended);
-        optional.add(areConstant(code, offsets) ? spv::ImageOperandsConstOffsetMask : spv::ImageOperandsOffsetMask,
+        optional.add(code.areConstant(offsets) ? spv::ImageOperandsConstOffsetMask : spv::ImageOperandsOffsetMask,
                      {code.vector(offsets)});
     }
     Ids operands = {image.withSampler(call.arguments[1]), code.vector(call.range(kCoordinates, image.coordinates())),
@@ -154,7 +152,7 @@ Ids gather(Context& context, const Call& call, Image& image) {
                                                           : code.u32(0);
     const Id texels = gatherTexels(code, call, image, selector);
     if (code.bitsOf(call.resultType()) != 64)
-        return image.unpack(texels, call.resultType(), call.usedMembers());
+        return image.unpack(texels, call.resultType(), call.usedMembers);
     // A raw 64-bit texel is two channels.
     Ids values = image.unpack(texels, code.uintType(), ~0U);
     const Ids high = image.unpack(gatherTexels(code, call, image, code.u32(1)), code.uintType(), ~0U);

@@ -60,12 +60,19 @@ void write(Context& context, const Call& call, SignatureScalar scalar, bool isRo
 }  // namespace
 
 Ids emitSignatureAccess(Context& context, const Call& call) {
-    if (call.owner != &context.shader) {
+    if (&call.owner != &context.shader) {
         context.refuse("{} in a function of another library has no signature", infoOf(call.op).name);
         return {};
     }
     const dxil::SignatureAccess access = *dxil::signatureAccess(context.shader.module, call.id, context.entry.stage);
     const SignatureScalar scalar = {access.signature, access.element, access.row.value_or(0), access.col};
+    // The loader's checks do not reach the functions that only a constructor or another library calls.
+    const dxil::Signature& signature = context.entry.signature(scalar.kind);
+    if (scalar.element >= signature.size() || scalar.row >= signature[scalar.element].rows ||
+        scalar.col >= signature[scalar.element].cols) {
+        context.refuse("{} reaches outside the {} signature", infoOf(call.op).name, nameOf(scalar.kind));
+        return {};
+    }
     if (!access.isStore())
         return {read(context, call, scalar, !access.row)};
     write(context, call, scalar, !access.row);

@@ -54,7 +54,7 @@ Ids loadTexel(Context& context, const Call& call, Image& image) {
     if (image.isStorage())
         code.require(spv::CapabilityStorageImageReadWithoutFormat);
     const Id texel = code.op(image.isStorage() ? spv::OpImageRead : spv::OpImageFetch, image.texelType(), operands);
-    return image.unpack(texel, call.resultType(), call.usedMembers());
+    return image.unpack(texel, call.resultType(), call.usedMembers);
 }
 
 void storeTexel(Context& context, const Call& call, Image& image) {
