@@ -21,7 +21,8 @@ class SharedFile {
 public:
     std::deque<ShaderFacts> shaders;
     ByteBuffer rootSignature;
-    std::string error;  ///< also if only some of its shaders can be read
+    std::string error;    ///< also if only some of its shaders can be read
+    bool isRead = false;  ///< at least in part
 
     void expectUser() { ++usersLeft_; }
 
@@ -32,6 +33,7 @@ public:
                 error = messageOf(file.takeError());
                 return;
             }
+            isRead = true;
             error = llvm::join(file->problems, "\n");
             for (dxil::ShaderPtr& shader : file->shaders)
                 shaders.emplace_back(std::move(shader));
@@ -124,7 +126,7 @@ BatchResult checkFiles(std::span<const PipelineFiles> pipelines) {
     forEachInParallel(pipelines.size(), [&](size_t index) { outcomes[index] = checkOne(pipelines[index], files); });
 
     BatchResult result{.pipelineCount = pipelines.size()};
-    result.checkedFileCount = llvm::count_if(files, [](const auto& file) { return file.second.error.empty(); });
+    result.checkedFileCount = llvm::count_if(files, [](const auto& file) { return file.second.isRead; });
     llvm::StringMap<size_t> positions;
     llvm::StringSet<> reportedFiles;
     for (auto [pipeline, outcome] : llvm::zip(pipelines, outcomes)) {

@@ -108,6 +108,7 @@ TEST(CheckFiles, ReportsADamagedShaderAmongSoundOnes) {
     const BatchResult result = checkFiles(std::array{PipelineFiles{.paths = {folder.write("cache.bin", both)}}});
     ASSERT_EQ(result.badFiles.size(), 1U);
     EXPECT_THAT(result.badFiles[0].error, HasSubstr("cache.bin#1: is damaged"));
+    EXPECT_EQ(result.checkedFileCount, 1U);
 }
 
 TEST(Manifest, SaysWhereItIsWrong) {
