@@ -81,11 +81,15 @@ ExitStatus run(std::vector<std::string> arguments) {
         complain(messageOf(status.takeError()));
         return ExitStatus::Unusable;
     }
-    if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0) {
-        complain("standard output could not be written; check the free space where it leads");
-        return ExitStatus::Unusable;
-    }
     return *status;
+}
+
+/// Output that was cut short must not pass for a result.
+ExitStatus flushOutput(ExitStatus status) {
+    if (std::fflush(stdout) == 0 && std::ferror(stdout) == 0)
+        return status;
+    complain("standard output could not be written; check the free space where it leads");
+    return ExitStatus::Unusable;
 }
 
 }  // namespace
@@ -121,5 +125,6 @@ void Options::footer(const std::string& help) {
 int main(int argc, char** argv) {
     CLI::App encoding;
     argv = encoding.ensure_utf8(argv);
-    return static_cast<int>(dxlens::cli::run({argv + 1, argv + argc}));
+    const dxlens::cli::ExitStatus status = dxlens::cli::run({argv + 1, argv + argc});
+    return static_cast<int>(dxlens::cli::flushOutput(status));
 }

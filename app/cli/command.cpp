@@ -2,7 +2,9 @@
 
 #include "core/report/json.h"
 #include "core/support/files.h"
+#include "core/support/output_files.h"
 
+#include <array>
 #include <cstdio>
 #include <llvm/Support/Program.h>
 #include <nlohmann/json.hpp>
@@ -25,6 +27,12 @@ void reportBadFile(const std::string& path, Error error, bool asJson) {
         print(report::toLine({{"file", path}, {"error", message}}));
     else
         complain(message);
+}
+
+Error refuseToOverwrite(const std::string& output, std::span<const std::string> inputs) {
+    if (findOverwrittenInput(std::array{OutputFile{output}}, inputs))
+        return failure("{}: this is an input; choose another name for the output", output);
+    return Error::success();
 }
 
 Expected<ExitStatus> runSibling(std::string_view program, const std::vector<std::string>& arguments) {

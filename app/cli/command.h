@@ -4,6 +4,7 @@
 
 #include <memory>
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -51,6 +52,9 @@ void print(std::string_view characters);
 void complain(std::string_view message);
 /// Reports one unusable file among many: as `{"file", "error"}` on standard output, or through `complain`.
 void reportBadFile(const std::string& path, Error error, bool asJson);
+
+/// Fails if `output` is one of `inputs`, under whatever path. An empty path is no file.
+Error refuseToOverwrite(const std::string& output, std::span<const std::string> inputs);
 
 /// Runs a program that is installed beside this one, on our standard streams, and gives its exit status.
 Expected<ExitStatus> runSibling(std::string_view program, const std::vector<std::string>& arguments);

@@ -1,5 +1,6 @@
 #include "core/report/run.h"
 #include "app/cli/commands.h"
+#include "app/cli/library_options.h"
 #include "core/scenario/file.h"
 #include "core/scenario/generate.h"
 #include "core/scenario/program.h"
@@ -7,7 +8,6 @@
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringRef.h>
-#include <llvm/Support/FileSystem.h>
 #include <nlohmann/json.hpp>
 
 namespace dxlens::cli {
@@ -51,10 +51,10 @@ public:
                     text("Stop a run after this many seconds ({})", scenario::kDefaultTimeLimitSeconds));
         options.add("--ray", ray_, "List the records that run for the DispatchRaysIndex X,Y");
         options.flag("--validate", request_.validates, "Run under Vulkan's validation layer, and fail on any message");
-        options.add("--local-root-signature", localRootSignature_, "For a library without subobjects");
-        options.add("--state-object", stateObject_, "The subobjects that the application declares");
-        options.footer("dxlens run terrain_quads.run.json --patch urb --compare --png terrain.png\n"
-                       "dxlens run lit.vs.dxil lit.ps.dxil --save lit.run.json");
+        addLibraryOptions(options, library_);
+        options.footer("Examples:\n"
+                       "  dxlens run terrain_quads.run.json --patch urb --compare --png terrain.png\n"
+                       "  dxlens run lit.vs.dxil lit.ps.dxil --save lit.run.json");
     }
 
     Expected<ExitStatus> run() override {
@@ -71,7 +71,8 @@ public:
 
 private:
     Error load() {
-        DXLENS_ASSIGN(const auto application, raytracing::loadApplicationState(stateObject_, localRootSignature_));
+        DXLENS_ASSIGN(const auto application,
+                      raytracing::loadApplicationState(library_.stateObjectFile, library_.localRootSignatureFile));
         if (!isScenario(files_.front())) {
             DXLENS_ASSIGN(shaders_, scenario::loadShaders({.shaders = files_}));
             DXLENS_ASSIGN(scenario_, within(files_.front(), scenario::generateScenario(shaders_, application)));
@@ -89,12 +90,12 @@ private:
         return Error::success();
     }
 
-    Error refuseToOverwrite(const std::string& output) const {
-        for (const std::string& input : llvm::concat<const std::string>(files_, scenario_.shaders)) {
-            if (llvm::sys::fs::equivalent(input, output))
-                return failure("{}: this is an input; choose another name for the output", output);
-        }
-        return Error::success();
+    Error checkOutputs() const {
+        std::vector<std::string> inputs = {library_.stateObjectFile, library_.localRootSignatureFile};
+        llvm::append_range(inputs, files_);
+        llvm::append_range(inputs, scenario_.shaders);
+        DXLENS_TRY(refuseToOverwrite(request_.pngPath, inputs));
+        return refuseToOverwrite(savePath_, inputs);
     }
 
     Error chooseRay() {
@@ -118,8 +119,7 @@ private:
 
     Expected<ExitStatus> loadAndRun() {
         DXLENS_TRY(load());
-        DXLENS_TRY(refuseToOverwrite(request_.pngPath));
-        DXLENS_TRY(refuseToOverwrite(savePath_));
+        DXLENS_TRY(checkOutputs());
         if (!ray_.empty())
             DXLENS_TRY(chooseRay());
         if (!savePath_.empty())
@@ -135,8 +135,7 @@ private:
     bool asJson_ = false;
     std::string savePath_;
     std::string ray_;
-    std::string localRootSignature_;
-    std::string stateObject_;
+    report::LibraryInputs library_;
 
     scenario::Scenario scenario_;
     std::vector<dxil::ShaderPtr> shaders_;

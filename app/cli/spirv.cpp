@@ -3,8 +3,6 @@
 #include "core/spirv/translate.h"
 #include "core/support/files.h"
 
-#include <llvm/Support/FileSystem.h>
-
 namespace dxlens::cli {
 namespace {
 
@@ -19,7 +17,7 @@ std::string describe(const spirv::Translation& translation) {
     return report;
 }
 
-class SpirvCommand : public Command {
+class SpirvCommand final : public Command {
 public:
     void declare(Options& options) override {
         options.add("FILE", path_, "A compiled shader or library", Options::kRequired);
@@ -31,7 +29,8 @@ public:
     }
 
     Expected<ExitStatus> run() override {
-        DXLENS_TRY(checkOutput());
+        DXLENS_TRY(refuseToOverwrite(outputPath_, {&path_, 1}));
+        DXLENS_TRY(refuseToOverwrite(outputPath_, libraryPaths_));
         DXLENS_ASSIGN(const dxil::ShaderPtr shader, input::loadShader(path_));
         spirv::Options options = {.usesMultiview = usesMultiview_};
         for (const std::string& path : libraryPaths_) {
@@ -45,15 +44,6 @@ public:
     }
 
 private:
-    Error checkOutput() const {
-        std::vector<std::string> inputs = libraryPaths_;
-        inputs.push_back(path_);
-        for (const std::string& input : inputs)
-            if (llvm::sys::fs::equivalent(input, outputPath_))
-                return failure("{}: this is an input; give -o another file", outputPath_);
-        return Error::success();
-    }
-
     Expected<spirv::Translation> translate(const dxil::Shader& shader, const spirv::Options& options) const {
         if (entryName_.empty())
             return spirv::translate(shader, options);

@@ -1,10 +1,12 @@
 #include "core/support/files.h"
 
+#include "core/support/output_files.h"
+
+#include <array>
 #include <llvm/Support/ConvertUTF.h>
 #include <llvm/Support/FileSystem.h>
 #include <llvm/Support/MemoryBuffer.h>
 #include <llvm/Support/Path.h>
-#include <llvm/Support/raw_ostream.h>
 
 namespace dxlens {
 
@@ -48,27 +50,7 @@ Expected<std::string> readTextFile(const std::string& path) {
 }
 
 Error writeFile(const std::string& path, Bytes bytes) {
-    const auto refused = [&](const std::string& cause) {
-        return failure("{}: cannot be written ({}); check the folder and its free space", path, cause);
-    };
-    if (const llvm::StringRef folder = llvm::sys::path::parent_path(path); !folder.empty())
-        if (const std::error_code code = fs::create_directories(folder))
-            return refused(code.message());
-    Expected<fs::TempFile> temporary = fs::TempFile::create(path + ".%%%%%%.tmp");
-    if (!temporary)
-        return refused(messageOf(temporary.takeError()));
-
-    llvm::raw_fd_ostream stream(temporary->FD, /*shouldClose=*/false);
-    stream << asText(bytes);
-    stream.flush();
-    if (const std::error_code code = stream.error()) {
-        stream.clear_error();  // or the stream's destructor aborts
-        llvm::consumeError(temporary->discard());
-        return refused(code.message());
-    }
-    if (Error error = temporary->keep(path))
-        return refused(messageOf(std::move(error)));
-    return Error::success();
+    return writeTogether(std::array{OutputFile{path, bytes}});
 }
 
 std::string fileName(std::string_view path) {

@@ -1,17 +1,82 @@
 #include "core/support/output_files.h"
 
-#include "core/support/files.h"
-
-#include <llvm/ADT/ScopeExit.h>
+#include <deque>
 #include <llvm/ADT/SmallString.h>
 #include <llvm/Support/FileSystem.h>
 #include <llvm/Support/Path.h>
+#include <llvm/Support/Signals.h>
+#include <llvm/Support/raw_ostream.h>
 #include <set>
 #include <tuple>
 
 namespace dxlens {
 
 namespace fs = llvm::sys::fs;
+
+namespace {
+
+/// A file's new contents, under a hidden name beside it until `commit`. They are removed with the object, or by a
+/// signal that ends the program.
+///
+/// LLVM's TempFile would not do: it takes each % of the folder's name for a placeholder, and where it cannot rename
+/// it copies over the old file.
+class StagedFile {
+public:
+    explicit StagedFile(std::string path) : path_(std::move(path)) {}
+    StagedFile(const StagedFile&) = delete;
+    StagedFile& operator=(const StagedFile&) = delete;
+    ~StagedFile() {
+        if (hidden_.empty())
+            return;
+        std::ignore = fs::remove(hidden_);
+        llvm::sys::DontRemoveFileOnSignal(hidden_);
+    }
+
+    Error write(Bytes contents) {
+        fs::file_status old;
+        const bool replaces = !fs::status(path_, old);
+        if (fs::is_directory(old))
+            return failure("{}: a folder has this name; move it or choose another name", path_);
+        if (replaces && !fs::is_regular_file(old))
+            return failure("{}: is a device or a pipe, not a file; choose another name", path_);
+        if (fs::real_path(path_, target_))
+            target_ = path_;
+
+        const std::string folder = llvm::sys::path::parent_path(target_).str();
+        if (!folder.empty())
+            DXLENS_TRY(describe(fs::create_directories(folder)));
+        llvm::SmallString<32> name;
+        fs::createUniquePath(".dxlens-%%%%%%%%%%%%", name, /*MakeAbsolute=*/false);
+        hidden_ = pathIn(folder, name.str());
+        llvm::sys::RemoveFileOnSignal(hidden_);
+
+        std::error_code code;
+        llvm::raw_fd_ostream stream(hidden_, code, fs::CD_CreateNew);
+        DXLENS_TRY(describe(code));
+        if (replaces)
+            std::ignore = fs::setPermissions(hidden_, old.permissions());  // some file systems have none
+        stream << asText(contents);
+        stream.close();  // a network file system reports a full disk only now
+        code = stream.error();
+        stream.clear_error();  // or its destructor aborts
+        return describe(code);
+    }
+
+    Error commit() const { return describe(fs::rename(hidden_, target_)); }
+
+private:
+    Error describe(std::error_code code) const {
+        if (!code)
+            return Error::success();
+        return failure("{}: cannot be written ({}); check the folder and its free space", path_, code.message());
+    }
+
+    std::string path_;               ///< as the user gave it
+    llvm::SmallString<128> target_;  ///< where a symbolic link leads, so that the link stays
+    std::string hidden_;
+};
+
+}  // namespace
 
 std::string pathIn(const std::string& folder, std::string_view name) {
     llvm::SmallString<256> path(folder);
@@ -32,22 +97,11 @@ const OutputFile* findOverwrittenInput(std::span<const OutputFile> outputs, std:
 }
 
 Error writeTogether(std::span<const OutputFile> outputs) {
-    std::vector<std::string> staged;
-    const llvm::scope_exit removeLeftovers([&] {
-        for (const std::string& path : staged)
-            std::ignore = fs::remove(path);
-    });
-    for (const OutputFile& output : outputs) {
-        if (fs::is_directory(output.path))
-            return failure("{}: a folder has this name; move it or choose another output folder", output.path);
-        llvm::SmallString<256> path;
-        fs::createUniquePath(pathIn(llvm::sys::path::parent_path(output.path).str(), ".dxlens-%%%%%%%%%%%%"), path,
-                             /*MakeAbsolute=*/false);
-        DXLENS_TRY(within(text("cannot write {}", output.path), writeFile(staged.emplace_back(path), output.contents)));
-    }
-    for (size_t index = 0; index < outputs.size(); ++index)
-        if (const std::error_code error = fs::rename(staged[index], outputs[index].path))
-            return failure("{}: {}", outputs[index].path, error.message());
+    std::deque<StagedFile> staged;
+    for (const OutputFile& output : outputs)
+        DXLENS_TRY(staged.emplace_back(output.path).write(output.contents));
+    for (const StagedFile& file : staged)
+        DXLENS_TRY(file.commit());
     return Error::success();
 }
 

@@ -14,4 +14,7 @@ struct ProgramResult {
 /// Runs the built `dxlens` to its end.
 ProgramResult runDxlens(const std::vector<std::string>& arguments);
 
+/// Runs a shell script in which `"$@"` is the built `dxlens` with these arguments.
+ProgramResult runDxlensInShell(const std::string& script, const std::vector<std::string>& arguments);
+
 }  // namespace dxlens::test
