@@ -29,7 +29,7 @@ public:
 private:
     std::optional<input::InputFile> load(const std::string& path) const {
         Expected<input::InputFile> file = input::loadFile(path);
-        if (file && file->shaders.size() > 1)
+        if (file && file->shaders.size() + file->problems.size() > 1)
             file = failure("{}: holds several shaders; save them with `dxlens extract` and compare the folders", path);
         if (file)
             return std::move(*file);
@@ -67,10 +67,13 @@ private:
         print(asJson_ ? report::toLine(report::foldersJson(files)) : report::foldersText(files));
         ExitStatus status = ExitStatus::Fine;
         for (const diff::FileDiff& file : files) {
-            if (!file.error.empty() && !asJson_)
-                complain(file.error);
-            if (!file.error.empty() || file.status != diff::Status::Same)
-                status = std::max(status, file.error.empty() ? ExitStatus::Finding : ExitStatus::Unusable);
+            if (!file.error.empty()) {
+                if (!asJson_)
+                    complain(file.error);
+                status = ExitStatus::Unusable;
+            } else if (file.status != diff::Status::Same) {
+                status = std::max(status, ExitStatus::Finding);
+            }
         }
         return status;
     }

@@ -21,10 +21,13 @@ struct Contents {
 Contents contentsOf(const container::Container& container) {
     for (const std::string_view name : {"DXIL", "ILDB", "SHEX", "SHDR"}) {
         const uint32_t target = ByteReader(container.find(name).value_or(Bytes())).u32();
-        if (target == 0 || target >> 16 > static_cast<uint32_t>(dxil::Stage::Node))
+        const uint32_t stageNumber = target >> 16;
+        const uint32_t majorModel = target >> 4 & 0xF;
+        const uint32_t minorModel = target & 0xF;
+        if (target == 0 || stageNumber > static_cast<uint32_t>(dxil::Stage::Node))
             continue;
-        const std::string stage = llvm::StringRef(abbreviationOf(static_cast<dxil::Stage>(target >> 16))).lower();
-        return {text("{}_{}_{}", stage, target >> 4 & 0xF, target & 0xF),
+        const std::string stage = llvm::StringRef(abbreviationOf(static_cast<dxil::Stage>(stageNumber))).lower();
+        return {text("{}_{}_{}", stage, majorModel, minorModel),
                 text(".{}.{}", stage, name.starts_with("SH") ? "dxbc" : "dxil")};
     }
     return container.find("RTS0") ? Contents{"root signature", ".rts"} : Contents{"no code", ".bin"};

@@ -35,8 +35,8 @@ public:
         options.add("--callable-index", callableIndex_, "The index that CallShader gets");
         options.add("--dump", dump_, "Decode a table's bytes from this file");
         options.add("--table", dumpedTable_, "Which table the dump is: raygen, miss, hit (default) or callable");
-        options.flag("--c-structs", wantsStructs_, "Print a C header with a struct for each record instead");
-        options.flag("--json", wantsJson_, "Print one JSON object");
+        options.flag("--c-structs", asStructs_, "Print a C header with a struct for each record instead");
+        options.flag("--json", asJson_, "Print one JSON object");
         options.footer("Examples:\n"
                        "  dxlens sbt scene.dxil --hit Mesh,MeshShadow,Sphere,null --instance 2\n"
                        "  dxlens sbt scene.dxil --dump hit_table.bin\n"
@@ -44,7 +44,7 @@ public:
     }
 
     Expected<ExitStatus> run() override {
-        if (wantsStructs_ && wantsJson_)
+        if (asStructs_ && asJson_)
             return failure("--c-structs and --json exclude each other");
         DXLENS_ASSIGN(const std::vector<dxil::ShaderPtr> libraries, loadLibraries());
         DXLENS_ASSIGN(const raytracing::ApplicationState application,
@@ -59,11 +59,11 @@ public:
         warnOfLostBits("--multiplier", multiplier_, 4);
         warnOfLostBits("--miss-index", missIndex_, 16);
         warnOfLostBits("--instance", instance_, 24);
-        if (wantsStructs_)
+        if (asStructs_)
             print(raytracing::tableStructs(state, result.tables));
         else
-            print(wantsJson_ ? report::toLine(report::shaderTablesJson(state, result))
-                             : report::shaderTablesText(state, result));
+            print(asJson_ ? report::toLine(report::shaderTablesJson(state, result))
+                          : report::shaderTablesText(state, result));
         return ExitStatus::Fine;
     }
 
@@ -72,6 +72,8 @@ private:
         std::vector<dxil::ShaderPtr> libraries;
         for (const std::string& path : input::expandFolders(files_)) {
             DXLENS_ASSIGN(const input::InputFile file, input::loadFile(path));
+            if (!file.problems.empty())
+                return failureFromText(file.problems.front());
             if (file.shaders.empty())
                 return failure("{}: this is a root signature; give it with --local-root-signature", path);
             libraries.insert(libraries.end(), file.shaders.begin(), file.shaders.end());
@@ -105,12 +107,12 @@ private:
         raytracing::RayIndices preset;
         if (result.isRayChosen && !result.callSites.empty())
             preset = result.callSites[call_.value_or(0)].applyTo(preset);
-        result.ray = {rayContribution_.value_or(preset.rayContribution),
-                      multiplier_.value_or(preset.multiplier),
-                      geometry_.value_or(0),
-                      instance_.value_or(0),
-                      missIndex_.value_or(preset.missIndex),
-                      callableIndex_.value_or(preset.callableIndex)};
+        result.ray = {.rayContribution = rayContribution_.value_or(preset.rayContribution),
+                      .multiplier = multiplier_.value_or(preset.multiplier),
+                      .geometry = geometry_.value_or(0),
+                      .instanceContribution = instance_.value_or(0),
+                      .missIndex = missIndex_.value_or(preset.missIndex),
+                      .callableIndex = callableIndex_.value_or(preset.callableIndex)};
         return Error::success();
     }
 
@@ -145,8 +147,8 @@ private:
     std::optional<uint32_t> callableIndex_;
     std::string dump_;
     std::string dumpedTable_ = "hit";
-    bool wantsStructs_ = false;
-    bool wantsJson_ = false;
+    bool asStructs_ = false;
+    bool asJson_ = false;
 };
 
 }  // namespace

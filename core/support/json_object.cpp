@@ -9,12 +9,21 @@
 namespace dxlens {
 
 Error JsonObject::readDocument(std::string_view json, Reader read) {
+    // The parser copies values recursively, so deep nesting would overflow the stack.
+    constexpr int kMostLevels = 64;
+    bool isShallow = true;
+    const auto watchDepth = [&](int depth, Json::parse_event_t, Json&) {
+        isShallow = isShallow && depth <= kMostLevels;
+        return depth <= kMostLevels;
+    };
     Json document;
     try {
-        document = Json::parse(json, nullptr, true, /*ignore_comments=*/true);
+        document = Json::parse(json, watchDepth, true, /*ignore_comments=*/true);
     } catch (const Json::exception& error) {
         return failure("this is not JSON: {}", llvm::StringRef(error.what()).split("] ").second.str());
     }
+    if (!isShallow)
+        return failure("the file nests more than {} levels deep; check its brackets", kMostLevels);
     std::string fault;
     JsonObject(document, {}, fault).readWith(read);
     return fault.empty() ? Error::success() : failureFromText(fault);

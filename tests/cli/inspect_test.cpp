@@ -28,6 +28,25 @@ TEST(CommandLine, HelpListsTheCommandsAndUsageErrorsGiveStatus2) {
     EXPECT_THAT(runDxlens({"inspect"}), testing::FieldsAre(2, "", HasSubstr("dxlens inspect --help")));
 }
 
+TEST(CommandLine, RefusesJsonThatNestsTooDeeply) {
+    const ScratchFolder folder;
+    const std::string path = folder.write("deep.json", R"({"comment": )" + std::string(200'000, '[') +
+                                                           std::string(200'000, ']') + R"(, "version": 1})");
+    EXPECT_THAT(runDxlens({"check", "--manifest", path}),
+                testing::FieldsAre(2, "", HasSubstr("deep.json: the file nests more than 64 levels deep")));
+}
+
+TEST(CommandLine, DoesNotPassOverADamagedShaderBesideAGoodOne) {
+    const ScratchFolder folder;
+    const std::string library = dataPath("examples/path_tracer.lib.dxil");
+    const std::string good(asText(valueOf(readFile(library))));
+    std::string damaged = good;
+    damaged.replace(damaged.rfind("BC\xC0\xDE"), 4, "????");
+    const std::string cache = folder.write("game.cache", "head" + good + damaged);
+    EXPECT_THAT(runDxlens({"sbt", cache}), testing::FieldsAre(2, "", HasSubstr("game.cache#1")));
+    EXPECT_THAT(runDxlens({"diff", cache, library}), testing::FieldsAre(2, "", HasSubstr("holds several shaders")));
+}
+
 TEST(InspectCommand, SaysWhatIsWrongWithEachBadFileAndGoesOn) {
     const ScratchFolder folder;
     const std::string good = dataPath("forms/form.vs.dxil");
