@@ -1,8 +1,8 @@
+#include "core/report/explain.h"
 #include "app/cli/commands.h"
 #include "app/cli/library_options.h"
 #include "core/input/input.h"
 #include "core/report/constant_buffers.h"
-#include "core/report/inspection.h"
 #include "core/report/plain_text.h"
 
 namespace dxlens::cli {

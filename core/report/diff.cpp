@@ -1,5 +1,6 @@
 #include "core/report/diff.h"
 
+#include "core/ir/printer.h"
 #include "core/report/plain_text.h"
 
 #include <algorithm>
@@ -51,8 +52,7 @@ size_t unreadableCount(std::span<const diff::FileDiff> files) {
     return std::ranges::count_if(files, [](const diff::FileDiff& file) { return !file.error.empty(); });
 }
 
-}  // namespace
-
+/// One side of a diff's row, on one line. Empty if that side has nothing.
 std::string lineText(const ir::Printer& printer, diff::Place place) {
     if (!place.instruction)
         return place.block ? printer.label(place.block).substr(1) + ':' : "";
@@ -62,6 +62,8 @@ std::string lineText(const ir::Printer& printer, diff::Place place) {
         line += (line.empty() ? "" : " ") + part.ltrim().str();
     return line;
 }
+
+}  // namespace
 
 Json diffJson(const diff::ShaderDiff& diff, const dxil::Shader& before, const dxil::Shader& after) {
     Json json{{"before", before.path}, {"after", after.path}, {"same", diff.isEmpty()}};

@@ -1,15 +1,11 @@
 #pragma once
 
 #include "core/diff/folders.h"
-#include "core/ir/printer.h"
 #include "core/report/json.h"
 
 #include <span>
 
 namespace dxlens::report {
-
-/// One side of a diff's row, on one line. Empty if that side has nothing.
-std::string lineText(const ir::Printer& printer, diff::Place place);
 
 Json diffJson(const diff::ShaderDiff& diff, const dxil::Shader& before, const dxil::Shader& after);
 /// The changed sections, then the code like a unified diff.

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "core/report/sections.h"
+
+namespace dxlens::report {
+
+/// All that we can say about a semantic ("TEXCOORD", "texcoord2", "SV_ViewID"), a resource, a member of a constant
+/// buffer or an export. Fails if nothing has that name, with a list of the names that exist.
+Expected<std::vector<Explanation>> explainName(const dxil::Shader& shader, std::string_view name,
+                                               const LibraryInputs& inputs = {});
+
+}  // namespace dxlens::report
