@@ -36,6 +36,12 @@ Expected<std::string> temporaryFile(llvm::FileRemover& remover) {
     return path.str().str();
 }
 
+std::string unexplainedFailure(const std::string& compiler, int status, llvm::StringRef printed) {
+    if (!printed.trim().empty())
+        return printed.trim().str();
+    return text("{} ended with status {} and no message; try the same file in a terminal", compiler, status);
+}
+
 Expected<dxil::ShaderPtr> loadOutput(const std::string& file, const std::string& path, const Target& target) {
     DXLENS_ASSIGN(const ByteBuffer bytes, readFile(file));
     DXLENS_ASSIGN(container::Container container, within(path, container::readContainer(bytes)));
@@ -112,7 +118,7 @@ Expected<Compilation> compile(const std::string& compiler, const std::string& pa
     Compilation compilation = {.messages = parseMessages(printed), .files = {source.str().str()}};
     if (status != 0) {
         if (llvm::none_of(compilation.messages, [](const Message& message) { return message.isError; }))
-            compilation.messages.push_back({.text = llvm::StringRef(printed).trim().str()});
+            compilation.messages.push_back({.text = unexplainedFailure(compiler, status, printed)});
         return compilation;
     }
     DXLENS_ASSIGN(compilation.shader, loadOutput(output, path, target));

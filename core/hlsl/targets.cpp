@@ -14,20 +14,10 @@ bool isWordCharacter(char character) {
 }
 
 bool changesOnlyCode(StringRef flag) {
-    constexpr std::array<StringRef, 12> kFlags = {"-Od",
-                                                  "-O0",
-                                                  "-O1",
-                                                  "-O2",
-                                                  "-O3",
-                                                  "-Gis",
-                                                  "-Zpr",
-                                                  "-Zpc",
-                                                  "-Gfa",
-                                                  "-Gfp",
-                                                  "-pack-optimized",
-                                                  "-all-resources-bound"};
-    return llvm::is_contained(kFlags, flag) || flag == "-enable-16bit-types" || flag == "-enable-payload-qualifiers" ||
-           flag == "-disable-payload-qualifiers" || (flag.starts_with("-D") && flag.size() > 2 && !flag.contains('"'));
+    constexpr StringRef kFlags = "-Od -O0 -O1 -O2 -O3 -Gis -Zpr -Zpc -Gfa -Gfp -pack-optimized -all-resources-bound "
+                                 "-enable-16bit-types -enable-payload-qualifiers -disable-payload-qualifiers";
+    const bool isDefine = flag.starts_with("-D") && flag.size() > 2 && !flag.contains('"');
+    return isDefine || llvm::is_contained(llvm::split(kFlags, ' '), flag);
 }
 
 StringRef wordAfter(StringRef command, StringRef option) {
@@ -75,8 +65,10 @@ StringRef stageOf(StringRef declaration, StringRef name) {
         return "ds";
     if (has("[maxvertexcount"))
         return "gs";
+    if (has("[numthreads") && has("[outputtopology"))
+        return "ms";
     if (has("[numthreads"))
-        return has("[outputtopology") ? "ms" : name.starts_with("AS") || name.ends_with("AS") ? "as" : "cs";
+        return name.starts_with("AS") || name.ends_with("AS") ? "as" : "cs";
     if (has("SV_Target") || has("SV_Depth"))
         return "ps";
     const std::string lower = name.lower();
@@ -99,7 +91,8 @@ void addIfNewStage(std::vector<Target>& targets, Target target) {
 
 std::string harmlessFlags(std::string_view command) {
     llvm::SmallVector<StringRef> words;
-    llvm::SplitString(command, words);
+    // `compile` ends a word at a NUL too, which would otherwise hide a second flag inside a harmless one.
+    llvm::SplitString(command, words, StringRef(llvm::StringLiteral::withInnerNUL(" \t\n\v\f\r\0")));
     std::vector<std::string> flags;
     for (size_t index = 0; index < words.size(); ++index) {
         const bool takesValue = words[index] == "-HV" || words[index] == "-D" || words[index] == "-I";
@@ -115,7 +108,7 @@ std::string harmlessFlags(std::string_view command) {
 std::vector<Target> guessTargets(std::string_view source) {
     std::vector<Target> targets;
     for (StringRef line : llvm::split(source, '\n'))
-        if (line.consume_front("//") && line.contains("dxc "))
+        if (line.consume_front("//") && (line.contains("dxc ") || line.contains("dxc.exe ")))
             addIfNewStage(targets, {wordAfter(line, " -T ").str(), wordAfter(line, " -E ").str(), harmlessFlags(line)});
     if (!targets.empty())
         return targets;

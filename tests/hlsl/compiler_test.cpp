@@ -3,6 +3,7 @@
 #include "core/support/files.h"
 #include "tests/support/data.h"
 
+#include <filesystem>
 #include <gmock/gmock.h>
 
 namespace dxlens::hlsl {
@@ -14,11 +15,13 @@ using testing::HasSubstr;
 TEST(HlslTargets, ComeFromCommentsOneForEachStage) {
     const std::string source = test::valueOf(readTextFile(test::dataPath("examples/wasteful_signature.hlsl")));
     EXPECT_THAT(guessTargets(source), ElementsAre(Target{"vs_6_0", "VSMain"}, Target{"ps_6_0", "PSMain"}));
+    EXPECT_THAT(guessTargets("// dxc.exe -T cs_6_2 -E go"), ElementsAre(Target{"cs_6_2", "go"}));
 }
 
 TEST(HlslTargets, TakeNoFlagThatWritesAFile) {
     EXPECT_THAT(guessTargets("// dxc -T cs_6_6 -E go -Fc notes.txt -DN=4 -HV 2021 -Fo out.dxil -Od\r\n"),
                 ElementsAre(Target{"cs_6_6", "go", "-DN=4 -HV 2021 -Od"}));
+    EXPECT_EQ(harmlessFlags(std::string("-DN=4") + '\0' + "-Fcnotes.txt"), "-DN=4");
 }
 
 TEST(HlslTargets, AreGuessedFromFunctions) {
@@ -51,6 +54,14 @@ TEST(HlslMessages, KeepTheirPlaces) {
 TEST(HlslCompiler, ThatIsMissingSaysWhatToDo) {
     const test::ScratchFolder folder;
     EXPECT_THAT(test::errorOf(findCompiler(folder.path("dxc"))), HasSubstr("Choose HLSL compiler"));
+}
+
+TEST(HlslCompiler, ThatFailsSilentlyStillGivesAnError) {
+    const test::ScratchFolder folder;
+    const std::string compiler = folder.write("dxc", "#!/bin/sh\nexit 5\n");
+    std::filesystem::permissions(compiler, std::filesystem::perms::owner_all);
+    const Compilation compilation = test::valueOf(compile(compiler, folder.write("a.hlsl", ""), {"ps_6_0", "main"}));
+    EXPECT_THAT(compilation.messages, ElementsAre(testing::Field(&Message::text, HasSubstr("ended with status 5"))));
 }
 
 }  // namespace
