@@ -1,7 +1,7 @@
 #include "core/gpu/resources.h"
 
 #include "core/raytracing/patch_records.h"
-#include "core/scenario/patterns.h"
+#include "core/scenario/builtin/patterns.h"
 
 #include <algorithm>
 

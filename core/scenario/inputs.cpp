@@ -2,7 +2,6 @@
 
 #include "core/dxil/constant_buffers.h"
 #include "core/scenario/checks.h"
-#include "core/scenario/meshes.h"
 #include "core/scenario/spelling.h"
 
 #include <llvm/ADT/STLExtras.h>

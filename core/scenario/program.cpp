@@ -4,7 +4,7 @@
 #include "core/patch/finish.h"
 #include "core/scenario/checks.h"
 #include "core/scenario/host.h"
-#include "core/scenario/stand_ins.h"
+#include "core/scenario/stand_ins/stand_ins.h"
 
 #include <algorithm>
 

@@ -2,7 +2,7 @@
 
 #include "core/patch/driver.h"
 #include "core/raytracing/shader_tables.h"
-#include "core/scenario/meshes.h"
+#include "core/scenario/builtin/meshes.h"
 #include "core/urb/buffer_plan.h"
 
 #include <set>

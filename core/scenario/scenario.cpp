@@ -26,6 +26,13 @@ dxil::ResourceKind kindOf(Dimension dimension) {
     return kKinds[static_cast<size_t>(dimension)];
 }
 
+ScalarType wordTypeOf(dxil::ComponentType type) {
+    using enum dxil::ComponentType;
+    return dxil::isFloat(type)                         ? ScalarType::F32
+           : type == I16 || type == I32 || type == I64 ? ScalarType::I32
+                                                       : ScalarType::U32;
+}
+
 Extent Texture::sizeOfMip(uint32_t mip) const {
     const auto halved = [&](uint32_t length) { return std::max(length >> mip, 1U); };
     return {halved(size[0]), halved(size[1]), dimension == Dimension::D3 ? halved(size[2]) : size[2]};

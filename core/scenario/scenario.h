@@ -8,7 +8,7 @@
 #include <map>
 #include <set>
 
-// What to run and on which data, in D3D12's terms. docs/run.md describes the file that holds it.
+// What to run and on which data, in D3D12's terms. docs/scenarios.md describes the file that holds it.
 namespace dxlens::scenario {
 
 using Extent = std::array<uint32_t, 3>;
@@ -27,6 +27,8 @@ enum class Pattern : uint8_t { None, White, Checker, Clouds, Hills, Slopes, Bump
 uint32_t channelsOf(Format format);
 ScalarType scalarOf(Format format);
 dxil::ResourceKind kindOf(Dimension dimension);
+/// The 32-bit type that holds a signature element's components.
+ScalarType wordTypeOf(dxil::ComponentType type);
 
 struct Texture {
     Dimension dimension = Dimension::D2;

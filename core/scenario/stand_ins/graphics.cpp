@@ -1,8 +1,8 @@
-#include "core/scenario/stand_ins.h"
-
-#include "core/scenario/meshes.h"
+#include "core/scenario/builtin/space.h"
+#include "core/scenario/mentions.h"
 #include "core/scenario/stages.h"
-#include "core/scenario/stand_in_writer.h"
+#include "core/scenario/stand_ins/stand_ins.h"
+#include "core/scenario/stand_ins/writer.h"
 
 #include <algorithm>
 #include <llvm/ADT/STLExtras.h>

@@ -1,7 +1,8 @@
-#include "core/scenario/meshes.h"
+#include "core/scenario/builtin/meshes.h"
+
+#include "core/scenario/mentions.h"
 
 #include <llvm/ADT/STLExtras.h>
-#include <llvm/ADT/StringExtras.h>
 #include <numbers>
 
 namespace dxlens::scenario {
@@ -164,18 +165,6 @@ Expected<VertexData> vertexDataOf(const Draw& draw, const dxil::Signature& input
         }
     }
     return data;
-}
-
-ScalarType wordTypeOf(dxil::ComponentType type) {
-    using enum dxil::ComponentType;
-    return dxil::isFloat(type)                         ? ScalarType::F32
-           : type == I16 || type == I32 || type == I64 ? ScalarType::I32
-                                                       : ScalarType::U32;
-}
-
-bool mentions(std::string_view name, std::string_view words) {
-    return llvm::any_of(llvm::split(words, ' '),
-                        [&](llvm::StringRef word) { return llvm::StringRef(name).contains_insensitive(word); });
 }
 
 }  // namespace dxlens::scenario

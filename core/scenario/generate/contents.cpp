@@ -1,7 +1,8 @@
-#include "core/scenario/contents.h"
+#include "core/scenario/generate/contents.h"
 
 #include "core/ir/data_layout.h"
-#include "core/scenario/meshes.h"
+#include "core/scenario/builtin/space.h"
+#include "core/scenario/mentions.h"
 
 #include <algorithm>
 #include <bit>

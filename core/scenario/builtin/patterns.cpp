@@ -1,6 +1,6 @@
-#include "core/scenario/patterns.h"
+#include "core/scenario/builtin/patterns.h"
 
-#include "core/scenario/space.h"
+#include "core/scenario/builtin/space.h"
 
 #include <algorithm>
 

@@ -1,4 +1,4 @@
-#include "core/scenario/stand_in_writer.h"
+#include "core/scenario/stand_ins/writer.h"
 
 #include "core/support/text.h"
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/scenario/contents.h"
+#include "core/scenario/generate/contents.h"
 
 namespace dxlens::scenario {
 

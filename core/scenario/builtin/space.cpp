@@ -1,4 +1,4 @@
-#include "core/scenario/space.h"
+#include "core/scenario/builtin/space.h"
 
 #include <cstddef>
 

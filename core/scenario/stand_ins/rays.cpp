@@ -1,8 +1,8 @@
 #include "core/patch/edits.h"
-#include "core/scenario/space.h"
+#include "core/scenario/builtin/space.h"
 #include "core/scenario/stages.h"
-#include "core/scenario/stand_in_writer.h"
-#include "core/scenario/stand_ins.h"
+#include "core/scenario/stand_ins/stand_ins.h"
+#include "core/scenario/stand_ins/writer.h"
 
 #include <algorithm>
 

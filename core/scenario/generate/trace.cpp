@@ -1,7 +1,7 @@
+#include "core/scenario/builtin/space.h"
 #include "core/scenario/checks.h"
-#include "core/scenario/generator.h"
-#include "core/scenario/space.h"
-#include "core/scenario/stand_ins.h"
+#include "core/scenario/generate/generator.h"
+#include "core/scenario/stand_ins/stand_ins.h"
 
 #include <algorithm>
 #include <llvm/ADT/STLExtras.h>

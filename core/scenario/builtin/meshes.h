@@ -1,8 +1,8 @@
 #pragma once
 
 #include "core/dxil/signature.h"
+#include "core/scenario/builtin/space.h"
 #include "core/scenario/scenario.h"
-#include "core/scenario/space.h"
 
 namespace dxlens::scenario {
 
@@ -33,11 +33,5 @@ struct VertexData {
 
 /// One stream for each row of a vertex shader's inputs: the draw's own list, or what its mesh has for such a semantic.
 Expected<VertexData> vertexDataOf(const Draw& draw, const dxil::Signature& inputs);
-
-/// The 32-bit type that holds a signature element's components.
-ScalarType wordTypeOf(dxil::ComponentType type);
-
-/// Whether a name has one of the words, in any case. The words are in lower case, with spaces between.
-bool mentions(std::string_view name, std::string_view words);
 
 }  // namespace dxlens::scenario
