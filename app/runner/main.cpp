@@ -9,6 +9,7 @@
 #include <chrono>
 #include <cstdio>
 #include <cstdlib>
+#include <llvm/Support/Path.h>
 #include <mutex>
 #include <thread>
 
@@ -46,7 +47,10 @@ Expected<scenario::Program> loadProgram(const scenario::RunRequest& request) {
     if (!request.passes.empty()) {
         DXLENS_ASSIGN(steps, patch::parseSteps(request.passes));
     }
-    DXLENS_ASSIGN(scenario::Scenario loaded, scenario::loadScenario(request.scenarioPath));
+    // Not loadScenario: its limit on size is for the user's file, and the parent's copy of it may be longer.
+    DXLENS_ASSIGN(const std::string json, readTextFile(request.scenarioPath));
+    DXLENS_ASSIGN(scenario::Scenario loaded,
+                  scenario::parseScenario(json, llvm::sys::path::parent_path(request.scenarioPath).str()));
     DXLENS_ASSIGN(std::vector<dxil::ShaderPtr> shaders, scenario::loadShaders(loaded));
     // The folders are temporary ones, which would mean nothing in a message.
     for (dxil::ShaderPtr& shader : shaders) {

@@ -2,6 +2,7 @@
 
 #include "core/gpu/abilities.h"
 #include "core/scenario/checks.h"
+#include "core/scenario/limits.h"
 #include "core/support/files.h"
 
 #include <algorithm>
@@ -10,8 +11,6 @@
 namespace dxlens::gpu {
 namespace {
 
-/// As many as a D3D12 heap holds.
-constexpr uint32_t kMaxDescriptors = 1'000'000;
 constexpr VkDeviceSize kSinkBytes = 16;
 
 VkShaderStageFlagBits stageBitOf(dxil::Stage stage) {
@@ -84,9 +83,10 @@ Launch::locateGlobal(const dxil::Resource& resource,
     const auto [known, isNew] = located_.try_emplace(&resource);
     if (isNew && !bindings.empty()) {
         const uint32_t last = bindings.back().first.index - resource.lowerBound;
-        if (last >= kMaxDescriptors)
-            return failure("{} is more than {} descriptors into its array", bindings.back().first.label(),
-                           kMaxDescriptors);
+        if (descriptors_.size() + last > scenario::kMaxDescriptors) {
+            return failure("bind.{} takes the run past {} descriptors; use lower registers, or shorten the heaps",
+                           bindings.back().first.label(), scenario::kMaxDescriptors);
+        }
         std::vector<scenario::View> views(last + 1);
         for (const auto& [place, view] : bindings)
             views[place.index - resource.lowerBound] = view;

@@ -53,7 +53,7 @@ ImageShape shapeOf(const Device& device, const scenario::Texture& texture) {
                      .viewType = kViewTypes[static_cast<size_t>(texture.dimension)],
                      .layers = isVolume ? 1 : texture.size[2],
                      .mips = texture.mips,
-                     .samples = texture.isMultisampled() ? VK_SAMPLE_COUNT_4_BIT : VK_SAMPLE_COUNT_1_BIT};
+                     .samples = static_cast<VkSampleCountFlagBits>(texture.samples())};
     if (canBeStorage(device, shape))
         shape.usage |= VK_IMAGE_USAGE_STORAGE_BIT;
     return shape;

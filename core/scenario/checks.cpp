@@ -1,6 +1,7 @@
 #include "core/scenario/checks.h"
 
 #include "core/dxil/handles.h"
+#include "core/scenario/limits.h"
 #include "core/scenario/spelling.h"
 #include "core/scenario/usage.h"
 #include "core/support/files.h"
@@ -105,6 +106,18 @@ Error checkHeaps(const Scenario& scenario, const dxil::Shader& shader) {
         }
     }
     return Error::success();
+}
+
+/// Only the pixel shader says how many colour targets there are.
+Error checkTargets(const Draw& draw, const dxil::EntryPoint& pixel) {
+    constexpr uint64_t kColourBytes = 4 * sizeof(float);
+    uint64_t texelBytes = draw.testsDepth ? sizeof(float) : 0;
+    for (const dxil::SignatureElement& output : pixel.outputs())
+        texelBytes += output.kind == dxil::SemanticKind::Target ? kColourBytes * output.indices.size() : 0;
+    if (texelBytes * draw.target[0] * draw.target[1] * draw.views * draw.layers <= kMemoryLimit.bytes)
+        return Error::success();
+    return failure("draw.target takes more than {} in all targets, views and layers; choose a smaller one",
+                   kMemoryLimit.label);
 }
 
 Error checkArgument(const Scenario& scenario, const Argument& argument, const container::RootParameter& parameter) {
@@ -303,6 +316,7 @@ Error checkBindings(const Scenario& scenario, StageCode stage) {
 }
 
 Error checkDraw(const Draw& draw, std::span<const StageCode> stages) {
+    DXLENS_TRY(checkTargets(draw, *stages.back().entry));
     const bool isMesh = stages.front().entry->stage != dxil::Stage::Vertex;
     if (isMesh != draw.groups.has_value())
         return failure("a draw {} a mesh shader needs {}", isMesh ? "with" : "without",

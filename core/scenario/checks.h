@@ -19,6 +19,7 @@ std::vector<std::pair<Register, View>> bindingsOf(const Scenario& scenario, cons
 
 /// The resources that a compute or graphics stage uses.
 Error checkBindings(const Scenario& scenario, StageCode stage);
+/// `stages` are those of a whole pipeline, with its stand-ins.
 Error checkDraw(const Draw& draw, std::span<const StageCode> stages);
 
 /// The records, their arguments, the resources of their shaders, and every record index that is known beforehand.

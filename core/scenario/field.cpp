@@ -12,6 +12,8 @@ namespace {
 
 using report::Json;
 
+constexpr size_t kMaxUnknownKeysListed = 100;
+
 std::optional<Number> numberOf(const Json& value) {
     if (value.is_number_unsigned())
         return value.get<uint64_t>();
@@ -31,6 +33,11 @@ Field::operator bool() const {
 
 bool Field::isText() const {
     return value_ && value_->is_string();
+}
+
+std::string Field::handOn() const {
+    log_->handedOn.insert(value_);
+    return report::toLine(*value_);
 }
 
 void Field::fail(std::string_view problem) const {
@@ -61,12 +68,16 @@ Field Field::operator[](std::string_view key) const {
     return member(key, value);
 }
 
-std::vector<Field> Field::items() const {
-    std::vector<Field> fields;
-    if (*this && require(value_->is_array(), "a list")) {
-        for (size_t index = 0; index < value_->size(); ++index)
-            fields.push_back(item(index));
+std::vector<Field> Field::items(size_t most) const {
+    if (!*this || !require(value_->is_array(), "a list"))
+        return {};
+    if (value_->size() > most) {
+        fail(text("has {} items, and the limit is {}; list fewer", value_->size(), most));
+        return {};
     }
+    std::vector<Field> fields;
+    for (size_t index = 0; index < value_->size(); ++index)
+        fields.push_back(item(index));
     return fields;
 }
 
@@ -98,10 +109,13 @@ std::vector<std::optional<Number>> Field::numbers() const {
     std::vector<std::optional<Number>> numbers;
     if (!require(value_ && value_->is_array(), "a list of numbers"))
         return numbers;
+    numbers.reserve(value_->size());
     for (const Json& value : *value_) {
         numbers.push_back(numberOf(value));
-        if (!numbers.back() && !value.is_null())
+        if (!numbers.back() && !value.is_null()) {
             item(numbers.size() - 1).fail("must be a number");
+            break;
+        }
     }
     return numbers;
 }
@@ -110,8 +124,10 @@ Values Field::values(ScalarType type) const {
     const std::vector<std::optional<Number>> listedNumbers = numbers();
     Values values = Values::zeros(type, listedNumbers.size());
     for (size_t index = 0; index < listedNumbers.size(); ++index) {
-        if (!listedNumbers[index] || !values.set(index, *listedNumbers[index]))
+        if (!listedNumbers[index] || !values.set(index, *listedNumbers[index])) {
             item(index).fail(text("must be a number that fits {}", spelling::kTypes[static_cast<size_t>(type)]));
+            break;
+        }
     }
     return values;
 }
@@ -132,11 +148,13 @@ size_t Field::positionAmong(std::span<const std::string_view> words) const {
 }
 
 void Field::listUnknownKeys(std::vector<std::string>& places) const {
+    if (log_->handedOn.contains(value_))
+        return;
     if (value_->is_object()) {
         for (const auto& [key, value] : value_->get_ref<const Json::object_t&>()) {
             if (log_->visited.contains(&value))
                 member(key, &value).listUnknownKeys(places);
-            else
+            else if (places.size() < kMaxUnknownKeysListed)
                 places.push_back(member(key, &value).place_);
         }
     }

@@ -12,6 +12,7 @@ namespace dxlens::scenario {
 struct FieldLog {
     std::string firstError;
     std::set<const report::Json*> visited;
+    std::set<const report::Json*> handedOn;  ///< to another reader, which answers for the keys inside
 };
 
 /// A value in a JSON document, which knows its place. A read that fails gives a harmless default and notes the first
@@ -24,12 +25,13 @@ public:
     /// False for a key that is absent or null.
     explicit operator bool() const;
     bool isText() const;
-    const report::Json& json() const { return *value_; }
+    /// The value as JSON text, for another reader.
+    std::string handOn() const;
     void fail(std::string_view problem) const;
 
     Field operator[](std::string_view key) const;
-    /// These two are empty for an absent key.
-    std::vector<Field> items() const;
+    /// These two are empty for an absent key. A list of more than `most` items is an error.
+    std::vector<Field> items(size_t most) const;
     std::vector<std::pair<std::string, Field>> members() const;
 
     std::string string() const;
@@ -48,7 +50,7 @@ public:
         return static_cast<Enum>(positionAmong(words));
     }
 
-    /// The places of the keys below this one that nothing has asked for.
+    /// The places of the first keys below this one that nothing has asked for.
     void listUnknownKeys(std::vector<std::string>& places) const;
 
 private:

@@ -1,6 +1,7 @@
 #include "core/scenario/host.h"
 
 #include "core/raytracing/patch_records.h"
+#include "core/scenario/limits.h"
 
 #include <llvm/ADT/STLExtras.h>
 
@@ -10,7 +11,6 @@ namespace {
 using dxil::ResourceClass;
 using raytracing::TableKind;
 
-constexpr uint64_t kMaxUrbBytes = uint64_t{1} << 30;
 /// Arbitrary, but far from 0 and from each other, so that a shader that subtracts the wrong one fails.
 constexpr uint64_t kResourceHeapStart = 0x0000'1234'5000'0040;
 constexpr uint64_t kSamplerHeapStart = 0x0000'0567'2000'0800;
@@ -86,15 +86,23 @@ ByteBuffer dispatchConstants(const Trace& trace, const raytracing::ShaderTables&
     return bytes;
 }
 
-void bindHeapViews(Scenario& scenario, const dxil::Shader& library) {
+/// Each way in which the patched library reads a heap is an array over all of it.
+Error bindHeapViews(Scenario& scenario, const dxil::Shader& library) {
     for (const dxil::Resource& resource : library.resources) {
         if (resource.space <= raytracing::kTableSpace ||
             resource.space > raytracing::kTableSpace + raytracing::kMaxViewsPerClass)
             continue;
         const bool isSampler = resource.resourceClass() == ResourceClass::Sampler;
-        for (const auto [index, view] : llvm::enumerate(isSampler ? scenario.samplerHeap : scenario.heap))
+        const std::vector<View>& heap = isSampler ? scenario.samplerHeap : scenario.heap;
+        if (scenario.bindings.size() + heap.size() > kMaxDescriptors) {
+            return failure("the `records` patch binds `{}` once for each kind of view, which takes more than {} "
+                           "descriptors; shorten it",
+                           isSampler ? "sampler_heap" : "heap", kMaxDescriptors);
+        }
+        for (const auto [index, view] : llvm::enumerate(heap))
             scenario.bindings[{resource.resourceClass(), resource.space, static_cast<uint32_t>(index)}] = view;
     }
+    return Error::success();
 }
 
 }  // namespace
@@ -105,8 +113,9 @@ Error supplyUrbBuffer(Program& program, const urb::BufferPlan& plan) {
                              .patchCount = program.vertices.count / draw.verticesPerPrimitive(),
                              .instances = draw.instances,
                              .views = draw.views};
-    if (plan.bytesFor(size) > kMaxUrbBytes)
-        return failure("the draw needs more than 1 GiB of URB entries; draw fewer patches or instances");
+    if (plan.bytesFor(size) > kMemoryLimit.bytes)
+        return failure("the draw needs more than {} of URB entries; draw fewer patches or instances",
+                       kMemoryLimit.label);
     ByteWriter constants;
     for (const uint32_t constant : plan.constantsFor(size))
         constants.u32(constant);
@@ -130,7 +139,7 @@ Error supplyRecordTables(Program& program) {
     bindBuffer(program, "dispatch constants", {ResourceClass::Cbv, raytracing::kTableSpace, 0},
                dispatchConstants(*trace, program.tables));
     for (const dxil::ShaderPtr& library : program.shaders)
-        bindHeapViews(program.scenario, *library);
+        DXLENS_TRY(bindHeapViews(program.scenario, *library));
     return Error::success();
 }
 

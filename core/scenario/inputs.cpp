@@ -54,7 +54,8 @@ public:
             return;
         }
         const uint64_t end = std::min<uint64_t>(values.bytes.size(), names ? uint64_t{start} + names->sizeBytes : ~0U);
-        for (uint32_t offset = start; offset < end; offset += dxil::kBufferRowBytes) {
+        for (uint32_t offset = start; offset < end && group.inputs.size() < kMaxInputsInGroup;
+             offset += dxil::kBufferRowBytes) {
             const auto bytes = static_cast<uint32_t>(std::min<uint64_t>(dxil::kBufferRowBytes, end - offset));
             add({text("row {}", (offset - start) / dxil::kBufferRowBytes), holder, offset, bytes / bytesOf(values.type),
                  values.type});
@@ -65,9 +66,7 @@ public:
         for (const dxil::ConstantBuffer& buffer : buffersOf(shader)) {
             for (const auto& [place, view] : bindingsOf(scenario_, shader.resources[buffer.resource])) {
                 InputGroup group{.title = text("{} ({})", view.resource, place.label())};
-                if (!scenario_.find<Buffer>(view.resource) ||
-                    llvm::is_contained(llvm::map_range(groups, [](const auto& other) { return other.title; }),
-                                       group.title))
+                if (!scenario_.find<Buffer>(view.resource) || !titles_.insert(group.title).second)
                     continue;
                 addConstants(view.resource, view.offset, &buffer, group);
                 groups.push_back(std::move(group));
@@ -108,6 +107,7 @@ private:
 
     const Scenario& scenario_;
     std::map<const dxil::Shader*, std::vector<dxil::ConstantBuffer>> buffers_;
+    std::set<std::string> titles_;  ///< several stages may read one buffer
 };
 
 Error setConstants(Values& holder, const Input& input, std::string_view value) {

@@ -6,10 +6,20 @@
 
 #include <llvm/ADT/SmallString.h>
 #include <llvm/Support/FileSystem.h>
+#include <llvm/Support/MemoryBuffer.h>
 #include <llvm/Support/Program.h>
 
 namespace dxlens::scenario {
 namespace {
+
+/// With the resources, the targets and the URB entries in it, a reply may be larger than `readFile` allows.
+Expected<ByteBuffer> readReply(const std::string& path) {
+    const auto file = llvm::MemoryBuffer::getFile(path, /*IsText=*/false, /*RequiresNullTerminator=*/false);
+    if (!file)
+        return failure("dxlens-runner left no reply in {}: {}", path, file.getError().message());
+    const Bytes bytes = asBytes((*file)->getBuffer());
+    return ByteBuffer(bytes.begin(), bytes.end());
+}
 
 /// A temporary folder for the files of one child.
 class Exchange {
@@ -66,7 +76,7 @@ public:
         }
         if (status != static_cast<int>(RunnerStatus::Replied) && status != static_cast<int>(RunnerStatus::Failed))
             return crash(problem.empty() ? text("status {}", status) : problem, log);
-        DXLENS_ASSIGN(ByteBuffer bytes, readFile(reply));
+        DXLENS_ASSIGN(ByteBuffer bytes, readReply(reply));
         if (status == static_cast<int>(RunnerStatus::Failed))
             return failureFromText(std::string(asText(bytes)));
         return bytes;

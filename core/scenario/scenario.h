@@ -38,10 +38,10 @@ struct Texture {
     Pattern pattern = Pattern::None;
     Values data;  ///< empty for zeros or a pattern
 
-    /// With four samples.
     bool isMultisampled() const {
         return dimension == Dimension::D2Multisampled || dimension == Dimension::D2MultisampledArray;
     }
+    uint32_t samples() const { return isMultisampled() ? 4 : 1; }
     Extent sizeOfMip(uint32_t mip) const;
     /// Of all channels and mips.
     uint64_t valueCount() const;

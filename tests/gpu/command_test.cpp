@@ -79,7 +79,7 @@ TEST(RunCommand, StopsAShaderThatNeverEnds) {
         .shaders = {dataPath("scenario/endless.cs.dxil")},
         .resources = {{"State", scenario::Buffer{scenario::Values::zeros(scenario::ScalarType::U32, 2)}}},
         .bindings = {{{dxil::ResourceClass::Uav}, {"State"}}},
-        .work = scenario::Dispatch{{65535, 65535, 1}}};
+        .work = scenario::Dispatch{{65535, 16384, 1}}};
     ASSERT_EQ(test::errorOf(saveScenario(endless, folder.path("endless.run.json"))), "");
     const test::ProgramResult result =
         runDxlens({"run", folder.path("endless.run.json"), "--timeout", "1", "--device", "llvmpipe"});

@@ -1,3 +1,4 @@
+#include "core/scenario/limits.h"
 #include "core/support/files.h"
 #include "tests/gpu/runs.h"
 
@@ -119,6 +120,13 @@ TEST(Run, RefusesARecursionDeeperThanTheDevices) {
         {.kind = raytracing::SubobjectKind::PipelineConfig, .name = "Deep", .maxRecursionDepth = depth}};
     EXPECT_THAT(test::errorOf(gpu::run(*bench.device, bench.prepare())),
                 HasSubstr(text("Deep asks for a recursion depth of {}", depth)));
+}
+
+TEST(Run, RefusesMoreDescriptorsThanTheLimit) {
+    Bench bench("run/cs_counter.run.json");
+    bench.scenario.heap.resize(kMaxDescriptors);
+    EXPECT_THAT(test::errorOf(gpu::run(*bench.device, bench.prepare())),
+                HasSubstr("takes the run past 1000000 descriptors; use lower registers, or shorten the heaps"));
 }
 
 TEST(Run, NamesAWaveSizeThatTheDeviceLacks) {

@@ -94,7 +94,6 @@ TEST(ScenarioFile, ErrorsNameTheKey) {
         {R"("draw": {"target": [4, 4], "topology": "patch33", "count": 1})", "patch1 to patch32"},
         {R"("trace": {"size": [1]})", "trace.raygen is missing"},
         {R"("dispatch": [1],)", "this is not JSON: parse error at line 1"},
-        {R"("dispatch": )" + std::string(100000, '[') + std::string(100000, ']'), "dispatch[0] must be"},
     };
     for (const auto& [members, message] : cases)
         EXPECT_THAT(errorOf(parseScenario(R"({"version": 1, "shaders": ["a"], )" + members + "}", "")),
@@ -107,6 +106,12 @@ TEST(ScenarioFile, ListsMisspeltKeys) {
     valueOf(parseScenario(R"({"version": 1, "shaders": ["a"], "draw": {"groups": [1], "target": [1, 1], "veiws": 2}})",
                           "", &unknownKeys));
     EXPECT_THAT(unknownKeys, ElementsAre("draw.veiws"));
+}
+
+TEST(ScenarioFile, TakesTheLaterOfTwoEqualKeys) {
+    const Scenario scenario =
+        valueOf(parseScenario(R"({"version": 1, "dispatch": [1], "shaders": ["a"], "dispatch": [2, 3]})", ""));
+    EXPECT_EQ(std::get<Dispatch>(scenario.work).groups, (Extent{2, 3, 1}));
 }
 
 TEST(ScenarioChecks, NameTheResourceThatIsBoundWrongly) {

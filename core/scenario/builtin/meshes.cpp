@@ -1,5 +1,6 @@
 #include "core/scenario/builtin/meshes.h"
 
+#include "core/scenario/limits.h"
 #include "core/scenario/mentions.h"
 
 #include <llvm/ADT/STLExtras.h>
@@ -116,6 +117,58 @@ Expected<Values> fromList(const Attribute& attribute, uint32_t count, ScalarType
     return values;
 }
 
+/// A row of the vertex shader's inputs that the draw must supply.
+struct InputRow {
+    const dxil::SignatureElement* element = nullptr;
+    std::string key;
+    uint32_t location = 0;
+    bool isPerInstance = false;
+    uint32_t count = 0;  ///< of vertices or instances
+};
+
+std::vector<InputRow> inputRowsOf(const Draw& draw, uint32_t vertexCount, const dxil::Signature& inputs) {
+    std::vector<InputRow> rows;
+    for (const dxil::SignatureElement& element : inputs) {
+        if (!element.isAllocated() || element.kind != dxil::SemanticKind::Arbitrary)
+            continue;
+        for (uint32_t row = 0; row < element.rows; ++row) {
+            const std::string key = attributeKey(text("{}{}", element.semantic, element.indices[row]));
+            const bool isPerInstance = draw.perInstance.contains(key);
+            rows.push_back({.element = &element,
+                            .key = key,
+                            .location = element.startRow + row,
+                            .isPerInstance = isPerInstance,
+                            .count = isPerInstance ? draw.instances : vertexCount});
+        }
+    }
+    return rows;
+}
+
+Error checkDrawSize(const Draw& draw, uint32_t vertexCount, std::span<const InputRow> rows) {
+    if (uint64_t{vertexCount} * draw.instances > kMaxLaunchSize) {
+        return failure("draw.instances repeats {} vertices {} times, and the limit is {} in all; draw fewer",
+                       vertexCount, draw.instances, kMaxLaunchSize);
+    }
+    uint64_t bytes = 0;
+    for (const InputRow& row : rows)
+        bytes += sizeof(Float4) * uint64_t{row.count};
+    if (bytes > kMemoryLimit.bytes)
+        return failure("the draw needs more than {} of vertex inputs; draw fewer vertices or instances",
+                       kMemoryLimit.label);
+    return Error::success();
+}
+
+Expected<Values> valuesFor(const InputRow& row, const Draw& draw, std::span<const MeshVertex> mesh) {
+    const ScalarType type = wordTypeOf(row.element->type);
+    if (const auto own = draw.vertices.find(row.key); own != draw.vertices.end())
+        return within(text("draw.vertices.{}", row.key), fromList(own->second, row.count, type));
+    if (!draw.mesh)
+        return failure("the vertex shader reads {}; add it to draw.vertices, or give the draw a mesh", row.key);
+    const size_t verticesInCell = mesh.size() / draw.mesh->detail / draw.mesh->detail;
+    return fromMesh(mesh, row.isPerInstance ? verticesInCell : 1, row.count, sourceFor(*row.element, draw.mesh->shape),
+                    type);
+}
+
 }  // namespace
 
 std::vector<MeshVertex> verticesOf(const Mesh& mesh, Topology topology, uint32_t controlPoints) {
@@ -142,27 +195,14 @@ Expected<VertexData> vertexDataOf(const Draw& draw, const dxil::Signature& input
     if (draw.mesh)
         mesh = verticesOf(*draw.mesh, draw.topology, draw.controlPoints);
     if (draw.mesh && draw.count > mesh.size())
-        return failure("draw.count is {}, and the mesh has only {} vertices", draw.count, mesh.size());
+        return failure("draw.count is {}, and the mesh has only {} vertices; raise its detail", draw.count,
+                       mesh.size());
     VertexData data{.count = draw.count != 0 ? draw.count : static_cast<uint32_t>(mesh.size())};
-    for (const dxil::SignatureElement& element : inputs) {
-        if (!element.isAllocated() || element.kind != dxil::SemanticKind::Arbitrary)
-            continue;
-        const ScalarType type = wordTypeOf(element.type);
-        for (uint32_t row = 0; row < element.rows; ++row) {
-            const std::string key = attributeKey(text("{}{}", element.semantic, element.indices[row]));
-            VertexData::Stream stream{.location = element.startRow + row,
-                                      .isPerInstance = draw.perInstance.contains(key)};
-            const uint32_t count = stream.isPerInstance ? draw.instances : data.count;
-            if (const auto own = draw.vertices.find(key); own != draw.vertices.end()) {
-                DXLENS_ASSIGN(stream.values, within(text("draw.vertices.{}", key), fromList(own->second, count, type)));
-            } else if (draw.mesh) {
-                const size_t step = stream.isPerInstance ? mesh.size() / draw.mesh->detail / draw.mesh->detail : 1;
-                stream.values = fromMesh(mesh, step, count, sourceFor(element, draw.mesh->shape), type);
-            } else {
-                return failure("the vertex shader reads {}; add it to draw.vertices, or give the draw a mesh", key);
-            }
-            data.streams.push_back(std::move(stream));
-        }
+    const std::vector<InputRow> rows = inputRowsOf(draw, data.count, inputs);
+    DXLENS_TRY(checkDrawSize(draw, data.count, rows));
+    for (const InputRow& row : rows) {
+        DXLENS_ASSIGN(Values values, valuesFor(row, draw, mesh));
+        data.streams.push_back({row.location, row.isPerInstance, std::move(values)});
     }
     return data;
 }

@@ -1,11 +1,15 @@
 #include "core/scenario/field.h"
 #include "core/scenario/file.h"
+#include "core/scenario/file/document.h"
+#include "core/scenario/limits.h"
 #include "core/scenario/spelling.h"
 #include "core/support/files.h"
+#include "core/viewid/storage.h"
 
 #include <bit>
 #include <llvm/ADT/SmallString.h>
 #include <llvm/ADT/StringRef.h>
+#include <llvm/Support/FileSystem.h>
 #include <llvm/Support/Path.h>
 #include <nlohmann/json.hpp>
 
@@ -15,29 +19,27 @@ namespace {
 using raytracing::TableKind;
 
 constexpr uint32_t kAny = ~0U;
-constexpr uint32_t kMaxSide = 16384;
-constexpr uint32_t kMaxGroups = 65535;
-constexpr uint32_t kMaxMeshGroups = 1U << 22;
-constexpr uint32_t kMaxRays = 1U << 30;
-constexpr uint32_t kMaxVertices = 1U << 24;
 constexpr uint32_t kMax24Bits = (1U << 24) - 1;
-/// For all resources together, and again for each colour target.
-constexpr uint64_t kMaxBytes = uint64_t{1} << 30;
-constexpr int kMaxNesting = 32;
+constexpr uint32_t kMaxControlPoints = 32;
 
 /// Sides that are left out at the end are 1.
 Extent readExtent(const Field& field, uint32_t least, uint32_t most, size_t sideCount = 3) {
     Extent extent = {1, 1, 1};
-    const std::vector<Field> sides = field.items();
-    if (sides.empty() || sides.size() > sideCount)
+    const std::vector<Field> sides = field.items(sideCount);
+    if (sides.empty())
         field.fail(text("must be a list of {} whole numbers", sideCount));
-    for (size_t axis = 0; axis < std::min(sides.size(), sideCount); ++axis)
+    for (size_t axis = 0; axis < sides.size(); ++axis)
         extent[axis] = sides[axis].integer(least, most);
     return extent;
 }
 
-double productOf(const Extent& extent) {
-    return static_cast<double>(extent[0]) * extent[1] * extent[2];
+/// The groups or rays along each axis, which may be 0.
+Extent readLaunchSize(const Field& field, uint32_t mostOnAxis, uint32_t mostInAll, std::string_view things) {
+    const Extent size = readExtent(field, 0, mostOnAxis);
+    // The product can pass 64 bits.
+    if (static_cast<double>(size[0]) * size[1] * size[2] > mostInAll)
+        field.fail(text("launches more than {} {}; launch fewer", mostInAll, things));
+    return size;
 }
 
 std::vector<float> readFloats(const Field& field, size_t multiple) {
@@ -84,7 +86,7 @@ Instance readInstance(const Field& field) {
     Instance instance{.id = field["id"].integerOr(0, 0, kMax24Bits),
                       .mask = field["mask"].integerOr(255, 0, 255),
                       .hitGroupOffset = field["hit_group_offset"].integerOr(0, 0, kMax24Bits)};
-    for (const Field& geometry : field["geometries"].items()) {
+    for (const Field& geometry : field["geometries"].items(kMaxGeometries)) {
         instance.geometries.push_back(readGeometry(geometry));
         if (instance.geometries.back().isBoxes != instance.geometries.front().isBoxes)
             geometry.fail("mixes triangles and boxes in one instance; give each kind an instance of its own");
@@ -125,17 +127,17 @@ void readTopology(const Field& field, Draw& draw) {
         return;
     }
     draw.topology = Topology::Patches;
-    if (rest.getAsInteger(10, draw.controlPoints) || draw.controlPoints < 1 || draw.controlPoints > 32)
+    if (rest.getAsInteger(10, draw.controlPoints) || draw.controlPoints < 1 || draw.controlPoints > kMaxControlPoints)
         field.fail("must be patch1 to patch32 for a patch list");
 }
 
 Attribute readAttribute(const Field& field) {
     Attribute attribute;
-    for (const Field& vertex : field.items()) {
+    for (const Field& vertex : field.items(kMaxListedVertices)) {
         std::vector<Number>& components = attribute.emplace_back();
-        for (const Field& component : vertex.items())
+        for (const Field& component : vertex.items(4))
             components.push_back(component.number());
-        if (components.empty() || components.size() > 4)
+        if (components.empty())
             vertex.fail("must list 1 to 4 components");
     }
     return attribute;
@@ -143,26 +145,22 @@ Attribute readAttribute(const Field& field) {
 
 Draw readDraw(const Field& field) {
     const Extent target = readExtent(field["target"], 1, kMaxSide, 2);
-    Draw draw{.views = field["views"].integerOr(1, 1, 4),
-              .layers = field["layers"].integerOr(1, 1, 64),
+    Draw draw{.views = field["views"].integerOr(1, 1, viewid::kMaxViews),
+              .layers = field["layers"].integerOr(1, 1, kMaxLayersOfView),
               .target = {target[0], target[1]},
               .testsDepth = field["depth_test"].flag(false)};
-    if (uint64_t{16} * target[0] * target[1] * draw.views * draw.layers > kMaxBytes)
-        field["target"].fail("takes more than 1 GiB; choose a smaller one");
     if (field["groups"]) {
-        draw.groups = readExtent(field["groups"], 0, kMaxGroups);
-        if (productOf(*draw.groups) > kMaxMeshGroups)
-            field["groups"].fail("launches more than the 2^22 groups that D3D12 allows");
+        draw.groups = readLaunchSize(field["groups"], kMaxGroupsOnAxis, kMaxMeshGroups, "groups");
         return draw;
     }
     readTopology(field["topology"], draw);
     if (const Field mesh = field["mesh"])
-        draw.mesh =
-            Mesh{mesh["shape"].choice<Shape>(spelling::kShapes), mesh["detail"].integerOr(Mesh().detail, 1, 256)};
+        draw.mesh = Mesh{mesh["shape"].choice<Shape>(spelling::kShapes),
+                         mesh["detail"].integerOr(Mesh().detail, 1, kMaxMeshDetail)};
     if (field["count"] || !draw.mesh)
         draw.count = field["count"].integer(0, kMaxVertices);
     draw.instances = field["instances"].integerOr(1, 0, kMaxVertices);
-    for (const Field& semantic : field["per_instance"].items())
+    for (const Field& semantic : field["per_instance"].items(kMaxKeys))
         draw.perInstance.insert(attributeKey(semantic.string()));
     for (const auto& [semantic, attribute] : field["vertices"].members())
         draw.vertices[attributeKey(semantic)] = readAttribute(attribute);
@@ -210,7 +208,7 @@ public:
 
 private:
     void readShaders(const Field& field) {
-        for (const Field& shader : field.items()) {
+        for (const Field& shader : field.items(kMaxShaders)) {
             const std::string name =
                 llvm::sys::path::convert_to_slash(shader.string(), llvm::sys::path::Style::windows);
             llvm::SmallString<256> path(llvm::sys::path::is_absolute(name) ? "" : folder_);
@@ -223,9 +221,9 @@ private:
 
     bool reserve(const Field& field, uint64_t bytes) {
         bytes_ += bytes;
-        if (bytes_ > kMaxBytes)
-            field.fail("takes the resources past 1 GiB; make them smaller");
-        return bytes_ <= kMaxBytes;
+        if (bytes_ > kMemoryLimit.bytes)
+            field.fail(text("takes the resources past {}; make them smaller", kMemoryLimit.label));
+        return bytes_ <= kMemoryLimit.bytes;
     }
 
     Buffer readBuffer(const Field& field) {
@@ -250,7 +248,7 @@ private:
         const uint32_t depth = texture.dimension == Dimension::D3 ? texture.size[2] : 1;
         const uint32_t mostMips = std::bit_width(std::max({texture.size[0], texture.size[1], depth}));
         texture.mips = field["mips"].integerOr(1, 1, texture.isMultisampled() ? 1 : mostMips);
-        reserve(field, texture.valueCount() * bytesOf(scalarOf(texture.format)));
+        reserve(field, texture.valueCount() * texture.samples() * bytesOf(scalarOf(texture.format)));
         if (field["pattern"])
             texture.pattern = field["pattern"].choice<Pattern>(spelling::kPatterns);
         if (const Field data = field["data"]) {
@@ -264,6 +262,18 @@ private:
         return texture;
     }
 
+    Scene readScene(const Field& field) {
+        Scene scene;
+        for (const Field& instance : field["instances"].items(kMaxGeometries)) {
+            geometries_ += scene.instances.emplace_back(readInstance(instance)).geometries.size();
+            if (geometries_ > kMaxGeometries) {
+                instance.fail(text("takes the scenes past {} geometries; merge some, or list fewer", kMaxGeometries));
+                break;
+            }
+        }
+        return scene;
+    }
+
     Resource readResource(const Field& field) {
         const std::string_view kind = spelling::kKinds[field["kind"].choice<size_t>(spelling::kKinds)];
         if (kind == "buffer")
@@ -272,10 +282,7 @@ private:
             return readTexture(field);
         if (kind == "sampler")
             return readSampler(field);
-        Scene scene;
-        for (const Field& instance : field["instances"].items())
-            scene.instances.push_back(readInstance(instance));
-        return scene;
+        return readScene(field);
     }
 
     View readView(const Field& field, bool wantsSampler) const {
@@ -299,16 +306,19 @@ private:
             else
                 view.fail("is no register; write one like t3 or u0,space1");
         }
-        for (const Field& view : file["heap"].items())
+        for (const Field& view : file["heap"].items(kMaxDescriptors))
             scenario_.heap.push_back(view ? readView(view, false) : View());
-        for (const Field& view : file["sampler_heap"].items())
+        for (const Field& view : file["sampler_heap"].items(kMaxDescriptors - scenario_.heap.size()))
             scenario_.samplerHeap.push_back(view ? readView(view, true) : View());
     }
 
     void readApplication(const Field& field) {
         if (!field)
             return;
-        auto application = raytracing::parseApplicationState(report::toLine(field.json()), folder_);
+        const std::string json = field.handOn();
+        if (json.size() > kStateObjectLimit.bytes)
+            return field.fail(text("takes more than {}; declare fewer subobjects", kStateObjectLimit.label));
+        auto application = raytracing::parseApplicationState(json, folder_);
         if (application)
             scenario_.application = std::move(*application);
         else
@@ -328,15 +338,13 @@ private:
 
     Record readRecord(const Field& field) const {
         Record record{.name = field["export"].string()};
-        for (const Field& argument : field["args"].items())
+        for (const Field& argument : field["args"].items(kMaxArguments))
             record.arguments.push_back(readArgument(argument));
         return record;
     }
 
     Trace readTrace(const Field& field) const {
-        Trace trace{.size = readExtent(field["size"], 0, kMaxRays)};
-        if (productOf(trace.size) > kMaxRays)
-            field["size"].fail("launches more than the 2^30 rays that D3D12 allows");
+        Trace trace{.size = readLaunchSize(field["size"], kMaxLaunchSize, kMaxLaunchSize, "rays")};
         for (const TableKind kind : raytracing::kTableKinds) {
             const std::string_view name = raytracing::nameOf(kind);
             Table& table = trace.table(kind);
@@ -346,7 +354,7 @@ private:
                 table.records = {readRecord(field[name])};
                 continue;
             }
-            for (const Field& record : field[name].items())
+            for (const Field& record : field[name].items(kMaxRecordsInTable))
                 table.records.push_back(record ? readRecord(record) : Record());
         }
         return trace;
@@ -357,7 +365,7 @@ private:
         if (std::ranges::count_if(work, [](const Field& field) { return static_cast<bool>(field); }) != 1)
             file.fail("must have exactly one of dispatch, draw and trace");
         else if (file["dispatch"])
-            scenario_.work = Dispatch{readExtent(file["dispatch"], 0, kMaxGroups)};
+            scenario_.work = Dispatch{readLaunchSize(file["dispatch"], kMaxGroupsOnAxis, kMaxLaunchSize, "groups")};
         else if (file["draw"])
             scenario_.work = readDraw(file["draw"]);
         else
@@ -367,38 +375,59 @@ private:
     std::string folder_;
     Scenario scenario_;
     uint64_t bytes_ = 0;
+    size_t geometries_ = 0;
 };
 
-Expected<report::Json> parseJson(std::string_view json) {
-    // The library copies and prints recursively, so deep nesting is dropped as it is read.
-    const auto isShallow = [](int depth, report::Json::parse_event_t, report::Json&) { return depth < kMaxNesting; };
-    try {
-        return report::Json::parse(json, isShallow);
-    } catch (const report::Json::exception& error) {
-        return failure("this is not JSON: {}", llvm::StringRef(error.what()).split("] ").second.str());
+/// 0 for a file that is missing, which whoever opens it reports.
+uint64_t sizeOfFile(const std::string& path) {
+    uint64_t bytes = 0;
+    return llvm::sys::fs::file_size(path, bytes) ? 0 : bytes;
+}
+
+Error checkFileSize(uint64_t bytes) {
+    if (bytes <= kScenarioFileLimit.bytes)
+        return Error::success();
+    return failure(
+        "the file has {} bytes, and the limit is {}; use `count`, `pattern` or `mesh` in place of long lists", bytes,
+        kScenarioFileLimit.label);
+}
+
+Error checkShaderSizes(const Scenario& scenario) {
+    uint64_t bytes = 0;
+    for (size_t index = 0; index < scenario.shaders.size(); ++index) {
+        bytes += sizeOfFile(scenario.shaders[index]);
+        if (bytes > kShaderFilesLimit.bytes) {
+            return failure("shaders[{}] takes the shaders past {}; list fewer, or strip their debug information", index,
+                           kShaderFilesLimit.label);
+        }
     }
+    return Error::success();
 }
 
 }  // namespace
 
 Expected<Scenario> parseScenario(std::string_view json, const std::string& folder,
                                  std::vector<std::string>* unknownKeys) {
-    DXLENS_ASSIGN(const report::Json document, parseJson(json));
+    DXLENS_ASSIGN(const report::Json document, parseDocument(json));
     FieldLog log;
     const Field file(&document, "", log);
     Scenario scenario = Reader(folder).read(file);
     if (!log.firstError.empty())
         return failureFromText(log.firstError);
-    if (unknownKeys) {
+    if (unknownKeys)
         file.listUnknownKeys(*unknownKeys);
-        std::erase_if(*unknownKeys, [](const std::string& place) { return place.starts_with("state_object."); });
-    }
     return scenario;
 }
 
 Expected<Scenario> loadScenario(const std::string& path, std::vector<std::string>* unknownKeys) {
+    DXLENS_TRY(within(path, checkFileSize(sizeOfFile(path))));
     DXLENS_ASSIGN(const std::string json, readTextFile(path));
-    return within(path, parseScenario(json, llvm::sys::path::parent_path(path).str(), unknownKeys));
+    // A pipe has no size until it is read.
+    DXLENS_TRY(within(path, checkFileSize(json.size())));
+    DXLENS_ASSIGN(Scenario scenario,
+                  within(path, parseScenario(json, llvm::sys::path::parent_path(path).str(), unknownKeys)));
+    DXLENS_TRY(within(path, checkShaderSizes(scenario)));
+    return scenario;
 }
 
 }  // namespace dxlens::scenario

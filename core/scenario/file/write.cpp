@@ -5,6 +5,7 @@
 
 #include <cmath>
 #include <filesystem>
+#include <llvm/Support/MathExtras.h>
 #include <llvm/Support/Path.h>
 #include <nlohmann/json.hpp>
 
@@ -14,6 +15,8 @@ namespace {
 using report::Json;
 
 constexpr size_t kLineWidth = 120;
+/// Up to this many zeros at the end of a buffer are listed, so that they can be edited.
+constexpr size_t kMaxTrailingZeros = 256;
 
 template <class Enum>
 std::string_view spell(std::span<const std::string_view> words, Enum value) {
@@ -25,11 +28,22 @@ Json shortJson(Number number, ScalarType type) {
     return toJson(*parseNumber(toText(number, type)));
 }
 
-Json write(const Values& values) {
+Json writeFirst(const Values& values, size_t count) {
     Json list = Json::array();
-    for (size_t index = 0; index < values.size(); ++index)
+    for (size_t index = 0; index < count; ++index)
         list.push_back(shortJson(values.at(index), values.type));
     return list;
+}
+
+Json write(const Values& values) {
+    return writeFirst(values, values.size());
+}
+
+size_t countBeforeTrailingZeros(const Values& values) {
+    size_t bytes = values.bytes.size();
+    while (bytes > 0 && values.bytes[bytes - 1] == 0)
+        --bytes;
+    return llvm::divideCeil(bytes, bytesOf(values.type));
 }
 
 Json writeFloats(std::span<const float> floats) {
@@ -47,10 +61,13 @@ Json write(const View& view) {
 
 void add(Json& json, const Buffer& buffer) {
     json["type"] = spell(spelling::kTypes, buffer.data.type);
-    if (buffer.data.isZero())
-        json["count"] = buffer.data.size();
-    else
-        json["data"] = write(buffer.data);
+    const size_t count = buffer.data.size();
+    const size_t needed = countBeforeTrailingZeros(buffer.data);
+    const bool listsAll = needed > 0 && count - needed <= kMaxTrailingZeros;
+    if (!listsAll)
+        json["count"] = count;
+    if (needed > 0)
+        json["data"] = writeFirst(buffer.data, listsAll ? count : needed);
     if (buffer.counter)
         json["counter"] = *buffer.counter;
 }

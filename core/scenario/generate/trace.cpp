@@ -1,6 +1,7 @@
 #include "core/scenario/builtin/space.h"
 #include "core/scenario/checks.h"
 #include "core/scenario/generate/generator.h"
+#include "core/scenario/limits.h"
 #include "core/scenario/stand_ins/stand_ins.h"
 
 #include <algorithm>
@@ -201,7 +202,7 @@ private:
                    const ResourceNeed& need) {
         const uint64_t first = binding.descriptorOf(need.resource.lowerBound);
         const uint64_t end = table.index + first + std::min(need.resource.count, kGeneratedIndices);
-        if (first >= kMaxTableDescriptors)
+        if (first >= kMaxTableDescriptors || end > kMaxDescriptors)
             return;
         std::vector<View>& heap = heapFor(parameter);
         heap.resize(std::max<size_t>(heap.size(), end));
