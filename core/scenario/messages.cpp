@@ -1,5 +1,7 @@
 #include "core/scenario/messages.h"
 
+#include <algorithm>
+#include <llvm/ADT/StringRef.h>
 #include <tuple>
 
 namespace dxlens::scenario {
@@ -74,7 +76,23 @@ ByteBuffer encodeMessage(const Message& message) {
     return writer.take();
 }
 
+/// As many whole lines as fit, and the last one however long it is.
+llvm::StringRef lastLinesOf(llvm::StringRef output) {
+    constexpr size_t kQuotedBytes = 1000;
+    if (output.size() <= kQuotedBytes)
+        return output;
+    const size_t lineEnd = std::min(output.find('\n', output.size() - kQuotedBytes - 1), output.rfind('\n'));
+    return lineEnd == llvm::StringRef::npos ? output : output.substr(lineEnd + 1);
+}
+
 }  // namespace
+
+Error crashFailure(std::string_view cause, std::string_view output) {
+    const std::string lastLines = lastLinesOf(llvm::StringRef(output).trim()).str();
+    return failure("the process that ran the shaders crashed ({}); check the recursion depth and the indices into "
+                   "shader tables and heaps, or try another device{}{}",
+                   cause, lastLines.empty() ? "" : "\n", lastLines);
+}
 
 ByteBuffer encode(const RunRequest& request) {
     return encodeMessage(request);

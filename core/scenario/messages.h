@@ -11,6 +11,9 @@ namespace dxlens::scenario {
 /// The child's exit status. With Failed, the reply is the text of the error.
 enum class RunnerStatus : uint8_t { Replied = 0, Failed = 2, TimedOut = 124 };
 
+/// For any other status. It quotes the last lines of the child's `output`, each of them whole.
+Error crashFailure(std::string_view cause, std::string_view output);
+
 ByteBuffer encode(const RunRequest& request);
 ByteBuffer encode(const RunResult& result);
 ByteBuffer encode(const std::vector<DeviceSummary>& devices);

@@ -74,8 +74,10 @@ public:
                            "software device can need to compile a large shader",
                            counted(request ? request->timeLimitSeconds : kDefaultTimeLimitSeconds, "second"));
         }
-        if (status != static_cast<int>(RunnerStatus::Replied) && status != static_cast<int>(RunnerStatus::Failed))
-            return crash(problem.empty() ? text("status {}", status) : problem, log);
+        if (status != static_cast<int>(RunnerStatus::Replied) && status != static_cast<int>(RunnerStatus::Failed)) {
+            const ByteBuffer output = llvm::expectedToOptional(readFile(log)).value_or(ByteBuffer());
+            return crashFailure(problem.empty() ? text("status {}", status) : problem, asText(output));
+        }
         DXLENS_ASSIGN(ByteBuffer bytes, readReply(reply));
         if (status == static_cast<int>(RunnerStatus::Failed))
             return failureFromText(std::string(asText(bytes)));
@@ -83,16 +85,6 @@ public:
     }
 
 private:
-    static Error crash(const std::string& cause, const std::string& log) {
-        constexpr size_t kQuotedBytes = 400;
-        DXLENS_ASSIGN(const ByteBuffer bytes, readFile(log));
-        const std::string lastWords = llvm::StringRef(asText(bytes)).trim().take_back(kQuotedBytes).str();
-        return failure("the process that ran the shaders crashed ({}); check the recursion depth and the indices into "
-                       "shader tables and heaps, "
-                       "or try another device{}{}",
-                       cause, lastWords.empty() ? "" : "\n", lastWords);
-    }
-
     std::string folder_;
 };
 

@@ -203,6 +203,19 @@ TEST(ScenarioMessages, ComeBackWholeAndAreRefusedWhenCutShort) {
         EXPECT_NE(errorOf(decode<RunResult>(Bytes(bytes).first(size))), "");
 }
 
+TEST(ScenarioMessages, QuoteWholeLinesOfACrashedRunner) {
+    const auto quoteOf = [](const std::string& output) {
+        const std::string message = errorOf(crashFailure("Aborted", output));
+        return llvm::StringRef(message).split('\n').second.str();
+    };
+    EXPECT_THAT(errorOf(crashFailure("Aborted", "\n")), testing::EndsWith("or try another device"));
+    EXPECT_EQ(quoteOf("first\nlast\n"), "first\nlast");
+    const std::string line(600, 'x');
+    EXPECT_EQ(quoteOf("first " + line + "\nsecond " + line + "\nlast\n"), "second " + line + "\nlast");
+    EXPECT_EQ(quoteOf("first\nlast " + line + line + "\n"), "last " + line + line);
+    EXPECT_EQ(quoteOf(line + line), line + line);
+}
+
 TEST(ScenarioInputs, AreNamedByReflectionAndEditedAsText) {
     Scenario scenario = load("run/rt_demo.run.json");
     const std::vector<InputGroup> groups = inputsOf(scenario, valueOf(loadShaders(scenario)));
