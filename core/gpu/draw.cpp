@@ -13,6 +13,7 @@ using scenario::ScalarType;
 using scenario::StageCode;
 
 constexpr uint32_t kMaxTargets = 8;
+constexpr uint32_t kMaxViewports = 16;
 constexpr uint32_t kVectorBytes = 16;
 constexpr float kFarthest = 1;
 constexpr VkFormat kDepthFormat = VK_FORMAT_D32_SFLOAT;
@@ -144,8 +145,9 @@ private:
         // A negative height gives D3D's upward y. Every viewport that a shader can choose is the same.
         const auto width = static_cast<float>(work_.target[0]);
         const auto height = static_cast<float>(work_.target[1]);
-        const std::vector<VkViewport> viewports(std::min(device_.limits().maxViewports, 16U),
-                                                {0, height, width, -height, 0, 1});
+        const std::vector<VkViewport> viewports(
+            std::min(device_.limits().maxViewports, kMaxViewports),
+            {.y = height, .width = width, .height = -height, .maxDepth = kFarthest});
         const std::vector<VkRect2D> scissors(viewports.size(), area());
         const VkPipelineViewportStateCreateInfo viewport{.sType = VK_STRUCTURE_TYPE_PIPELINE_VIEWPORT_STATE_CREATE_INFO,
                                                          .viewportCount = countOf(viewports),

@@ -17,6 +17,7 @@ struct InstanceOptions {
 
 enum class Drivers : uint8_t { System, SystemAndFallback };
 
+/// A Vulkan instance, with the validation layer if its options ask for it.
 class Instance {
 public:
     /// The fallback is the lavapipe that `share/dxlens/lavapipe` links to. It is left out if it is not there.

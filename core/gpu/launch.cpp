@@ -52,7 +52,7 @@ Error Launch::begin() {
     if (!device_.features().v12.descriptorBindingPartiallyBound)
         return failure("{} lacks descriptorBindingPartiallyBound, which every run needs", device_.name());
     DXLENS_TRY(resources_.upload());
-    descriptors_.emplace_back();
+    descriptors_.emplace_back();  // the null descriptor
     resourceHeap_ = addDescriptors(program_.scenario.heap);
     samplerHeap_ = addDescriptors(program_.scenario.samplerHeap);
     return Error::success();

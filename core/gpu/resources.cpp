@@ -19,6 +19,10 @@ constexpr uint32_t kLinearMinification = 0x10;
 constexpr uint32_t kAnisotropic = 0x40;
 constexpr uint32_t kReductionShift = 7;
 
+// Of D3D12_TEXTURE_ADDRESS_MODE.
+constexpr uint32_t kWrapAddress = 1;
+constexpr uint32_t kClampAddress = 3;
+
 enum class Reduction : uint8_t { Average, Comparison, Minimum, Maximum };
 
 spirv::TypedFormat typedFormatOf(ScalarType type) {
@@ -121,9 +125,10 @@ Expected<spirv::Descriptor> Resources::add(const scenario::Texture& texture, con
 }
 
 Expected<spirv::Descriptor> Resources::add(const scenario::Sampler& sampler, const std::string& /*name*/) {
-    const uint32_t address = sampler.wraps ? 1 : 3;
+    const uint32_t address = sampler.wraps ? kWrapAddress : kClampAddress;
     const uint32_t filter = sampler.isLinear ? kLinearMips | kLinearMagnification | kLinearMinification : 0;
-    return addSampler({.filter = filter | static_cast<uint32_t>(sampler.compare.has_value()) << kReductionShift,
+    const Reduction reduction = sampler.compare ? Reduction::Comparison : Reduction::Average;
+    return addSampler({.filter = filter | static_cast<uint32_t>(reduction) << kReductionShift,
                        .addressU = address,
                        .addressV = address,
                        .addressW = address,

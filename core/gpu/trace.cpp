@@ -68,11 +68,16 @@ public:
     }
 
 private:
+    /// That of the ray-generation shader; null if it has none.
+    const raytracing::ScopedSubobject* pipelineConfig() const {
+        const Export& raygen = *state_.findExport(work_.record({TableKind::RayGeneration, 0}).name);
+        return state_.associated(raygen, raytracing::Role::PipelineConfig);
+    }
+
     Expected<uint32_t> recursionDepth() const {
         if (!device_.features().rayPipeline.rayTracingPipeline)
             return failure("{} lacks rayTracingPipeline; `dxlens devices` lists the others", device_.name());
-        const Export& raygen = *state_.findExport(work_.record({}).name);
-        const raytracing::ScopedSubobject* config = state_.associated(raygen, raytracing::Role::PipelineConfig);
+        const raytracing::ScopedSubobject* config = pipelineConfig();
         if (!config)
             return limits_.maxRayRecursionDepth;
         if (config->maxRecursionDepth > limits_.maxRayRecursionDepth) {
@@ -194,8 +199,7 @@ private:
     VkPipelineCreateFlags skipFlags() const {
         constexpr uint32_t kSkipTriangles = 0x100;
         constexpr uint32_t kSkipProcedural = 0x200;
-        const auto* config =
-            state_.associated(*state_.findExport(work_.record({}).name), raytracing::Role::PipelineConfig);
+        const raytracing::ScopedSubobject* config = pipelineConfig();
         VkPipelineCreateFlags flags = 0;
         if (config && (config->flags & kSkipTriangles) != 0)
             flags |= VK_PIPELINE_CREATE_RAY_TRACING_SKIP_TRIANGLES_BIT_KHR;

@@ -16,6 +16,7 @@ std::string placeOf(const Output& output, size_t index) {
                 "rgba"[index % size.channels], layer);
 }
 
+/// What an output is compared with. `at` gives nothing for a value that is not checked.
 struct Reference {
     size_t count = 0;
     std::function<std::optional<Number>(size_t)> at;
@@ -38,12 +39,11 @@ void compareValues(const Output& output, const Reference& reference, const Count
         if (difference)
             ++difference->count;
         else
-            difference = {output.name,
-                          placeOf(output, index),
-                          output.values.textAt(index),
-                          toText(*wanted, output.values.type),
-                          1,
-                          index};
+            difference = Difference{.output = output.name,
+                                    .place = placeOf(output, index),
+                                    .found = output.values.textAt(index),
+                                    .wanted = toText(*wanted, output.values.type),
+                                    .index = index};
     }
     if (difference)
         differences.push_back(std::move(*difference));
@@ -123,9 +123,7 @@ std::vector<Difference> compareRuns(const Scenario& scenario, const RunResult& o
             continue;
         }
         const Counterparts counterparts(scenario, steps, *after);
-        const bool isRearranged =
-            counterparts.of(0) != 0 || counterparts.of(before.values.size()) != before.values.size();
-        if (isRearranged || before.values != after->values) {
+        if (counterparts.areRearranged() || before.values != after->values) {
             const auto originalAt = [&](size_t index) { return before.values.at(index); };
             compareValues(*after, {before.values.size(), originalAt, toleranceFor(scenario, before.name)}, counterparts,
                           differences);

@@ -25,7 +25,8 @@ class Counterparts {
 public:
     Counterparts(const Scenario& scenario, std::span<const patch::Step> steps, const Output& output);
 
-    size_t of(size_t index) const { return viewValues_ == 0 ? index : view_ * viewValues_ + index % viewValues_; }
+    bool areRearranged() const { return viewValues_ != 0; }
+    size_t of(size_t index) const { return areRearranged() ? view_ * viewValues_ + index % viewValues_ : index; }
 
 private:
     size_t viewValues_ = 0;

@@ -8,6 +8,7 @@
 // The parts of a scenario that a user edits by name: the variables of constant buffers, and records' arguments.
 namespace dxlens::scenario {
 
+/// One variable, row or argument, and where the scenario holds it.
 struct Input {
     /// An argument of a record.
     struct Slot {

@@ -9,6 +9,7 @@ namespace dxlens::scenario {
 
 inline constexpr uint32_t kDefaultTimeLimitSeconds = 60;
 
+/// How to run a scenario.
 struct RunRequest {
     std::string scenarioPath;  ///< set by `runInChild`
     std::string passes;        ///< as for `dxlens patch`; empty runs the shaders as they are

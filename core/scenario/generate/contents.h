@@ -13,6 +13,7 @@ inline constexpr uint32_t kGeneratedSide = 256;
 /// Every generated index is less than this.
 inline constexpr uint32_t kGeneratedIndices = 8;
 
+/// All that is known of a resource that needs contents.
 struct ResourceNeed {
     const dxil::Shader* shader = nullptr;
     dxil::Resource resource;

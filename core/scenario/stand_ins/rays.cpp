@@ -58,10 +58,16 @@ void traceFromCamera(StandInWriter& writer, ValueId payload) {
                           writer.scale(y, camera.up().*axis, 0));
     };
     const ValueId scene = handleTo(writer, "StandInScene", {.kind = dxil::ResourceKind::AccelerationStructure});
+    const ValueId noFlags = writer.u32(0);
+    const ValueId allInstances = writer.u32(0xFF);
+    const ValueId firstRecord = writer.u32(0);
+    const ValueId recordsPerGeometry = writer.u32(1);
+    const ValueId nearest = writer.real(0);
+    const ValueId farthest = writer.real(100);
     writer.call(DxOp::TraceRay, writer.module()[payload].type,
-                {scene, writer.u32(0), writer.u32(0xFF), writer.u32(0), writer.u32(1), writer.u32(0),
-                 writer.real(camera.eye.x), writer.real(camera.eye.y), writer.real(camera.eye.z), writer.real(0),
-                 direction(&Vector::x), direction(&Vector::y), direction(&Vector::z), writer.real(100), payload});
+                {scene, noFlags, allInstances, firstRecord, recordsPerGeometry, firstRecord, writer.real(camera.eye.x),
+                 writer.real(camera.eye.y), writer.real(camera.eye.z), nearest, direction(&Vector::x),
+                 direction(&Vector::y), direction(&Vector::z), farthest, payload});
 }
 
 }  // namespace
