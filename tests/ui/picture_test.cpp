@@ -89,6 +89,23 @@ TEST(Regions, MoveWithTheirPictureAndTheLastOneWins) {
     EXPECT_EQ(whole.regionAt({5, 5}), nullptr);
 }
 
+TEST(Regions, AndShapesAreFoundByAreaInTheirOrder) {
+    Picture rows;
+    for (int row = 0; row < 1000; ++row) {
+        const Rect rect = {0, 10.0F * static_cast<float>(row), 50, 8};
+        rows.add(Box{.rect = rect});
+        rows.add(Region{std::to_string(row), rect});
+    }
+    rows.add(Line{.points = {{60, 0}, {60, 10000}}});
+    Picture whole;
+    whole.add(rows, {0, 100});
+    const Rect area = {0, 1375, 100, 10};
+    EXPECT_THAT(whole.regionsIn(area), testing::ElementsAre(whole.findRegion("127"), whole.findRegion("128")));
+    const std::vector<Shape>& shapes = whole.shapes();
+    EXPECT_THAT(whole.shapesIn(area), testing::ElementsAre(&shapes[127], &shapes[128], &shapes.back()));
+    EXPECT_THAT(whole.shapesIn({70, 0, 100, 20000}), testing::IsEmpty());
+}
+
 TEST(Svg, KeepsNamesAsText) {
     Picture picture;
     picture.addBlock({0, 0, 300, 30}, Role::Accent, "<b a=\"1\">&\x01\xFF");

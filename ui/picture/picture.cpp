@@ -35,6 +35,25 @@ Line moved(Line line, Point by) {
     return line;
 }
 
+template <class Rectangular>
+Rect boundsOf(const Rectangular& item) {
+    return item.rect;
+}
+
+Rect boundsOf(const Line& line) {
+    const auto [left, right] = std::ranges::minmax(line.points, {}, &Point::x);
+    const auto [top, bottom] = std::ranges::minmax(line.points, {}, &Point::y);
+    return {left.x, top.y, right.x - left.x, bottom.y - top.y};
+}
+
+template <class Item>
+std::vector<const Item*> itemsIn(Rect area, const std::vector<Item>& items, const RectIndex& index) {
+    std::vector<const Item*> found;
+    for (const size_t position : index.overlapping(area))
+        found.push_back(&items[position]);
+    return found;
+}
+
 }  // namespace
 
 std::vector<Point> wire(Point from, Point to) {
@@ -74,7 +93,7 @@ std::array<Point, 3> arrowhead(const Line& line) {
 
 void Picture::add(const Box& box) {
     cover({box.rect.right(), box.rect.bottom()});
-    shapes_.emplace_back(box);
+    append(box);
 }
 
 void Picture::add(Label label) {
@@ -87,7 +106,7 @@ void Picture::add(Label label) {
     // A generous rectangle around a short text is no reason to scroll.
     const bool endsEarly = label.align == Align::Left && !label.isVertical;
     cover({endsEarly ? label.rect.x + textWidth(label.text, label.font) : label.rect.right(), label.rect.bottom()});
-    shapes_.emplace_back(std::move(label));
+    append(std::move(label));
 }
 
 void Picture::add(Line line) {
@@ -95,18 +114,19 @@ void Picture::add(Line line) {
         return;
     for (const Point point : line.points)
         cover(point);
-    shapes_.emplace_back(std::move(line));
+    append(std::move(line));
 }
 
 void Picture::add(Region region) {
     if (!region.subject)
         region.subject = Subject::other(region.name);
+    regionIndex_.add(region.rect);
     regions_.push_back(std::move(region));
 }
 
 void Picture::add(const Picture& other, Point offset, std::string_view prefix) {
     for (const Shape& shape : other.shapes_)
-        std::visit([&](const auto& item) { shapes_.emplace_back(moved(item, offset)); }, shape);
+        std::visit([&](const auto& item) { append(moved(item, offset)); }, shape);
     for (const Region& original : other.regions_) {
         Region region = moved(original, offset);
         if (region.subject == Subject::other(region.name))
@@ -178,16 +198,30 @@ void Picture::recolor(const std::function<Color(Color)>& change) {
     }
 }
 
+std::vector<const Shape*> Picture::shapesIn(Rect area) const {
+    return itemsIn(area, shapes_, shapeIndex_);
+}
+
+std::vector<const Region*> Picture::regionsIn(Rect area) const {
+    return itemsIn(area, regions_, regionIndex_);
+}
+
 const Region* Picture::regionAt(Point point) const {
-    for (const Region& region : llvm::reverse(regions_))
-        if (region.rect.contains(point))
-            return &region;
+    const std::vector<const Region*> touching = regionsIn({point.x, point.y, 0, 0});
+    for (const Region* region : llvm::reverse(touching))
+        if (region->rect.contains(point))
+            return region;
     return nullptr;
 }
 
 const Region* Picture::findRegion(std::string_view name) const {
     const auto found = std::ranges::find(regions_, name, &Region::name);
     return found == regions_.end() ? nullptr : &*found;
+}
+
+void Picture::append(Shape shape) {
+    shapeIndex_.add(std::visit([](const auto& item) { return boundsOf(item); }, shape));
+    shapes_.push_back(std::move(shape));
 }
 
 void Picture::cover(Point corner) {

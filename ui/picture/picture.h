@@ -3,6 +3,7 @@
 #include "ui/picture/color.h"
 #include "ui/picture/font.h"
 #include "ui/picture/geometry.h"
+#include "ui/picture/rect_index.h"
 #include "ui/picture/subject.h"
 
 #include <array>
@@ -90,14 +91,20 @@ public:
     Size size() const { return size_; }
     const std::vector<Shape>& shapes() const { return shapes_; }
     const std::vector<Region>& regions() const { return regions_; }
+    /// Those that reach into an area, in order. The cost follows their number, hardly the picture's size.
+    std::vector<const Shape*> shapesIn(Rect area) const;
+    std::vector<const Region*> regionsIn(Rect area) const;
     const Region* regionAt(Point point) const;
     const Region* findRegion(std::string_view name) const;
 
 private:
+    void append(Shape shape);
     void cover(Point corner);
 
     std::vector<Shape> shapes_;
     std::vector<Region> regions_;
+    RectIndex shapeIndex_;
+    RectIndex regionIndex_;
     Size size_;
 };
 

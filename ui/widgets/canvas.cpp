@@ -35,27 +35,23 @@ bool refresh(CanvasState& state, const Frame& frame, const Layout& layout, Size 
     return true;
 }
 
-void paintMarks(const Painter& painter, const Picture& picture, const Frame& frame) {
-    const std::string& spotlight = Context::current().spotlight;
+/// Shows whether a region has changed, is selected, is hovered or is pointed at by a lesson.
+void paintMarks(const Painter& painter, const Region& region, const Frame& frame) {
     const Color accent = Role::Accent;
-    for (const Region& region : picture.regions()) {
-        const Rect& rect = region.rect;
-        if (!rect.overlaps(painter.visible()))
-            continue;
-        if (std::ranges::find(frame.scene.changes, region.subject, &Change::subject) != frame.scene.changes.end())
-            painter.paint(Box{.rect = {rect.right() - 8, rect.y - 3, 11, 11},
-                              .fill = Role::Changed,
-                              .border = Role::Background,
-                              .radius = 5.5F});
-        if (region.subject == frame.selected)
-            painter.paint(Box{.rect = rect.inset(-1), .border = Role::Text, .radius = 4, .borderWidth = 2});
-        else if (region.subject == frame.hovered)
-            painter.paint(Box{.rect = rect, .fill = Color(Role::Text).faded(0.08F), .border = Role::Text, .radius = 3});
-        else if (std::ranges::any_of(region.litBy, [&](const Subject& subject) { return frame.isLit(subject); }))
-            painter.paint(Box{.rect = rect, .fill = accent.faint(), .border = accent, .radius = 3, .borderWidth = 2});
-        if (region.name == spotlight)
-            painter.paint(Box{.rect = rect.inset(-4), .border = Role::Warning, .radius = 7, .borderWidth = 3});
-    }
+    const Rect& rect = region.rect;
+    if (std::ranges::find(frame.scene.changes, region.subject, &Change::subject) != frame.scene.changes.end())
+        painter.paint(Box{.rect = {rect.right() - 8, rect.y - 3, 11, 11},
+                          .fill = Role::Changed,
+                          .border = Role::Background,
+                          .radius = 5.5F});
+    if (region.subject == frame.selected)
+        painter.paint(Box{.rect = rect.inset(-1), .border = Role::Text, .radius = 4, .borderWidth = 2});
+    else if (region.subject == frame.hovered)
+        painter.paint(Box{.rect = rect, .fill = Color(Role::Text).faded(0.08F), .border = Role::Text, .radius = 3});
+    else if (std::ranges::any_of(region.litBy, [&](const Subject& subject) { return frame.isLit(subject); }))
+        painter.paint(Box{.rect = rect, .fill = accent.faint(), .border = accent, .radius = 3, .borderWidth = 2});
+    if (region.name == Context::current().spotlight)
+        painter.paint(Box{.rect = rect.inset(-4), .border = Role::Warning, .radius = 7, .borderWidth = 3});
 }
 
 /// Hides what a lesson asks about. Gives whether the mouse is on a cover.
@@ -193,7 +189,8 @@ CanvasEvents canvas(const Frame& frame, std::string_view name, const Layout& lay
     const Painter painter(*ImGui::GetWindowDrawList(), state.origin, scale);
     painter.paint(state.picture, [&](const Subject& subject) { return frame.isLit(subject); });
     const bool isMouseCovered = paintCovers(painter, state);
-    paintMarks(painter, state.picture, frame);
+    for (const Region* region : state.picture.regionsIn(painter.visible()))
+        paintMarks(painter, *region, frame);
     scrollTo(state, options.reveal);
     if (std::exchange(state.spotlight, context.spotlight) != context.spotlight || isNewPicture)
         scrollTo(state, context.spotlight);

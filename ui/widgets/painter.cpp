@@ -10,12 +10,6 @@
 namespace dxlens::ui {
 namespace {
 
-Rect boundsOf(const Line& line) {
-    const auto [left, right] = std::ranges::minmax(line.points, {}, &Point::x);
-    const auto [top, bottom] = std::ranges::minmax(line.points, {}, &Point::y);
-    return {left.x, top.y, right.x - left.x, bottom.y - top.y};
-}
-
 Rect intersection(Rect first, Rect second) {
     const float x = std::max(first.x, second.x);
     const float y = std::max(first.y, second.y);
@@ -38,23 +32,21 @@ ImVec2 Painter::snap(Point point) const {
 }
 
 void Painter::paint(const Picture& picture, const std::function<bool(const Subject&)>& isLit) const {
-    for (const Shape& shape : picture.shapes()) {
-        const Line* line = std::get_if<Line>(&shape);
+    for (const Shape* shape : picture.shapesIn(visible_)) {
+        const Line* line = std::get_if<Line>(shape);
         if (line && isLit && std::ranges::any_of(line->litBy, isLit)) {
             Line lit = *line;
             lit.width += 1.5F;
             lit.color.strength = 1;
             paint(lit);
         } else {
-            std::visit([&](const auto& item) { paint(item); }, shape);
+            std::visit([&](const auto& item) { paint(item); }, *shape);
         }
     }
 }
 
 void Painter::paint(const Box& box) const {
     const Rect& rect = box.rect;
-    if (!rect.overlaps(visible_))
-        return;
     const ImVec2 low = snap({rect.x, rect.y});
     ImVec2 high = snap({rect.right(), rect.bottom()});
     high = {std::max(high.x, low.x + 1), std::max(high.y, low.y + 1)};
@@ -79,8 +71,6 @@ void Painter::paint(const Box& box) const {
 }
 
 void Painter::paint(const Label& label) const {
-    if (!label.rect.overlaps(visible_))
-        return;
     ImFont* face = Context::current().face(label.font);
     const float height = glyphHeight(label.font) * scale_;
     const float width = face->CalcTextSizeA(height, FLT_MAX, 0, label.text.c_str()).x;
@@ -104,8 +94,6 @@ void Painter::paint(const Label& label) const {
 }
 
 void Painter::paint(const Line& line) const {
-    if (!boundsOf(line).overlaps(visible_))
-        return;
     const float thickness = std::max(1.0F, line.width * scale_);
     // A straight rule is sharp only if it covers whole pixels.
     const bool isRule = line.points.size() < 8;

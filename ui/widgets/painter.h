@@ -6,13 +6,13 @@
 
 namespace dxlens::ui {
 
-/// Turns a picture's shapes into triangles. What lies outside the list's clip rectangle is skipped.
+/// Turns a picture's shapes into triangles.
 class Painter {
 public:
     /// `origin` is where the picture's (0, 0) goes, and `scale` the pixels for each of its units.
     Painter(ImDrawList& list, Point origin, float scale);
 
-    /// Lines that `isLit` accepts a subject of are drawn thicker.
+    /// Skips what lies outside the list's clip rectangle. Lines that `isLit` accepts a subject of are drawn thicker.
     void paint(const Picture& picture, const std::function<bool(const Subject&)>& isLit = {}) const;
     void paint(const Box& box) const;
     void paint(const Label& label) const;
