@@ -18,6 +18,9 @@ namespace {
 /// Around the picture, so that outlines at its edge are not cut.
 constexpr float kMargin = 4;
 constexpr float kLeastHeight = 80;
+constexpr float kZoomStep = 1.25F;
+/// Either way. The limits are whole steps, so that the wheel can come back to the actual size.
+constexpr float kMostZoomSteps = 6;
 
 Explanation explanationOf(const Region& region) {
     return region.explain ? region.explain() : Explanation{.title = region.name};
@@ -32,6 +35,7 @@ bool refresh(CanvasState& state, const Frame& frame, const Layout& layout, Size 
     state.modelVersion = frame.modelVersion;
     state.room = room;
     state.revision = revision;
+    state.hoveredRegion.clear();
     return true;
 }
 
@@ -100,7 +104,8 @@ void navigate(CanvasState& state) {
     }
     if (!ImGui::IsItemHovered() || !io.KeyCtrl || io.MouseWheel == 0)
         return;
-    const float zoom = std::clamp(state.zoom * std::pow(1.25F, io.MouseWheel), 0.262144F, 3.8147F);
+    const float mostZoom = std::pow(kZoomStep, kMostZoomSteps);
+    const float zoom = std::clamp(state.zoom * std::pow(kZoomStep, io.MouseWheel), 1 / mostZoom, mostZoom);
     const float growth = zoom / state.zoom - 1;
     ImGui::SetScrollX(ImGui::GetScrollX() + (io.MousePos.x - state.origin.x) * growth);
     ImGui::SetScrollY(ImGui::GetScrollY() + (io.MousePos.y - state.origin.y) * growth);
@@ -121,9 +126,8 @@ CanvasEvents answerMouse(CanvasState& state, const Frame& frame, bool wasPressed
             frame.request(Select{});
         return {};
     }
-    if (state.hoveredRegion != region->name || state.hoveredVersion != frame.modelVersion + state.revision) {
+    if (state.hoveredRegion != region->name) {
         state.hoveredRegion = region->name;
-        state.hoveredVersion = frame.modelVersion + state.revision;
         state.hoveredExplanation = region->explain ? region->explain() : Explanation{};
     }
     frame.request(Hover{region->subject});

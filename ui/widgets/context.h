@@ -38,7 +38,6 @@ struct CanvasState {
     std::string clickedRegion;
     std::string spotlight;  ///< the one that it last scrolled to
     std::string hoveredRegion;
-    uint64_t hoveredVersion = 0;
     Explanation hoveredExplanation;
 
     int lastFrame = -1;
