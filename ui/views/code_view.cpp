@@ -1,6 +1,7 @@
 #include "core/support/files.h"
 #include "ui/view.h"
 #include "ui/views/code/focus.h"
+#include "ui/views/code/search.h"
 #include "ui/views/views.h"
 #include "ui/widgets/canvas.h"
 #include "ui/widgets/context.h"
@@ -32,16 +33,17 @@ Expected<Model> build(const Scene& scene, const CodeOptions& options) {
     return model;
 }
 
-size_t widestOf(const std::vector<std::string>& lines) {
-    return lines.empty() ? 0 : std::ranges::max(lines, {}, &std::string::size).size();
-}
-
 std::string sentenceOf(const Model& model) {
     const std::string size =
         text("{} in {} of {}", counted(model.instructionLines.size(), "instruction"),
              counted(model.blockLines.size(), "block"), counted(model.functions.size(), "function"));
-    return model.sources.empty() ? size
-                                 : text("{}, from {} of HLSL", size, counted(model.linesBySource.size(), "line"));
+    return model.sources.empty() ? size + '.'
+                                 : text("{}, from {} of HLSL.", size, counted(model.linesBySource.size(), "line"));
+}
+
+/// A hovered instruction lights only its HLSL line, or the IR would flicker under the mouse.
+bool marksIr(const Subject& hovered) {
+    return hovered && !hovered.asInstruction();
 }
 
 /// Gives what the word under the mouse stands for.
@@ -114,10 +116,16 @@ private:
         const bool wasAway = std::exchange(lastFrame_, ImGui::GetFrameCount()) + 1 != ImGui::GetFrameCount();
         if (isNewModel)
             startAtEntry(model, frame.scene);
-        if (isNewModel || frame.hovered != hovered_)
-            hoverFocus_ = focusOn(model, hovered_ = frame.hovered);
+        if (isNewModel || frame.hovered != hovered_) {
+            if (marksIr(hovered_) || marksIr(frame.hovered))
+                irMarks_.reset();
+            hovered_ = frame.hovered;
+            hoverFocus_ = focusOn(model, hovered_);
+        }
         if (isNewModel || wasAway || frame.selected != selected_) {
-            focus_ = focusOn(model, selected_ = frame.selected);
+            selected_ = frame.selected;
+            focus_ = focusOn(model, selected_);
+            irMarks_.reset();
             revealsBeside_ = true;
             if (focus_.irLine)
                 moveTo(model, *focus_.irLine);
@@ -135,12 +143,11 @@ private:
         const ir::FunctionId function = entry && entry->function ? entry->function : model.functions.front();
         const ir::BlockId first = model.shader->module[function].blocks.front();
         const Focus start = focusOn(model, Subject::other("block", first.index));
-        moveTo(model, model.blockLines.at(first) - 1);
+        moveTo(model, model.headerLineOf(function));
         source_ = start.source.value_or(SourceKey{});
-        if (std::exchange(shownPath_, model.shader->path) != shownPath_ && beside_ <= Beside::Graph &&
-            !hasChosenBeside_)
+        if (std::exchange(shownPath_, model.shader->path) != model.shader->path && !hasChosenBeside_)
             beside_ = model.sources.empty() ? Beside::Graph : Beside::Hlsl;
-        findMatches(model);
+        search_.findMatches(model);
     }
 
     void moveTo(const Model& model, size_t line) {
@@ -149,48 +156,17 @@ private:
             function_ = model.lines[line].function;
     }
 
-    void findMatches(const Model& model) {
-        matches_.clear();
-        match_ = 0;
-        for (size_t line = 0; line < model.lines.size() && !search_.empty(); ++line)
-            if (llvm::StringRef(model.lines[line].text).contains_insensitive(search_))
-                matches_.push_back(line);
-    }
-
-    void drawSearch(const Model& model) {
-        if (std::exchange(keepsSearching_, false) ||
-            ImGui::Shortcut(ImGuiMod_Ctrl | ImGuiKey_F, ImGuiInputFlags_RouteGlobal))
-            ImGui::SetKeyboardFocusHere();
-        bool hasMoved = textField("Search\t", search_, 150, "Search (Ctrl+F)");
-        keepsSearching_ = ImGui::IsItemDeactivated() && ImGui::IsKeyPressed(ImGuiKey_Enter);
-        if (hasMoved)
-            findMatches(model);
-        if (search_.empty())
-            return;
-        const bool isStepped = keepsSearching_ || ImGui::IsKeyPressed(ImGuiKey_F3);
-        const std::string_view whyNot = matches_.empty() ? "Nothing matches." : "";
-        ImGui::SameLine(0, px(2));
-        const bool goesBack = button("Search\t←", whyNot) || (isStepped && ImGui::GetIO().KeyShift);
-        ImGui::SameLine(0, px(2));
-        const bool goesOn = button("Search\t→", whyNot) || isStepped;
-        if (!matches_.empty() && (goesBack || goesOn || hasMoved)) {
-            match_ = (match_ + (goesBack ? matches_.size() - 1 : goesOn ? 1 : 0)) % matches_.size();
-            moveTo(model, matches_[match_]);
-        }
-        ImGui::SameLine();
-        label(matches_.empty() ? "no match" : text("{} of {}", match_ + 1, matches_.size()), Role::DimText);
-    }
-
     void drawToolbar(const Model& model) {
-        drawSearch(model);
+        if (search_.draw(model)) {
+            irMarks_.reset();
+            if (const std::optional<size_t> line = search_.currentLine())
+                moveTo(model, *line);
+        }
         if (model.functions.size() > 1) {
-            std::vector<std::string> names;
-            for (const ir::FunctionId function : model.functions)
-                names.emplace_back(dxil::unmangled(model.shader->module.nameOf(function)));
             sameLineOrWrap();
             if (size_t chosen = std::ranges::find(model.functions, function_) - model.functions.begin();
-                dropdown("Function\t", chosen, names))
-                moveTo(model, model.blockLines.at(model.shader->module[model.functions[chosen]].blocks.front()) - 1);
+                dropdown("Function\t", chosen, model.functionNames))
+                moveTo(model, model.headerLineOf(model.functions[chosen]));
         }
         sameLineOrWrap();
         toggle("Raw IR", options.isRaw);
@@ -205,19 +181,26 @@ private:
         });
     }
 
-    void drawIr(const Model& model, const Frame& frame) {
-        std::map<size_t, Color> marks = focus_.irMarks;
-        if (!matches_.empty())
-            marks[matches_[match_]] = kMatchMark.faded(2);
-        for (const size_t line : matches_)
-            marks.try_emplace(line, kMatchMark);
-        if (!hovered_.asInstruction())
+    const std::map<size_t, Color>& irMarks() {
+        if (irMarks_)
+            return *irMarks_;
+        std::map<size_t, Color>& marks = irMarks_.emplace(focus_.irMarks);
+        search_.addMarks(marks);
+        if (marksIr(hovered_))
             marks.insert(hoverFocus_.irMarks.begin(), hoverFocus_.irMarks.end());
+        return marks;
+    }
+
+    void drawIr(const Model& model, const Frame& frame) {
         const float share = beside_ == Beside::Nothing ? 0 : beside_ == Beside::Graph ? 0.6F : 0.5F;
         Subject pointedAt;
         const std::optional<size_t> clicked =
-            listing({"ir", model.lines.size(), model.widestLine, std::floor(ImGui::GetContentRegionAvail().x * share),
-                     irReveal_, &marks},
+            listing({.name = "ir",
+                     .lineCount = model.lines.size(),
+                     .widestLine = model.widestLine,
+                     .width = std::floor(ImGui::GetContentRegionAvail().x * share),
+                     .reveal = irReveal_,
+                     .marks = &irMarks()},
                     [&](size_t number, Rect rect) {
                         const CodeLine& line = model.lines[number];
                         if (const Subject subject = drawIrLine(model, line, rect))
@@ -259,15 +242,19 @@ private:
                 marks[place->second - 1] = color;
         const auto reveal =
             revealsBeside_ && source_.second > 0 ? std::optional<size_t>(source_.second - 1) : std::nullopt;
-        const auto clicked =
-            listing({"hlsl", lines.size(), widestOf(lines), 0, reveal, &marks}, [&](size_t line, Rect rect) {
-                const SourceKey place(file, line + 1);
-                if (model.linesBySource.contains(place))
-                    fillRect({rect.x - px(6), rect.y, px(2), rect.height}, soft(Role::Accent));
-                drawCode({rect.x, rect.y}, lines[line], Language::Hlsl);
-                if (isPointingAt(rect))
-                    frame.request(Hover{subjectOf(place)});
-            });
+        const Listing source{.name = "hlsl",
+                             .lineCount = lines.size(),
+                             .widestLine = model.widestSourceLines[file],
+                             .reveal = reveal,
+                             .marks = &marks};
+        const auto clicked = listing(source, [&](size_t line, Rect rect) {
+            const SourceKey place(file, line + 1);
+            if (model.linesBySource.contains(place))
+                fillRect({rect.x - px(6), rect.y, px(2), rect.height}, soft(Role::Accent));
+            drawCode({rect.x, rect.y}, lines[line], Language::Hlsl);
+            if (isPointingAt(rect))
+                frame.request(Hover{subjectOf(place)});
+        });
         if (const SourceKey place(file, clicked.value_or(0) + 1); clicked)
             frame.request(Select{subjectOf(place), explainSourceLine(model, place)});
     }
@@ -282,27 +269,36 @@ private:
     static void drawSpirv(const Model& model) {
         if (!model.spirvProblem.empty())
             return emptyState("It has no SPIR-V form", model.spirvProblem);
-        listing({"spirv", model.spirv.size(), widestOf(model.spirv)},
+        listing({.name = "spirv", .lineCount = model.spirv.size(), .widestLine = model.widestSpirvLine},
                 [&](size_t line, Rect rect) { drawCode({rect.x, rect.y}, model.spirv[line], Language::Spirv); });
     }
 
     void drawDetails(const Model& model, const Frame& frame) override {
-        constexpr size_t kMostLinks = 24;
         if (frame.modelVersion != modelVersion_)
             return;
-        for (const auto& [title, color] :
-             {std::pair("Operands", kDefinitionMark), {"Uses", kUseMark}, {"Instructions", kRelatedMark}}) {
-            size_t count = 0;
-            for (const auto& [number, mark] : focus_.irMarks) {
-                const CodeLine& line = model.lines[number];
-                if (mark != color || !line.instruction || count == kMostLinks)
-                    continue;
-                if (count == 0)
-                    heading(title);
-                if (listItem(text("{} {}\t{}", title, count, llvm::StringRef(line.text).trim().str()), false))
-                    frame.request(ShowInstruction{line.instruction});
-                nameLastItem(text("{}/{}", title, count++));
-            }
+        if (selected_.asInstruction()) {
+            drawLinks(model, frame, "Operands", kDefinitionMark);
+            drawLinks(model, frame, "Uses", kUseMark);
+        } else {
+            drawLinks(model, frame, "Instructions", kRelatedMark);
+        }
+    }
+
+    /// To the first instructions that the selection marks in one colour.
+    void drawLinks(const Model& model, const Frame& frame, std::string_view title, Color color) const {
+        constexpr size_t kMostLinks = 24;
+        size_t count = 0;
+        for (const auto& [number, mark] : focus_.irMarks) {
+            const CodeLine& line = model.lines[number];
+            if (mark != color || !line.instruction)
+                continue;
+            if (count == 0)
+                heading(title);
+            if (listItem(text("{} {}\t{}", title, count, llvm::StringRef(line.text).trim().str()), false))
+                frame.request(ShowInstruction{line.instruction});
+            nameLastItem(text("{}/{}", title, count));
+            if (++count == kMostLinks)
+                return;
         }
     }
 
@@ -319,10 +315,10 @@ private:
     SourceKey source_;  ///< the file in sight, and the line to scroll to
     std::optional<size_t> irReveal_;
     bool revealsBeside_ = false;
-    std::string search_;
-    std::vector<size_t> matches_;
-    size_t match_ = 0;
-    bool keepsSearching_ = false;
+    Search search_;
+    /// Those of the selection, the search and the hover. There can be one for each line, so they last until one
+    /// changes.
+    std::optional<std::map<size_t, Color>> irMarks_;
 };
 
 }  // namespace

@@ -23,6 +23,11 @@ using raytracing::TableKind;
 /// The two lines of controls between the records and the tables, and the tables' margins.
 constexpr float kRayControlsHeight = 80;
 
+// DXR reads only the low bits of these indices.
+constexpr uint32_t kMost4Bits = 0xF;
+constexpr uint32_t kMost16Bits = 0xFFFF;
+constexpr uint32_t kMost24Bits = 0xFFFFFF;
+
 TableRow dumpRow(const RecordsModel& model, size_t row) {
     const DumpRow place = model.dumpRows[row];
     const raytracing::DumpedRecord& record = model.dump.records[place.record];
@@ -114,28 +119,25 @@ private:
 
     void drawRayControls(const RecordsModel& model) {
         if (!model.callSites.empty()) {
-            std::vector<std::string> labels;
-            for (const raytracing::CallSite& site : model.callSites)
-                labels.push_back(site.label());
-            const bool isUnset = !callSite_ || *callSite_ >= labels.size();
+            const bool isUnset = !callSite_ || *callSite_ >= model.callSites.size();
             if (isUnset)
                 callSite_ = 0;
-            if (dropdown("Call", *callSite_, labels) || isUnset)
+            if (dropdown("Call", *callSite_, model.callLabels) || isUnset)
                 ray_ = model.callSites[*callSite_].applyTo(ray_);
             sameLineOrWrap();
         }
-        stepper("Miss", ray_.missIndex, 0, 0xFFFF);
+        stepper("Miss", ray_.missIndex, 0, kMost16Bits);
         if (!model.tables[TableKind::Callable].entries.empty()) {
             sameLineOrWrap();
             stepper("Callable", ray_.callableIndex, 0, UINT32_MAX);
         }
-        stepper("Contribution", ray_.rayContribution, 0, 0xF);
+        stepper("Contribution", ray_.rayContribution, 0, kMost4Bits);
         sameLineOrWrap();
-        stepper("Multiplier", ray_.multiplier, 0, 0xF);
+        stepper("Multiplier", ray_.multiplier, 0, kMost4Bits);
         sameLineOrWrap();
-        stepper("Geometry", ray_.geometry, 0, 0xFFFFFF);
+        stepper("Geometry", ray_.geometry, 0, kMost24Bits);
         sameLineOrWrap();
-        stepper("Instance", ray_.instanceContribution, 0, 0xFFFFFF);
+        stepper("Instance", ray_.instanceContribution, 0, kMost24Bits);
         tooltip("The instance's InstanceContributionToHitGroupIndex.");
     }
 

@@ -27,6 +27,7 @@ public:
 
     void addFunction(ir::FunctionId function) {
         model_.functions.push_back(function);
+        model_.functionNames.emplace_back(dxil::unmangled(module_.nameOf(function)));
         const std::string header = isRaw_ ? printer_.functionHeader(function) : readableHeader(function);
         model_.lines.push_back({.text = header + " {", .function = function});
         for (const ir::BlockId block : module_[function].blocks) {
@@ -185,9 +186,18 @@ private:
     llvm::DenseMap<ir::FunctionId, const dxil::EntryPoint*> entries_;
 };
 
+size_t widestOf(const std::vector<std::string>& lines) {
+    size_t widest = 0;
+    for (const std::string& line : lines)
+        widest = std::max(widest, line.size());
+    return widest;
+}
+
 void addSources(Model& model, const dxil::Shader& original) {
     const auto pdb = original.container.find("ILDB") ? std::nullopt : input::findPdb(original);
     model.sources = dxil::mapSources(original, pdb ? pdb->container : original.container);
+    for (const dxil::SourceFile& file : model.sources.files)
+        model.widestSourceLines.push_back(widestOf(file.lines));
     for (const auto [number, line] : llvm::enumerate(model.lines))
         for (const dxil::SourceLocation& location : model.sources.locations.lookup(line.instruction))
             if (std::vector<size_t>& numbers = model.linesBySource[{location.file, location.line}];
@@ -225,6 +235,7 @@ void addSpirv(Model& model, const dxil::EntryPoint* entry) {
     spvtools::SpirvTools(SPV_ENV_VULKAN_1_3).Disassemble(translation->words, &listing);
     for (const llvm::StringRef line : llvm::split(listing, '\n'))
         model.spirv.push_back(line.str());
+    model.widestSpirvLine = widestOf(model.spirv);
 }
 
 Explanation explainInstruction(const Model& model, ir::ValueId id) {

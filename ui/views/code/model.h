@@ -25,18 +25,26 @@ struct Model {
     const dxil::Shader* shader;
     ir::Printer printer;
     std::vector<CodeLine> lines;
-    size_t widestLine = 0;
+    size_t widestLine = 0;  ///< in characters, like the other widths
     llvm::DenseMap<ir::ValueId, size_t> instructionLines;
     llvm::DenseMap<ir::BlockId, size_t> blockLines;
-    std::vector<ir::FunctionId> functions;  ///< those that are defined
-    llvm::StringMap<Subject> names;         ///< the semantics and resources as the lines spell them
+    std::vector<ir::FunctionId> functions;   ///< those that are defined
+    std::vector<std::string> functionNames;  ///< theirs, unmangled
+    llvm::StringMap<Subject> names;          ///< the semantics and resources as the lines spell them
 
     dxil::SourceMap sources;
+    std::vector<size_t> widestSourceLines;  ///< by file
     /// The lines of `lines` that each HLSL line became, with those inlined from the functions that it calls.
     std::map<SourceKey, std::vector<size_t>> linesBySource;
 
     std::vector<std::string> spirv;
+    size_t widestSpirvLine = 0;
     std::string spirvProblem;
+
+    /// The line that starts the definition of one of `functions`.
+    size_t headerLineOf(ir::FunctionId function) const {
+        return blockLines.at(shader->module[function].blocks.front()) - 1;
+    }
 };
 
 /// `original` is the shader before any patch, which still has its debug information. With `isRaw` the lines are DXC's;

@@ -59,6 +59,8 @@ Expected<RecordsModel> buildRecordsModel(const Scene& scene, const RecordsOption
         DXLENS_ASSIGN(model.tables, layOutTables(model.state));
     }
     model.callSites = callSitesOf(model.state);
+    for (const CallSite& site : model.callSites)
+        model.callLabels.push_back(site.label());
     if (options.dump)
         addDump(model, *options.dump, options.dumpedTable);
     model.sentence = sentenceFor(model);

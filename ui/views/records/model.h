@@ -31,6 +31,7 @@ struct RecordsModel {
     raytracing::StateObject state;
     raytracing::ShaderTables tables;
     std::vector<raytracing::CallSite> callSites;
+    std::vector<std::string> callLabels;  ///< one for each call site
     raytracing::TableDump dump;
     std::vector<DumpRow> dumpRows;
     std::string sentence;

@@ -207,7 +207,8 @@ private:
         const bool isSet = state_.has(cell);
         const bool differs = options_.baseline && options_.baseline->has(cell) != isSet;
         const bool isDense = std::min(rect.width, rect.height) < kDenseCell;
-        Box box{.rect = rect.inset(isDense ? 0.5F : 1), .fill = Role::Cell, .radius = 2};
+        // Thousands of dense cells can be in sight, and round corners take many times the triangles.
+        Box box{.rect = rect.inset(isDense ? 0.5F : 1), .fill = Role::Cell, .radius = isDense ? 0.0F : 2.0F};
         std::string note;
         if (differs && isSet) {
             box.fill = options_.added.soft();
