@@ -3,6 +3,7 @@
 #include "tests/support/data.h"
 #include "ui/export/raster.h"
 #include "ui/export/svg.h"
+#include "ui/picture/flow.h"
 #include "ui/picture/hue_table.h"
 #include "ui/widgets/syntax.h"
 
@@ -76,6 +77,14 @@ TEST(Labels, GiveWayToTheShortTextThenToAnEllipsis) {
     ASSERT_EQ(picture.shapes().size(), 2U);
     EXPECT_EQ(std::get<Label>(picture.shapes()[0]).text, "np");
     EXPECT_EQ(std::get<Label>(picture.shapes()[1]).text, "éé…");
+}
+
+TEST(Flow, WrapsAndKeepsToItsWidth) {
+    Flow flow({10, 0, 100, 20}, {4, 2});
+    EXPECT_EQ(flow.take(50), (Rect{10, 0, 50, 20}));
+    EXPECT_EQ(flow.take(46), (Rect{64, 0, 46, 20}));
+    EXPECT_EQ(flow.take(300), (Rect{10, 22, 100, 20}));
+    EXPECT_EQ(flow.bottom(), 42);
 }
 
 TEST(Regions, MoveWithTheirPictureAndTheLastOneWins) {

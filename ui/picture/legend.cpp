@@ -1,6 +1,6 @@
 #include "ui/picture/legend.h"
 
-#include <algorithm>
+#include "ui/picture/flow.h"
 
 namespace dxlens::ui {
 namespace {
@@ -16,7 +16,10 @@ void addMark(Picture& picture, const LegendItem& item, Rect rect) {
     case Outline: return picture.add(Box{.rect = rect, .border = color, .radius = 3, .borderWidth = 1.5F});
     case Line:
     case DashedLine:
-        return picture.add(ui::Line{{rect.leftMiddle(), rect.rightMiddle()}, color, 2, item.mark == DashedLine});
+        return picture.add(ui::Line{.points = {rect.leftMiddle(), rect.rightMiddle()},
+                                    .color = color,
+                                    .width = 2,
+                                    .isDashed = item.mark == DashedLine});
     }
 }
 
@@ -27,14 +30,12 @@ Picture layOutLegend(std::span<const LegendItem> items, float width) {
     constexpr float kMark = 18;
     constexpr float kTextStart = kMark + 6;
     Picture picture;
-    Point at;
+    Flow flow({0, 0, width, kRow}, {16, 0});
     for (const LegendItem& item : items) {
-        const float textRoom = std::min(textWidth(item.text, Font::Small), width - kTextStart);
-        if (at.x > 0 && at.x + kTextStart + textRoom > width)
-            at = {0, at.y + kRow};
-        addMark(picture, item, {at.x, at.y + 4, kMark, kRow - 8});
-        picture.add(Label{{at.x + kTextStart, at.y, textRoom, kRow}, item.text, Font::Small, Role::DimText});
-        at.x += kTextStart + textRoom + 16;
+        const Rect rect = flow.take(kTextStart + textWidth(item.text, Font::Small));
+        addMark(picture, item, {rect.x, rect.y + 4, kMark, kRow - 8});
+        picture.add(
+            Label{{rect.x + kTextStart, rect.y, rect.width - kTextStart, kRow}, item.text, Font::Small, Role::DimText});
     }
     return picture;
 }

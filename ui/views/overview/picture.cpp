@@ -1,3 +1,4 @@
+#include "ui/picture/flow.h"
 #include "ui/views/overview/model.h"
 
 #include <algorithm>
@@ -10,24 +11,9 @@ namespace {
 using dxil::Resource;
 
 constexpr float kGap = 8;
+constexpr Size kGaps = {kGap, kGap};
+constexpr float kCardHeight = 54;
 constexpr size_t kMostParts = 24;
-
-/// Places items from left to right, and wraps.
-struct Flow {
-    float left;
-    float width;
-    Point at;
-    float lineHeight;
-
-    Rect next(float itemWidth) {
-        itemWidth = std::min(itemWidth, width - left);
-        if (at.x > left && at.x + itemWidth > width)
-            at = {left, at.y + lineHeight + kGap};
-        const Rect rect = {at.x, at.y, itemWidth, lineHeight};
-        at.x += itemWidth + kGap;
-        return rect;
-    }
-};
 
 /// Gives where the section's contents start.
 float addHeading(Picture& picture, std::string_view title, std::string_view note, float width) {
@@ -39,18 +25,18 @@ float addHeading(Picture& picture, std::string_view title, std::string_view note
 }
 
 void addCards(Picture& picture, const Model& model, float width) {
-    Flow flow = {0, width, {}, 54};
+    Flow flow({0, 0, width, kCardHeight}, kGaps);
     for (const Card& card : model.cards) {
         const Rect rect =
-            flow.next(std::max(textWidth(card.name, Font::Small), textWidth(card.value, Font::Title)) + 32);
+            flow.take(std::max(textWidth(card.name, Font::Small), textWidth(card.value, Font::Title)) + 32);
         picture.add(Box{.rect = rect, .fill = Role::Panel, .border = Role::Border, .radius = 7});
         picture.add(Label{{rect.x + 14, rect.y + 7, rect.width - 18, 16}, card.name, Font::Small, Role::DimText});
         picture.add(Label{{rect.x + 14, rect.y + 24, rect.width - 18, 22}, card.value, Font::Title, card.color});
         picture.add(Region{.name = "card/" + card.name, .rect = rect, .explain = [&card] { return card.explanation; }});
     }
     const std::string features = model.features.empty() ? "none" : listed(model.features);
-    const float rest = width - flow.at.x;
-    Rect rect = flow.next(rest >= 170 ? rest : width);
+    constexpr float kNarrowestFeatures = 170;
+    Rect rect = flow.take(flow.leftOnLine() >= kNarrowestFeatures ? flow.leftOnLine() : width);
     Picture words;
     const float height = words.addParagraph({}, rect.width - 24, features, Font::Body,
                                             model.features.empty() ? Role::DimText : Role::Text);
@@ -114,7 +100,7 @@ void addRegisterRow(Picture& picture, const dxil::Shader& shader, std::vector<si
         const char letter = registerLetter(resource.resourceClass());
         if (resource.lowerBound > nextFree && resource.lowerBound != Resource::kUnassigned) {
             const std::string free = rangeText(letter, nextFree, resource.lowerBound - nextFree);
-            const Rect gap = flow.next(textWidth(free, Font::Small) + 16);
+            const Rect gap = flow.take(textWidth(free, Font::Small) + 16);
             picture.add(Box{.rect = gap, .border = Role::FaintText, .isDashed = true});
             picture.add(Label{gap, free, Font::Small, Role::FaintText, Align::Center});
         }
@@ -122,7 +108,7 @@ void addRegisterRow(Picture& picture, const dxil::Shader& shader, std::vector<si
         const std::string name = resource.displayName();
         const std::string detail =
             text("{} · {}", rangeText(letter, resource.lowerBound, resource.count), resource.shape.hlslName());
-        const Rect rect = flow.next(std::max(textWidth(name), textWidth(detail, Font::Small)) + 20);
+        const Rect rect = flow.take(std::max(textWidth(name), textWidth(detail, Font::Small)) + 20);
         picture.addBlock(rect, hueOf(name), name, detail);
         picture.add(Region{"resource/" + name, rect, Subject::resource(name),
                            [&shader, position] { return explainResource(shader, position); }});
@@ -131,6 +117,7 @@ void addRegisterRow(Picture& picture, const dxil::Shader& shader, std::vector<si
 
 void addResources(Picture& picture, const dxil::Shader& shader, float width) {
     constexpr float kCaption = 112;
+    constexpr float kRowHeight = 40;
     constexpr std::array kClasses = {"SRV", "UAV", "CBV", "Sampler"};
     std::map<std::pair<uint32_t, dxil::ResourceClass>, std::vector<size_t>> rows;
     for (const auto [position, resource] : llvm::enumerate(shader.resources))
@@ -139,21 +126,21 @@ void addResources(Picture& picture, const dxil::Shader& shader, float width) {
     std::optional<uint32_t> lastSpace;
     for (const auto& [key, positions] : rows) {
         const auto [space, resourceClass] = key;
-        Flow flow = {kCaption, width, {kCaption, top}, 38};
+        Flow flow({kCaption, top, width - kCaption, kRowHeight}, kGaps);
         if (std::exchange(lastSpace, space) != space)
-            picture.add(Label{{0, top, 56, flow.lineHeight},
+            picture.add(Label{{0, top, 56, kRowHeight},
                               space == Resource::kUnassigned ? "space ?" : text("space {}", space),
                               Font::Small,
                               Role::Text,
                               Align::Left,
                               std::to_string(space)});
-        picture.add(Label{{56, top, kCaption - 56 - kGap, flow.lineHeight},
+        picture.add(Label{{56, top, kCaption - 56 - kGap, kRowHeight},
                           kClasses[static_cast<size_t>(resourceClass)],
                           Font::Small,
                           Role::DimText,
                           Align::Right});
         addRegisterRow(picture, shader, positions, flow);
-        top = flow.at.y + flow.lineHeight + 6;
+        top = flow.bottom() + 6;
     }
 }
 

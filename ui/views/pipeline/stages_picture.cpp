@@ -1,6 +1,7 @@
 #include "core/signature/packer.h"
 #include "core/signature/wording.h"
 #include "core/support/files.h"
+#include "ui/picture/flow.h"
 #include "ui/views/pipeline/pictures.h"
 
 #include <algorithm>
@@ -239,21 +240,20 @@ private:
     }
 
     float drawExports(Picture& picture, size_t index, float left, float width) const {
-        Point at = {left + 2 * kPadding, kHeaderHeight + kPadding};
+        Flow flow({left + 2 * kPadding, kHeaderHeight + kPadding, width - 3 * kPadding, kChipHeight},
+                  {3 * kPadding, kPadding});
         for (const dxil::EntryPoint& entry : shaderAt(index).entries) {
             const std::string_view kind = dxil::abbreviationOf(entry.stage);
             const float kindWidth = textWidth(kind, Font::Tiny) + 5;
             const float nameWidth = std::min(textWidth(entry.name, Font::Small) + 16, width / 2);
-            if (at.x + kindWidth + nameWidth > left + width - kPadding)
-                at = {left + 2 * kPadding, at.y + kChipHeight + kPadding};
+            const Rect at = flow.take(kindWidth + nameWidth);
             picture.add(Label{{at.x, at.y, kindWidth, kChipHeight}, std::string(kind), Font::Tiny, Role::DimText});
             const Rect chip = {at.x + kindWidth, at.y, nameWidth, kChipHeight};
             drawBlock(picture, {"LIB/" + entry.name, chip, Subject::exported(entry.name)}, explainExport(entry),
                       model_.findingsAbout(entry.name, index));
             picture.add(Label{chip, entry.name, Font::Small, Role::Text, Align::Center});
-            at.x += kindWidth + nameWidth + 3 * kPadding;
         }
-        return at.y + kChipHeight + kPadding;
+        return flow.bottom() + kPadding;
     }
 
     /// Gives the grid's bottom.

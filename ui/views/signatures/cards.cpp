@@ -151,14 +151,14 @@ void addSavedRows(Picture& picture, const Card& card, const GridFrame& frame) {
 }
 
 void addUnplaced(Picture& picture, std::span<const Placed> elements, Point topLeft, float width) {
-    ChipFlow flow({topLeft.x, topLeft.y + 6}, width);
+    Flow flow = chipFlow({topLeft.x, topLeft.y + 6}, width);
     for (const Placed& placed : elements) {
         if (placed.location().isAllocated())
             continue;
         const std::string name = placed.element().displayName();
         const bool needsCells = takesCells(interpretationOf(placed.element().kind, placed.sheet.analysis.site.point));
         const Color color = needsCells ? Color(Role::Error) : hueOf(name);
-        const Rect chip = flow.take(name);
+        const Rect chip = flow.take(chipWidth(name));
         picture.add(Box{.rect = chip, .fill = color.faint(), .border = color, .radius = 4, .isDashed = true});
         picture.add(Label{chip, name, Font::Small, Role::Text, Align::Center});
         picture.add(placed.region(chip));

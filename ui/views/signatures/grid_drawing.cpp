@@ -14,6 +14,7 @@ using dxil::SignatureElement;
 using signature::Location;
 
 constexpr float kCellGap = 1.5F;
+constexpr float kChipGap = 5;
 constexpr float kBlockRadius = 4;
 constexpr int32_t kColumns = dxil::kSignatureColumns;
 
@@ -207,15 +208,12 @@ void addRowModes(Picture& picture, const GridFrame& frame, std::span<const Place
     }
 }
 
-Rect ChipFlow::take(std::string_view characters) {
-    constexpr float kGap = 5;
-    const float width = std::min(textWidth(characters, Font::Small) + 16, width_);
-    if (next_.x + width > topLeft_.x + width_)
-        next_ = {topLeft_.x, next_.y + kChipHeight + kGap};
-    const Rect chip = {next_.x, next_.y, width, kChipHeight};
-    next_.x += width + kGap;
-    bottom_ = chip.bottom();
-    return chip;
+Flow chipFlow(Point topLeft, float width) {
+    return {{topLeft.x, topLeft.y, width, kChipHeight}, {kChipGap, kChipGap}};
+}
+
+float chipWidth(std::string_view name) {
+    return textWidth(name, Font::Small) + 16;
 }
 
 }  // namespace dxlens::ui::signatures

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "ui/picture/flow.h"
 #include "ui/picture/picture.h"
 #include "ui/views/signatures/model.h"
 
@@ -48,19 +49,8 @@ void addElement(Picture& picture, const GridFrame& frame, const Placed& placed);
 /// To the right of the grid.
 void addRowModes(Picture& picture, const GridFrame& frame, std::span<const Placed> placed);
 
-/// Lays small rectangles out like words.
-class ChipFlow {
-public:
-    ChipFlow(Point topLeft, float width) : topLeft_(topLeft), width_(width), next_(topLeft) {}
-
-    Rect take(std::string_view characters);
-    float bottom() const { return bottom_; }
-
-private:
-    Point topLeft_;
-    float width_;
-    Point next_;
-    float bottom_ = topLeft_.y;
-};
+/// Chips are elements outside a grid, laid out like words.
+Flow chipFlow(Point topLeft, float width);
+float chipWidth(std::string_view name);
 
 }  // namespace dxlens::ui::signatures

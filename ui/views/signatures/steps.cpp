@@ -22,12 +22,12 @@ Placed placedBy(const Walk& walk, size_t step) {
 
 /// Gives its bottom.
 float addQueue(Picture& picture, const Walk& walk, size_t current, float width) {
-    ChipFlow flow({1, 1}, width - 2);
+    Flow flow = chipFlow({1, 1}, width - 2);
     for (size_t step = 0; step < walk.steps.size(); ++step) {
         const Placed placed = placedBy(walk, step);
         const std::string name = placed.element().displayName();
         const Color hue = hueOf(name);
-        const Rect chip = flow.take(name);
+        const Rect chip = flow.take(chipWidth(name));
         const bool isWaiting = step > current;
         picture.add(Box{.rect = chip,
                         .fill = isWaiting         ? Color()

@@ -1,5 +1,6 @@
 #include "core/support/text.h"
 #include "core/urb/explain.h"
+#include "ui/picture/flow.h"
 #include "ui/views/urb/pictures.h"
 
 #include <algorithm>
@@ -61,29 +62,21 @@ Picture stageColumn(const urb::Chain& chain, size_t index, const Display& displa
                       Font::Small, Role::DimText, Align::Right});
     float y = kTitleHeight;
     for (const ChipLine& line : kLines) {
-        float x = kKindWidth;
+        Flow flow({kKindWidth, y, width - kKindWidth, kChipHeight}, {});
         for (size_t position = 0; position < messages.size(); ++position) {
             const urb::Message& message = messages[position];
             if ((message.isWrite() ? MessageKind::Write : message.kind) != line.kind)
                 continue;
-            const float chipWidth =
-                std::min(textWidth(message.toText(), Font::SmallMono) + 2 * kChipMargin, width - kKindWidth);
-            if (x == kKindWidth) {
-                picture.add(
-                    Label{{0, y, kKindWidth, kChipHeight}, std::string(line.title), Font::Small, Role::DimText});
-            } else if (x + chipWidth > width) {
-                x = kKindWidth;
-                y += kChipHeight;
-            }
-            const Rect rect{x, y, chipWidth, kChipHeight};
+            const Rect rect = flow.take(textWidth(message.toText(), Font::SmallMono) + 2 * kChipMargin);
             addChip(picture, rect.inset(1.5F), message);
             picture.add(Region{text("{}/{}", name, position), rect, messageSubject(index, position, display),
                                [&chain, &stage, &message] { return explainMessage(chain, stage, message); },
                                subjectsTouched(chain, message)});
-            x += chipWidth;
         }
-        if (x > kKindWidth)
-            y += kChipHeight + 2;
+        if (flow.bottom() > y) {
+            picture.add(Label{{0, y, kKindWidth, kChipHeight}, std::string(line.title), Font::Small, Role::DimText});
+            y = flow.bottom() + 2;
+        }
     }
     return picture;
 }
