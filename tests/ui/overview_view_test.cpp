@@ -22,6 +22,12 @@ TEST(OverviewView, ExplainsCardsPartsAndResources) {
     EXPECT_EQ(window.selected(), ui::Subject::resource("lightmap"));
 }
 
+TEST(OverviewView, NamesOnlyTheFirstUsersOfAResource) {
+    Window window({"large/materials_x1.lib.dxil"}, "overview");
+    window.click("resource/maps");
+    EXPECT_THAT(window.inspector(), HasSubstr(" and 93 more\n"));
+}
+
 TEST(OverviewView, SaysWhyAVariableIsWhereItIs) {
     Window window({"overview/layouts.ps.dxil"}, "overview");
     window.click("buffer/Scene/padding at 24");

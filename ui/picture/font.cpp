@@ -63,6 +63,10 @@ float textWidth(std::string_view characters, Font font) {
     return ems * emSize(font);
 }
 
+Font smallFontFor(std::string_view characters, float width) {
+    return textWidth(characters, Font::Small) <= width ? Font::Small : Font::Tiny;
+}
+
 std::string elided(std::string_view characters, float width, Font font) {
     constexpr float kRounding = 0.05F;
     if (textWidth(characters, font) <= width + kRounding)

@@ -26,6 +26,8 @@ float glyphHeight(Font font);
 float lineHeight(Font font);
 /// From the fonts' own metrics, so a layout needs no ImGui and is the same on screen and in an export.
 float textWidth(std::string_view characters, Font font = Font::Body);
+/// Font::Small, or Font::Tiny where the text would be too wide in that.
+Font smallFontFor(std::string_view characters, float width);
 /// The text, cut short with an ellipsis if it is too wide; empty if not one character fits.
 std::string elided(std::string_view characters, float width, Font font = Font::Body);
 

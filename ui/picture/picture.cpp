@@ -146,7 +146,7 @@ void Picture::addBlock(Rect rect, Color color, std::string_view name, std::strin
             font = smaller;
     if (glyphHeight(font) > inner.height + 1)
         return;
-    const Font detailFont = textWidth(detail, Font::Small) > inner.width ? Font::Tiny : Font::Small;
+    const Font detailFont = smallFontFor(detail, inner.width);
     if (const float both = lineHeight(font) + glyphHeight(detailFont); !detail.empty() && both + 2 <= inner.height) {
         inner = {inner.x, inner.center().y - both / 2, inner.width, lineHeight(font)};
         add(Label{.rect = {inner.x, inner.bottom() - 1, inner.width, glyphHeight(detailFont)},

@@ -7,6 +7,7 @@
 #include "ui/picture/subject.h"
 
 #include <array>
+#include <optional>
 #include <variant>
 
 // A picture is plain data that knows nothing of ImGui: one canvas widget draws it, and the same shapes are exported
@@ -55,7 +56,7 @@ struct Region {
     Subject subject;  ///< Subject::other(name) if left out
     Explainer explain;
     std::vector<Subject> litBy;  ///< it is also outlined while one of these is hovered or selected
-    uint64_t tag = 0;            ///< the view's own, for telling which region was clicked
+    std::optional<size_t> tag;   ///< the view's own, for telling which region was clicked
 };
 
 /// The points of a smooth wire that leaves `from` and reaches `to` horizontally, or vertically.

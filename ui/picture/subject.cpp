@@ -23,4 +23,10 @@ Subject Subject::semantic(const dxil::SignatureElement& element) {
             element.indices.empty() ? 0 : element.indices.front()};
 }
 
+std::string withoutSvPrefix(std::string_view semantic) {
+    llvm::StringRef stem = semantic;
+    stem.consume_front_insensitive("SV_");
+    return stem.str();
+}
+
 }  // namespace dxlens::ui

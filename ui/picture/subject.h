@@ -40,6 +40,9 @@ struct Subject {
     friend bool operator==(const Subject&, const Subject&) = default;
 };
 
+/// "Position" for "SV_Position", for where room is short. Other names stay as they are.
+std::string withoutSvPrefix(std::string_view semantic);
+
 /// Builds the answer to "why?" when it is first wanted. It may capture the view's model and scene by reference.
 using Explainer = std::function<Explanation()>;
 

@@ -82,8 +82,8 @@ private:
             canvas(frame, "pipeline", [&](Size room) { return layOutPipeline(model, room); },
                    {.leaveBelow = rows == 0 ? 0 : kTableRowHeight * static_cast<float>(rows + 1) + 12,
                     .reveal = std::exchange(toReveal_, {})});
-        if (events.doubleClicked && events.doubleClicked->tag != 0)
-            frame.request(Activate{events.doubleClicked->tag - 1});
+        if (events.doubleClicked && events.doubleClicked->tag)
+            frame.request(Activate{*events.doubleClicked->tag});
         if (rows > 0)
             drawFindings(model, frame);
     }

@@ -1,5 +1,6 @@
 #include "core/gpu/png.h"
 #include "core/scenario/file.h"
+#include "core/viewid/storage.h"
 #include "ui/view.h"
 #include "ui/views/run/input_editor.h"
 #include "ui/views/run/outputs.h"
@@ -55,7 +56,7 @@ private:
     using TileKey = std::tuple<uint64_t, std::string, ImageChoice, uint32_t>;
 
     void draw(const RunModel& model, const Frame& frame) override {
-        if (std::exchange(version_, frame.modelVersion) != version_)
+        if (std::exchange(version_, frame.modelVersion) != frame.modelVersion)
             adopt(model, frame);
         if (model.report && model.report->passed() && !model.report->isEmpty())
             summary(report::verdictOf(*model.report, model.scenario()));
@@ -90,13 +91,10 @@ private:
 
     void drawDetails(const RunModel& model, const Frame& frame) override {
         const std::vector<scenario::InputGroup>& groups = model.use.inputs;
-        const auto* work = std::get_if<scenario::Draw>(&model.scenario().work);
         heading("Scenario");
-
         if (!model.scenario().description.empty())
             paragraph(model.scenario().description, Role::DimText);
-
-        if (work)
+        if (std::holds_alternative<scenario::Draw>(model.scenario().work))
             editDraw(model, frame);
         if (groups.empty())
             return;
@@ -262,7 +260,7 @@ private:
             dropdown("Mesh", mesh->shape, {"screen", "grid", "sphere", "torus"});
             stepper("Cells", mesh->detail, 1, 256);
         }
-        stepper("Views", views, 1, 4);
+        stepper("Views", views, 1, viewid::kMaxViews);
         if (mesh == old.mesh && views == old.views)
             return;
         scenario::Scenario edited = editor_.latest(model.use);

@@ -58,9 +58,7 @@ std::string describeDraft(const Model& model) {
 
 /// The position that a region's tag stands for, if the region was clicked and its name has this prefix.
 std::optional<size_t> clickedPosition(const CanvasEvents& events, std::string_view prefix) {
-    if (!events.clicked || events.clicked->tag == 0 || !events.clicked->name.starts_with(prefix))
-        return std::nullopt;
-    return events.clicked->tag - 1;
+    return events.clicked && events.clicked->name.starts_with(prefix) ? events.clicked->tag : std::nullopt;
 }
 
 class SignaturesView final : public ModelView<Model, Options> {

@@ -4,6 +4,7 @@
 #include "ui/views/views.h"
 #include "ui/widgets/canvas.h"
 #include "ui/widgets/controls.h"
+#include "ui/widgets/text.h"
 
 #include <algorithm>
 #include <llvm/ADT/Hashing.h>

@@ -102,12 +102,12 @@ private:
     }
 
     void drawEdge(const Edge& edge, std::vector<Point> points) {
-        picture_.add(Line{std::move(points),
-                          edge.color,
-                          1.5F,
-                          rankOf_[edge.to] <= rankOf_[edge.from],
-                          true,
-                          {Subject::other("block", edge.from.index), Subject::other("block", edge.to.index)}});
+        picture_.add(Line{.points = std::move(points),
+                          .color = edge.color,
+                          .width = 1.5F,
+                          .isDashed = rankOf_[edge.to] <= rankOf_[edge.from],
+                          .hasArrow = true,
+                          .litBy = {Subject::other("block", edge.from.index), Subject::other("block", edge.to.index)}});
     }
 
     void drawBlock(ir::BlockId block, bool isCurrent) {

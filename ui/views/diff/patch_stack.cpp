@@ -2,6 +2,7 @@
 
 #include "core/support/files.h"
 #include "core/support/output_files.h"
+#include "core/viewid/storage.h"
 #include "ui/widgets/controls.h"
 #include "ui/widgets/text.h"
 
@@ -11,7 +12,6 @@
 namespace dxlens::ui::comparison {
 namespace {
 
-constexpr uint32_t kLastView = 3;
 constexpr size_t kMostListedEdits = 12;
 
 template <class Predicate>
@@ -89,7 +89,7 @@ void drawPatchControls(const Frame& frame, uint32_t& view) {
     const std::string_view whyNoLink = scene.shaders().size() > 1 ? "" : "Open the neighbouring stage too.";
     offer(frame, "Pin view", text("view={}", view), readsViewId ? "" : "No shader here reads SV_ViewID.");
     if (readsViewId) {
-        stepper("View\t", view, 0, kLastView);
+        stepper("View\t", view, 0, viewid::kMaxViews - 1);
         sameLineOrWrap();
     }
     offer(frame, "Repack", "repack", whyNoLink);

@@ -136,7 +136,7 @@ private:
                          .fill = isUnused ? color.faint() : color.soft(),
                          .border = isUnused ? color.soft() : color,
                          .radius = 3});
-        const Font font = textWidth(field.name, Font::Small) > rect.width - 6 ? Font::Tiny : Font::Small;
+        const Font font = smallFontFor(field.name, rect.width - 6);
         picture_.add(Label{rect.inset(2, 0), field.name, font, isUnused ? Role::DimText : Role::Text, Align::Center,
                            tailOf(field.name)});
         addRegion(field.name, rect, [&buffer = buffer_, &field] { return explainField(buffer, field); });

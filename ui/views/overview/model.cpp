@@ -12,6 +12,8 @@ namespace {
 
 using container::HashStatus;
 
+constexpr size_t kMostNamedUsers = 8;
+
 std::string versionText(dxil::Version version) {
     return text("{}.{}", version.major, version.minor);
 }
@@ -121,6 +123,7 @@ Model buildModel(const dxil::Shader& shader, const dxil::EntryPoint* entry) {
     model.sentence += text(" with {}", counted(shader.resources.size(), "resource"));
     if (padding > 0)
         model.sentence += text("; its constant buffers hold {} of padding", counted(padding, "byte"));
+    model.sentence += '.';
     return model;
 }
 
@@ -141,6 +144,10 @@ Explanation explainResource(const dxil::Shader& shader, size_t position) {
     for (const dxil::EntryPoint& entry : shader.entries)
         if (llvm::is_contained(dxil::resourcesUsedBy(shader, dxil::functionsOf(shader, entry)), position))
             users.push_back(entry.name);
+    if (const size_t count = users.size(); count > kMostNamedUsers) {
+        users.resize(kMostNamedUsers);
+        users.back() = text("{} more", count - kMostNamedUsers + 1);
+    }
     explanation.facts.push_back({"Used by", users.empty() ? "no entry point" : listed(users)});
     explanation.reasons.push_back(
         resource.lowerBound == dxil::Resource::kUnassigned

@@ -3,6 +3,7 @@
 #include "core/container/runtime_data.h"
 #include "core/container/signature_part.h"
 #include "core/container/small_parts.h"
+#include "core/signature/masks.h"
 #include "ui/views/overview/model.h"
 
 #include <llvm/ADT/StringExtras.h>
@@ -15,14 +16,6 @@ using Facts = std::vector<Fact>;
 
 constexpr size_t kMostFields = 64;
 
-std::string componentsOf(uint8_t mask) {
-    std::string letters;
-    for (unsigned column = 0; column < 4; ++column)
-        if ((mask >> column & 1) != 0)
-            letters += "xyzw"[column];
-    return letters;
-}
-
 Expected<Facts> signatureFields(std::string_view name, Bytes bytes) {
     DXLENS_ASSIGN(const std::vector<SignatureRow> rows, readSignaturePart(name, bytes));
     Facts facts = {{"Rows", std::to_string(rows.size())}};
@@ -30,7 +23,7 @@ Expected<Facts> signatureFields(std::string_view name, Bytes bytes) {
         facts.push_back({text("{}{}", row.semantic, row.semanticIndex),
                          row.row == SignatureRow::kNoRegister
                              ? "no register"
-                             : text("register {}.{}", row.row, componentsOf(row.mask))});
+                             : text("register {}.{}", row.row, signature::columnLetters(row.mask))});
     return facts;
 }
 

@@ -37,11 +37,7 @@ std::string_view visibilityOf(const RootBinding& binding) {
 
 /// A name on the left and dim details on the right.
 void addChip(Picture& picture, Rect rect, Color color, Color alarm, const std::string& name, std::string details) {
-    picture.add(Box{.rect = rect,
-                    .fill = color.soft(),
-                    .border = alarm ? alarm : color,
-                    .radius = 3,
-                    .borderWidth = alarm ? 2.0F : 1.0F});
+    picture.add(alarmedBox(rect, color, alarm));
     const Rect inner = rect.inset(kMargin, 0);
     const float nameWidth = std::min(textWidth(name, Font::Small) + kMargin, inner.width * 0.65F);
     picture.add(Label{{inner.x, inner.y, nameWidth, inner.height}, name, Font::Small});
@@ -161,18 +157,23 @@ private:
             if (feed.isSound && llvm::is_contained(resource.feeds, BindingMap::Feed{feed.root, feed.binding, false}))
                 continue;
             const bool isBroken = !feed.isSound || (hasError && !isExplained && resource.feeds.size() == 1);
-            Line line{wire(rectOf(feed).rightMiddle(), to),
-                      isBroken ? Role::Error : hueOf(resource.declaration->displayName()),
-                      isBroken ? 2.0F : 1.5F,
-                      isBroken,
-                      true,
-                      litBy};
+            Line line{.points = wire(rectOf(feed).rightMiddle(), to),
+                      .color = isBroken ? Role::Error : hueOf(resource.declaration->displayName()),
+                      .width = isBroken ? 2.0F : 1.5F,
+                      .isDashed = isBroken,
+                      .hasArrow = true,
+                      .litBy = litBy};
             line.litBy.push_back(Subject::other(nameOf(feed)));
             picture_.add(std::move(line));
         }
         if (resource.feeds.empty() && hasError) {
             const Point stub = {to.x - 36, to.y};
-            picture_.add(Line{{stub, to}, Role::Error, 2, true, true, litBy});
+            picture_.add(Line{.points = {stub, to},
+                              .color = Role::Error,
+                              .width = 2,
+                              .isDashed = true,
+                              .hasArrow = true,
+                              .litBy = litBy});
             picture_.add(Label{{stub.x - 64, to.y - 9, 60, 18}, "unbound", Font::Small, Role::Error, Align::Right});
         }
     }

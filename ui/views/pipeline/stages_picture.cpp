@@ -67,12 +67,13 @@ uint32_t freeColumnsAfter(const dxil::Signature& signature, const SignatureEleme
 
 /// A name that is too long for its block shrinks, then stands upright or runs on over the `spare` width to its right.
 Label labelFor(const std::string& name, Rect block, float spare) {
-    Label label{block.inset(2, 0), name,          Font::Small,
-                Role::Text,        Align::Center, name.starts_with("SV_") ? name.substr(3) : ""};
-    if (textWidth(name, label.font) <= label.rect.width)
-        return label;
-    label.font = Font::Tiny;
-    if (textWidth(name, label.font) <= label.rect.width)
+    const Rect inner = block.inset(2, 0);
+    Label label{.rect = inner,
+                .text = name,
+                .font = smallFontFor(name, inner.width),
+                .align = Align::Center,
+                .shortText = withoutSvPrefix(name)};
+    if (textWidth(name, label.font) <= inner.width)
         return label;
     label.isVertical = block.height > block.width + spare;
     if (!label.isVertical && spare > 0) {
@@ -214,7 +215,7 @@ private:
                       .rect = rect,
                       .subject = Subject::other("stage", index),
                       .litBy = findingSubjects(findings),
-                      .tag = index + 1};
+                      .tag = index};
         region.explain = [&shader, count = findings.size()] {
             return Explanation{.title = fileName(shader.path),
                                .facts = {{"Profile", shader.profile()},
@@ -227,13 +228,7 @@ private:
 
     /// A block that carries the colour of its findings and lights up with them.
     void drawBlock(Picture& picture, Region region, Explanation facts, std::span<const size_t> findings) const {
-        const Color hue = hueOf(facts.title);
-        const Color alarm = model_.alarmOf(findings);
-        picture.add(Box{.rect = region.rect,
-                        .fill = hue.soft(),
-                        .border = alarm ? alarm : hue,
-                        .radius = 3,
-                        .borderWidth = alarm ? 2.0F : 1.0F});
+        picture.add(alarmedBox(region.rect, hueOf(facts.title), model_.alarmOf(findings)));
         region.litBy = findingSubjects(findings);
         region.explain = [explanation = model_.withFindings(std::move(facts), findings)] { return explanation; };
         picture.add(std::move(region));

@@ -23,6 +23,7 @@ constexpr float kRangeHeight = 20;
 constexpr float kLeafHeight = 38;
 constexpr float kLeafGap = 6;
 constexpr float kNarrowestLeaf = 70;
+constexpr float kWidestLeaf = 220;
 constexpr float kCardGap = 14;
 constexpr float kAxisOverhang = 26;  ///< room for the last offset's label
 constexpr float kLeastByteWidth = 4;
@@ -79,6 +80,7 @@ void spread(std::vector<Leaf>& leaves, float room) {
     pushRight(leaves);
 }
 
+/// One record: its title, its ruler, and below that what its parameters feed.
 class Card {
 public:
     Card(Picture& picture, const RecordsModel& model, const Record& record, float byteWidth, float width)
@@ -192,15 +194,17 @@ private:
         const container::RootParameter& declared = parameters_[parameter];
         std::vector<Subject> fed = subjectsFedBy(parameter);
         const Color color = fed.size() == 1 ? hueOf(fed.front().name) : Color(Role::Accent);
-        picture_.add(Box{
-            rect.inset(1, 0), fed.empty() ? color.faint() : color.soft(), fed.empty() ? color.soft() : color, {}, 3});
+        picture_.add(Box{.rect = rect.inset(1, 0),
+                         .fill = fed.empty() ? color.faint() : color.soft(),
+                         .border = fed.empty() ? color.soft() : color,
+                         .radius = 3});
         const std::string brief = declared.isTable()       ? "table"
                                   : declared.isConstants() ? text("{}×", declared.constantCount)
                                                            : declared.label().substr(std::string_view("root ").size());
         const std::string detail =
             declared.isTable() ? counted(declared.ranges.size(), "range") : declared.registers().label();
         const Rect upper{rect.x + 3, rect.y + 1, rect.width - 6, rect.height / 2};
-        const Font font = textWidth(brief, Font::Small) <= upper.width ? Font::Small : Font::Tiny;
+        const Font font = smallFontFor(brief, upper.width);
         picture_.add(Label{upper, declared.label(), font, Role::Text, Align::Center, brief});
         picture_.add(Label{upper.moved({0, rect.height / 2 - 2}), fed.empty() ? "unused" : detail, Font::Tiny,
                            Role::DimText, Align::Center, detail.substr(0, detail.find_first_of(", "))});
@@ -229,7 +233,7 @@ private:
             feed ? std::max(textWidth(resourceOf(*feed).displayName()), textWidth(leafDetail(*feed), Font::Small)) : 0;
         if (range)
             width = std::max(width, textWidth(parameters_[*parameter].ranges[*range].registers.label(), Font::Small));
-        width = std::clamp(width + 18, kNarrowestLeaf, 220.0F);
+        width = std::clamp(width + 18, kNarrowestLeaf, kWidestLeaf);
         return {feed, parameter, range, parameter ? fields_[*parameter].center().x - width / 2 : width_ - width, width};
     }
 
@@ -283,13 +287,11 @@ private:
     void addRange(Rect rect, size_t parameter, size_t range, bool isUsed) {
         const std::string name = regionName(text("{}/range {}", parameter, range));
         const std::string registers = parameters_[parameter].ranges[range].registers.label();
-        picture_.add(Line{verticalWire(fields_[parameter].bottomMiddle(), rect.topMiddle()),
-                          Role::DimText,
-                          1,
-                          !isUsed,
-                          false,
-                          {parameterSubject(parameter), Subject::other(name)}});
-        picture_.add(Box{rect, Role::Cell, Role::Border, {}, 3});
+        picture_.add(Line{.points = verticalWire(fields_[parameter].bottomMiddle(), rect.topMiddle()),
+                          .color = Role::DimText,
+                          .isDashed = !isUsed,
+                          .litBy = {parameterSubject(parameter), Subject::other(name)}});
+        picture_.add(Box{.rect = rect, .fill = Role::Cell, .border = Role::Border, .radius = 3});
         picture_.add(Label{rect.inset(3, 0), registers, Font::Small, isUsed ? Role::Text : Role::DimText, Align::Center,
                            registers.substr(0, registers.find(','))});
         picture_.add(Region{name, rect, {}, [&table = parameters_[parameter], range] {
@@ -310,7 +312,10 @@ private:
             // It bends above the ranges, so that it crosses none.
             std::vector<Point> points = verticalWire(from, {rect.center().x, std::min(from.y + kWireHeight, rect.y)});
             points.push_back(rect.topMiddle());
-            picture_.add(Line{std::move(points), color, 1.5F, false, false, {region.subject, region.litBy.front()}});
+            picture_.add(Line{.points = std::move(points),
+                              .color = color,
+                              .width = 1.5F,
+                              .litBy = {region.subject, region.litBy.front()}});
         }
         picture_.addBlock(rect, color, name, leafDetail(feed));
         picture_.add(std::move(region));

@@ -106,7 +106,8 @@ private:
             picture_.addPadding({filled.right(), outline.y, outline.width - filled.width, outline.height});
         picture_.add(Box{filled, color.soft()});
         const bool isSelected = selected_.entry == entry && table_.kind != TableKind::RayGeneration;
-        picture_.add(Box{outline, {}, isSelected ? Color(Role::Accent) : color, {}, 0, isSelected ? 2.5F : 1});
+        picture_.add(Box{
+            .rect = outline, .border = isSelected ? Color(Role::Accent) : color, .borderWidth = isSelected ? 2.5F : 1});
         picture_.add(
             Label{outline.inset(5, 0), isSelected ? "▶ " + name : name, Font::Small, Role::Text, Align::Left, name});
         picture_.add(Region{text("{}/{}", name_, entry), rect, record ? Subject::exported(name) : Subject(),

@@ -10,7 +10,7 @@ namespace dxlens::ui::signatures {
 Picture layOutSheets(const Model& model, Size room);
 
 /// The chosen sheet as compiled, beside what both packers make of the draft, above the draft as HLSL. Regions of the
-/// draft start with "draft/", and their tags count its members.
+/// draft start with "draft/", and their tags are positions among its members.
 Picture layOutDraft(const Model& model, size_t editedMember, Size room);
 
 }  // namespace dxlens::ui::signatures

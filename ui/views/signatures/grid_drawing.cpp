@@ -4,7 +4,6 @@
 #include "core/signature/wording.h"
 
 #include <algorithm>
-#include <llvm/ADT/StringExtras.h>
 
 namespace dxlens::ui::signatures {
 namespace {
@@ -37,11 +36,12 @@ std::string_view nicknameOf(dxil::SemanticKind kind) {
 Label nameLabel(const SignatureElement& element, Rect rect, Color color) {
     const std::string whole = element.displayName();
     const std::string index = whole.substr(element.semantic.size());
-    llvm::StringRef stem = element.semantic;
-    stem.consume_front_insensitive("SV_");
-    std::vector<std::string> spellings = {whole, stem.str() + index};
-    if (const std::string_view nickname = nicknameOf(element.kind); !nickname.empty())
-        spellings.push_back((stem = nickname).str() + index);
+    std::string stem = withoutSvPrefix(element.semantic);
+    std::vector<std::string> spellings = {whole, stem + index};
+    if (const std::string_view nickname = nicknameOf(element.kind); !nickname.empty()) {
+        stem = nickname;
+        spellings.push_back(stem + index);
+    }
 
     const bool canStand = element.rows > 1 && rect.height > rect.width;
     Label label{.rect = rect, .color = color, .align = Align::Center};
@@ -143,7 +143,7 @@ Region Placed::region(Rect rect) const {
             .rect = rect,
             .subject = Subject::semantic(element()),
             .explain = [placed = *this] { return explainElement(placed.sheet.analysis, placed.id, placed.strategy); },
-            .tag = id + 1};
+            .tag = id};
 }
 
 void addAxes(Picture& picture, const GridFrame& frame) {

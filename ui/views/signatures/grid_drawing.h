@@ -6,7 +6,7 @@
 
 #include <span>
 
-// The pieces that the view's pictures are made of. A region of an element has the element's ID plus 1 as its tag.
+// The pieces that the view's pictures are made of. A region of an element has the element's ID as its tag.
 namespace dxlens::ui::signatures {
 
 inline constexpr float kCardPadding = 10;

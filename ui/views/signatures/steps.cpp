@@ -40,7 +40,7 @@ float addQueue(Picture& picture, const Walk& walk, size_t current, float width) 
         picture.add(Label{chip, name, Font::Small, step == current ? Role::Text : Role::DimText, Align::Center});
         Region region = placed.region(chip);
         region.name = "queue/" + region.name;
-        region.tag = step + 1;
+        region.tag = step;
         picture.add(std::move(region));
     }
     return flow.bottom();

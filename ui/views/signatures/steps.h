@@ -18,8 +18,8 @@ struct Walk {
 std::string describeStep(const Walk& walk, size_t step);
 
 /// The queue of elements, and the grid after a step with every spot that was refused on the way. Regions are named
-/// "queue/ID", "grid/ID" and "refused/1.y", or "refused/1" for a whole row; those of the queue have their step plus 1
-/// as their tag.
+/// "queue/ID", "grid/ID" and "refused/1.y", or "refused/1" for a whole row; those of the queue have their step as their
+/// tag.
 Picture layOutStep(const Walk& walk, size_t step, Size room);
 
 }  // namespace dxlens::ui::signatures

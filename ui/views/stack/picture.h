@@ -1,9 +1,8 @@
 #pragma once
 
 #include "core/raytracing/stack.h"
-#include "ui/picture/picture.h"
+#include "ui/picture/legend.h"
 #include "ui/scene.h"
-#include "ui/widgets/text.h"
 
 #include <map>
 

@@ -145,7 +145,7 @@ private:
                            .text = band.name(),
                            .font = Font::Small,
                            .align = Align::Center,
-                           .shortText = band.name().starts_with("SV_") ? band.name().substr(3) : "",
+                           .shortText = withoutSvPrefix(band.name()),
                            .isVertical = isVertical});
         picture_.add(
             Region{text("{}/{}", side, band.name()), rect, Subject::semantic(band.name()), std::move(explain)});
