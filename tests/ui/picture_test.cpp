@@ -79,6 +79,17 @@ TEST(Labels, GiveWayToTheShortTextThenToAnEllipsis) {
     EXPECT_EQ(std::get<Label>(picture.shapes()[1]).text, "éé…");
 }
 
+TEST(Labels, BreakANameBetweenItsWordsOrEvenly) {
+    using testing::ElementsAre;
+    const float width = textWidth("1234567", Font::Mono) + 1;
+    EXPECT_THAT(brokenName("RenderTargetArrayIndex", width, Font::Mono, 4),
+                ElementsAre("Render", "Target", "Array", "Index"));
+    EXPECT_THAT(brokenName("RenderTargetArrayIndex", width, Font::Mono, 2), ElementsAre("Render", "TargetArrayIndex"));
+    EXPECT_THAT(brokenName("MIP_LEVEL", width, Font::Mono, 4), ElementsAre("MIP_", "LEVEL"));
+    EXPECT_THAT(brokenName("SOFTNESS", width, Font::Mono, 4), ElementsAre("SOFT", "NESS"));
+    EXPECT_THAT(brokenName("FOG", 1, Font::Mono, 4), ElementsAre("FOG"));
+}
+
 TEST(Flow, WrapsAndKeepsToItsWidth) {
     Flow flow({10, 0, 100, 20}, {4, 2});
     EXPECT_EQ(flow.take(50), (Rect{10, 0, 50, 20}));

@@ -86,6 +86,16 @@ TEST(UrbView, DrawsAStageAloneAndIntelsOwnForm) {
     EXPECT_THAT(test::Window({"urb/layers.gs.dxil"}, "urb").text(), HasSubstr("GS reads"));
 }
 
+TEST(UrbView, SpellsOutTheNamesOfSingleDwordsInASmallWindow) {
+    const test::Window terrain(
+        {"examples/terrain_quads.vs.dxil", "examples/terrain_quads.hs.dxil", "examples/terrain_quads.ds.dxil"}, "urb",
+        {1280, 720});
+    EXPECT_THAT(terrain.text(), HasSubstr("\nCull\nDistance\n"));
+    for (const Shape& shape : terrain.picture("urb").shapes())
+        if (const auto* label = std::get_if<Label>(&shape))
+            EXPECT_THAT(label->text, Not(testing::EndsWith("…")));
+}
+
 TEST(UrbView, NamesWhatDoesNotFit) {
     const std::string stem = "check/tess_patch_size_differs";
     const test::Window window({stem + ".hs.dxil", stem + ".ds.dxil"}, "urb");

@@ -1,6 +1,9 @@
 #include "ui/picture/font.h"
 
+#include <algorithm>
 #include <array>
+#include <cmath>
+#include <llvm/ADT/StringExtras.h>
 
 namespace dxlens::ui {
 namespace {
@@ -31,6 +34,32 @@ float advanceOf(std::string_view rest, Font font) {
     if (position >= kAdvances.size())
         return rest.starts_with(kEllipsis) ? 1 : rest.starts_with("·") ? 0.25F : kOtherAdvance;
     return kAdvances[position] / 1000.0F * (isBold(font) ? kBoldWidening : 1);
+}
+
+/// In bytes.
+size_t lengthThatFits(std::string_view characters, float width, Font font) {
+    float left = width / emSize(font);
+    size_t length = 0;
+    for (; length < characters.size(); ++length) {
+        left -= advanceOf(characters.substr(length), font);
+        if (left < 0)
+            break;
+    }
+    return length;
+}
+
+bool startsWord(char previous, char character) {
+    return previous == '_' || (llvm::isLower(previous) && llvm::isUpper(character));
+}
+
+/// Where to end the first line of a name that is too wide; 0 if not one character fits.
+size_t breakIn(std::string_view name, float width, Font font) {
+    for (size_t end = lengthThatFits(name, width, font); end > 0; --end)
+        if (end < name.size() && startsWord(name[end - 1], name[end]))
+            return end;
+    // Even lines read better than a full one and a stub.
+    const float whole = textWidth(name, font);
+    return lengthThatFits(name, std::min(width, whole / std::ceil(whole / width) + emSize(font) / 2), font);
 }
 
 }  // namespace
@@ -71,11 +100,21 @@ std::string elided(std::string_view characters, float width, Font font) {
     constexpr float kRounding = 0.05F;
     if (textWidth(characters, font) <= width + kRounding)
         return std::string(characters);
-    float left = (width - textWidth(kEllipsis, font)) / emSize(font);
-    size_t kept = 0;
-    while (kept < characters.size() && (left -= advanceOf(characters.substr(kept), font)) >= 0)
-        ++kept;
+    const size_t kept = lengthThatFits(characters, width - textWidth(kEllipsis, font), font);
     return kept == 0 ? std::string() : std::string(characters.substr(0, kept)).append(kEllipsis);
+}
+
+std::vector<std::string> brokenName(std::string_view name, float width, Font font, size_t mostLines) {
+    std::vector<std::string> lines;
+    while (lines.size() + 1 < mostLines && textWidth(name, font) > width) {
+        const size_t end = breakIn(name, width, font);
+        if (end == 0)
+            break;
+        lines.emplace_back(name.substr(0, end));
+        name.remove_prefix(end);
+    }
+    lines.emplace_back(name);
+    return lines;
 }
 
 }  // namespace dxlens::ui

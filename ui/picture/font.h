@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace dxlens::ui {
 
@@ -30,5 +31,8 @@ float textWidth(std::string_view characters, Font font = Font::Body);
 Font smallFontFor(std::string_view characters, float width);
 /// The text, cut short with an ellipsis if it is too wide; empty if not one character fits.
 std::string elided(std::string_view characters, float width, Font font = Font::Body);
+/// A name without spaces on as many lines as it needs, up to `mostLines`. It breaks between the words of "CamelCase" or
+/// "SNAKE_CASE" where it can. Only the last line can be too wide.
+std::vector<std::string> brokenName(std::string_view name, float width, Font font, size_t mostLines);
 
 }  // namespace dxlens::ui

@@ -14,7 +14,10 @@ namespace dxlens::ui {
 namespace {
 
 constexpr size_t kFindingsShown = 2;
-constexpr float kMessagesShare = 0.28F;
+/// The messages take the height that they need, within these bounds.
+constexpr float kLeastMessagesHeight = 90;
+constexpr float kMostMessagesShare = 0.28F;
+constexpr float kCanvasMargins = 20;
 
 struct UrbModel {
     urb::Chain chain;
@@ -70,15 +73,20 @@ private:
                 kPaddingLegend});
 
         const uint64_t revision = llvm::hash_combine(display_.merges, display_.showsAllPoints, display_.values.data());
-        const float messagesHeight = ImGui::GetContentRegionAvail().y / px(1) * kMessagesShare;
+        const float messagesHeight = std::min(std::max(messagesNeed_ + kCanvasMargins, kLeastMessagesHeight),
+                                              ImGui::GetContentRegionAvail().y / px(1) * kMostMessagesShare);
         const CanvasEvents events =
             canvas(frame, "urb", [&](Size room) { return urb_view::layOutEntries(chain, display_, room); },
                    {.leaveBelow = messagesHeight, .revision = revision});
         // Hovering is about one dword, but a click selects its semantic in every view.
         if (const Subject semantic = events.clicked ? urb_view::semanticAt(chain, events.clicked->subject) : Subject())
             frame.request(Select{semantic, events.clicked->explain()});
-        canvas(frame, "messages", [&](Size room) { return urb_view::layOutMessages(chain, display_, room); },
-               {.revision = revision});
+        const auto layOutMessages = [&](Size room) {
+            Picture picture = urb_view::layOutMessages(chain, display_, room);
+            messagesNeed_ = picture.size().height;
+            return picture;
+        };
+        canvas(frame, "messages", layOutMessages, {.revision = revision});
     }
 
     void drawControls(const urb::Chain& chain) {
@@ -140,6 +148,7 @@ private:
     }
 
     urb_view::Display display_;
+    float messagesNeed_ = 0;  ///< the height of their picture, which is laid out after the entries have taken theirs
     uint32_t patch_ = 0;
     std::shared_ptr<const UrbReadBack> readBack_;  ///< keeps `display_.values` alive
 };

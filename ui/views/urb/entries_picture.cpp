@@ -24,6 +24,7 @@ constexpr float kCaptionHeight = 17;
 constexpr float kSlotHeight = 22;
 constexpr float kLineStep = 13;
 constexpr uint32_t kPointsUnfolded = 4;
+constexpr size_t kMostNameLines = 4;
 
 /// An entry as its writer leaves it, or as `reader` takes it.
 struct Panel {
@@ -34,6 +35,40 @@ struct Panel {
 /// How a cell is drawn. Pulled wins over pushed, since it is the one that costs.
 enum class Look : uint8_t { Written, Unread, Pushed, Pulled };
 
+struct Caption {
+    std::vector<std::string> lines;
+    Font font = Font::Small;
+};
+
+/// Neighbouring cells of a slot that hold the same thing and look alike, which are drawn as one block.
+struct Run {
+    std::span<const urb::Cell> cells;
+    uint32_t first = 0;
+    Look look = Look::Written;
+    Caption caption;
+};
+
+/// The longest spelling that fits in the largest font. Where none does, the name takes several lines.
+Caption captionOfValue(std::span<const urb::Cell> cells, float width) {
+    const std::string& name = cells.front().name;
+    const std::string stem = withoutSvPrefix(name);
+    std::string components = ".";
+    for (const urb::Cell& cell : cells)
+        components += cell.note;
+    for (const Font font : {Font::Small, Font::Tiny})
+        for (const std::string& spelling : {name + components, stem + components, stem})
+            if (textWidth(spelling, font) <= width)
+                return {{spelling}, font};
+    return {brokenName(stem, width, Font::Tiny, kMostNameLines), Font::Tiny};
+}
+
+Caption captionOfCells(std::span<const urb::Cell> cells, float width) {
+    const urb::Cell& cell = cells.front();
+    if (cell.role == CellRole::Factor)
+        return {{cell.name, cell.note}, smallFontFor(cell.name, width)};
+    return cell.role == CellRole::Value ? captionOfValue(cells, width) : Caption{};
+}
+
 std::string valueText(uint32_t bits, dxil::ComponentType type) {
     if (isFloat(type))
         return text("{:.4g}", std::bit_cast<float>(bits));
@@ -41,6 +76,7 @@ std::string valueText(uint32_t bits, dxil::ComponentType type) {
     return isSigned ? std::to_string(static_cast<int32_t>(bits)) : std::to_string(bits);
 }
 
+/// Draws a panel's slots from the top down.
 class PanelPainter {
 public:
     PanelPainter(const urb::Chain& chain, const Display& display, Panel panel, float width)
@@ -170,22 +206,32 @@ private:
         return {kNumberWidth + first * cellWidth, y_, count * cellWidth, kSlotHeight + (lines_ - 1) * kLineStep};
     }
 
+    std::vector<Run> runsOf(uint32_t index) const {
+        const auto& cells = entry_.slots[index].cells;
+        std::vector<Run> runs;
+        for (uint32_t first = 0, end = 1; first < kSlotDwords; first = end++) {
+            const Look look = lookOf(index * kSlotDwords + first);
+            while (end < kSlotDwords && cells[end].role == cells[first].role && cells[end].name == cells[first].name &&
+                   lookOf(index * kSlotDwords + end) == look)
+                ++end;
+            const std::span<const urb::Cell> alike = std::span(cells).subspan(first, end - first);
+            runs.push_back({alike, first, look, captionOfCells(alike, cellsRect(first, end - first).width - 6)});
+        }
+        return runs;
+    }
+
     void addSlot(uint32_t index) {
         const urb::Slot& slot = entry_.slots[index];
-        const bool hasFactors = std::ranges::count(slot.cells, CellRole::Factor, &urb::Cell::role) > 0;
-        lines_ = 1 + (hasFactors ? 1 : 0) + (hasValues_ && slot.region != urb::Region::Padding ? 1 : 0);
+        const std::vector<Run> runs = runsOf(index);
+        captionLines_ = 1;
+        for (const Run& run : runs)
+            captionLines_ = std::max(captionLines_, run.caption.lines.size());
+        lines_ = captionLines_ + (hasValues_ && slot.region != urb::Region::Padding ? 1 : 0);
         const float height = cellsRect(0, 1).height;
         picture_.add(Label{
             {0, y_, kNumberWidth - 4, height}, std::to_string(index), Font::SmallMono, Role::DimText, Align::Right});
-        std::array<Look, kSlotDwords> looks{};
-        for (uint32_t component = 0; component < kSlotDwords; ++component)
-            looks[component] = lookOf(index * kSlotDwords + component);
-        for (uint32_t first = 0, end = 1; first < kSlotDwords; first = end++) {
-            while (end < kSlotDwords && slot.cells[end].role == slot.cells[first].role &&
-                   slot.cells[end].name == slot.cells[first].name && looks[end] == looks[first])
-                ++end;
-            addRun(slot, first, end, looks[first]);
-        }
+        for (const Run& run : runs)
+            addRun(run, slot.region);
         for (uint32_t component = 0; component < kSlotDwords; ++component)
             addDword(slot.cells[component], index * kSlotDwords + component);
         y_ += height;
@@ -197,39 +243,32 @@ private:
         return hueOf(chain_.stages[entry_.source].source.entry->signature(cell.signature)[*cell.element].displayName());
     }
 
-    /// Neighbouring cells that hold the same thing, as one block.
-    void addRun(const urb::Slot& slot, uint32_t first, uint32_t end, Look look) {
-        const urb::Cell& cell = slot.cells[first];
-        const Rect rect = cellsRect(first, end - first).inset(1);
+    void addRun(const Run& run, urb::Region region) {
+        const urb::Cell& cell = run.cells.front();
+        const Rect rect = cellsRect(run.first, run.cells.size()).inset(1);
         if (cell.role == CellRole::Unused)
-            return picture_.addPadding(rect, slot.region == urb::Region::Padding ? "padding" : "");
+            return picture_.addPadding(rect, region == urb::Region::Padding ? "padding" : "");
         if (cell.role == CellRole::Reserved) {
             picture_.add(Box{.rect = rect, .fill = Role::Cell, .radius = 3});
-            return picture_.add(Label{rect, cell.name.empty() ? "reserved" : cell.name, Font::Small, Role::DimText,
-                                      Align::Center, "res."});
+            const std::string name = cell.name.empty() ? "reserved" : cell.name;
+            return picture_.add(Label{rect, name, smallFontFor(name, rect.width - 4), Role::DimText, Align::Center});
         }
         const Color color = colorOf(cell);
-        if (look == Look::Unread)
+        if (run.look == Look::Unread)
             picture_.add(Box{.rect = rect, .fill = color.faint(), .radius = 3});
         else
-            picture_.add(readBox(rect, color, look != Look::Pulled));
+            picture_.add(readBox(rect, color, run.look != Look::Pulled));
 
-        const Color ink = look == Look::Unread ? Role::FaintText : Role::Text;
-        if (cell.role == CellRole::Factor) {
-            picture_.add(Label{lineOf(rect, 0), cell.name, Font::Small, ink, Align::Center});
-            picture_.add(Label{lineOf(rect, 1), cell.note, Font::Small, ink, Align::Center});
-            return;
-        }
-        std::string components;
-        for (uint32_t component = first; component < end; ++component)
-            components += slot.cells[component].note;
-        picture_.add(Label{lineOf(rect, 0), text("{}.{}", cell.name, components), Font::Small, ink, Align::Center,
-                           cell.name.substr(cell.name.starts_with("SV_") ? 3 : 0)});
+        const auto& [lines, font] = run.caption;
+        const Color ink = run.look == Look::Unread ? Role::FaintText : Role::Text;
+        const float centring = static_cast<float>(captionLines_ - lines.size()) * kLineStep / 2;
+        for (size_t line = 0; line < lines.size(); ++line)
+            picture_.add(Label{lineOf(rect, line).moved({0, centring}), lines[line], font, ink, Align::Center});
     }
 
-    /// One of the lines of text in a slot: the name, a factor's meaning, then the value from a run.
-    Rect lineOf(const Rect& cells, uint32_t line) const {
-        return {cells.x, y_ + line * kLineStep, cells.width, kSlotHeight};
+    /// One of the lines of text in a slot: those of the captions, then the value that the device wrote.
+    Rect lineOf(const Rect& cells, size_t line) const {
+        return {cells.x, y_ + static_cast<float>(line) * kLineStep, cells.width, kSlotHeight};
     }
 
     void addDword(const urb::Cell& cell, uint32_t dword) {
@@ -261,7 +300,8 @@ private:
     bool hasValues_;
     Picture picture_;
     float y_ = 0;
-    uint32_t lines_ = 1;  ///< of the slot at `y_`
+    size_t lines_ = 1;         ///< of the slot at `y_`
+    size_t captionLines_ = 1;  ///< how many of them its longest caption takes
 };
 
 /// From left to right. The tall views of the hull entry stand side by side, and vertex entries share a column.
