@@ -48,6 +48,13 @@ TEST(DiffView, DrawsMovedElementsAndSavesASignedContainer) {
     EXPECT_EQ(saved->entry().outputs(), window.scene().shader().entry().outputs());
 }
 
+TEST(DiffView, MarksAnAttributeThatMovesWithinItsUrbSlot) {
+    Window window({"examples/wasteful_signature.vs.dxil", "examples/wasteful_signature.ps.dxil"}, "diff");
+    window.click("Repack");
+    window.click("after/URB entry of an output vertex/CORNERU");
+    EXPECT_THAT(window.inspector(), testing::ContainsRegex("before: slot 3.*x\nafter: slot 3.*w\n"));
+}
+
 TEST(DiffView, ComparesTwoBuildsAndUnfoldsUnchangedCode) {
     Window window({"diff/edits.base.dxil", "diff/edits.constant.dxil"}, "diff");
     EXPECT_THAT(window.text(), HasSubstr("1 instruction changed."));

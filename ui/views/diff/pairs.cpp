@@ -17,9 +17,16 @@ constexpr uint64_t kMostGridRows = 96;
 constexpr size_t kMostSections = 100;
 constexpr size_t kMostListedChanges = 60;
 
-const diff::Change* changeOf(const diff::SectionDiff& pair, std::string_view name) {
-    const auto found = std::ranges::find(pair.changes, name, &diff::Change::name);
-    return found == pair.changes.end() ? nullptr : &*found;
+/// The comparison pairs items whatever the case of their names, as D3D12 does with semantics.
+template <class Named>
+const Named* findNamed(const std::vector<Named>& all, std::string_view name) {
+    const auto found = std::ranges::find_if(all, [&](const Named& one) { return equalsIgnoringCase(one.name, name); });
+    return found == all.end() ? nullptr : &*found;
+}
+
+/// "slot 3, in zw".
+std::string withColumns(const diff::Item& item) {
+    return text("{}, in {}", item.description, std::string_view("xyzw").substr(item.area.start % 4, item.area.length));
 }
 
 Subject subjectOf(const diff::Section& section, const std::string& name) {
@@ -75,11 +82,22 @@ private:
     /// Whether the item has moved, grown, come or gone. A new type or mode alone leaves both grids alike.
     bool showsInGrid(const std::string& name) const {
         const auto cellsIn = [&](const diff::Section& section) {
-            const auto found = std::ranges::find(section.items, name, &diff::Item::name);
-            const diff::Area area = found == section.items.end() ? diff::Area{} : found->area;
+            const diff::Item* item = findNamed(section.items, name);
+            const diff::Area area = item ? item->area : diff::Area{};
             return std::tuple(area.start, area.length, area.rows);
         };
         return cellsIn(pair_.before) != cellsIn(pair_.after);
+    }
+
+    /// The comparison goes by descriptions, and that of a URB attribute names only its slot.
+    diff::Change changeOf(const diff::Item& item) const {
+        if (const diff::Change* change = findNamed(pair_.changes, item.name))
+            return *change;
+        const diff::Item* before = findNamed(pair_.before.items, item.name);
+        const diff::Item* after = findNamed(pair_.after.items, item.name);
+        if (section_.topic == diff::Topic::Urb && before && after && showsInGrid(item.name))
+            return {Status::Changed, item.name, withColumns(*before), withColumns(*after)};
+        return {Status::Same, item.name, {}, item.description};
     }
 
     void addRegion(Rect rect, const diff::Change& change) {
@@ -128,12 +146,14 @@ private:
                                Align::Right});
         }
         for (const diff::Item& item : section_.items)
-            addItem(item);
+            if (item.area.length > 0)
+                addItem(item);
         return kRowHeight * static_cast<float>(rows);
     }
 
     void addItem(const diff::Item& item) {
-        const diff::Change* change = changeOf(pair_, item.name);
+        const diff::Change change = changeOf(item);
+        const bool differs = change.status != Status::Same;
         const Color hue = hueOf(item.name);
         const uint64_t end = item.area.start + item.area.length;
         for (uint64_t start = item.area.start; start < end;) {
@@ -142,14 +162,14 @@ private:
             const uint64_t wholeRows = length == section_.columns ? (end - start) / length : 1;
             const Rect rect = cells(start, length, wholeRows + item.area.rows - 1);
             picture_.add(Box{.rect = rect,
-                             .fill = change ? soft(hue) : faint(hue),
-                             .border = change ? colorOf(change->status) : soft(hue),
+                             .fill = differs ? soft(hue) : faint(hue),
+                             .border = differs ? colorOf(change.status) : soft(hue),
                              .radius = 4,
-                             .borderWidth = change ? 1.5F : 1});
-            picture_.add(
-                Label{rect.inset(3, 0), item.name, Font::Small, change ? Role::Text : Role::DimText, Align::Center});
+                             .borderWidth = differs ? 1.5F : 1});
+            picture_.add(Label{rect.inset(3, 0), item.name, smallFontFor(item.name, rect.width - 6),
+                               differs ? Role::Text : Role::DimText, Align::Center, withoutSvPrefix(item.name)});
             if (start == item.area.start)
-                addRegion(rect, change ? *change : diff::Change{Status::Same, item.name, {}, item.description});
+                addRegion(rect, change);
             start += length * wholeRows;
         }
     }
