@@ -34,6 +34,8 @@ TEST(RunView, ShowsEachViewOfBothRunsAndReadsAPixel) {
     window.click("Show/Difference");
     EXPECT_TRUE(window.has("image/Difference, view 1"));
     EXPECT_FALSE(window.has("image/After repack, view 1"));
+    window.click("Save PNG");
+    EXPECT_FALSE(window.has("File name")) << "an empty difference has no image";
 }
 
 TEST(RunView, ListsBuffersBesideWhatIsExpected) {

@@ -69,6 +69,7 @@ TEST(ViewIdView, MarksWhatInheritsTheViewFromAnEarlierStage) {
 TEST(ViewIdView, ShowsTheConservativeMapOfLlvmsForm) {
     Window window({"forms/semantic_signatures.ll"}, "viewid");
     EXPECT_FALSE(window.has("Analysis/Sound"));
+    EXPECT_THAT(window.text(), HasSubstr("\n0.x\ny\n1.x\ny")) << "the rows of WEIGHT0-1";
     window.click("cell/WEIGHT1.y/FOG");
     EXPECT_THAT(window.inspector(), HasSubstr("FOG depends on WEIGHT1.y"));
 }

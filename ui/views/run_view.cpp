@@ -180,7 +180,7 @@ private:
         const TileKey key = {version_, pair.original.name, choice_, place_.layer};
         if (std::exchange(tileKey_, key) != key)
             tiles_ = tilesOf(pair, choice_, place_.layer, layers > kMostLayers ? 1 : layers);
-        if (button("Save PNG")) {
+        if (button("Save PNG", tiles_.front().isBlank ? "No pixel differs, so there is no image." : "")) {
             frame.request(ChooseFile{.title = text("Save '{}'", tiles_.front().title),
                                      .purpose = ChooseFile::Purpose::Save,
                                      .suggestedName = "image.png",

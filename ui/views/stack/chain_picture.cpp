@@ -9,6 +9,7 @@ using namespace raytracing;
 
 constexpr float kHeadHeight = 48;
 constexpr float kOffsetWidth = 40;
+constexpr float kHeadIndent = kOffsetWidth + 6;
 constexpr float kLowestBlock = 20;
 constexpr float kTallestByte = 1.5F;
 
@@ -21,10 +22,12 @@ std::string roleOf(const ShaderStack& shader, const ChainLink& link) {
 Picture layOutChain(const StackAnalysis& analysis, uint32_t recursionDepth, Size room) {
     const PipelineStack stack = pipelineStack(analysis.shaders, recursionDepth);
     Picture picture;
-    picture.add(Label{{0, 0, room.width, 22}, "Deepest call chain", Font::Bold});
-    picture.add(
-        Label{{0, 22, room.width, 18}, text("{} bytes for each ray", stack.totalBytes), Font::Small, Role::Model});
-    picture.add(Region{"total", {0, 0, room.width, 40}, {}, [&analysis, recursionDepth] {
+    picture.add(Label{{kHeadIndent, 0, room.width - kHeadIndent, 22}, "Deepest call chain", Font::Bold});
+    picture.add(Label{{kHeadIndent, 20, room.width - kHeadIndent, 18},
+                      text("{} bytes for each ray", stack.totalBytes),
+                      Font::Small,
+                      Role::Model});
+    picture.add(Region{"total", {kOffsetWidth, 0, room.width - kOffsetWidth, 40}, {}, [&analysis, recursionDepth] {
                            return explainPipelineStack(analysis, recursionDepth);
                        }});
 

@@ -15,7 +15,7 @@ using viewid::State;
 constexpr std::string_view kCellSubject = "viewid-cell";
 constexpr float kBandGap = 3;
 constexpr float kSectionGap = 14;
-constexpr float kLetterSpace = 17;
+constexpr float kLetterSpace = 20;
 constexpr float kTitleHeight = 20;
 constexpr float kTitleWidth = 100;
 constexpr float kFlatHeaderHeight = 24;
@@ -152,9 +152,18 @@ private:
     }
 
     void drawLetter(const Band& band, size_t index, Rect rect) {
-        if (band.element && band.element->cols > 1)
-            picture_.add(Label{rect, std::string(1, "xyzw"[index % band.element->cols]),
-                               band.step < kDenseCell ? Font::Tiny : Font::Small, Role::DimText, Align::Center});
+        if (!band.element)
+            return;
+        const SignatureElement& element = *band.element;
+        const size_t column = index % element.cols;
+        const std::string letter = element.cols > 1 ? std::string(1, "xyzw"[column]) : "";
+        // Each row of an array starts with its semantic index.
+        const bool isNumbered = element.rows > 1 && column == 0;
+        const std::string name =
+            isNumbered ? text("{}{}{}", element.indices[index / element.cols], letter.empty() ? "" : ".", letter)
+                       : letter;
+        const Font font = band.step < kDenseCell ? Font::Tiny : smallFontFor(name, rect.width);
+        picture_.add(Label{rect, name, font, Role::DimText, Align::Center, letter});
     }
 
     void drawColumnHeader(const Band& band) {
