@@ -161,6 +161,8 @@ private:
             const uint64_t length = std::min(end - start, section_.columns - start % section_.columns);
             const uint64_t wholeRows = length == section_.columns ? (end - start) / length : 1;
             const Rect rect = cells(start, length, wholeRows + item.area.rows - 1);
+            if (rect.height > kRowHeight)  // or the gaps between the rows would show through its name
+                picture_.add(Box{.rect = rect, .fill = Role::Cell, .radius = 4});
             picture_.add(Box{.rect = rect,
                              .fill = differs ? soft(hue) : faint(hue),
                              .border = differs ? colorOf(change.status) : soft(hue),
