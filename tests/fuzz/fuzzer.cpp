@@ -1,6 +1,5 @@
 // libFuzzer's entry points: `dxlens-fuzz TARGET FOLDER [libFuzzer's flags]`. The target's seeds are put into FOLDER.
 #include "core/support/files.h"
-#include "tests/fuzz/mutate_text.h"
 #include "tests/fuzz/targets.h"
 
 #include <algorithm>
@@ -46,8 +45,8 @@ extern "C" size_t LLVMFuzzerMutate(uint8_t* data, size_t size, size_t capacity);
 
 extern "C" size_t LLVMFuzzerCustomMutator(uint8_t* data, size_t size, size_t capacity, unsigned seed) {
     std::mt19937 random(seed);
-    if (!chosenTarget->isText || random() % 4 == 0)
+    if (random() % 4 == 0)
         return LLVMFuzzerMutate(data, size, capacity);
-    const std::string mutated = dxlens::fuzz::mutateText(std::string(data, data + size), random);
+    const dxlens::ByteBuffer mutated = chosenTarget->mutate({data, size}, random);
     return std::copy_n(mutated.begin(), std::min(mutated.size(), capacity), data) - data;
 }

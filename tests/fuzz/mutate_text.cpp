@@ -1,4 +1,4 @@
-#include "tests/fuzz/mutate_text.h"
+#include "tests/fuzz/mutate.h"
 
 #include <llvm/ADT/StringExtras.h>
 
@@ -21,9 +21,7 @@ Run randomRun(llvm::StringRef source, std::mt19937& random, llvm::function_ref<b
     return {start, source.substr(start).take_while(belongs).size()};
 }
 
-}  // namespace
-
-std::string mutateText(std::string source, std::mt19937& random) {
+std::string mutated(std::string source, std::mt19937& random) {
     if (source.empty())
         return source;
     const auto isInWord = [](char character) { return llvm::isAlnum(character) || character == '_'; };
@@ -47,6 +45,13 @@ std::string mutateText(std::string source, std::mt19937& random) {
         return source.replace(number.start, number.size, kEdgeNumbers[random() % std::size(kEdgeNumbers)]);
     }
     }
+}
+
+}  // namespace
+
+ByteBuffer mutateText(Bytes source, std::mt19937& random) {
+    const std::string result = mutated(std::string(asText(source)), random);
+    return {result.begin(), result.end()};
 }
 
 }  // namespace dxlens::fuzz

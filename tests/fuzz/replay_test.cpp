@@ -1,4 +1,3 @@
-#include "tests/fuzz/mutate_text.h"
 #include "tests/fuzz/targets.h"
 
 #include <gtest/gtest.h>
@@ -20,8 +19,8 @@ TEST_P(Replay, SurvivesSeededDamageAndNoticesSomeOfIt) {
     int refused = 0;
     for (int round = 0; round < kRounds; ++round) {
         ByteBuffer input = seeds[random() % seeds.size()];
-        if (target.isText && round % 2 == 1) {
-            refused += target.run(asBytes(mutateText(std::string(asText(input)), random))) ? 0 : 1;
+        if (round % 2 == 1) {
+            refused += target.run(target.mutate(input, random)) ? 0 : 1;
             continue;
         }
         for (int flips = 1 + round % 3; flips > 0; --flips)

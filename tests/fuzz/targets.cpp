@@ -1,5 +1,6 @@
 #include "tests/fuzz/targets.h"
 
+#include "core/container/container_writer.h"
 #include "core/container/pipeline_state.h"
 #include "core/container/root_signature_text.h"
 #include "core/container/runtime_data.h"
@@ -14,10 +15,12 @@
 #include "core/report/inspection.h"
 #include "core/scenario/file.h"
 #include "core/scenario/generate.h"
+#include "core/scenario/program.h"
 #include "core/spirv/translate.h"
 #include "core/support/files.h"
 #include "tests/support/data.h"
 
+#include <llvm/Support/xxhash.h>
 #include <nlohmann/json.hpp>
 
 namespace dxlens::fuzz {
@@ -62,12 +65,47 @@ bool openListing(Bytes input) {
     return true;
 }
 
-bool printRootSignature(Expected<container::RootSignature> signature) {
+/// Puts a part into a shader, and opens that. It takes a hundred times as long as reading the part, so only one in
+/// eight goes on, chosen by its contents.
+void openInside(std::string_view shader, std::string_view name, Bytes part) {
+    if (llvm::xxh3_64bits({part.data(), part.size()}) % 8 != 0)
+        return;
+    const ByteBuffer host = test::valueOf(readFile(test::dataPath(shader)));
+    openAnything(container::withPart(test::valueOf(container::readContainer(host)), name, part).bytes);
+}
+
+bool openRuntimeData(Bytes part) {
+    const bool isRead = succeeds(container::readRuntimeData(part));
+    if (isRead)
+        openInside("features/dxr_table_offsets.lib.dxil", "RDAT", part);
+    return isRead;
+}
+
+bool openPipelineState(Bytes part) {
+    const bool isRead = succeeds(container::readPipelineState(part));
+    if (isRead)
+        openInside("examples/stereo_viewid.vs.dxil", "PSV0", part);
+    return isRead;
+}
+
+bool useRootSignature(Expected<container::RootSignature> signature) {
     if (signature) {
         toHlsl(*signature);
-        writeRootSignature(*signature);
+        openInside("features/root_signatures.ps.dxil", "RTS0", writeRootSignature(*signature));
     }
     return succeeds(std::move(signature));
+}
+
+bool openScenario(Bytes input) {
+    const std::string folder = test::dataPath("run");
+    const auto parsed = llvm::expectedToStdOptional(scenario::parseScenario(asText(input), folder));
+    if (!parsed)
+        return false;
+    scenario::writeScenario(*parsed, folder);
+    if (const auto shaders = llvm::expectedToStdOptional(scenario::loadShaders(*parsed)))
+        for (const std::string_view passes : {"none", "records", "urb"})
+            succeeds(scenario::prepare(*parsed, *shaders, test::valueOf(patch::parseSteps(passes))));
+    return true;
 }
 
 std::vector<ByteBuffer> filesIn(std::string_view folder, std::string_view suffix) {
@@ -114,22 +152,18 @@ std::vector<ByteBuffer> listings() {
 }
 
 constexpr Target kTargets[] = {
-    {"container", openAnything, smallContainers},
-    {"bitcode", openAnything, [] { return partsNamed("DXIL"); }},
-    {"pdb", openAnything, [] { return filesIn("forms", ".pdb"); }},
-    {"header", openAnything, [] { return filesIn("forms", ".h"); }},
-    {"listing", openListing, listings, /*isText=*/true},
-    {"rdat", [](Bytes input) { return succeeds(container::readRuntimeData(input)); },
-     [] { return partsNamed("RDAT"); }},
-    {"psv0", [](Bytes input) { return succeeds(container::readPipelineState(input)); },
-     [] { return partsNamed("PSV0"); }},
-    {"root_signature", [](Bytes input) { return printRootSignature(container::readRootSignature(input)); },
-     [] { return partsNamed("RTS0"); }},
-    {"root_signature_text",
-     [](Bytes input) { return printRootSignature(container::parseRootSignature(asText(input))); }, rootSignatureTexts,
-     /*isText=*/true},
-    {"scenario", [](Bytes input) { return succeeds(scenario::parseScenario(asText(input), test::dataPath("run"))); },
-     [] { return filesIn("run", ".run.json"); }, /*isText=*/true},
+    {"container", openAnything, smallContainers, mutateContainer},
+    {"bitcode", openAnything, [] { return partsNamed("DXIL"); }, mutateProgram},
+    {"pdb", openAnything, [] { return filesIn("forms", ".pdb"); }, mutateWords},
+    {"header", openAnything, [] { return filesIn("forms", ".h"); }, mutateText},
+    {"listing", openListing, listings, mutateText},
+    {"rdat", openRuntimeData, [] { return partsNamed("RDAT"); }, mutateWords},
+    {"psv0", openPipelineState, [] { return partsNamed("PSV0"); }, mutateWords},
+    {"root_signature", [](Bytes input) { return useRootSignature(container::readRootSignature(input)); },
+     [] { return partsNamed("RTS0"); }, mutateWords},
+    {"root_signature_text", [](Bytes input) { return useRootSignature(container::parseRootSignature(asText(input))); },
+     rootSignatureTexts, mutateText},
+    {"scenario", openScenario, [] { return filesIn("run", ".run.json"); }, mutateText},
 };
 
 }  // namespace

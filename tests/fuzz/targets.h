@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/support/bytes.h"
+#include "tests/fuzz/mutate.h"
 
 namespace dxlens::fuzz {
 
@@ -11,7 +11,7 @@ struct Target {
     bool (*run)(Bytes input);
     /// Valid inputs, from the test data.
     std::vector<ByteBuffer> (*seeds)();
-    bool isText = false;
+    ByteBuffer (*mutate)(Bytes input, std::mt19937& random);
 };
 
 std::span<const Target> allTargets();
