@@ -154,7 +154,7 @@ void measureFrames() {
         driver->workspace().apply(ui::OpenFiles{{dataPath(text("large/{}.dxil", name))}});
         driver->settle();
         llvm::outs() << text("{:<18}", name);
-        for (const char* view : {"overview", "signatures", "pipeline", "viewid", "records", "stack", "code", "diff"})
+        for (const std::string& view : driver->workspace().viewIds())
             if (test::errorOf(driver->showView(view)).empty())
                 llvm::outs() << text(" {} {:.2f}", view, fastestMilliseconds([&] { driver->frame(); }));
         llvm::outs() << '\n';

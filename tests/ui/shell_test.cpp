@@ -135,6 +135,29 @@ TEST(Shell, GroupsFilesAsAManifestSays) {
     EXPECT_EQ(window.scene().findings.size(), 2U);
 }
 
+TEST(Shell, ChecksWithAManifestsSettingsAndKeepsThemInAWorkspace) {
+    const ScratchFolder folder;
+    folder.write("a.bin", asText(valueOf(readFile(dataPath("examples/stereo_viewid.vs.dxil")))));
+    const std::string manifest = folder.write("all.json", R"({"version": 1, "pipelines": [
+        {"name": "bare", "shaders": ["a.bin"], "input_layout": [], "views": 2}, {"name": "plain", "shaders": ["a.bin"]}]})");
+    const auto expectSettings = [](Window& window) {
+        EXPECT_EQ(window.scene().name, "bare");
+        EXPECT_THAT(window.scene().findings, Not(IsEmpty()));
+        window.showView("pipeline");
+        EXPECT_THAT(window.text(), HasSubstr("2 views"));
+    };
+    {
+        Window window({manifest});
+        expectSettings(window);
+        window.command("save workspace");
+        window.chooseFile(folder.path("lab.dxlens"));
+        window.click("files/plain");
+        EXPECT_THAT(window.scene().findings, IsEmpty());
+    }
+    Window window({folder.path("lab.dxlens")});
+    expectSettings(window);
+}
+
 TEST(Shell, RestoresAWorkspace) {
     const ScratchFolder folder;
     {
@@ -155,6 +178,27 @@ TEST(Shell, RestoresAWorkspace) {
                  folder.write("odd.dxlens", R"({"version": 1, "pipelines": [3]})")});
     EXPECT_THAT(window.errors(), ElementsAre(HasSubstr("of version 2"), HasSubstr("odd.dxlens: is not a workspace")));
     EXPECT_EQ(shownFile(window), "pbr_forward.ps.dxil");
+}
+
+TEST(Shell, AsksBeforeAnAddedSuffixReplacesAWorkspace) {
+    const ScratchFolder folder;
+    const std::string old = folder.write("lab.dxlens", "old");
+    Window window(kForwardPair);
+    window.command("save workspace");
+    window.chooseFile(folder.path("lab"));
+    EXPECT_THAT(window.errors(), ElementsAre(HasSubstr("lab.dxlens: exists")));
+    EXPECT_EQ(valueOf(readTextFile(old)), "old");
+}
+
+TEST(Shell, KnowsItsFilesInAnyLetterCase) {
+    const ScratchFolder folder;
+    folder.write("a.dxil", asText(valueOf(readFile(dataPath("forms/form.vs.dxil")))));
+    folder.write("PIPELINES.JSON", R"({"version": 1, "pipelines": [{"name": "listed", "shaders": ["a.dxil"]}]})");
+    Window window({folder.path("PIPELINES.JSON")});
+    EXPECT_EQ(window.scene().name, "listed");
+    window.open(
+        {folder.write("LAB.DXLENS", R"({"version": 1, "pipelines": [{"name": "saved", "files": ["a.dxil"]}]})")});
+    EXPECT_EQ(window.scene().name, "saved");
 }
 
 TEST(Shell, CatchesAShortcutWhoseModifierGoesUpInTheSameFrame) {

@@ -1,12 +1,14 @@
 #include "core/ir/printer.h"
 #include "core/patch/driver.h"
 #include "core/support/files.h"
+#include "core/viewid/storage.h"
 #include "ui/export/picture_export.h"
 #include "ui/shell/html_report.h"
 #include "ui/shell/shell.h"
 
 #include <algorithm>
 #include <imgui.h>
+#include <llvm/Support/FileSystem.h>
 
 namespace dxlens::ui {
 namespace {
@@ -16,7 +18,6 @@ using Purpose = ChooseFile::Purpose;
 constexpr int kCtrl = ImGuiMod_Ctrl;
 constexpr int kCtrlShift = ImGuiMod_Ctrl | ImGuiMod_Shift;
 constexpr int kAlt = ImGuiMod_Alt;
-constexpr uint32_t kMostViews = 4;
 
 /// For an action that has nothing to report.
 ChooseFile choosing(std::string title, Purpose purpose, std::function<void(const std::string&)> action) {
@@ -54,7 +55,10 @@ void Shell::addFileCommands(std::vector<Command>& commands) {
     const bool hasScene = workspace_.scene() != nullptr;
     const auto compare = [this](const std::string& path) { workspace_.compareWith(path); };
     const auto saveAs = [this](const std::string& chosen) -> Expected<std::string> {
-        const std::string path = chosen.ends_with(kWorkspaceSuffix) ? chosen : text("{}{}", chosen, kWorkspaceSuffix);
+        const bool hasSuffix = llvm::StringRef(chosen).ends_with_insensitive(kWorkspaceSuffix);
+        const std::string path = hasSuffix ? chosen : text("{}{}", chosen, kWorkspaceSuffix);
+        if (!hasSuffix && llvm::sys::fs::exists(path))  // the browser has asked only about `chosen`
+            return failure("{}: exists; choose it by its full name to replace it", path);
         DXLENS_TRY(saveWorkspace(workspace_.snapshot(), path));
         return text("Saved {}", path);
     };
@@ -133,7 +137,7 @@ void Shell::addPatchCommands(std::vector<Command>& commands) {
         {"Patch", "Redo", kCtrlShift | ImGuiKey_Z, asking(RedoPatch{}), scene && !scene->undonePasses.empty()});
     const size_t firstPass = commands.size();
     for (const patch::PassInfo& pass : patch::allPasses())
-        for (uint32_t argument = 0; argument < (pass.argument.empty() ? 1 : kMostViews); ++argument) {
+        for (uint32_t argument = 0; argument < (pass.argument.empty() ? 1 : viewid::kMaxViews); ++argument) {
             const std::string spelling = patch::Step{std::string(pass.name), argument}.spelling();
             commands.push_back({"Patch", text("Apply {}", spelling), 0, applying(spelling), scene != nullptr});
         }

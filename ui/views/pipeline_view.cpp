@@ -1,3 +1,4 @@
+#include "core/pipeline/settings.h"
 #include "core/support/files.h"
 #include "core/viewid/storage.h"
 #include "ui/view.h"
@@ -64,6 +65,10 @@ public:
     PipelineView() : ModelView(buildPipelineModel) {}
 
     bool appliesTo(const Scene& /*scene*/) const override { return true; }
+    void enter(const Scene& scene) override {
+        if (std::exchange(listedViews_, scene.checkSettings->views) != scene.checkSettings->views)
+            options.views = std::max(listedViews_, 1U);
+    }
 
 private:
     void draw(const PipelineModel& model, const Frame& frame) override {
@@ -141,6 +146,7 @@ private:
 
     std::pair<uint64_t, uint64_t> revealed_ = {~uint64_t{0}, 0};  ///< a model's version and a finding
     std::string toReveal_;
+    uint32_t listedViews_ = 1;  ///< the manifest's count; the user's own stays until that changes
 };
 
 }  // namespace

@@ -137,18 +137,6 @@ std::optional<std::vector<Pipeline>> listAsOne(const Paths& paths) {
     return pipelines;
 }
 
-/// None if the file is no manifest of `dxlens check`.
-std::vector<Recipe> recipesOfManifest(const std::string& path) {
-    std::vector<Recipe> recipes;
-    if (const auto manifest = llvm::expectedToOptional(pipeline::readManifest(path)))
-        for (const pipeline::PipelineFiles& files : *manifest)
-            if (!files.paths.empty())
-                recipes.push_back({.name = files.name.empty() ? pipelineNameOf(files.paths.front()) : files.name,
-                                   .files = files.paths,
-                                   .libraryInputs = {files.localRootSignatureFile, files.stateObjectFile}});
-    return recipes;
-}
-
 std::vector<Pipeline> listInParallel(size_t count, Progress& progress,
                                      const std::function<std::vector<Pipeline>(size_t)>& listOne) {
     std::vector<std::vector<Pipeline>> lists(count);
@@ -179,6 +167,18 @@ std::string pipelineNameOf(std::string_view path) {
     const llvm::StringRef tail = stem.take_back(2);
     const bool endsInStage = stem.size() > 2 && isStageWord(tail) && tail == tail.upper();
     return (endsInStage ? stem.drop_back(2) : stem).str();
+}
+
+std::vector<Recipe> recipesOfManifest(const std::string& path) {
+    std::vector<Recipe> recipes;
+    if (const auto manifest = llvm::expectedToOptional(pipeline::readManifest(path)))
+        for (const pipeline::PipelineFiles& files : *manifest)
+            recipes.push_back({.name = files.name.empty() ? pipelineNameOf(files.paths.front()) : files.name,
+                               .files = files.paths,
+                               .libraryInputs = {files.localRootSignatureFile, files.stateObjectFile},
+                               .manifest = path,
+                               .listedSettings = std::make_shared<const pipeline::Settings>(files.settings)});
+    return recipes;
 }
 
 std::vector<Pipeline> listRecipes(const std::vector<Recipe>& recipes, Progress& progress) {

@@ -16,4 +16,7 @@ std::vector<Pipeline> listPipelines(const std::vector<std::string>& paths, Progr
 /// The same for pipelines whose grouping is known. HLSL is not compiled until it is shown.
 std::vector<Pipeline> listRecipes(const std::vector<Recipe>& recipes, Progress& progress);
 
+/// None if the file is no manifest of `dxlens check`.
+std::vector<Recipe> recipesOfManifest(const std::string& path);
+
 }  // namespace dxlens::ui

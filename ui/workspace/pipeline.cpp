@@ -57,7 +57,7 @@ raytracing::ApplicationState applicationOf(const Recipe& recipe, const Contents&
 }
 
 pipeline::Settings checkSettingsOf(const Recipe& recipe, const Contents& contents) {
-    pipeline::Settings settings;
+    pipeline::Settings settings = recipe.listedSettings ? *recipe.listedSettings : pipeline::Settings{};
     if (!contents.rootSignature.empty())
         settings.rootSignatures.push_back({contents.rootSignaturePath, contents.rootSignature});
     settings.application = applicationOf(recipe, contents);

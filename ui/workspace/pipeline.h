@@ -18,9 +18,14 @@ struct Recipe {
     report::LibraryInputs libraryInputs;
     /// A shader to compare with, or a folder with shaders of the same names.
     std::string baseline;
+    /// The manifest that lists it under `name`, and what that says of it beside its files. Usually empty and null.
+    std::string manifest;
+    std::shared_ptr<const pipeline::Settings> listedSettings;
 
     bool isSource() const { return files.size() == 1 && hlsl::isSourcePath(files.front()); }
-    bool isScenario() const { return files.size() == 1 && files.front().ends_with(".json"); }
+    bool isScenario() const {
+        return files.size() == 1 && llvm::StringRef(files.front()).ends_with_insensitive(".json");
+    }
 };
 
 /// A recipe's files as they were read.

@@ -1,6 +1,7 @@
 #include "ui/workspace/settings.h"
 
 #include "ui/workspace/json_file.h"
+#include "ui/workspace/listing.h"
 
 #include <algorithm>
 #include <cmath>
@@ -41,8 +42,8 @@ void addPanels(Json& json, const PanelWidths& panels) {
 Recipe withPaths(Recipe recipe, const std::function<std::string(const std::string&)>& convert) {
     for (std::string& file : recipe.files)
         file = convert(file);
-    for (std::string* path :
-         {&recipe.baseline, &recipe.libraryInputs.localRootSignatureFile, &recipe.libraryInputs.stateObjectFile})
+    for (std::string* path : {&recipe.baseline, &recipe.manifest, &recipe.libraryInputs.localRootSignatureFile,
+                              &recipe.libraryInputs.stateObjectFile})
         if (!path->empty())
             *path = convert(*path);
     return recipe;
@@ -61,6 +62,7 @@ Json toJson(const Recipe& recipe) {
     addUnlessEmpty("local_root_signature", recipe.libraryInputs.localRootSignatureFile);
     addUnlessEmpty("state_object", recipe.libraryInputs.stateObjectFile);
     addUnlessEmpty("baseline", recipe.baseline);
+    addUnlessEmpty("manifest", recipe.manifest);
     return json;
 }
 
@@ -70,13 +72,28 @@ Recipe recipeOf(const Json& json) {
                      .targets = targetsOf(memberOf(json, "targets")),
                      .passes = json.value("patches", Strings{}),
                      .libraryInputs = {json.value("local_root_signature", ""), json.value("state_object", "")},
-                     .baseline = json.value("baseline", "")};
+                     .baseline = json.value("baseline", ""),
+                     .manifest = json.value("manifest", "")};
     if (json.contains("embedded"))
         recipe.embedded = json["embedded"].get<size_t>();
     // A workspace may come from someone else, so its flags get the same care as those in a source's comments.
     for (hlsl::Target& target : recipe.targets)
         target.flags = hlsl::harmlessFlags(target.flags);
     return recipe;
+}
+
+/// Reads each manifest once. A pipeline that its manifest no longer lists opens without settings.
+void addListedSettings(std::vector<Recipe>& recipes) {
+    std::map<std::string, std::map<std::string, std::shared_ptr<const pipeline::Settings>>> manifests;
+    for (Recipe& recipe : recipes) {
+        if (recipe.manifest.empty())
+            continue;
+        const auto [manifest, isNew] = manifests.try_emplace(recipe.manifest);
+        if (isNew)
+            for (const Recipe& listed : recipesOfManifest(recipe.manifest))
+                manifest->second.emplace(listed.name, listed.listedSettings);
+        recipe.listedSettings = manifest->second[recipe.name];
+    }
 }
 
 }  // namespace
@@ -125,6 +142,7 @@ Expected<SavedWorkspace> loadWorkspace(const std::string& path) {
             if (Recipe recipe = recipeOf(item); !recipe.files.empty())
                 workspace.recipes.push_back(withPaths(std::move(recipe), std::bind_front(resolvedFrom, path)));
     }));
+    addListedSettings(workspace.recipes);
     return workspace;
 }
 

@@ -36,10 +36,7 @@ void Tab::dropModel() {
 std::vector<Tab> makeTabs() {
     std::vector<Tab> tabs;
     const auto add = [&](std::string_view id, std::string_view title, std::string_view purpose,
-                         std::unique_ptr<View> view) {
-        if (view)
-            tabs.push_back({id, title, purpose, std::move(view)});
-    };
+                         std::unique_ptr<View> view) { tabs.push_back({id, title, purpose, std::move(view)}); };
     add("overview", "Overview", "The container, the resources and the constant buffers", makeOverviewView());
     add("signatures", "Signatures", "How inputs and outputs are packed into registers", makeSignaturesView());
     add("pipeline", "Pipeline", "How the stages and the root signature link", makePipelineView());

@@ -40,9 +40,9 @@ void Workspace::open(const std::vector<std::string>& paths, const Opening& openi
         const std::string path = absolutePath(given);
         if (llvm::sys::fs::exists(path))
             remember(path);
-        if (path.ends_with(kWorkspaceSuffix))
+        if (llvm::StringRef(path).ends_with_insensitive(kWorkspaceSuffix))
             openSaved(path);
-        else if (path.ends_with(kLessonSuffix))
+        else if (llvm::StringRef(path).ends_with_insensitive(kLessonSuffix))
             lessonToStart = path;
         else
             files.push_back(path);
@@ -136,7 +136,8 @@ std::vector<uint64_t> Workspace::adopt(std::vector<Pipeline> listed) {
     const auto keyOf = [](const Recipe& recipe) {
         std::vector<std::string> files = recipe.files;
         std::ranges::sort(files);
-        return std::pair(files, recipe.embedded);
+        // A manifest may list the same shaders again, with other settings.
+        return std::tuple(files, recipe.embedded, recipe.manifest, recipe.manifest.empty() ? "" : recipe.name);
     };
     std::map<decltype(keyOf({})), uint64_t> known;
     for (const Pipeline& pipeline : pipelines_)
@@ -146,8 +147,10 @@ std::vector<uint64_t> Workspace::adopt(std::vector<Pipeline> listed) {
         const auto [entry, isNew] = known.try_emplace(keyOf(pipeline.recipe), lastId_ + 1);
         ids.push_back(entry->second);
         if (!isNew) {
+            Recipe& open = find(entry->second)->recipe;
             if (!pipeline.recipe.baseline.empty())
-                find(entry->second)->recipe.baseline = pipeline.recipe.baseline;
+                open.baseline = pipeline.recipe.baseline;
+            open.listedSettings = pipeline.recipe.listedSettings;
             continue;
         }
         pipeline.id = ++lastId_;
