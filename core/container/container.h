@@ -15,7 +15,12 @@ std::string_view nameOf(HashStatus status);
 
 using Digest = std::array<uint8_t, 16>;
 
-/// The hash that belongs in bytes 4 to 19 of a whole container.
+// Where the header holds the hash, the format's version and the size of the whole.
+inline constexpr size_t kHashOffset = 4;
+inline constexpr size_t kVersionOffset = 20;
+inline constexpr size_t kSizeOffset = 24;
+
+/// The hash that belongs at kHashOffset of a whole container.
 Digest containerHash(Bytes container);
 
 struct Part {

@@ -3,12 +3,6 @@
 #include <algorithm>
 
 namespace dxlens::container {
-namespace {
-
-constexpr size_t kHashOffset = 4;
-constexpr size_t kSizeOffset = 24;
-
-}  // namespace
 
 std::vector<OwnedPart> copyParts(const Container& container) {
     std::vector<OwnedPart> parts;

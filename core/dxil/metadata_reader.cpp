@@ -4,7 +4,6 @@ namespace dxlens::dxil {
 namespace {
 
 constexpr size_t kMaxElements = 256;
-constexpr uint32_t kMaxControlPoints = 32;
 
 /// Reads the numbers of one record, and remembers the first that is missing or out of range.
 class Fields {

@@ -2,6 +2,8 @@
 
 #include "core/support/text.h"
 
+#include <algorithm>
+
 namespace dxlens::dxil {
 
 std::string SignatureElement::displayName() const {
@@ -13,6 +15,21 @@ std::string SignatureElement::displayName() const {
 std::string_view nameOf(SignatureKind kind) {
     static constexpr std::string_view kNames[] = {"input", "output", "patch_constant"};
     return kNames[static_cast<size_t>(kind)];
+}
+
+uint32_t usedRows(const Signature& elements, uint32_t stream) {
+    uint32_t rows = 0;
+    for (const SignatureElement& element : elements)
+        if (element.isAllocated() && element.stream == stream)
+            rows = std::max(rows, element.startRow + element.rows);
+    return rows;
+}
+
+uint32_t usedRows(const Signature& elements) {
+    uint32_t rows = 0;
+    for (uint32_t stream = 0; stream < kMaxStreams; ++stream)
+        rows += usedRows(elements, stream);
+    return rows;
 }
 
 }  // namespace dxlens::dxil

@@ -11,6 +11,7 @@ namespace dxlens::dxil {
 inline constexpr uint32_t kSignatureRows = 32;
 inline constexpr uint32_t kSignatureColumns = 4;
 inline constexpr uint32_t kMaxStreams = 4;
+inline constexpr uint32_t kMaxControlPoints = 32;
 
 /// A rectangle of a signature. Once loaded it has 1 to 32 rows, 1 to 4 columns, one index for each row, and lies
 /// inside the grid if it is allocated. Elements may still overlap.
@@ -39,6 +40,11 @@ struct SignatureElement {
 
 /// An element's ID is its position.
 using Signature = std::vector<SignatureElement>;
+
+/// One past the last row that the stream uses: its vector count in PSV0.
+uint32_t usedRows(const Signature& elements, uint32_t stream);
+/// The sum over all streams.
+uint32_t usedRows(const Signature& elements);
 
 /// PatchConstant also stands for a mesh shader's primitive outputs.
 enum class SignatureKind : uint8_t { Input, Output, PatchConstant };

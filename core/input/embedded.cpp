@@ -8,16 +8,13 @@
 namespace dxlens::input {
 namespace {
 
-constexpr size_t kVersionOffset = 20;
-constexpr size_t kSizeOffset = 24;
-
 std::vector<EmbeddedContainer> scan(Bytes bytes) {
     // Each try hashes all that its header claims, so a file full of false starts must not get a try for each.
     uint64_t bytesToWaste = 8 * uint64_t{bytes.size()};
     std::vector<EmbeddedContainer> found;
     for (size_t next = 0; const std::optional<size_t> offset = findContainerHeader(bytes, next);) {
         const Bytes rest = bytes.subspan(*offset);
-        const uint32_t size = ByteReader(rest, kSizeOffset).u32();
+        const uint32_t size = ByteReader(rest, container::kSizeOffset).u32();
         next = *offset + 1;
         if (size > rest.size() || size > bytesToWaste)
             continue;
@@ -57,7 +54,7 @@ ByteBuffer bytesOfArrays(llvm::StringRef source) {
 std::optional<size_t> findContainerHeader(Bytes bytes, size_t from) {
     // The name alone is common in programs that handle shaders.
     for (; (from = asText(bytes).find("DXBC", from)) != std::string_view::npos; ++from)
-        if (ByteReader(bytes, from + kVersionOffset).u32() == 1)
+        if (ByteReader(bytes, from + container::kVersionOffset).u32() == 1)
             return from;
     return std::nullopt;
 }

@@ -1,5 +1,6 @@
 #include "core/pipeline/ray_calls.h"
 #include "core/pipeline/state_object_checks.h"
+#include "core/raytracing/stack_frame.h"
 
 #include <llvm/ADT/STLExtras.h>
 #include <set>
@@ -15,7 +16,6 @@ using raytracing::ScopedSubobject;
 using raytracing::StateObject;
 
 constexpr uint32_t kMaxAttributeBytes = 32;
-constexpr uint32_t kMaxRecursionDepth = 31;
 constexpr uint32_t kTriangleAttributeBytes = 8;
 
 auto limitsOf(const ScopedSubobject& config) {
@@ -97,10 +97,10 @@ private:
                    text("{} allows {} bytes of attributes, but D3D12 has at most {}.", config.name,
                         config.maxAttributeBytes, kMaxAttributeBytes),
                    "Lower it. The payload comes first in a RaytracingShaderConfig, and the attributes second.");
-        if (config.maxRecursionDepth > kMaxRecursionDepth)
+        if (config.maxRecursionDepth > raytracing::kMaxRecursionDepth)
             report("config-limit", config,
                    text("{} allows a recursion depth of {}, but D3D12 has at most {}.", config.name,
-                        config.maxRecursionDepth, kMaxRecursionDepth),
+                        config.maxRecursionDepth, raytracing::kMaxRecursionDepth),
                    "Lower it, and trace further bounces from a loop in the ray generation shader.");
     }
 

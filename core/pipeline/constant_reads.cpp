@@ -1,5 +1,6 @@
 #include "core/pipeline/constant_reads.h"
 
+#include "core/dxil/constant_buffers.h"
 #include "core/dxil/handles.h"
 #include "core/dxil/opcodes.h"
 
@@ -8,7 +9,6 @@
 namespace dxlens::pipeline {
 namespace {
 
-constexpr uint32_t kRowBytes = 16;
 constexpr size_t kHandleOperand = 1;
 constexpr size_t kPlaceOperand = 2;
 
@@ -22,9 +22,9 @@ std::vector<ConstantRead> readsOf(const ir::Module& module, ir::ValueId load, dx
         if (!module[user].is(ir::Op::ExtractValue) || !module.isUsed(user))
             continue;
         ConstantRead read{.instruction = user,
-                          .size = kRowBytes / static_cast<uint32_t>(module.typeOf(load).partCount())};
+                          .size = dxil::kBufferRowBytes / static_cast<uint32_t>(module.typeOf(load).partCount())};
         if (place)
-            read.offset = *place * kRowBytes + module[user].indices.front() * read.size;
+            read.offset = *place * dxil::kBufferRowBytes + module[user].indices.front() * read.size;
         reads.push_back(read);
     }
     return reads;

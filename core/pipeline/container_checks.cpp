@@ -27,8 +27,7 @@ Finding fault(Severity severity, std::string rule, const Shader& shader, std::st
 
 /// Whether the hash is one of the two patterns that ask the runtime to validate the shader itself.
 bool hasBypassHash(const container::Container& container) {
-    constexpr size_t kHashOffset = 4;
-    const Bytes hash = Bytes(container.bytes).subspan(kHashOffset, sizeof(container::Digest));
+    const Bytes hash = Bytes(container.bytes).subspan(container::kHashOffset, sizeof(container::Digest));
     return llvm::all_equal(hash) && (hash.front() == 1 || hash.front() == 2);
 }
 

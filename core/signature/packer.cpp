@@ -267,19 +267,4 @@ dxil::Signature movedTo(dxil::Signature elements, std::span<const Location> loca
     return elements;
 }
 
-uint32_t usedRows(const dxil::Signature& elements, uint32_t stream) {
-    uint32_t rows = 0;
-    for (const dxil::SignatureElement& element : elements)
-        if (element.isAllocated() && element.stream == stream)
-            rows = std::max(rows, element.startRow + element.rows);
-    return rows;
-}
-
-uint32_t usedRows(const dxil::Signature& elements) {
-    uint32_t rows = 0;
-    for (uint32_t stream = 0; stream < dxil::kMaxStreams; ++stream)
-        rows += usedRows(elements, stream);
-    return rows;
-}
-
 }  // namespace dxlens::signature

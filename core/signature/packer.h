@@ -53,9 +53,4 @@ Packing pack(const dxil::Signature& elements, Site site, Strategy strategy);
 std::vector<Location> locationsOf(const dxil::Signature& elements);
 dxil::Signature movedTo(dxil::Signature elements, std::span<const Location> locations);
 
-/// One past the last row that the stream uses: its vector count in PSV0.
-uint32_t usedRows(const dxil::Signature& elements, uint32_t stream);
-/// The sum over all streams.
-uint32_t usedRows(const dxil::Signature& elements);
-
 }  // namespace dxlens::signature

@@ -8,14 +8,12 @@ namespace {
 using dxil::SemanticKind;
 using dxil::Stage;
 
-constexpr uint32_t kMaxControlPoints = 32;
-
 uint32_t verticesOf(const Context& context, SignatureScalar scalar) {
     if (scalar.kind == dxil::SignatureKind::PatchConstant)
         return 0;
     switch (context.entry.stage) {
     case Stage::Hull:
-    case Stage::Domain: return kMaxControlPoints;
+    case Stage::Domain: return dxil::kMaxControlPoints;
     case Stage::Geometry: return std::max(vertexCount(context.entry.geometry.input), 1U);
     case Stage::Pixel: return context.perVertexInputs.contains(scalar.element) ? 3 : 0;
     default: return 0;

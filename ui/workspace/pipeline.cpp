@@ -21,9 +21,9 @@ uint32_t wastedRows(const dxil::Shader& shader) {
     uint32_t wasted = 0;
     for (const dxil::EntryPoint& entry : shader.entries)
         for (const signature::SignatureAnalysis& analysis : signature::analyzeSignatures(shader, entry)) {
-            const uint32_t rows = signature::usedRows(analysis.elements);
+            const uint32_t rows = usedRows(analysis.elements);
             if (analysis.packing(signature::Strategy::Optimized).isComplete())
-                wasted += rows - std::min(rows, signature::usedRows(analysis.packedBy(signature::Strategy::Optimized)));
+                wasted += rows - std::min(rows, usedRows(analysis.packedBy(signature::Strategy::Optimized)));
         }
     return wasted;
 }

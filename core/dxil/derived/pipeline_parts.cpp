@@ -102,23 +102,15 @@ container::PipelineElement pipelineElementOf(const Shader& shader, const Signatu
             .stream = static_cast<uint8_t>(element.stream)};
 }
 
-uint8_t rowsUsed(const Signature& signature, uint32_t stream) {
-    uint32_t rows = 0;
-    for (const SignatureElement& element : signature)
-        if (element.isAllocated() && element.stream == stream)
-            rows = std::max(rows, element.startRow + element.rows);
-    return rows;
-}
-
 void addSignatures(const Shader& shader, PipelineState& state) {
     const EntryPoint& entry = shader.entry();
     for (size_t kind = 0; kind < entry.signatures.size(); ++kind)
         for (const SignatureElement& element : entry.signatures[kind])
             state.signatures[kind].push_back(pipelineElementOf(shader, element));
-    state.inputRows = rowsUsed(entry.inputs(), 0);
-    state.patchConstantRows = rowsUsed(entry.patchConstants(), 0);
+    state.inputRows = usedRows(entry.inputs(), 0);
+    state.patchConstantRows = usedRows(entry.patchConstants(), 0);
     for (uint32_t stream = 0; stream < kMaxStreams; ++stream)
-        state.outputRows[stream] = rowsUsed(entry.outputs(), stream);
+        state.outputRows[stream] = usedRows(entry.outputs(), stream);
 }
 
 /// Cuts `dx.viewIdState` into its masks and tables. One that is too short gives zeros.

@@ -1,5 +1,6 @@
 #include "core/raytracing/patch/record_reader.h"
 
+#include "core/dxil/constant_buffers.h"
 #include "core/dxil/opcodes.h"
 #include "core/patch/edits.h"
 #include "core/raytracing/patch/host_bindings.h"
@@ -14,7 +15,6 @@ using dxil::DxOp;
 using ir::Op;
 using ir::ValueId;
 
-constexpr uint32_t kRowBytes = 16;
 constexpr uint32_t kWordBytes = 4;
 
 /// Reads the scalars of one load, which lie at `index * scale` bytes and a little more into the constants.
@@ -148,7 +148,7 @@ ValueId RecordReader::load(ir::Builder& builder, ValueId offset) {
 }
 
 ValueId RecordReader::heapStart(bool isSamplerHeap) {
-    constexpr uint32_t kRow = offsetof(DispatchConstants, samplerHeapStart) / kRowBytes;
+    constexpr uint32_t kRow = offsetof(DispatchConstants, samplerHeapStart) / dxil::kBufferRowBytes;
     if (!heapStarts_) {
         const ValueId constants = patch::createHandle(library_, start_, declareDispatchConstants(library_));
         heapStarts_ = dxil::callOp(start_, DxOp::CBufferLoadLegacy, library_.module.types.integer(32),
@@ -158,7 +158,7 @@ ValueId RecordReader::heapStart(bool isSamplerHeap) {
     const size_t offset =
         isSamplerHeap ? offsetof(DispatchConstants, samplerHeapStart) : offsetof(DispatchConstants, resourceHeapStart);
     if (!start)
-        start = start_.extractValue(heapStarts_, offset % kRowBytes / kWordBytes);
+        start = start_.extractValue(heapStarts_, offset % dxil::kBufferRowBytes / kWordBytes);
     return start;
 }
 
@@ -172,8 +172,8 @@ ConstantsRead readConstants(dxil::Shader& library, RecordReader& record, ValueId
         return {{{load, value}}, scalars.overrun};
     }
 
-    const auto scalarBytes = static_cast<uint32_t>(kRowBytes / result.members.size());
-    ScalarReader scalars(module, record, load, constants, kRowBytes, scalarBytes);
+    const auto scalarBytes = static_cast<uint32_t>(dxil::kBufferRowBytes / result.members.size());
+    ScalarReader scalars(module, record, load, constants, dxil::kBufferRowBytes, scalarBytes);
     ir::Module::Users parts = module.users(load);
     std::ranges::stable_sort(parts, {}, [&](ValueId part) { return module[part].indices.front(); });
     ConstantsRead read;

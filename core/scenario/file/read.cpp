@@ -20,7 +20,6 @@ using raytracing::TableKind;
 
 constexpr uint32_t kAny = ~0U;
 constexpr uint32_t kMax24Bits = (1U << 24) - 1;
-constexpr uint32_t kMaxControlPoints = 32;
 
 /// Sides that are left out at the end are 1.
 Extent readExtent(const Field& field, uint32_t least, uint32_t most, size_t sideCount = 3) {
@@ -127,7 +126,8 @@ void readTopology(const Field& field, Draw& draw) {
         return;
     }
     draw.topology = Topology::Patches;
-    if (rest.getAsInteger(10, draw.controlPoints) || draw.controlPoints < 1 || draw.controlPoints > kMaxControlPoints)
+    if (rest.getAsInteger(10, draw.controlPoints) || draw.controlPoints < 1 ||
+        draw.controlPoints > dxil::kMaxControlPoints)
         field.fail("must be patch1 to patch32 for a patch list");
 }
 

@@ -1,10 +1,9 @@
+#include "core/dxil/constant_buffers.h"
 #include "core/spirv/buffer_window.h"
 #include "core/spirv/ops/ops.h"
 
 namespace dxlens::spirv {
 namespace {
-
-constexpr uint32_t kRowBytes = 16;
 
 /// Reads the words of a constant buffer from one offset on, be it a buffer or root constants in the shader record.
 class ConstantReader {
@@ -43,8 +42,9 @@ private:
 
 Ids loadConstantRow(Context& context, const Call& call) {
     Emitter& code = context.code;
-    ConstantReader reader(context, call.arguments[0], code.times(code.atMost(call[1], ~0U / kRowBytes), kRowBytes));
-    const uint32_t bytes = kRowBytes / call.resultTypes.size();
+    ConstantReader reader(context, call.arguments[0],
+                          code.times(code.atMost(call[1], ~0U / dxil::kBufferRowBytes), dxil::kBufferRowBytes));
+    const uint32_t bytes = dxil::kBufferRowBytes / call.resultTypes.size();
     Ids values(call.resultTypes.size());
     for (uint32_t index = 0; index < values.size(); ++index)
         if (hasBit(call.usedMembers, index))

@@ -128,7 +128,7 @@ private:
                 if (shader.isLibrary() || (isEnd && !showsEnds))
                     continue;
                 for (uint32_t stream = 0; stream < dxil::kMaxStreams; ++stream)
-                    if (const uint32_t rows = signature::usedRows(shader.entry().signature(kind), stream))
+                    if (const uint32_t rows = usedRows(shader.entry().signature(kind), stream))
                         cards_[index].sides[side].push_back({kind, stream, rows});
             }
         }

@@ -75,7 +75,7 @@ dxil::Signature Sheet::placedBy(std::optional<signature::Strategy> strategy) con
 }
 
 uint32_t Sheet::rows(std::optional<signature::Strategy> strategy) const {
-    return signature::usedRows(placedBy(strategy), stream);
+    return usedRows(placedBy(strategy), stream);
 }
 
 Expected<Model> buildModel(const Scene& scene, const Options& options) {
