@@ -76,6 +76,21 @@ TEST(ScenarioFile, EveryScenarioReadsBackAsItWasWritten) {
     }
 }
 
+TEST(ScenarioFile, LeavesOutManyZerosAtTheEndOfABuffer) {
+    const Scenario scenario = valueOf(parseScenario(R"({"version": 1, "shaders": ["a"], "dispatch": [1], "resources": {
+        "B": {"kind": "buffer", "type": "u32", "count": 100000, "data": [7, 0, 256]}}})",
+                                                    "folder"));
+    EXPECT_THAT(writeScenario(scenario, "folder"), HasSubstr(R"("data": [7, 0, 256])"));
+    EXPECT_EQ(writtenAndRead(scenario), scenario);
+}
+
+TEST(ScenarioFile, AllowsCommentsAsManifestsDo) {
+    const Scenario scenario = valueOf(parseScenario(R"(// one group
+        {"version": 1, "shaders": ["a"], /* "draw": {}, */ "dispatch": [1], "description": "a // b"})",
+                                                    "folder"));
+    EXPECT_EQ(scenario.description, "a // b");
+}
+
 TEST(ScenarioFile, ErrorsNameTheKey) {
     const std::pair<std::string, std::string> cases[] = {
         {R"("dispatch": [1, -1])", "dispatch[1] must be a whole number from 0 to 65535"},

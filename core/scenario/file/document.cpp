@@ -112,7 +112,7 @@ private:
 
 Expected<Json> parseDocument(std::string_view json) {
     DocumentBuilder builder;
-    Json::sax_parse(json, &builder);
+    Json::sax_parse(json, &builder, Json::input_format_t::json, /*strict=*/true, /*ignore_comments=*/true);
     return builder.take();
 }
 

@@ -40,7 +40,12 @@ Json write(const Values& values) {
 }
 
 size_t countBeforeTrailingZeros(const Values& values) {
+    // A page at a time first: an output buffer may be a gigabyte of zeros.
+    static constexpr std::array<uint8_t, 4096> kZeros = {};
     size_t bytes = values.bytes.size();
+    while (bytes >= kZeros.size() &&
+           std::memcmp(&values.bytes[bytes - kZeros.size()], kZeros.data(), kZeros.size()) == 0)
+        bytes -= kZeros.size();
     while (bytes > 0 && values.bytes[bytes - 1] == 0)
         --bytes;
     return llvm::divideCeil(bytes, bytesOf(values.type));
