@@ -24,6 +24,13 @@ run(${CMAKE_COMMAND} --install ${BUILD} --prefix ${scratch}/installed)
 file(RENAME ${scratch}/installed ${prefix})
 set(example ${prefix}/share/dxlens/examples/stereo_viewid.vs.dxil)
 
+if(CMAKE_HOST_LINUX)
+  foreach(program dxlens dxlens-window dxlens-runner)
+    file(STRINGS ${prefix}/bin/${program} output REGEX "^[$]ORIGIN")
+    expect("^[$]ORIGIN/../lib/dxlens$")
+  endforeach()
+endif()
+
 set(licenses ${prefix}/share/doc/dxlens/licenses)
 file(READ ${licenses}/README.md output)
 # The texts come from conda's package cache. With other libraries, or after it was cleaned, there are none to find.
