@@ -15,7 +15,7 @@ using viewid::State;
 constexpr std::string_view kCellSubject = "viewid-cell";
 constexpr float kBandGap = 3;
 constexpr float kSectionGap = 14;
-constexpr float kLetterSpace = 20;
+constexpr float kLetterSpace = 23;
 constexpr float kTitleHeight = 20;
 constexpr float kTitleWidth = 100;
 constexpr float kFlatHeaderHeight = 24;
