@@ -28,7 +28,7 @@ constexpr Subcommand kSubcommands[] = {
     {"spirv", "Translate a shader to SPIR-V", makeSpirvCommand},
     {"run", "Run a scenario on Vulkan, original or patched", makeRunCommand},
     {"devices", "List the Vulkan devices", makeDevicesCommand},
-    {"shot", "Draw the window off screen into a PNG file", makeShotCommand},
+    {"shot", "Draw off screen into a PNG, SVG or HTML file", makeShotCommand},
 };
 
 /// `dxlens` and `dxlens FILE...` stand for `dxlens open FILE...`. A word that names nothing is left to be refused

@@ -1,5 +1,4 @@
 #include "app/cli/commands.h"
-#include "core/input/input.h"
 #include "core/pipeline/rules.h"
 #include "core/report/findings.h"
 #include "core/viewid/storage.h"
@@ -70,10 +69,8 @@ private:
 
     Expected<std::vector<PipelineFiles>> givenPipeline() const {
         PipelineFiles files = given_;
-        files.paths = input::expandFolders(given_.paths);
+        DXLENS_ASSIGN(files.paths, findShaderFiles(given_.paths));
         files.settings.views = views_.value_or(1);
-        if (files.paths.empty())
-            return failure("{}: this folder holds no compiled shaders", given_.paths.front());
         return std::vector{std::move(files)};
     }
 

@@ -1,11 +1,13 @@
 #include "app/cli/command.h"
 
+#include "core/input/input.h"
 #include "core/report/json.h"
 #include "core/support/files.h"
 #include "core/support/output_files.h"
 
 #include <array>
 #include <cstdio>
+#include <llvm/Support/FileSystem.h>
 #include <llvm/Support/Program.h>
 #include <nlohmann/json.hpp>
 
@@ -29,9 +31,22 @@ void reportBadFile(const std::string& path, Error error, bool asJson) {
         complain(message);
 }
 
+Expected<std::vector<std::string>> findShaderFiles(const std::vector<std::string>& paths) {
+    std::vector<std::string> files = input::expandFolders(paths);
+    if (files.empty())
+        return failure("{}: no compiled shader is in there; name another folder", listed(paths));
+    return files;
+}
+
 Error refuseToOverwrite(const std::string& output, std::span<const std::string> inputs) {
     if (findOverwrittenInput(std::array{OutputFile{output}}, inputs))
         return failure("{}: this is an input; choose another name for the output", output);
+    return Error::success();
+}
+
+Error refuseToReplaceShader(const std::string& output) {
+    if (llvm::sys::fs::is_regular_file(output) && input::looksLikeShader(output))
+        return failure("{}: holds a compiled shader; choose another name for the output", output);
     return Error::success();
 }
 

@@ -39,7 +39,7 @@ private:
 
     Expected<ExitStatus> compareFiles() const {
         const std::optional<input::InputFile> before = load(beforePath_);
-        const std::optional<input::InputFile> after = load(afterPath_);
+        const std::optional<input::InputFile> after = afterPath_ == beforePath_ ? before : load(afterPath_);
         if (!before || !after)
             return ExitStatus::Unusable;
         if (before->shaders.size() != after->shaders.size())

@@ -1,6 +1,7 @@
 #include "app/cli/commands.h"
 #include "app/cli/library_options.h"
 #include "core/input/input.h"
+#include "core/raytracing/application_state.h"
 #include "core/report/inspection.h"
 #include "core/support/parallel.h"
 
@@ -19,9 +20,7 @@ public:
     }
 
     Expected<ExitStatus> run() override {
-        const std::vector<std::string> files = input::expandFolders(paths_);
-        if (files.empty())
-            return failure("{}: no compiled shader is in there; name another folder", listed(paths_));
+        DXLENS_ASSIGN(const std::vector<std::string> files, findShaderFiles(paths_));
         ExitStatus status = ExitStatus::Fine;
         // In batches, so that output starts early and a large folder is never all in memory.
         for (size_t first = 0; first < files.size(); first += kBatchFiles) {
@@ -53,6 +52,9 @@ private:
 
     Error inspect(const std::string& path, std::string& output) const {
         DXLENS_ASSIGN(const input::InputFile file, input::loadFile(path));
+        // Only a library's report reads these files, but a misspelt name must not pass unnoticed.
+        DXLENS_TRY(
+            raytracing::loadApplicationState(inputs_.stateObjectFile, inputs_.localRootSignatureFile).takeError());
         if (file.shaders.empty()) {
             DXLENS_ASSIGN(const container::RootSignature signature,
                           within(path, container::readRootSignature(file.rootSignature)));

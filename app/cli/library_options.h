@@ -8,7 +8,7 @@ namespace dxlens::cli {
 /// The options that say what a library without subobjects leaves to the application.
 inline void addLibraryOptions(Options& options, report::LibraryInputs& inputs) {
     options.add("--local-root-signature", inputs.localRootSignatureFile,
-                "The local root signature of a library without subobjects: a serialized blob, or HLSL text");
+                "A file with the local root signature of a library without subobjects, serialized or in HLSL");
     options.add("--state-object", inputs.stateObjectFile,
                 "A JSON file with the hit groups, associations and configs that a library lacks");
 }

@@ -81,9 +81,7 @@ public:
         DXLENS_ASSIGN(const std::vector<patch::Step> steps, patch::parseSteps(passes_));
         DXLENS_ASSIGN(options_.records.application,
                       raytracing::loadApplicationState(library_.stateObjectFile, library_.localRootSignatureFile));
-        const std::vector<std::string> paths = input::expandFolders(files_);
-        if (paths.empty())
-            return failure("{}: there is no compiled shader in this folder", files_.front());
+        DXLENS_ASSIGN(const std::vector<std::string> paths, findShaderFiles(files_));
         loadAll(paths);
         if (inputs_.empty() || (inputs_.size() < paths.size() && !treatsEachFileAlone(steps)))
             return failure("nothing was written");

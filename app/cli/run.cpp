@@ -8,6 +8,7 @@
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringRef.h>
+#include <llvm/Support/FileSystem.h>
 #include <nlohmann/json.hpp>
 
 namespace dxlens::cli {
@@ -94,8 +95,11 @@ private:
         std::vector<std::string> inputs = {library_.stateObjectFile, library_.localRootSignatureFile};
         llvm::append_range(inputs, files_);
         llvm::append_range(inputs, scenario_.shaders);
-        DXLENS_TRY(refuseToOverwrite(request_.pngPath, inputs));
-        return refuseToOverwrite(savePath_, inputs);
+        for (const std::string& output : {request_.pngPath, savePath_}) {
+            DXLENS_TRY(refuseToOverwrite(output, inputs));
+            DXLENS_TRY(refuseToReplaceShader(output));
+        }
+        return Error::success();
     }
 
     Error chooseRay() {
@@ -124,6 +128,8 @@ private:
             DXLENS_TRY(chooseRay());
         if (!savePath_.empty())
             DXLENS_TRY(scenario::saveScenario(scenario_, savePath_));
+        if (llvm::sys::fs::equivalent(savePath_, request_.pngPath))
+            return failure("{}: the picture would replace the saved scenario; give --png another name", savePath_);
         DXLENS_ASSIGN(const report::RunReport outcome, within(files_.front(), runOnDevice()));
         print(asJson_ ? report::toLine(report::runJson(outcome, scenario_)) : report::runText(outcome, scenario_));
         return outcome.passed() ? ExitStatus::Fine : ExitStatus::Finding;

@@ -69,8 +69,9 @@ public:
 
 private:
     Expected<std::vector<dxil::ShaderPtr>> loadLibraries() const {
+        DXLENS_ASSIGN(const std::vector<std::string> paths, findShaderFiles(files_));
         std::vector<dxil::ShaderPtr> libraries;
-        for (const std::string& path : input::expandFolders(files_)) {
+        for (const std::string& path : paths) {
             DXLENS_ASSIGN(const input::InputFile file, input::loadFile(path));
             if (!file.problems.empty())
                 return failureFromText(file.problems.front());

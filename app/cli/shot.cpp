@@ -8,8 +8,7 @@ class ShotCommand final : public Command {
 public:
     void declare(Options& options) override {
         window_.declare(options);
-        options.add("-o,--output", output_, "A .png of the window, an .svg of the view's pictures, or an .html report",
-                    Options::kRequired);
+        options.add("-o,--output", output_, "A .png of the window, an .svg of the view's pictures, or an .html report");
         options.add("--size", size_, "The window's size before scaling; 1600x900 by default");
         options.add("--scale", scale_, "As on a HiDPI monitor, such as 2");
         options.add("--click", clicks_, "A control or a part of a picture to click first; may be repeated");
@@ -19,8 +18,8 @@ public:
     }
 
     Expected<ExitStatus> run() override {
-        if (output_.empty())
-            return failure("-o needs the name of the picture");
+        if (output_.empty() && !listsNames_)
+            return failure("shot needs -o with the name of the picture, or --names");
         std::vector<std::string> arguments = {"output=" + output_, "size=" + size_, "scale=" + scale_,
                                               "hover=" + hover_};
         for (const std::string& name : clicks_)

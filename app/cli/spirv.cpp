@@ -31,6 +31,7 @@ public:
     Expected<ExitStatus> run() override {
         DXLENS_TRY(refuseToOverwrite(outputPath_, {&path_, 1}));
         DXLENS_TRY(refuseToOverwrite(outputPath_, libraryPaths_));
+        DXLENS_TRY(refuseToReplaceShader(outputPath_));
         DXLENS_ASSIGN(const dxil::ShaderPtr shader, input::loadShader(path_));
         spirv::Options options = {.usesMultiview = usesMultiview_};
         for (const std::string& path : libraryPaths_) {

@@ -40,7 +40,7 @@ Expected<Launch> parse(std::span<char*> arguments) {
 
 Error run(std::span<char*> arguments) {
     DXLENS_ASSIGN(const Launch launch, parse(arguments));
-    return launch.output.empty() ? runWindow(launch) : takeShot(launch);
+    return launch.output.empty() && !launch.listsNames ? runWindow(launch) : takeShot(launch);
 }
 
 }  // namespace

@@ -22,6 +22,21 @@ struct Screen {
     float scale = 1;
 };
 
+enum class Product : uint8_t { None, Window, Figure, Report };
+
+/// Any other extension is most likely that of an input, which follows a `-o` without a name.
+Expected<Product> productOf(llvm::StringRef output) {
+    if (output.empty())
+        return Product::None;
+    if (output.ends_with_insensitive(".png"))
+        return Product::Window;
+    if (output.ends_with_insensitive(".svg"))
+        return Product::Figure;
+    if (output.ends_with_insensitive(".html"))
+        return Product::Report;
+    return failure("-o {}: give a name that ends in .png, .svg or .html", output.str());
+}
+
 Expected<Screen> screenOf(const Launch& launch) {
     Screen screen;
     if (!launch.scale.empty() &&
@@ -91,25 +106,31 @@ Error takeShot(const Launch& launch) {
     for (const std::string& file : launch.files)
         if (llvm::sys::fs::equivalent(file, launch.output))
             return failure("{}: is an input; choose another name for the picture", file);
+    DXLENS_ASSIGN(const Product product, productOf(launch.output));
     DXLENS_ASSIGN(const Screen screen, screenOf(launch));
-    DXLENS_ASSIGN(const std::unique_ptr<gpu::Device> device, gpu::Device::open({.choice = launch.device}));
+    std::unique_ptr<gpu::Device> device;
+    if (product == Product::Window) {
+        DXLENS_ASSIGN(device, gpu::Device::open({.choice = launch.device}));
+    }
     const ui::Settings settings = {.theme = launch.theme == "light" ? ui::Theme::Light : ui::Theme::Dark};
     const ui::Size size = {static_cast<float>(screen.extent.width), static_cast<float>(screen.extent.height)};
     DXLENS_ASSIGN(const std::unique_ptr<ui::Driver> driver, ui::Driver::create(size, settings, screen.scale));
-    const Renderer renderer(*device, gpu::ImageShape().format, 2);
-    driver->shell().device = device->name();
+    std::optional<Renderer> renderer;
+    if (device) {
+        renderer.emplace(*device, gpu::ImageShape().format, 2);
+        driver->shell().device = device->name();
+    }
 
     Error refusal = arrange(*driver, launch);
     if (launch.listsNames)
         llvm::outs() << llvm::join(driver->names(), "\n") << '\n';
     DXLENS_TRY(std::move(refusal));
-    const llvm::StringRef output = launch.output;
-    if (output.ends_with_insensitive(".html"))
-        DXLENS_TRY(writeReport(driver->workspace(), launch.output));
-    else if (output.ends_with_insensitive(".svg"))
-        DXLENS_TRY(writeFigure(driver->context(), launch.output));
-    else
-        DXLENS_TRY(writeScreen(*device, screen.extent, launch.output));
+    switch (product) {
+    case Product::None: break;
+    case Product::Window: DXLENS_TRY(writeScreen(*device, screen.extent, launch.output)); break;
+    case Product::Figure: DXLENS_TRY(writeFigure(driver->context(), launch.output)); break;
+    case Product::Report: DXLENS_TRY(writeReport(driver->workspace(), launch.output)); break;
+    }
     return shownErrors(*driver);
 }
 

@@ -22,7 +22,10 @@ const Resource* Shader::findResource(ResourceClass resourceClass, uint64_t id) c
 
 std::string Shader::profile() const {
     constexpr uint32_t kOfflineLinkMinor = 15;
-    return text("{}_{}_{}", llvm::StringRef(abbreviationOf(stage)).lower(), shaderModel.major,
+    std::string kind = llvm::StringRef(abbreviationOf(stage)).lower();
+    if (!hasShaderModel())
+        return kind;
+    return text("{}_{}_{}", kind, shaderModel.major,
                 shaderModel.minor == kOfflineLinkMinor ? "x" : std::to_string(shaderModel.minor));
 }
 

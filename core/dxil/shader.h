@@ -107,7 +107,9 @@ struct Shader {
     const EntryPoint& entry() const { return entries.front(); }
     const EntryPoint* findEntry(std::string_view name) const;
     const Resource* findResource(ResourceClass resourceClass, uint64_t id) const;
-    /// "vs_6_1".
+    /// A bare `.ll` may state none.
+    bool hasShaderModel() const { return shaderModel.major != 0; }
+    /// "vs_6_1", or "vs" without a shader model.
     std::string profile() const;
 };
 

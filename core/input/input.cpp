@@ -72,7 +72,7 @@ Expected<InputFile> loadAssembly(const std::string& path, std::string_view sourc
 }
 
 /// Says what a file is instead, where its first word tells.
-Error refuse(Bytes bytes) {
+Error refuse(Bytes bytes, std::string_view source) {
     const uint32_t magic = ByteReader(bytes).u32();
     if (bytes.empty())
         return failure("is empty; check that the compiler wrote it");
@@ -80,6 +80,9 @@ Error refuse(Bytes bytes) {
         return failure("is SPIR-V, for Vulkan; compile the HLSL without -spirv to get DXIL");
     if (const uint32_t model = magic >> 8 & 0xFF; magic >> 17 == 0x7FFF && model >= 1 && model <= 3)
         return failure("is a Direct3D 9 shader; compile it for shader model 6");
+    if (llvm::StringRef(source).ltrim().starts_with("{"))
+        return failure("is not a compiled Direct3D shader, but JSON; give a scenario to `dxlens run`, a manifest with "
+                       "--manifest, and a state object with --state-object");
     return failure("is not a compiled Direct3D shader; compile HLSL with `dxc -T PROFILE -Fo FILE` and open that");
 }
 
@@ -97,16 +100,7 @@ Expected<InputFile> recognize(const std::string& path, Bytes bytes) {
     if (std::vector<EmbeddedContainer> containers = findContainers(bytes); !containers.empty())
         return loadEmbedded(path, std::move(containers));
     DXLENS_ASSIGN(const std::string source, decodeText(bytes));
-    return isAssembly(source) ? loadAssembly(path, source) : refuse(bytes);
-}
-
-/// Headers, listings and PDBs usually sit beside the shader that they repeat, so they do not count.
-bool looksLikeShader(const std::string& path) {
-    constexpr uint64_t kSniffedBytes = 4096;
-    const auto buffer = llvm::MemoryBuffer::getFileSlice(path, kSniffedBytes, 0, /*IsVolatile=*/true);
-    const Bytes start = buffer ? asBytes((*buffer)->getBuffer()) : Bytes();
-    return container::isContainer(start) || container::isProgram(start) || ir::isBitcode(start) ||
-           (!container::isPdb(start) && findContainerHeader(start));
+    return isAssembly(source) ? loadAssembly(path, source) : refuse(bytes, source);
 }
 
 }  // namespace
@@ -127,6 +121,14 @@ Expected<dxil::ShaderPtr> loadShader(const std::string& path) {
     if (file.shaders.size() > 1)
         return failure("{}: holds {} shaders; save them with `dxlens extract` and name one", path, file.shaders.size());
     return file.shaders.front();
+}
+
+bool looksLikeShader(const std::string& path) {
+    constexpr uint64_t kSniffedBytes = 4096;
+    const auto buffer = llvm::MemoryBuffer::getFileSlice(path, kSniffedBytes, 0, /*IsVolatile=*/true);
+    const Bytes start = buffer ? asBytes((*buffer)->getBuffer()) : Bytes();
+    return container::isContainer(start) || container::isProgram(start) || ir::isBitcode(start) ||
+           (!container::isPdb(start) && findContainerHeader(start));
 }
 
 std::vector<std::string> expandFolders(std::span<const std::string> paths) {

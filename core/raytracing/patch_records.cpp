@@ -165,10 +165,11 @@ size_t removeReplacedResources(std::span<dxil::Shader> shaders, const PatchPlan&
 
 void summarize(RecordPatch& result, const PatchPlan& plan, size_t removedCount) {
     patch::EditLog& log = result.log;
-    log.summary = plan.shaderCount == 0
-                      ? "No shader uses a local root argument."
-                      : text("Local root arguments now come from the shader tables in {}, in place of {}.",
-                             counted(plan.shaderCount, "shader"), counted(removedCount, "binding"));
+    log.summary =
+        plan.shaderCount == 0
+            ? "No shader uses a local root argument."
+            : text("Local root arguments now come from the shader tables in {}{}.", counted(plan.shaderCount, "shader"),
+                   removedCount == 0 ? "" : ", in place of " + counted(removedCount, "binding"));
     log.figures = {{"shaders_patched", static_cast<int64_t>(plan.shaderCount)},
                    {"functions_copied", std::ranges::count_if(plan.versions, &FunctionVersion::isCopy)},
                    {"resources_removed", static_cast<int64_t>(removedCount)}};

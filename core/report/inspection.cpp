@@ -73,8 +73,9 @@ Expected<Json> inspectionJson(const Shader& shader, const LibraryInputs& inputs)
     Json json;
     json["file"] = shader.path;
     json["stage"] = nameOf(shader.stage);
-    json["shader_model"] = text("{}.{}", shader.shaderModel.major, shader.shaderModel.minor);
-    json["validator_version"] = text("{}.{}", shader.validatorVersion.major, shader.validatorVersion.minor);
+    for (const auto& [key, version] :
+         {std::pair("shader_model", shader.shaderModel), {"validator_version", shader.validatorVersion}})
+        json[key] = shader.hasShaderModel() ? Json(text("{}.{}", version.major, version.minor)) : Json();
     json["hash"] = nameOf(shader.container.hash);
     json["resources"] = Json::array();
     for (const Resource& resource : shader.resources)

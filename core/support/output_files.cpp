@@ -39,12 +39,16 @@ public:
             return failure("{}: a folder has this name; move it or choose another name", path_);
         if (replaces && !fs::is_regular_file(old))
             return failure("{}: is a device or a pipe, not a file; choose another name", path_);
+        if (llvm::sys::path::filename(path_) == ".")
+            return failure("{}: names a folder; add a file's name", path_);
+        if (!replaces && fs::is_symlink_file(path_))
+            return failure("{}: is a link that leads nowhere; mend or delete it", path_);
         if (fs::real_path(path_, target_))
             target_ = path_;
 
         const std::string folder = llvm::sys::path::parent_path(target_).str();
         if (!folder.empty())
-            DXLENS_TRY(describe(fs::create_directories(folder)));
+            DXLENS_TRY(describe(fs::create_directories(folder, /*IgnoreExisting=*/true, fs::all_all)));
         llvm::SmallString<32> name;
         fs::createUniquePath(".dxlens-%%%%%%%%%%%%", name, /*MakeAbsolute=*/false);
         hidden_ = pathIn(folder, name.str());

@@ -28,6 +28,16 @@ TEST(CommandLine, HelpListsTheCommandsAndUsageErrorsGiveStatus2) {
     EXPECT_THAT(runDxlens({"inspect"}), testing::FieldsAre(2, "", HasSubstr("dxlens inspect --help")));
 }
 
+TEST(CommandLine, InventsNoShaderModelForAListingWithoutOne) {
+    EXPECT_TRUE(inspected("urb/example_b.hs.ll").at("shader_model").is_null());
+    EXPECT_THAT(runDxlens({"inspect", dataPath("urb/example_b.hs.ll")}).output, HasSubstr(", hs, hash"));
+}
+
+TEST(CommandLine, ReportsAMissingStateObjectThatTheShaderWouldNotUse) {
+    EXPECT_THAT(runDxlens({"inspect", dataPath("forms/form.vs.dxil"), "--state-object", "gone.json"}),
+                testing::FieldsAre(2, "", HasSubstr("gone.json: cannot be opened")));
+}
+
 TEST(CommandLine, RefusesJsonThatNestsTooDeeply) {
     const ScratchFolder folder;
     const std::string path = folder.write("deep.json", R"({"comment": )" + std::string(200'000, '[') +

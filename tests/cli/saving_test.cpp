@@ -151,6 +151,38 @@ TEST_F(Saving, KeepsALinkAndThePermissions) {
     EXPECT_EQ(std::filesystem::status(target).permissions(), perms::owner_read | perms::owner_write);
 }
 
+TEST_F(Saving, RefusesAFolderAndALinkThatLeadsNowhere) {
+    EXPECT_THAT(runDxlens({"spirv", shader_, "-o", folder_.path("new") + "/"}),
+                FieldsAre(2, "", HasSubstr("new/: names a folder")));
+    EXPECT_FALSE(std::filesystem::exists(folder_.path("new")));
+    std::filesystem::create_symlink("gone/a.spv", folder_.path("link.spv"));
+    EXPECT_THAT(translateTo("link.spv"), FieldsAre(2, "", HasSubstr("leads nowhere")));
+    EXPECT_TRUE(std::filesystem::is_symlink(folder_.path("link.spv")));
+}
+
+TEST_F(Saving, LeavesANewFoldersPermissionsToTheMask) {
+    ASSERT_EQ(runDxlensInShell(R"(umask 022; "$@")", {"spirv", shader_, "-o", folder_.path("new/a.spv")}).status, 0);
+    EXPECT_EQ(std::filesystem::status(folder_.path("new")).permissions() & std::filesystem::perms::all,
+              std::filesystem::perms{0755});
+}
+
+TEST_F(Saving, NeverTakesAShaderForAForgottenName) {
+    const std::string contents(asText(valueOf(readFile(dataPath("examples/pbr_forward.vs.dxil")))));
+    const std::string first = folder_.write("a.vs.dxil", contents);
+    const std::string second = dataPath("examples/tiled_blur.cs.dxil");
+    for (const auto& [command, option] : {std::pair("spirv", "-o"), {"run", "--png"}, {"run", "--save"}})
+        EXPECT_THAT(runDxlens({command, option, first, second}),
+                    FieldsAre(2, "", HasSubstr("a.vs.dxil: holds a compiled shader")));
+    EXPECT_EQ(read("a.vs.dxil"), contents);
+}
+
+TEST_F(Saving, NeverPutsAPictureOverTheSavedScenario) {
+    EXPECT_THAT(runDxlens({"run", dataPath("examples/stereo_viewid.run.json"), "--save", folder_.path("same"), "--png",
+                           folder_.path("./same")}),
+                FieldsAre(2, "", HasSubstr("give --png another name")));
+    EXPECT_THAT(read("same"), StartsWith("{"));
+}
+
 TEST_F(Saving, NeverReplacesAPipe) {
     ASSERT_EQ(mkfifo(folder_.path("pipe").c_str(), S_IRWXU), 0);
     EXPECT_THAT(translateTo("pipe"), FieldsAre(2, "", HasSubstr("pipe: is a device or a pipe")));

@@ -75,6 +75,7 @@ TEST(Forms, OtherFilesAreNamedForWhatTheyAre) {
     EXPECT_THAT(errorOf(load(std::string("\x00\x03\xFE\xFF", 4))), HasSubstr("Direct3D 9"));
     EXPECT_THAT(errorOf(load(contentsOf("features/build_flags.ps.slim.pdb"))), HasSubstr("slim PDB"));
     EXPECT_THAT(errorOf(load("float4 main() : SV_Target { return 1; }")), HasSubstr("compile HLSL"));
+    EXPECT_THAT(errorOf(load(R"( {"version": 1})")), HasSubstr("a manifest with --manifest"));
 }
 
 TEST(Forms, AFolderIsSearchedByContent) {

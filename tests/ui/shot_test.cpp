@@ -35,6 +35,21 @@ TEST(Shot, SaysWhatIsWrongWithItsArguments) {
     EXPECT_THAT(errorsWith("--view", "records"), HasSubstr("applies to none"));
     EXPECT_THAT(errorsWith("--size", "big"), HasSubstr("such as 1280x720"));
     EXPECT_THAT(runDxlens({"shot", shader, "-o", shader}).errors, HasSubstr("is an input"));
+    EXPECT_THAT(runDxlens({"shot", folder.path(), "-o", shader}).errors, HasSubstr("ends in .png, .svg or .html"));
+    EXPECT_THAT(runDxlens({"shot", shader}).errors, HasSubstr("needs -o"));
+}
+
+TEST(Shot, NeedsADeviceOnlyForAPng) {
+    const ScratchFolder folder;
+    const auto shot = [](const std::string& argument) {
+        return runDxlens({"shot", dataPath("examples/pbr_forward.vs.dxil"), "--view", "signatures", "--device",
+                          "no such device", argument});
+    };
+    EXPECT_THAT(shot("--names"), testing::FieldsAre(0, HasSubstr("input/NORMAL"), ""));
+    EXPECT_EQ(shot("--output=" + folder.path("a.SVG")).status, 0);
+    EXPECT_THAT(valueOf(readTextFile(folder.path("a.SVG"))), HasSubstr("NORMAL"));
+    EXPECT_EQ(shot("--output=" + folder.path("a.html")).status, 0);
+    EXPECT_EQ(shot("--output=" + folder.path("a.png")).status, 2);
 }
 
 }  // namespace
