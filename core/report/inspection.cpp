@@ -70,7 +70,7 @@ std::string entriesText(const Shader& shader) {
 }  // namespace
 
 Expected<Json> inspectionJson(const Shader& shader, const LibraryInputs& inputs) {
-    Json json;
+    Json json = objectWithRoom(32);
     json["file"] = shader.path;
     json["stage"] = nameOf(shader.stage);
     for (const auto& [key, version] :

@@ -4,6 +4,12 @@
 
 namespace dxlens::report {
 
+Json objectWithRoom(size_t keyCount) {
+    Json object = Json::object();
+    object.get_ref<Json::object_t&>().reserve(keyCount);
+    return object;
+}
+
 std::string toLine(const Json& json) {
     return json.dump(-1, ' ', false, Json::error_handler_t::replace) + '\n';
 }

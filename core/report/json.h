@@ -8,6 +8,9 @@ namespace dxlens::report {
 /// Keeps its keys in the order they were added. Include <nlohmann/json.hpp> to use one.
 using Json = nlohmann::ordered_json;
 
+/// An empty object with room for that many keys. One that outgrows its room copies all its values, however deep.
+Json objectWithRoom(size_t keyCount);
+
 /// One line of JSON. Bytes that are not UTF-8, which a damaged file can put into a name, are replaced.
 std::string toLine(const Json& json);
 

@@ -24,7 +24,7 @@ Json elementsJson(const SignatureAnalysis& analysis) {
     for (size_t id = 0; id < analysis.elements.size(); ++id) {
         const dxil::SignatureElement& element = analysis.elements[id];
         const signature::ElementUse& use = analysis.use[id];
-        Json& item = list.emplace_back();
+        Json& item = list.emplace_back(objectWithRoom(16));
         item["semantic"] = element.semantic;
         item["indices"] = element.indices;
         item["stream"] = element.stream;
@@ -94,8 +94,8 @@ std::string streamText(const SignatureAnalysis& analysis, uint32_t stream) {
 }  // namespace
 
 void addSignatures(Json& json, const dxil::Shader& shader, const dxil::EntryPoint& entry) {
-    Json signatures;
-    Json packing;
+    Json signatures = objectWithRoom(4);
+    Json packing = objectWithRoom(4);
     for (const SignatureAnalysis& analysis : signature::analyzeSignatures(shader, entry)) {
         const std::string key(dxil::nameOf(analysis.kind));
         signatures[key] = elementsJson(analysis);

@@ -111,7 +111,8 @@ void addUrb(Json& json, const dxil::Shader& shader, const dxil::EntryPoint& entr
     if (!urb::usesUrb(entry.stage))
         return;
     const urb::Chain chain = chainOf(shader, entry);
-    Json section = {{"is_model", chain.isModel()}};
+    Json section = objectWithRoom(16);
+    section["is_model"] = chain.isModel();
     if (entry.stage == Stage::Hull)
         addHullLayout(section, chain);
     section["entries"] = jsonArray(chain.entries, urbEntryJson);

@@ -128,7 +128,7 @@ Explanation explainInput(const dxil::EntryPoint& entry, const State& state, Sour
 void addViewId(Json& json, const dxil::Shader& shader, const dxil::EntryPoint& entry) {
     if (!viewid::hasState(shader, entry))
         return;
-    Json& section = json["view_id"];
+    Json& section = json["view_id"] = objectWithRoom(8);
     section["conservative"] = signature::conservativeState(shader, entry);
     if (!viewid::canAnalyze(shader))
         return;
