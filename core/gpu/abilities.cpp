@@ -66,7 +66,8 @@ bool supports(const Features& device, Feature feature) {
     case Feature::ShaderFloat16: return device.v12.shaderFloat16;
     case Feature::ShaderBufferInt64Atomics: return device.v12.shaderBufferInt64Atomics;
     case Feature::ShaderSharedInt64Atomics: return device.v12.shaderSharedInt64Atomics;
-    case Feature::RuntimeDescriptorArray: return device.v12.runtimeDescriptorArray;
+    case Feature::RuntimeDescriptorArray:
+        return device.v12.runtimeDescriptorArray && device.v12.descriptorBindingPartiallyBound;
     case Feature::ShaderSampledImageArrayNonUniformIndexing:
         return device.v12.shaderSampledImageArrayNonUniformIndexing;
     case Feature::ShaderStorageImageArrayNonUniformIndexing:

@@ -49,8 +49,6 @@ Error requireFeatures(const Device& device, std::span<const spirv::Feature> feat
 }  // namespace
 
 Error Launch::begin() {
-    if (!device_.features().v12.descriptorBindingPartiallyBound)
-        return failure("{} lacks descriptorBindingPartiallyBound, which every run needs", device_.name());
     DXLENS_TRY(resources_.upload());
     descriptors_.emplace_back();  // the null descriptor
     resourceHeap_ = addDescriptors(program_.scenario.heap);
@@ -152,7 +150,10 @@ Error Launch::createDescriptorSet() {
     std::vector<VkDescriptorSetLayoutBinding> bindings;
     for (const VkDescriptorPoolSize& size : sizes)
         bindings.push_back({countOf(bindings), size.type, size.descriptorCount, VK_SHADER_STAGE_ALL});
-    const std::vector<VkDescriptorBindingFlags> flags(bindings.size(), VK_DESCRIPTOR_BINDING_PARTIALLY_BOUND_BIT);
+    // Without descriptor indexing, only shaders that use none of these bindings get this far.
+    const bool allowsGaps = device_.features().v12.descriptorBindingPartiallyBound;
+    const std::vector<VkDescriptorBindingFlags> flags(bindings.size(),
+                                                      allowsGaps ? VK_DESCRIPTOR_BINDING_PARTIALLY_BOUND_BIT : 0);
     const VkDescriptorSetLayoutBindingFlagsCreateInfo partial{
         .sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_BINDING_FLAGS_CREATE_INFO,
         .bindingCount = countOf(flags),
