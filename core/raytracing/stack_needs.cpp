@@ -153,10 +153,9 @@ private:
         across_.push_back({.helper = helper});
     }
 
-    void noteSystemValue(SystemValue value, ValueId reader) {
-        const std::string label = value.spill.label;
-        needs_.systemValues.try_emplace(label, std::move(value));
-        systemValueUses_[label].push_back({reader});
+    void noteSystemValue(const SystemValue& value, ValueId reader) {
+        needs_.systemValues.try_emplace(value.spill.label, value);
+        systemValueUses_[value.spill.label].push_back({reader});
     }
 
     void noteAttributeReads(ValueId attributes) {
