@@ -136,8 +136,9 @@ private:
         const dxil::Resource* created = resourceOf(id);
         if (!element.empty() || created)
             arguments.push_back(created ? nameResource(line, *created) : element);
-        for (const auto [index, parameter] :
-             llvm::drop_begin(llvm::enumerate(dxil::parametersOf(info)), element.empty() ? 0 : 3)) {
+        const auto parameters = dxil::parametersOf(info);
+        for (size_t index = element.empty() ? 0 : 3; index < parameters.size(); ++index) {
+            const auto& parameter = parameters[index];
             const ir::ValueId operand = module_[id].operands[index + 1];
             if (module_[operand].isUndef() || (created && module_[operand].isConstant() && parameter.name != "index"))
                 continue;
