@@ -21,6 +21,10 @@ public:
 
     Expected<ExitStatus> run() override {
         DXLENS_ASSIGN(const std::vector<std::string> files, findShaderFiles(paths_));
+        // Only a library's report reads these files, but a misspelt name must not pass unnoticed.
+        if (auto state = raytracing::loadApplicationState(inputs_.stateObjectFile, inputs_.localRootSignatureFile);
+            !state)
+            inputsProblem_ = messageOf(state.takeError());
         ExitStatus status = ExitStatus::Fine;
         // In batches, so that output starts early and a large folder is never all in memory.
         for (size_t first = 0; first < files.size(); first += kBatchFiles) {
@@ -52,9 +56,8 @@ private:
 
     Error inspect(const std::string& path, std::string& output) const {
         DXLENS_ASSIGN(const input::InputFile file, input::loadFile(path));
-        // Only a library's report reads these files, but a misspelt name must not pass unnoticed.
-        DXLENS_TRY(
-            raytracing::loadApplicationState(inputs_.stateObjectFile, inputs_.localRootSignatureFile).takeError());
+        if (!inputsProblem_.empty())
+            return failureFromText(inputsProblem_);
         if (file.shaders.empty()) {
             DXLENS_ASSIGN(const container::RootSignature signature,
                           within(path, container::readRootSignature(file.rootSignature)));
@@ -76,6 +79,7 @@ private:
     std::vector<std::string> paths_;
     bool asJson_ = false;
     report::LibraryInputs inputs_;
+    std::string inputsProblem_;  ///< why `inputs_` cannot be read; it is reported for each file
 };
 
 }  // namespace
