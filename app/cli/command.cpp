@@ -41,10 +41,7 @@ Expected<std::vector<std::string>> findShaderFiles(const std::vector<std::string
 Error refuseToOverwrite(const std::string& output, std::span<const std::string> inputs) {
     if (findOverwrittenInput(std::array{OutputFile{output}}, inputs))
         return failure("{}: this is an input; choose another name for the output", output);
-    return Error::success();
-}
-
-Error refuseToReplaceShader(const std::string& output) {
+    // An option without its value takes the first shader for the output.
     if (llvm::sys::fs::is_regular_file(output) && input::looksLikeShader(output))
         return failure("{}: holds a compiled shader; choose another name for the output", output);
     return Error::success();

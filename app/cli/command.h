@@ -56,10 +56,8 @@ void reportBadFile(const std::string& path, Error error, bool asJson);
 /// `paths`, with the shaders in each folder in its place. Fails if that leaves none.
 Expected<std::vector<std::string>> findShaderFiles(const std::vector<std::string>& paths);
 
-/// Fails if `output` is one of `inputs`, under whatever path. An empty path is no file.
+/// Fails if `output` is one of `inputs`, under whatever path, or holds a compiled shader. An empty path is no file.
 Error refuseToOverwrite(const std::string& output, std::span<const std::string> inputs);
-/// For an output that is no shader. An option without its value would take the first input for its output.
-Error refuseToReplaceShader(const std::string& output);
 
 /// Runs a program that is installed beside this one, on our standard streams, and gives its exit status.
 Expected<ExitStatus> runSibling(std::string_view program, const std::vector<std::string>& arguments);

@@ -95,11 +95,8 @@ private:
         std::vector<std::string> inputs = {library_.stateObjectFile, library_.localRootSignatureFile};
         llvm::append_range(inputs, files_);
         llvm::append_range(inputs, scenario_.shaders);
-        for (const std::string& output : {request_.pngPath, savePath_}) {
-            DXLENS_TRY(refuseToOverwrite(output, inputs));
-            DXLENS_TRY(refuseToReplaceShader(output));
-        }
-        return Error::success();
+        DXLENS_TRY(refuseToOverwrite(request_.pngPath, inputs));
+        return refuseToOverwrite(savePath_, inputs);
     }
 
     Error chooseRay() {

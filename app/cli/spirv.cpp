@@ -29,9 +29,9 @@ public:
     }
 
     Expected<ExitStatus> run() override {
-        DXLENS_TRY(refuseToOverwrite(outputPath_, {&path_, 1}));
-        DXLENS_TRY(refuseToOverwrite(outputPath_, libraryPaths_));
-        DXLENS_TRY(refuseToReplaceShader(outputPath_));
+        std::vector<std::string> inputs = libraryPaths_;
+        inputs.push_back(path_);
+        DXLENS_TRY(refuseToOverwrite(outputPath_, inputs));
         DXLENS_ASSIGN(const dxil::ShaderPtr shader, input::loadShader(path_));
         spirv::Options options = {.usesMultiview = usesMultiview_};
         for (const std::string& path : libraryPaths_) {
