@@ -47,6 +47,8 @@ Card stageCard(const dxil::Shader& shader, const dxil::EntryPoint* entry) {
 }
 
 Card modelCard(const dxil::Shader& shader) {
+    if (!shader.hasShaderModel())
+        return {"Shader model", "none", {"Shader model", {}, {"This listing states no shader model."}}};
     const bool isValidated = shader.validatorVersion != dxil::Version{};
     return {"Shader model",
             versionText(shader.shaderModel),
