@@ -90,8 +90,9 @@ std::string entryText(const urb::Entry& entry) {
             row.push_back(cellText(cell));
     }
     const uint64_t laterSlots = entry.usedBytes / urb::kSlotBytes - rows.size();
-    return text("  {}: {} bytes used, {} allocated, {} lost to padding\n{}{}", nameOf(entry.kind), entry.usedBytes,
-                entry.allocatedBytes, entry.lostBytes(), table(rows, 4),
+    const std::string inputs = entry.inputBytes > entry.usedBytes ? text(" ({} by the inputs)", entry.inputBytes) : "";
+    return text("  {}: {} bytes used{}, {} allocated, {} lost to padding\n{}{}", nameOf(entry.kind), entry.usedBytes,
+                inputs, entry.allocatedBytes, entry.lostBytes(), table(rows, 4),
                 laterSlots == 0 ? "" : text("    and {} for the other points\n", counted(laterSlots, "slot")));
 }
 

@@ -110,7 +110,10 @@ Entry vertexEntry(EntryKind kind, const dxil::EntryPoint& source, SignatureKind 
                   uint32_t slots) {
     Entry entry{.kind = kind, .slots = vertexSlots(source, signature, layout)};
     entry.slots.resize(slots, {.region = Region::Padding});
-    entry.usedBytes = entry.allocatedBytes = uint64_t{slots} * kSlotBytes;
+    entry.usedBytes = uint64_t{slots} * kSlotBytes;
+    if (source.stage == dxil::Stage::Vertex)
+        entry.inputBytes = uint64_t{fetchedSlots(source.inputs())} * kSlotBytes;
+    entry.allocatedBytes = allocatedFor(std::max(entry.usedBytes, entry.inputBytes));
     entry.dataBytes = dataBytesIn(entry.slots);
     return entry;
 }
@@ -139,7 +142,7 @@ Entry geometryEntry(const dxil::EntryPoint& source, const GeometryLayout& layout
     const std::vector<Slot> vertex = vertexSlots(source, SignatureKind::Output, layout.output);
     appendPoints(entry.slots, vertex, std::min(layout.maxVertices, kEmittedVerticesShown));
     entry.usedBytes = (layout.firstVertexSlot() + uint64_t{layout.maxVertices} * vertex.size()) * kSlotBytes;
-    entry.allocatedBytes = entry.usedBytes;
+    entry.allocatedBytes = allocatedFor(entry.usedBytes);
     entry.dataBytes = dataBytesIn(vertex) * layout.maxVertices;
     return entry;
 }

@@ -41,6 +41,7 @@ struct Entry {
     size_t source = 0;        ///< the stage of the chain whose signatures name the cells: the writer, if it is known
     std::vector<Slot> slots;  ///< of a geometry entry, only as far as the first few vertices
     uint64_t usedBytes = 0;
+    uint64_t inputBytes = 0;  ///< of a VS entry, which holds the inputs until the outputs replace them
     uint64_t allocatedBytes = 0;
     uint64_t dataBytes = 0;  ///< in values and factors
 

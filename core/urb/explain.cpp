@@ -109,8 +109,8 @@ void addHullFacts(const Chain& chain, Explanation& explanation) {
                                 hull.controlPointBase())});
     explanation.reasons.push_back(
         text("Each patch has one entry: 2 slots of header, {} for the patch constants, which are padded to a pair, and "
-             "{} * {} for the control points. Entries are allocated in units of {} bytes.",
-             roundUpToPair(hull.patchAttributes), hull.outputPoints, hull.pointAttributes, kAllocationBytes));
+             "{} * {} for the control points.",
+             roundUpToPair(hull.patchAttributes), hull.outputPoints, hull.pointAttributes));
     if (const ChainStage* stage = chain.find(Stage::Hull)) {
         explanation.facts.push_back({"Dispatch", std::string(nameOf(hull.dispatch))});
         explanation.facts.push_back({"Thread instances", std::to_string(hull.instances(stage->hasBarrier()))});
@@ -130,6 +130,13 @@ void addVertexFacts(const Chain& chain, const Entry& entry, Explanation& explana
         explanation.reasons.push_back(text("Vertex n starts at slot {} + n * {}, for up to {}.",
                                            chain.layout.geometry.firstVertexSlot(), layout.slots(),
                                            counted(chain.layout.geometry.maxVertices, "vertex", "vertices")));
+    if (entry.kind == EntryKind::Vertex && chain.find(Stage::Vertex)) {
+        explanation.facts.push_back({"Inputs", text("{} bytes", entry.inputBytes)});
+        explanation.reasons.emplace_back("The entry holds the VS's inputs until its outputs replace them, so it has "
+                                         "room for the larger of the two.");
+    } else if (entry.kind == EntryKind::Vertex) {
+        explanation.reasons.emplace_back("The VS is not open. If its inputs take more room, the entry is larger.");
+    }
     if (entry.kind == EntryKind::Vertex && chain.find(Stage::Hull)) {
         explanation.facts.push_back({"Pushed to the HS", counted(chain.layout.hull.pushedAttributes(), "attribute")});
         explanation.reasons.push_back(whyPushLimit(chain.layout.hull));
@@ -162,6 +169,7 @@ Explanation explainEntry(const Chain& chain, const Entry& entry) {
         addHullFacts(chain, explanation);
     else
         addVertexFacts(chain, entry, explanation);
+    explanation.reasons.push_back(text("Entries are allocated in units of {} bytes.", kAllocationBytes));
     if (chain.isModel())
         explanation.reasons.emplace_back(kModelNote);
     return explanation;

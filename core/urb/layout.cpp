@@ -26,7 +26,7 @@ std::string_view nameOf(DispatchMode mode) {
 }
 
 uint32_t HullLayout::allocatedBytes() const {
-    return llvm::alignTo(usedBytes(), kAllocationBytes);
+    return static_cast<uint32_t>(allocatedFor(usedBytes()));
 }
 
 uint32_t HullLayout::pushLimit() const {
@@ -95,6 +95,18 @@ uint32_t attributeCount(const dxil::Signature& signature) {
         if (element.isAllocated() && !factorKindOf(element))
             count = std::max(count, element.startRow + element.rows);
     return count;
+}
+
+uint32_t fetchedSlots(const dxil::Signature& inputs) {
+    uint32_t rows = 0;
+    bool hasIds = false;
+    for (const dxil::SignatureElement& input : inputs) {
+        if (input.kind == SemanticKind::VertexID || input.kind == SemanticKind::InstanceID)
+            hasIds = true;
+        else if (input.isAllocated())
+            rows += input.rows;
+    }
+    return rows + (hasIds ? 1 : 0);
 }
 
 VertexLayout vertexLayoutOf(const dxil::Signature& signature) {

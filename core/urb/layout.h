@@ -25,6 +25,11 @@ constexpr uint32_t roundUpToPair(uint32_t slots) {
     return (slots + 1) & ~1U;
 }
 
+/// Every entry is allocated in whole units.
+constexpr uint64_t allocatedFor(uint64_t bytes) {
+    return (bytes + kAllocationBytes - 1) / kAllocationBytes * kAllocationBytes;
+}
+
 /// Numbered as in IGC's `HullShaderDispatchMode` metadata.
 enum class DispatchMode : uint8_t { SinglePatch, DualPatch, EightPatch };
 std::string_view nameOf(DispatchMode mode);
@@ -113,6 +118,8 @@ std::optional<FactorKind> factorKindOf(const dxil::SignatureElement& element);
 
 /// The highest occupied row plus 1. Factors go to the patch header, so they do not count.
 uint32_t attributeCount(const dxil::Signature& signature);
+/// What the vertex fetcher puts into a VS entry: a slot for each row, and one for both the vertex and the instance ID.
+uint32_t fetchedSlots(const dxil::Signature& inputs);
 /// The header is 4 slots with clip or cull distances, else 2.
 VertexLayout vertexLayoutOf(const dxil::Signature& signature);
 

@@ -44,6 +44,7 @@ TEST(UrbChain, TrianglesWithThreeRows) {
     EXPECT_THAT(tri.chain.findings, IsEmpty());
     EXPECT_THAT(writesOf(tri[Stage::Vertex].merged), UnorderedElementsAre("(0, 0xFF)", "(2, 0xFF)", "(4, 0xFF)"));
     EXPECT_EQ(tri[EntryKind::Vertex].usedBytes, 96U);
+    EXPECT_EQ(tri[EntryKind::Vertex].allocatedBytes, 128U);
 
     EXPECT_EQ(tri.chain.layout.hull.pushedAttributes(), 4U);
     EXPECT_EQ(pushedInSinglePatchMode("urb/example_a"), 4U);
@@ -63,6 +64,20 @@ TEST(UrbChain, TrianglesWithThreeRows) {
     EXPECT_EQ(tri.cell(EntryKind::Hull, 38), "NORMAL z");
     // 3 points of 9 values and 4 factors, in 48 dwords.
     EXPECT_EQ(tri[EntryKind::Hull].lostBytes(), (48U - 31) * 4);
+}
+
+TEST(UrbChain, AVertexEntryHasRoomForItsInputs) {
+    const auto shader = std::make_shared<dxil::Shader>(*test::loadShader("urb/example_b.vs.dxil"));
+    dxil::Signature& inputs = shader->entries[0].signature(dxil::SignatureKind::Input);
+    const auto allocated = [&] { return analyzeChain(std::vector<dxil::ShaderPtr>{shader}).entries[0].allocatedBytes; };
+    ASSERT_EQ(dxil::usedRows(inputs), 1U);
+    EXPECT_EQ(allocated(), 64U);
+    inputs.push_back({.semantic = "WORLD", .indices = {0, 1, 2, 3, 4, 5}, .rows = 6, .startRow = 1, .startCol = 0});
+    inputs.push_back({.indices = {0}, .kind = dxil::SemanticKind::VertexID, .startRow = 7, .startCol = 0});
+    inputs.push_back({.indices = {0}, .kind = dxil::SemanticKind::InstanceID, .startRow = 8, .startCol = 0});
+    EXPECT_EQ(allocated(), 128U);  // the two IDs share a slot
+    inputs.push_back({.semantic = "TINT", .indices = {0}, .startRow = 9, .startCol = 0});
+    EXPECT_EQ(allocated(), 192U);
 }
 
 TEST(UrbChain, QuadsWithSixteenPoints) {
@@ -158,6 +173,7 @@ TEST(UrbChain, DomainAndGeometrySides) {
     EXPECT_THAT(writesOf(geometry.merged),
                 UnorderedElementsAre("(6*n + 4, 0xFF)", "(6*n + 6, 0xFF)", "(6*n + 8, 0xFF)"));
     EXPECT_EQ(layers[EntryKind::Geometry].usedBytes, (4U + 3 * 6) * kSlotBytes);
+    EXPECT_EQ(layers[EntryKind::Geometry].allocatedBytes, 384U);
 }
 
 TEST(UrbChain, APassThroughHullShaderCopiesEachRow) {
