@@ -1,4 +1,4 @@
-#include "core/hlsl/compiler.h"
+#include "core/hlsl/command_line.h"
 
 #include <llvm/ADT/StringExtras.h>
 
@@ -8,21 +8,6 @@ namespace {
 using llvm::StringRef;
 
 constexpr StringRef kGuessedModel = "_6_6";
-
-bool isWordCharacter(char character) {
-    return llvm::isAlnum(character) || character == '_';
-}
-
-bool changesOnlyCode(StringRef flag) {
-    constexpr StringRef kFlags = "-Od -O0 -O1 -O2 -O3 -Gis -Zpr -Zpc -Gfa -Gfp -pack-optimized -all-resources-bound "
-                                 "-enable-16bit-types -enable-payload-qualifiers -disable-payload-qualifiers";
-    const bool isDefine = flag.starts_with("-D") && flag.size() > 2 && !flag.contains('"');
-    return isDefine || llvm::is_contained(llvm::split(kFlags, ' '), flag);
-}
-
-StringRef wordAfter(StringRef command, StringRef option) {
-    return command.split(option).second.ltrim().take_while(isWordCharacter);
-}
 
 /// The text at file scope without comments and preprocessor lines, cut at each `{` and `;`.
 std::vector<std::string> declarationsOf(StringRef source) {
@@ -89,27 +74,11 @@ void addIfNewStage(std::vector<Target>& targets, Target target) {
 
 }  // namespace
 
-std::string harmlessFlags(std::string_view command) {
-    llvm::SmallVector<StringRef> words;
-    // `compile` ends a word at a NUL too, which would otherwise hide a second flag inside a harmless one.
-    llvm::SplitString(command, words, StringRef(llvm::StringLiteral::withInnerNUL(" \t\n\v\f\r\0")));
-    std::vector<std::string> flags;
-    for (size_t index = 0; index < words.size(); ++index) {
-        const bool takesValue = words[index] == "-HV" || words[index] == "-D" || words[index] == "-I";
-        if (changesOnlyCode(words[index]))
-            flags.push_back(words[index].str());
-        else if (takesValue && index + 1 < words.size() && !words[index + 1].contains('"'))
-            flags.push_back(words[index].str() + ' ' + words[index + 1].str());
-        index += takesValue ? 1 : 0;
-    }
-    return llvm::join(flags, " ");
-}
-
 std::vector<Target> guessTargets(std::string_view source) {
     std::vector<Target> targets;
     for (StringRef line : llvm::split(source, '\n'))
-        if (line.consume_front("//") && (line.contains("dxc ") || line.contains("dxc.exe ")))
-            addIfNewStage(targets, {wordAfter(line, " -T ").str(), wordAfter(line, " -E ").str(), harmlessFlags(line)});
+        if (line = line.ltrim(); line.consume_front("//"))
+            addIfNewStage(targets, targetOfComment(line));
     if (!targets.empty())
         return targets;
     for (const std::string& declaration : declarationsOf(source)) {

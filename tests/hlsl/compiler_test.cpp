@@ -24,6 +24,21 @@ TEST(HlslTargets, TakeNoFlagThatWritesAFile) {
     EXPECT_EQ(harmlessFlags(std::string("-DN=4") + '\0' + "-Fcnotes.txt"), "-DN=4");
 }
 
+TEST(HlslTargets, TakeFlagsAsDxcSpellsThem) {
+    EXPECT_THAT(guessTargets("// dxc /T ps_6_0 /E Shade /DFOG=1 /Zpr /all_resources_bound"),
+                ElementsAre(Target{"ps_6_0", "Shade", "-DFOG=1 -Zpr -all_resources_bound"}));
+    EXPECT_THAT(guessTargets("  //C:\\sdk\\DXC.exe\t-Tvs_6_0 -Tps_6_2 -EShade -denormftz -Iinc -Fo /Data/a.dxil"),
+                ElementsAre(Target{"ps_6_2", "Shade", "-denorm ftz -Iinc"}));
+    EXPECT_THAT(guessTargets("// RUN: %dxc -T lib_6_3 -auto-binding-space 4 %s | FileCheck -DOTHER"),
+                ElementsAre(Target{"lib_6_3", "", "-auto-binding-space 4"}));
+}
+
+TEST(HlslTargets, KeepAQuotedValueAsOneWord) {
+    const std::string flags = harmlessFlags(R"(-D "SUM=1 -Fc x" -I "my dir\\" /D "S=\"a\" -Fo y" -HV @more.txt)");
+    EXPECT_EQ(flags, R"("-DSUM=1 -Fc x" "-Imy dir\\" "-DS=\"a\" -Fo y")");
+    EXPECT_EQ(harmlessFlags(flags), flags);
+}
+
 TEST(HlslTargets, AreGuessedFromFunctions) {
     EXPECT_THAT(guessTargets(R"(
         #include "common.h"
