@@ -32,6 +32,8 @@ std::string disassemble(const ir::Module& module) {
                 known->second = commentFor(op);
             comment += comment.empty() ? known->second : "  ; " + known->second;
         }
+        if (module[instruction].has(ir::kUnrecognized))
+            comment += comment.empty() ? "BAD INSTRUCTION" : "  ; BAD INSTRUCTION";
         return comment;
     });
 }

@@ -43,6 +43,15 @@ std::optional<std::vector<uint32_t>> readStoredViewIdState(const ir::Module& mod
     return words;
 }
 
+void markBadCalls(Shader& shader) {
+    shader.badInstructions = findBadCalls(shader);
+    for (const BadInstruction& bad : shader.badInstructions) {
+        ir::Value call = shader.module[bad.instruction];
+        call.flags |= ir::kUnrecognized;
+        shader.module.rewrite(bad.instruction, std::move(call));
+    }
+}
+
 /// Names are a convenience: a shader whose reflection is damaged still opens, and `check` reports the damage.
 void takeResourceNames(Shader& shader, std::string_view part) {
     const auto isUnnamed = [](const Resource& resource) { return resource.name.empty(); };
@@ -71,7 +80,7 @@ Expected<Shader> shaderFromModule(std::string path, ir::Module module) {
     DXLENS_ASSIGN(shader.resources, readResources(shader.module));
     DXLENS_TRY(readEntryPoints(shader));
     shader.storedViewIdState = readStoredViewIdState(shader.module);
-    DXLENS_TRY(verifyCalls(shader));
+    markBadCalls(shader);
     return shader;
 }
 

@@ -14,7 +14,9 @@ Expected<Shader> shaderFromContainer(std::string path, container::Container cont
 /// and ILDB the same code with debug information.
 Expected<ir::Module> readModulePart(const container::Container& container, std::string_view name);
 
-/// Checks every `dx.op` call against the opcode table, the signatures and the resources.
+/// The `dx.op` calls that do not fit the opcode table, the signatures or the resources, and are not yet marked so.
+std::vector<BadInstruction> findBadCalls(const Shader& shader);
+/// Fails on the first of them.
 Error verifyCalls(const Shader& shader);
 
 }  // namespace dxlens::dxil

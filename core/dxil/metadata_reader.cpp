@@ -38,10 +38,10 @@ private:
     std::string fault_;
 };
 
-Expected<SignatureElement> readElement(MetadataView record, size_t position) {
+/// As in DXC, an element's position counts and its stored ID does not.
+Expected<SignatureElement> readElement(MetadataView record) {
     constexpr uint32_t kNoColumn = 0xFF;
     Fields fields(record);
-    const uint32_t id = fields.number(0, "ID");
     SignatureElement element{
         .semantic = std::string(record[1].string().value_or("")),
         .type = fields.enumerator(2, "component type", ComponentType::PackedU8x32),
@@ -57,16 +57,21 @@ Expected<SignatureElement> readElement(MetadataView record, size_t position) {
     };
     DXLENS_TRY(fields.result());
     for (size_t row = 0; row < record[4].size(); ++row)
-        element.indices.push_back(record[4][row].u32());
-    if (id != position)
-        return failure("its ID is {}", id);
+        (row < element.rows ? element.indices : element.surplusIndices).push_back(record[4][row].u32());
+    if (element.indices.empty() && element.kind != SemanticKind::Arbitrary)
+        element.indices = {0};
     if (element.rows == 0 || element.cols == 0 || element.indices.size() != element.rows)
         return failure("{} has {} by {} components and {} semantic indices", element.semantic, element.rows,
                        element.cols, element.indices.size());
+    // Either coordinate can say that there is no register: Mesa writes row -1 and column 0.
+    if (element.startRow == -1 || element.startCol == -1) {
+        element.startRow = element.startCol = -1;
+        return element;
+    }
     const bool isInside = element.startRow >= 0 && element.startCol >= 0 &&
                           element.startRow + element.rows <= kSignatureRows &&
                           element.startCol + element.cols <= kSignatureColumns;
-    if (!isInside && (element.startRow != -1 || element.startCol != -1))
+    if (!isInside)
         return failure("{} at row {}, column {} lies outside the 32 by 4 registers", element.semantic, element.startRow,
                        element.startCol);
     return element;
@@ -78,7 +83,7 @@ Error readSignatures(MetadataView lists, EntryPoint& entry) {
         if (list.size() > kMaxElements)
             return failure("the {} signature has {} elements", nameOf(kind), list.size());
         for (size_t position = 0; position < list.size(); ++position) {
-            Expected<SignatureElement> element = readElement(list[position], position);
+            Expected<SignatureElement> element = readElement(list[position]);
             if (!element)
                 return within(text("{} element {}", nameOf(kind), position), element.takeError());
             entry.signature(kind).push_back(std::move(*element));

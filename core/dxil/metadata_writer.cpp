@@ -176,8 +176,8 @@ private:
         if (element.usageMask != 0 && shader_.validatorAtLeast({1, 5}))
             set(properties, kUsageMaskTag, u32(element.usageMask));
         return table_.tuple({u32(id), table_.string(element.semantic), u8(element.type), u8(element.kind),
-                             numbers(element.indices), u8(element.interpolation), u32(element.rows), u8(element.cols),
-                             u32(element.startRow), u8(element.startCol), list(properties)});
+                             numbers(element.storedIndices()), u8(element.interpolation), u32(element.rows),
+                             u8(element.cols), u32(element.startRow), u8(element.startCol), list(properties)});
     }
 
     MetadataId signatureRecord(const Signature& signature) {

@@ -187,9 +187,13 @@ bool fitsOp(const ir::Module& module, ir::TypeId functionType, const OpInfo& inf
     Matcher matcher(module, info);
     if (type.members.size() != parameters.size() + 1 || !matcher.matches("i32", type.members.front()))
         return false;
-    for (size_t index = 0; index < parameters.size(); ++index)
-        if (!matcher.matches(parameters[index].type, type.members[index + 1]))
+    for (size_t index = 0; index < parameters.size(); ++index) {
+        const ir::TypeId given = type.members[index + 1];
+        // The validator takes a declaration as it finds it, and Mesa's has an i32 for domainLocation's component.
+        const bool isWiderSelector = parameters[index].type == "i8" && module[given].isInteger(32);
+        if (!isWiderSelector && !matcher.matches(parameters[index].type, given))
             return false;
+    }
     return matcher.matches(info.result, type.element);
 }
 

@@ -42,7 +42,8 @@ llvm::SmallVector<OpParameter, 16> parametersOf(const OpInfo& info) {
 
 DxOp opcodeOf(const ir::Module& module, ir::ValueId value) {
     const ir::Value& call = module[value];
-    if (!call.callee || call.operands.empty() || !module.nameOf(call.callee).starts_with("dx.op."))
+    if (!call.callee || call.operands.empty() || call.has(ir::kUnrecognized) ||
+        !module.nameOf(call.callee).starts_with("dx.op."))
         return DxOp::None;
     const OpInfo* info = findOp(module.integerOf(call.operands.front()).value_or(~0ULL));
     return info ? info->op : DxOp::None;

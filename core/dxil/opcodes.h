@@ -61,7 +61,8 @@ const OpInfo& infoOf(DxOp op);
 /// Without the opcode itself, so parameter i is a call's operand i + 1.
 llvm::SmallVector<OpParameter, 16> parametersOf(const OpInfo& info);
 
-/// None for any value that is not a call to a `dx.op` function. Operand 0 of such a call is the opcode.
+/// None for any value that is not a call to a `dx.op` function, and for a `BadInstruction`. Operand 0 of such a call is
+/// the opcode.
 DxOp opcodeOf(const ir::Module& module, ir::ValueId value);
 
 /// The calls to `op` in these functions, in layout order; a snapshot.

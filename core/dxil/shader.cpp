@@ -20,6 +20,21 @@ const Resource* Shader::findResource(ResourceClass resourceClass, uint64_t id) c
     return found == resources.end() ? nullptr : &*found;
 }
 
+const BadInstruction* Shader::obscuringInstruction() const {
+    const auto found = std::ranges::find_if(
+        badInstructions, [](const BadInstruction& bad) { return bad.kind != BadInstruction::Kind::Harmless; });
+    return found == badInstructions.end() ? nullptr : &*found;
+}
+
+Error requireKnownCode(const Shader& shader, std::string_view work) {
+    const BadInstruction* bad = shader.obscuringInstruction();
+    if (!bad)
+        return Error::success();
+    return failure("cannot be {}: {}; {}", work, bad->reason,
+                   bad->kind == BadInstruction::Kind::TooNew ? "compile it for shader model 6.9 or earlier"
+                                                             : "`dxlens disasm` marks it for the compiler's makers");
+}
+
 std::string Shader::profile() const {
     constexpr uint32_t kOfflineLinkMinor = 15;
     std::string kind = llvm::StringRef(abbreviationOf(stage)).lower();

@@ -77,9 +77,22 @@ enum class Form : uint8_t {
     Legacy,          ///< shader model 4 or 5: signatures, and an empty module
 };
 
-/// A module with its DXIL metadata decoded and checked. Every `dx.op` call fits the opcode table; in the functions
-/// that an entry point reaches, signature accesses name an existing element with a constant, and a constant row or
-/// column lies inside it.
+/// A `dx.op` call that does not fit the opcode table, the signatures or the resources. It stays in the module, where
+/// analyses take it for a call to an unknown function.
+struct BadInstruction {
+    enum class Kind : uint8_t {
+        Harmless,  ///< it only reads, and nothing uses its result
+        Harmful,
+        TooNew,  ///< an unknown opcode of a shader model after 6.9
+    };
+    ir::ValueId instruction;
+    Kind kind = Kind::Harmful;
+    std::string reason;  ///< "in function main, LoadInput names element 9, but..."
+};
+
+/// A module with its DXIL metadata decoded and checked. But for the `badInstructions`, every `dx.op` call fits the
+/// opcode table; in the functions that an entry point reaches, signature accesses name an existing element with a
+/// constant, and a constant row or column lies inside it.
 ///
 /// Loaded shaders are shared as `ShaderPtr` and never change. A patch edits a copy, both its module and these
 /// fields, and the metadata and the container are then rebuilt from them.
@@ -97,6 +110,7 @@ struct Shader {
     std::vector<EntryPoint> entries;  ///< exactly one, or any number in a library
     std::vector<Resource> resources;  ///< SRVs, UAVs, CBVs, then samplers, each in ID order
     std::optional<std::vector<uint32_t>> storedViewIdState;
+    std::vector<BadInstruction> badInstructions;
 
     bool isLibrary() const { return stage == Stage::Library; }
     bool has(ShaderFlag flag) const { return (flags & maskOf(flag)) != 0; }
@@ -109,6 +123,8 @@ struct Shader {
     const Resource* findResource(ResourceClass resourceClass, uint64_t id) const;
     /// A bare `.ll` may state none.
     bool hasShaderModel() const { return shaderModel.major != 0; }
+    /// The first bad instruction that leaves it unknown what the code does, or null.
+    const BadInstruction* obscuringInstruction() const;
     /// "vs_6_1", or "vs" without a shader model.
     std::string profile() const;
 };
@@ -117,6 +133,9 @@ using ShaderPtr = std::shared_ptr<const Shader>;
 
 /// The defined functions that an entry point runs, a hull shader's patch-constant function included.
 std::vector<ir::FunctionId> functionsOf(const Shader& shader, const EntryPoint& entry);
+
+/// Fails if a bad instruction leaves it unknown what the code does. `work` is a participle, such as "patched".
+Error requireKnownCode(const Shader& shader, std::string_view work);
 
 /// "Hit" for "\01?Hit@@YAXUPayload@@@Z"; any other name as it is.
 std::string_view unmangled(std::string_view symbolName);

@@ -6,6 +6,12 @@
 
 namespace dxlens::dxil {
 
+std::vector<uint32_t> SignatureElement::storedIndices() const {
+    std::vector<uint32_t> stored = indices;
+    stored.insert(stored.end(), surplusIndices.begin(), surplusIndices.end());
+    return stored;
+}
+
 std::string SignatureElement::displayName() const {
     if (indices.size() > 1)
         return text("{}{}-{}", semantic, indices.front(), indices.back());

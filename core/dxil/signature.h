@@ -28,8 +28,12 @@ struct SignatureElement {
     uint32_t stream = 0;
     uint8_t dynamicMask = 0;  ///< as stored; one bit for each of the element's own columns
     uint8_t usageMask = 0;    ///< likewise
+    /// Indices past the last row. DXC 1.7 gave a mesh shader's bare array one for each vertex, and its parts list them.
+    std::vector<uint32_t> surplusIndices;
 
     bool isAllocated() const { return startRow >= 0; }
+    /// As the metadata lists them: those of the rows, then the surplus.
+    std::vector<uint32_t> storedIndices() const;
     /// Its number in the ViewID state, from an element-relative row and column.
     uint32_t scalar(uint32_t row, uint32_t col) const { return 4 * (startRow + row) + startCol + col; }
     /// "SV_Position", "TEXCOORD2", or "WEIGHT0-3" for several rows. A lone index 0 is left out.

@@ -3,31 +3,72 @@
 #include "core/dxil/signature_access.h"
 
 #include <llvm/ADT/DenseMap.h>
+#include <llvm/ADT/DenseSet.h>
 
 namespace dxlens::dxil {
 namespace {
+
+constexpr Version kNewestShaderModel = {6, 9};
+
+Error verifyAccess(const ir::Module& module, const EntryPoint& entry, const SignatureAccess& access) {
+    const std::string_view name = infoOf(access.op).name;
+    const auto& operands = module[access.call].operands;
+    if (!module.integerOf(operands[1]) || !module.integerOf(operands[3]))
+        return failure("the element or column of {} is not a constant", name);
+    const Signature& signature = entry.signature(access.signature);
+    if (access.element >= signature.size())
+        return failure("{} names element {}, but the {} signature has {}", name, access.element,
+                       nameOf(access.signature), counted(signature.size(), "element"));
+    const SignatureElement& element = signature[access.element];
+    if (access.row.value_or(0) >= element.rows || access.col >= element.cols)
+        return failure("{} reaches row {}, column {} of {}, which has {} by {}", name, access.row.value_or(0),
+                       access.col, element.displayName(), element.rows, element.cols);
+    return Error::success();
+}
 
 class CallVerifier {
 public:
     explicit CallVerifier(const Shader& shader) : shader_(shader), module_(shader.module) {}
 
-    Error verify(ir::FunctionId function) {
-        for (const ir::BlockId block : module_[function].blocks)
-            for (const ir::ValueId id : module_.instructions(block))
-                if (const ir::FunctionId callee = module_[id].callee;
-                    callee && module_.nameOf(callee).starts_with("dx.op."))
-                    DXLENS_TRY(verifyCall(id));
-        return Error::success();
+    std::vector<BadInstruction> run() && {
+        for (const ir::FunctionId function : module_.functions())
+            for (const ir::BlockId block : module_[function].blocks)
+                for (const ir::ValueId id : module_.instructions(block))
+                    if (const ir::Value& call = module_[id]; call.callee && !call.has(ir::kUnrecognized) &&
+                                                             module_.nameOf(call.callee).starts_with("dx.op."))
+                        note(id, verifyCall(id));
+        if (!signatureCalls_.empty())
+            for (const EntryPoint& entry : shader_.entries)
+                verifyAccessesOf(entry);
+        return std::move(found_);
     }
-
-    /// The calls of a verified function that read or write a signature.
-    llvm::ArrayRef<ir::ValueId> signatureCallsIn(ir::FunctionId function) const {
-        const auto found = signatureCalls_.find(function);
-        return found == signatureCalls_.end() ? llvm::ArrayRef<ir::ValueId>() : llvm::ArrayRef(found->second);
-    }
-    bool hasSignatureCalls() const { return !signatureCalls_.empty(); }
 
 private:
+    void verifyAccessesOf(const EntryPoint& entry) {
+        for (const ir::FunctionId function : functionsOf(shader_, entry))
+            if (const auto calls = signatureCalls_.find(function); calls != signatureCalls_.end())
+                for (const ir::ValueId id : calls->second)
+                    note(id, verifyAccess(module_, entry, *signatureAccess(module_, id, entry.stage)));
+    }
+
+    void note(ir::ValueId id, Error fault) {
+        if (!fault)
+            return;
+        const std::string reason = messageOf(std::move(fault));
+        if (noted_.insert(id).second)
+            found_.push_back({id, kindOf(id),
+                              text("in function {}, {}", unmangled(module_.nameOf(module_.functionOf(id))), reason)});
+    }
+
+    BadInstruction::Kind kindOf(ir::ValueId id) const {
+        using enum BadInstruction::Kind;
+        const DxOp op = opcodeOf(module_, id);
+        if (op == DxOp::None)
+            return shader_.shaderModel > kNewestShaderModel ? TooNew : Harmful;
+        const bool onlyReads = infoOf(op).effect == OpEffect::ReadNone || infoOf(op).effect == OpEffect::ReadOnly;
+        return onlyReads && !module_[module_[id].type].isVoid() && !module_.isUsed(id) ? Harmless : Harmful;
+    }
+
     Error verifyCall(ir::ValueId id) {
         const ir::Value& call = module_[id];
         const std::string_view name = module_.nameOf(call.callee);
@@ -39,10 +80,12 @@ private:
         if (!info)
             return failure("{} is called with opcode {}, which shader models 6.0 to 6.9 do not have", name, *number);
 
-        const auto [known, isNew] = constantOperands_.try_emplace({call.callee, *number});
-        if (isNew) {
+        const std::pair key(call.callee, *number);
+        auto known = constantOperands_.find(key);
+        if (known == constantOperands_.end()) {
             if (module_[call.callee].isDefined() || !fitsOp(module_, module_[call.callee].type, *info))
                 return failure("{} does not have the type of opcode {} ({})", name, *number, info->name);
+            known = constantOperands_.try_emplace(key).first;
             for (const auto& [index, parameter] : llvm::enumerate(parametersOf(*info)))
                 if (parameter.isConstant)
                     known->second.push_back(index + 1);
@@ -72,46 +115,22 @@ private:
 
     const Shader& shader_;
     const ir::Module& module_;
+    std::vector<BadInstruction> found_;
+    llvm::DenseSet<ir::ValueId> noted_;
     llvm::DenseMap<ir::FunctionId, std::vector<ir::ValueId>> signatureCalls_;
     /// For each function and opcode whose type was checked, the operands that must be constants.
     llvm::DenseMap<std::pair<ir::FunctionId, uint64_t>, llvm::SmallVector<size_t, 2>> constantOperands_;
 };
 
-Error verifyAccess(const ir::Module& module, const EntryPoint& entry, const SignatureAccess& access) {
-    const std::string_view name = infoOf(access.op).name;
-    const auto& operands = module[access.call].operands;
-    if (!module.integerOf(operands[1]) || !module.integerOf(operands[3]))
-        return failure("the element or column of {} is not a constant", name);
-    const Signature& signature = entry.signature(access.signature);
-    if (access.element >= signature.size())
-        return failure("{} names element {}, but the {} signature has {}", name, access.element,
-                       nameOf(access.signature), counted(signature.size(), "element"));
-    const SignatureElement& element = signature[access.element];
-    if (access.row.value_or(0) >= element.rows || access.col >= element.cols)
-        return failure("{} reaches row {}, column {} of {}, which has {} by {}", name, access.row.value_or(0),
-                       access.col, element.displayName(), element.rows, element.cols);
-    return Error::success();
-}
-
 }  // namespace
 
+std::vector<BadInstruction> findBadCalls(const Shader& shader) {
+    return CallVerifier(shader).run();
+}
+
 Error verifyCalls(const Shader& shader) {
-    const ir::Module& module = shader.module;
-    const auto inFunction = [&](ir::FunctionId function, Error error) {
-        return error ? within(text("in function {}", unmangled(module.nameOf(function))), std::move(error))
-                     : Error::success();
-    };
-    CallVerifier verifier(shader);
-    for (const ir::FunctionId function : module.functions())
-        DXLENS_TRY(inFunction(function, verifier.verify(function)));
-    if (!verifier.hasSignatureCalls())
-        return Error::success();
-    for (const EntryPoint& entry : shader.entries)
-        for (const ir::FunctionId function : functionsOf(shader, entry))
-            for (const ir::ValueId id : verifier.signatureCallsIn(function))
-                DXLENS_TRY(
-                    inFunction(function, verifyAccess(module, entry, *signatureAccess(module, id, entry.stage))));
-    return Error::success();
+    const std::vector<BadInstruction> found = findBadCalls(shader);
+    return found.empty() ? Error::success() : failureFromText(found.front().reason);
 }
 
 }  // namespace dxlens::dxil

@@ -61,14 +61,31 @@ private:
         }
     }
 
-    Linkage readLinkage(Record& record) {
-        const auto linkage = static_cast<Linkage>(record.nextAtMost(0xFF, "linkage"));
+    /// With the numbers of earlier versions, which LLVM 3.7 still reads.
+    static Linkage readLinkage(Record& record) {
         using enum Linkage;
-        if (!llvm::is_contained({External, Appending, Internal, ExternalWeak, Common, Private, AvailableExternally,
-                                 Weak, WeakOdr, LinkOnce, LinkOnceOdr},
-                                linkage))
-            state_.fail("{} is not a valid linkage", static_cast<unsigned>(linkage));
-        return linkage;
+        constexpr std::array kByNumber = {External,
+                                          Weak,
+                                          Appending,
+                                          Internal,
+                                          LinkOnce,
+                                          External,
+                                          External,
+                                          ExternalWeak,
+                                          Common,
+                                          Private,
+                                          WeakOdr,
+                                          LinkOnceOdr,
+                                          AvailableExternally,
+                                          Private,
+                                          Private,
+                                          External,
+                                          Weak,
+                                          WeakOdr,
+                                          LinkOnce,
+                                          LinkOnceOdr};
+        const uint64_t number = record.next();
+        return number < kByNumber.size() ? kByNumber[number] : External;
     }
 
     static void skip(Record& record, unsigned count) {

@@ -79,6 +79,7 @@ enum ValueFlag : uint16_t {
     kTailCall = 1 << 10,
     kWeak = 1 << 11,
     kSingleThread = 1 << 12,
+    kUnrecognized = 1 << 13,  ///< ours, and never written: a call that does not fit the intrinsic that it names
 };
 
 constexpr bool isTerminator(Op op) {

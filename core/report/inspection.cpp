@@ -60,6 +60,13 @@ std::string resourcesText(const Shader& shader) {
     return rows.empty() ? "" : "Resources\n" + table(rows);
 }
 
+std::string badInstructionsText(const Shader& shader) {
+    std::vector<Row> rows;
+    for (const dxil::BadInstruction& bad : shader.badInstructions)
+        rows.push_back({bad.reason});
+    return rows.empty() ? "" : "Bad instructions, which the analyses below leave out\n" + table(rows);
+}
+
 std::string entriesText(const Shader& shader) {
     std::vector<Row> rows;
     for (const EntryPoint& entry : shader.entries)
@@ -77,6 +84,8 @@ Expected<Json> inspectionJson(const Shader& shader, const LibraryInputs& inputs)
          {std::pair("shader_model", shader.shaderModel), {"validator_version", shader.validatorVersion}})
         json[key] = shader.hasShaderModel() ? Json(text("{}.{}", version.major, version.minor)) : Json();
     json["hash"] = nameOf(shader.container.hash);
+    for (const dxil::BadInstruction& bad : shader.badInstructions)
+        json["bad_instructions"].push_back(bad.reason);
     json["resources"] = Json::array();
     for (const Resource& resource : shader.resources)
         json["resources"].push_back(resourceJson(resource));
@@ -107,6 +116,7 @@ Expected<std::string> inspectionText(const Shader& shader, const LibraryInputs& 
              shader.profile(), nameOf(shader.container.hash));
     if (const std::string state = shader.isLibrary() ? "" : stageStateText(shader.entry()); !state.empty())
         report += text("  {}\n", state);
+    addSection(report, badInstructionsText(shader));
     addSection(report, featuresText(shader.container));
     addSection(report, resourcesText(shader));
     addSection(report, constantBuffersText(shader));

@@ -126,7 +126,7 @@ Explanation explainInput(const dxil::EntryPoint& entry, const State& state, Sour
 }  // namespace
 
 void addViewId(Json& json, const dxil::Shader& shader, const dxil::EntryPoint& entry) {
-    if (!viewid::hasState(shader, entry))
+    if (!viewid::hasState(shader, entry) || shader.obscuringInstruction())
         return;
     Json& section = json["view_id"] = objectWithRoom(8);
     section["conservative"] = signature::conservativeState(shader, entry);

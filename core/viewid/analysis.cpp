@@ -150,7 +150,8 @@ Chain Analysis::shortestChain(NodeIndex start, Source source) const {
 }
 
 bool canAnalyze(const dxil::Shader& shader) {
-    return hasState(shader) && (shader.form == dxil::Form::Bitcode || shader.form == dxil::Form::Listing);
+    return hasState(shader) && !shader.obscuringInstruction() &&
+           (shader.form == dxil::Form::Bitcode || shader.form == dxil::Form::Listing);
 }
 
 State computeState(const dxil::Shader& shader, const dxil::EntryPoint& entry, Mode mode) {

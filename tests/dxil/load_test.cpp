@@ -3,6 +3,7 @@
 #include "core/dxil/load.h"
 #include "core/dxil/op_types.h"
 #include "core/input/text_forms.h"
+#include "core/report/inspection.h"
 #include "core/support/files.h"
 #include "tests/support/data.h"
 
@@ -13,11 +14,20 @@
 namespace dxlens::dxil {
 namespace {
 
-/// The error for a shader whose listing has one piece replaced.
-std::string refusalAfter(std::string_view old, std::string_view replacement) {
+/// A shader whose listing has one piece replaced.
+Expected<Shader> loadedAfter(std::string_view old, std::string_view replacement) {
     std::string listing = disassemble(*test::loadShader("forms/form.vs.dxil"));
     listing.replace(listing.find(old), old.size(), replacement);
-    return test::errorOf(input::shaderFromAssembly("edited", listing));
+    return input::shaderFromAssembly("edited", listing);
+}
+
+std::string faultAfter(std::string_view old, std::string_view replacement) {
+    const Shader shader = test::valueOf(loadedAfter(old, replacement));
+    EXPECT_EQ(shader.badInstructions.size(), 1U);
+    EXPECT_EQ(opcodeOf(shader.module, shader.badInstructions.at(0).instruction), DxOp::None);
+    EXPECT_THAT(disassemble(shader), testing::HasSubstr("; BAD INSTRUCTION"));
+    EXPECT_FALSE(test::valueOf(report::inspectionJson(shader)).contains("view_id"));
+    return test::errorOf(requireKnownCode(shader, "run"));
 }
 
 TEST(Load, AgreesWithDxcOnStagesHashesAndResources) {
@@ -42,17 +52,25 @@ TEST(Load, TakesResourceNamesFromReflection) {
     EXPECT_EQ(test::loadShader("forms/form.vs.stripped.dxil")->resources.front().displayName(), "b0");
 }
 
-TEST(Load, RefusesCallsThatDoNotFitTheShader) {
+TEST(Load, OpensAShaderWithACallThatDoesNotFitAndNamesIt) {
     using testing::HasSubstr;
-    EXPECT_THAT(refusalAfter("(i32 4, i32 2,", "(i32 4, i32 9,"),
+    EXPECT_THAT(faultAfter("(i32 4, i32 2,", "(i32 4, i32 9,"),
                 HasSubstr("names element 9, but the input signature has 3"));
-    EXPECT_THAT(refusalAfter("(i32 4, i32 2, i32 0, i8 0", "(i32 4, i32 2, i32 0, i8 2"),
+    EXPECT_THAT(faultAfter("(i32 4, i32 2, i32 0, i8 0", "(i32 4, i32 2, i32 0, i8 2"),
                 HasSubstr("column 2 of TEXCOORD"));
-    EXPECT_THAT(refusalAfter("(i32 4, i32 2,", "(i32 6, i32 2,"),
-                HasSubstr("does not have the type of opcode 6 (FAbs)"));
-    EXPECT_THAT(refusalAfter("(i32 4, i32 2,", "(i32 9999, i32 2,"), HasSubstr("opcode 9999"));
-    EXPECT_THAT(refusalAfter("(i32 57, i8 2,", "(i32 57, i8 1,"), HasSubstr("which is not declared"));
-    EXPECT_THAT(refusalAfter("i8 2, i32 2, i8 0,", "i8 2, i32 2, i8 3,"), HasSubstr("outside the 32 by 4 registers"));
+    EXPECT_THAT(faultAfter("(i32 4, i32 2,", "(i32 6, i32 2,"), HasSubstr("does not have the type of opcode 6 (FAbs)"));
+    EXPECT_THAT(faultAfter("(i32 4, i32 2,", "(i32 9999, i32 2,"), HasSubstr("opcode 9999"));
+    EXPECT_THAT(faultAfter("(i32 57, i8 2,", "(i32 57, i8 1,"), HasSubstr("which is not declared"));
+}
+
+TEST(Load, RefusesAnElementOutsideTheRegisters) {
+    EXPECT_THAT(test::errorOf(loadedAfter("i8 2, i32 2, i8 0,", "i8 2, i32 2, i8 3,")),
+                testing::HasSubstr("outside the 32 by 4 registers"));
+}
+
+TEST(Load, TakesAnElementsPositionForItsId) {
+    EXPECT_EQ(test::valueOf(loadedAfter("!{i32 2, !\"TEXCOORD\"", "!{i32 7, !\"TEXCOORD\"")).entry().signatures,
+              test::loadShader("forms/form.vs.dxil")->entry().signatures);
 }
 
 TEST(Opcodes, AreDeclaredAsDxcDeclaresThem) {

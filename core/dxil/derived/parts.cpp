@@ -55,6 +55,8 @@ bool isDerivedPart(std::string_view name) {
 std::vector<std::string> staleParts(const Shader& shader) {
     if (shader.form != Form::Bitcode || !shader.container.find("DXIL"))
         return {};
+    if (shader.isLibrary() && shader.obscuringInstruction())
+        return {};  // its part is derived from what its code does
     const auto parts = llvm::expectedToOptional(derivedParts(shader));
     if (!parts)
         return {"RDAT"};

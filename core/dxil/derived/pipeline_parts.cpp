@@ -25,17 +25,21 @@ std::vector<container::SignatureRow> rowsOf(const Shader& shader, const Signatur
     const uint8_t unwritten = shader.validatorAtLeast({1, 5}) ? ~used & 0xF : ~mask;
 
     std::vector<container::SignatureRow> rows;
-    for (uint32_t row = 0; row < element.indices.size(); ++row)
-        rows.push_back({.semantic = element.semantic,
-                        .semanticIndex = element.indices[row],
-                        .stream = element.stream,
-                        .systemValue = systemValueOf(element.kind, shader.entry().tessellation.domain, row),
-                        .type = storedType(shader, element.type),
-                        .row = element.isAllocated() ? element.startRow + row : container::SignatureRow::kNoRegister,
-                        .mask = mask,
-                        .accessMask = isInput ? read : unwritten,
-                        .minPrecision = shader.has(ShaderFlag::NativeLowPrecision) ? container::MinPrecision::Default
-                                                                                   : minPrecisionOf(element.type)});
+    const std::vector<uint32_t> indices = element.storedIndices();
+    // DXC divides the rows among the indices, so with a surplus all of them share the first.
+    const uint32_t step = element.surplusIndices.empty() ? 1 : 0;
+    for (uint32_t row = 0; row < indices.size(); ++row)
+        rows.push_back(
+            {.semantic = element.semantic,
+             .semanticIndex = indices[row],
+             .stream = element.stream,
+             .systemValue = systemValueOf(element.kind, shader.entry().tessellation.domain, row),
+             .type = storedType(shader, element.type),
+             .row = element.isAllocated() ? element.startRow + row * step : container::SignatureRow::kNoRegister,
+             .mask = mask,
+             .accessMask = isInput ? read : unwritten,
+             .minPrecision = shader.has(ShaderFlag::NativeLowPrecision) ? container::MinPrecision::Default
+                                                                        : minPrecisionOf(element.type)});
     return rows;
 }
 

@@ -49,6 +49,9 @@ enum class InstructionCode : unsigned {
     DeclareBlocks = 1, Binary, Cast, ExtractElement = 6, InsertElement, ShuffleVector, Ret = 10, Br, Switch,
     Unreachable = 15, Phi, Alloca = 19, Load, ExtractValue = 26, InsertValue, Compare, Select, LocationAgain = 33,
     Call, Location, Fence, AtomicRmw = 38, AtomicLoad = 41, ElementPointer = 43, Store, AtomicStore, CmpXchg,
+    // LLVM 3.7 reads these, and writes them no more.
+    OldElementPointer = 4, OldSelect, OldCompare = 9, OldStore = 24, OldInBoundsElementPointer = 30, OldCmpXchg = 37,
+    OldAtomicStore = 42,
     // clang-format on
 };
 

@@ -164,8 +164,9 @@ private:
 
     void flag(Record& record, ValueFlag flag) { current_.flags |= record.next() != 0 ? flag : 0; }
 
+    /// LLVM takes a number that it does not know for the strongest ordering, and naga writes one.
     static Ordering ordering(Record& record) {
-        return static_cast<Ordering>(record.nextAtMost(static_cast<uint64_t>(Ordering::Sequential), "ordering"));
+        return static_cast<Ordering>(std::min(record.next(), static_cast<uint64_t>(Ordering::Sequential)));
     }
 
     void orderingAndScope(Record& record) {
@@ -184,11 +185,13 @@ private:
             current_.type = record.nextType();
             current_.op = state_.decodeCast(record);
             return;
+        case OldCompare:
         case Compare:
             current_.type = comparisonType(module_, operand(record, typedOperand(record)));
             state_.decodePredicate(record, current_);
             current_.flags = current_.op == Op::FCmp ? record.nextOptional() & kFastMathFlags : 0;
             return;
+        case OldSelect:
         case Select: return decodeSelect(record);
         case Phi: return decodePhi(record);
         case Call: return decodeCall(record);
@@ -210,7 +213,10 @@ private:
         current_.op = Op::Select;
         current_.operands.emplace_back();
         current_.type = operand(record, typedOperand(record));
-        typedOperand(record);
+        if (record.codeAs<InstructionCode>() == InstructionCode::OldSelect)
+            operand(record, module_.types.integer(1));
+        else
+            typedOperand(record);
         moveLastOperandToFront();
     }
 
@@ -321,11 +327,19 @@ private:
         return state_.failed() ? module_.types.integer(32) : module_[pointer].element;
     }
 
+    /// Gives the value's type.
+    TypeId pointerAndValue(Record& record, bool isValueTyped) {
+        const TypeId pointer = typedOperand(record);
+        return isValueTyped ? typedOperand(record) : operand(record, pointee(pointer));
+    }
+
     void decodeMemoryOp(Record& record) {
         using enum InstructionCode;
         const auto code = record.codeAs<InstructionCode>();
         switch (code) {
         case Alloca: return decodeAlloca(record);
+        case OldElementPointer:
+        case OldInBoundsElementPointer:
         case ElementPointer: return decodeElementPointer(record);
         case Load:
         case AtomicLoad:
@@ -335,14 +349,15 @@ private:
                 record.nextType();
             return decodeAccess(record, code == AtomicLoad);
         case Store:
+        case OldStore:
         case AtomicStore:
+        case OldAtomicStore:
             // The record has the pointer first, and we have the value first.
             current_.op = Op::Store;
             current_.operands.emplace_back();
-            typedOperand(record);
-            typedOperand(record);
+            pointerAndValue(record, code == Store || code == AtomicStore);
             moveLastOperandToFront();
-            return decodeAccess(record, code == AtomicStore);
+            return decodeAccess(record, code == AtomicStore || code == OldAtomicStore);
         case AtomicRmw:
             current_.op = Op::AtomicRmw;
             current_.type = operand(record, pointee(typedOperand(record)));
@@ -350,6 +365,7 @@ private:
                 static_cast<AtomicOp>(record.nextAtMost(static_cast<uint64_t>(AtomicOp::UMin), "atomic operation"));
             flag(record, kVolatile);
             return orderingAndScope(record);
+        case OldCmpXchg:
         case CmpXchg: return decodeCompareExchange(record);
         case Fence: current_.op = Op::Fence; return orderingAndScope(record);
         default: state_.fail("instruction code {} is not part of DXIL", record.code());
@@ -377,8 +393,13 @@ private:
 
     void decodeElementPointer(Record& record) {
         current_.op = Op::GetElementPtr;
-        flag(record, kInBounds);
-        record.nextType();
+        const auto code = record.codeAs<InstructionCode>();
+        if (code == InstructionCode::ElementPointer) {
+            flag(record, kInBounds);
+            record.nextType();
+        } else if (code == InstructionCode::OldInBoundsElementPointer) {
+            current_.flags = kInBounds;
+        }
         const TypeId base = typedOperand(record);
         while (record.remaining() > 0)
             typedOperand(record);
@@ -387,8 +408,8 @@ private:
 
     void decodeCompareExchange(Record& record) {
         current_.op = Op::CmpXchg;
-        typedOperand(record);
-        const TypeId type = operand(record, typedOperand(record));
+        const bool isValueTyped = record.codeAs<InstructionCode>() == InstructionCode::CmpXchg;
+        const TypeId type = operand(record, pointerAndValue(record, isValueTyped));
         current_.type = module_.types.structure({}, {type, module_.types.integer(1)});
         flag(record, kVolatile);
         orderingAndScope(record);

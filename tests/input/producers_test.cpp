@@ -1,0 +1,65 @@
+// DXC's current release is one producer of DXIL among several.
+#include "core/dxil/derived/parts.h"
+#include "core/dxil/listing.h"
+#include "core/dxil/opcodes.h"
+#include "core/patch/driver.h"
+#include "core/spirv/translate.h"
+#include "tests/support/data.h"
+
+#include <gmock/gmock.h>
+
+namespace dxlens::input {
+namespace {
+
+using testing::ElementsAre;
+using testing::HasSubstr;
+
+TEST(Producers, GiveShadersThatAreTranslatedAndWrittenAgain) {
+    const std::vector<std::string> names = test::dataFiles("producers");
+    ASSERT_GE(names.size(), 5U);
+    for (const std::string& name : names) {
+        const dxil::ShaderPtr shader = test::loadShader(name);
+        if (name == "producers/mesa_patch.ds.dxil")
+            continue;
+        EXPECT_EQ(test::errorOf(spirv::translate(*shader)), "") << name;
+        const patch::Result result = test::valueOf(patch::applyPatches({&shader, 1}, "none"));
+        EXPECT_EQ(result.shaders[0]->entry().signatures, shader->entry().signatures) << name;
+    }
+}
+
+TEST(Producers, MesaMarksAnElementWithoutARegisterByItsRowAlone) {
+    const dxil::ShaderPtr shader = test::loadShader("producers/mesa_depth.ps.dxil");
+    const dxil::SignatureElement& depth = shader->entry().outputs().at(0);
+    EXPECT_EQ(depth.kind, dxil::SemanticKind::Depth);
+    EXPECT_EQ(std::pair(depth.startRow, depth.startCol), std::pair(-1, -1));
+    EXPECT_THAT(dxil::staleParts(*shader), ElementsAre());
+}
+
+TEST(Producers, ALoadPastAnElementOpensAndIsNeitherRunNorPatched) {
+    const dxil::ShaderPtr shader = test::loadShader("producers/mesa_patch.ds.dxil");
+    ASSERT_EQ(shader->badInstructions.size(), 1U);
+    EXPECT_THAT(shader->badInstructions[0].reason, HasSubstr("column 1 of SV_InsideTessFactor"));
+    EXPECT_THAT(test::errorOf(spirv::translate(*shader)), HasSubstr("cannot be translated: in function main, Load"));
+    EXPECT_THAT(test::errorOf(patch::applyPatches({&shader, 1}, "view=1")),
+                HasSubstr("cannot be patched: in function"));
+}
+
+TEST(Producers, MesaGivesTheDomainLocationAWiderComponent) {
+    const dxil::ShaderPtr shader = test::loadShader("producers/mesa24_corner.ds.dxil");
+    EXPECT_THAT(dxil::collectCalls(shader->module, dxil::DxOp::DomainLocation), testing::SizeIs(3));
+}
+
+TEST(Producers, AnOlderDxcWroteAnIndexForEachVertexOfAMeshShader) {
+    const dxil::ShaderPtr shader = test::loadShader("producers/dxc17_corners.ms.dxil");
+    const dxil::SignatureElement& position = shader->entry().outputs().at(0);
+    EXPECT_THAT(position.indices, ElementsAre(0));
+    EXPECT_THAT(position.surplusIndices, ElementsAre(1, 2));
+    EXPECT_THAT(dxil::staleParts(*shader), ElementsAre());
+}
+
+TEST(Producers, NagaWritesAnOrderingThatLlvmTakesForTheStrongest) {
+    EXPECT_THAT(dxil::disassemble(*test::loadShader("producers/naga_tally.cs.dxil")), HasSubstr("i32 1 seq_cst"));
+}
+
+}  // namespace
+}  // namespace dxlens::input
