@@ -44,6 +44,17 @@ bool meansOpen(const std::vector<std::string>& arguments) {
     return first.find_first_of("./\\") != std::string::npos || llvm::sys::fs::exists(first);
 }
 
+/// CLI11 takes "[a,b]" for a list of two. Its way to mean the text itself is to double each character.
+std::string asLiteral(const std::string& argument) {
+    const size_t value = argument.starts_with("--") ? argument.find('=') + 1 : 0;
+    if (!argument.ends_with(']') || argument[value] != '[')
+        return argument;
+    std::string doubled = argument.substr(0, value);
+    for (const char character : argument.substr(value))
+        doubled.append(2, character);
+    return doubled;
+}
+
 ExitStatus run(std::vector<std::string> arguments) {
     CLI::App app("dxlens inspects, explains, patches and runs Direct3D 12 shaders.", "dxlens");
     app.set_version_flag("--version", "dxlens " DXLENS_VERSION);
@@ -63,6 +74,7 @@ ExitStatus run(std::vector<std::string> arguments) {
         arguments.insert(arguments.begin(), "open");
     const std::string first = arguments.front();
     try {
+        std::ranges::transform(arguments, arguments.begin(), asLiteral);
         std::ranges::reverse(arguments);  // as CLI11 wants them
         app.parse(arguments);
     } catch (const CLI::Success& request) {

@@ -4,22 +4,23 @@
 #include "core/report/json.h"
 #include "core/support/files.h"
 #include "core/support/output_files.h"
+#include "core/support/printable.h"
 
 #include <array>
 #include <cstdio>
-#include <llvm/Support/FileSystem.h>
 #include <llvm/Support/Program.h>
 #include <nlohmann/json.hpp>
 
 namespace dxlens::cli {
 
 void print(std::string_view characters) {
-    std::fwrite(characters.data(), 1, characters.size(), stdout);
+    forEachPrintablePiece(characters,
+                          [](std::string_view piece) { std::fwrite(piece.data(), 1, piece.size(), stdout); });
 }
 
 void complain(std::string_view message) {
     std::fflush(stdout);
-    const std::string line = text("dxlens: {}\n", message);
+    const std::string line = text("dxlens: {}\n", printable(message));
     std::fwrite(line.data(), 1, line.size(), stderr);
 }
 
@@ -38,13 +39,10 @@ Expected<std::vector<std::string>> findShaderFiles(const std::vector<std::string
     return files;
 }
 
-Error refuseToOverwrite(const std::string& output, std::span<const std::string> inputs) {
+Error refuseToOverwrite(const std::string& output, FileKind kind, std::span<const std::string> inputs) {
     if (findOverwrittenInput(std::array{OutputFile{output}}, inputs))
         return failure("{}: this is an input; choose another name for the output", output);
-    // An option without its value takes the first shader for the output.
-    if (llvm::sys::fs::is_regular_file(output) && input::looksLikeShader(output))
-        return failure("{}: holds a compiled shader; choose another name for the output", output);
-    return Error::success();
+    return checkReplaceable(output, kind);
 }
 
 Expected<ExitStatus> runSibling(std::string_view program, const std::vector<std::string>& arguments) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/support/error.h"
+#include "core/support/file_kind.h"
 
 #include <memory>
 #include <optional>
@@ -46,7 +47,7 @@ public:
     virtual Expected<ExitStatus> run() = 0;
 };
 
-/// Standard output.
+/// Standard output. Like `complain`, it spells out control characters.
 void print(std::string_view characters);
 /// Standard error, as "dxlens: message".
 void complain(std::string_view message);
@@ -56,8 +57,9 @@ void reportBadFile(const std::string& path, Error error, bool asJson);
 /// `paths`, with the shaders in each folder in its place. Fails if that leaves none.
 Expected<std::vector<std::string>> findShaderFiles(const std::vector<std::string>& paths);
 
-/// Fails if `output` is one of `inputs`, under whatever path, or holds a compiled shader. An empty path is no file.
-Error refuseToOverwrite(const std::string& output, std::span<const std::string> inputs);
+/// Fails before the work is done if `output` is one of `inputs`, under whatever path, or cannot be replaced by a file
+/// of this kind. An empty path is no file.
+Error refuseToOverwrite(const std::string& output, FileKind kind, std::span<const std::string> inputs);
 
 /// Runs a program that is installed beside this one, on our standard streams, and gives its exit status.
 Expected<ExitStatus> runSibling(std::string_view program, const std::vector<std::string>& arguments);

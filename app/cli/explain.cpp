@@ -19,6 +19,8 @@ public:
     }
 
     Expected<ExitStatus> run() override {
+        if (asCStruct_ && !(inputs_.stateObjectFile.empty() && inputs_.localRootSignatureFile.empty()))
+            return failure("--state-object and --local-root-signature have no effect on --c-struct; leave them out");
         DXLENS_ASSIGN(const dxil::ShaderPtr shader, input::loadShader(path_));
         if (asCStruct_) {
             DXLENS_ASSIGN(const std::string header, report::constantBufferInC(*shader, name_));

@@ -43,7 +43,9 @@ public:
 
     Expected<ExitStatus> run() override {
         DXLENS_ASSIGN(const ByteBuffer bytes, readFile(path_));
-        const std::vector<input::EmbeddedContainer> found = input::findContainers(bytes);
+        const auto [found, damage] = input::findContainers(bytes);
+        if (found.empty() && !damage.empty())
+            return failure("{}: {}", path_, damage);
         if (found.empty())
             return failure("{}: holds no whole shader container; if it is compressed, unpack it first", path_);
 
@@ -59,7 +61,10 @@ public:
             return failure("{} is the input; choose another folder", clash->path);
         DXLENS_TRY(writeTogether(outputs));
         printReport(found, outputs);
-        return ExitStatus::Fine;
+        if (damage.empty())
+            return ExitStatus::Fine;
+        reportBadFile(path_, failure("{}: {}", path_, damage), asJson_);
+        return ExitStatus::Unusable;
     }
 
 private:

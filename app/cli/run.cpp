@@ -95,8 +95,8 @@ private:
         std::vector<std::string> inputs = {library_.stateObjectFile, library_.localRootSignatureFile};
         llvm::append_range(inputs, files_);
         llvm::append_range(inputs, scenario_.shaders);
-        DXLENS_TRY(refuseToOverwrite(request_.pngPath, inputs));
-        return refuseToOverwrite(savePath_, inputs);
+        DXLENS_TRY(refuseToOverwrite(request_.pngPath, FileKind::Png, inputs));
+        return refuseToOverwrite(savePath_, FileKind::Scenario, inputs);
     }
 
     Error chooseRay() {

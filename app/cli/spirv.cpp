@@ -31,7 +31,7 @@ public:
     Expected<ExitStatus> run() override {
         std::vector<std::string> inputs = libraryPaths_;
         inputs.push_back(path_);
-        DXLENS_TRY(refuseToOverwrite(outputPath_, inputs));
+        DXLENS_TRY(refuseToOverwrite(outputPath_, FileKind::SpirV, inputs));
         DXLENS_ASSIGN(const dxil::ShaderPtr shader, input::loadShader(path_));
         spirv::Options options = {.usesMultiview = usesMultiview_};
         for (const std::string& path : libraryPaths_) {

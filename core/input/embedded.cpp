@@ -8,23 +8,33 @@
 namespace dxlens::input {
 namespace {
 
-std::vector<EmbeddedContainer> scan(Bytes bytes) {
+/// `whose` is the owner of the offsets in a message.
+FoundContainers scan(Bytes bytes, std::string_view whose) {
     // Each try hashes all that its header claims, so a file full of false starts must not get a try for each.
     uint64_t bytesToWaste = 8 * uint64_t{bytes.size()};
-    std::vector<EmbeddedContainer> found;
+    FoundContainers found;
+    size_t damagedCount = 0;
     for (size_t next = 0; const std::optional<size_t> offset = findContainerHeader(bytes, next);) {
         const Bytes rest = bytes.subspan(*offset);
         const uint32_t size = ByteReader(rest, container::kSizeOffset).u32();
         next = *offset + 1;
-        if (size > rest.size() || size > bytesToWaste)
+        if (damagedCount > 0 && (size > rest.size() || size > bytesToWaste)) {
+            ++damagedCount;
             continue;
-        if (auto container = llvm::expectedToOptional(container::readContainer(rest))) {
-            found.push_back({*offset, std::move(*container)});
-            next = *offset + size;
-        } else {
-            bytesToWaste -= size;
         }
+        Expected<container::Container> container = container::readContainer(rest);
+        if (container) {
+            found.whole.push_back({*offset, std::move(*container)});
+            next = *offset + size;
+            continue;
+        }
+        const std::string reason = messageOf(container.takeError());
+        bytesToWaste -= size > rest.size() ? 0 : size;
+        if (damagedCount++ == 0)
+            found.damage = text("the container at byte {} of {} {}", *offset, whose, reason);
     }
+    if (damagedCount > 1)
+        found.damage += text(" ({} more cannot be read either)", damagedCount - 1);
     return found;
 }
 
@@ -59,16 +69,16 @@ std::optional<size_t> findContainerHeader(Bytes bytes, size_t from) {
     return std::nullopt;
 }
 
-std::vector<EmbeddedContainer> findContainers(Bytes file) {
+FoundContainers findContainers(Bytes file) {
     if (container::isPdb(file))
         if (auto pdb = llvm::expectedToOptional(container::readPdb(file)))
-            return {{.container = std::move(pdb->container)}};
-    if (std::vector<EmbeddedContainer> found = scan(file); !found.empty())
-        return found;
+            return {.whole = {{.container = std::move(pdb->container)}}};
+    if (findContainerHeader(file))
+        return scan(file, "the file");
     // A header from a Windows editor may have comments that are not UTF-8.
     const std::optional<std::string> source = llvm::expectedToOptional(decodeText(file));
-    std::vector<EmbeddedContainer> found = scan(bytesOfArrays(source ? std::string_view(*source) : asText(file)));
-    for (EmbeddedContainer& item : found)
+    FoundContainers found = scan(bytesOfArrays(source ? std::string_view(*source) : asText(file)), "its arrays");
+    for (EmbeddedContainer& item : found.whole)
         item.offset = 0;
     return found;
 }

@@ -9,9 +9,15 @@ struct EmbeddedContainer {
     container::Container container;
 };
 
-/// Every whole container in a file: at any offset of a binary file, in the byte arrays of C source such as `dxc -Fh`
-/// writes, or in a PDB. Compressed data is not searched.
-std::vector<EmbeddedContainer> findContainers(Bytes file);
+struct FoundContainers {
+    std::vector<EmbeddedContainer> whole;
+    /// About what starts like a container and is cut or damaged, to follow the file's name; empty if nothing is.
+    std::string damage;
+};
+
+/// The containers in a file: at any offset of a binary file, in the byte arrays of C source such as `dxc -Fh` writes,
+/// or in a PDB. Compressed data is not searched.
+FoundContainers findContainers(Bytes file);
 
 /// The offset of the first thing at or after `from` that starts like a container, whole or not.
 std::optional<size_t> findContainerHeader(Bytes bytes, size_t from = 0);

@@ -9,13 +9,10 @@
 #include "core/support/files.h"
 
 #include <algorithm>
-#include <llvm/Support/FileSystem.h>
-#include <llvm/Support/MemoryBuffer.h>
+#include <llvm/ADT/StringExtras.h>
 
 namespace dxlens::input {
 namespace {
-
-namespace fs = llvm::sys::fs;
 
 Expected<InputFile> fileWith(const std::string& path, Expected<dxil::Shader> shader) {
     if (!shader)
@@ -37,8 +34,11 @@ Expected<InputFile> loadContainer(const std::string& path, container::Container 
                    counted(container.parts.size(), "other part"));
 }
 
-Expected<InputFile> loadEmbedded(const std::string& path, std::vector<EmbeddedContainer> containers) {
-    if (containers.size() == 1)
+Expected<InputFile> loadEmbedded(const std::string& path, FoundContainers found) {
+    std::vector<EmbeddedContainer>& containers = found.whole;
+    if (containers.empty())
+        return failureFromText(found.damage);
+    if (containers.size() == 1 && found.damage.empty())
         return loadContainer(path, std::move(containers.front().container));
     InputFile file{.path = path};
     for (size_t index = 0; index < containers.size(); ++index) {
@@ -49,9 +49,11 @@ Expected<InputFile> loadEmbedded(const std::string& path, std::vector<EmbeddedCo
         else
             file.problems.push_back(messageOf(item.takeError()));
     }
+    if (!found.damage.empty())
+        file.problems.push_back(text("{}: {}", path, found.damage));
     if (file.shaders.empty())
-        return failure("holds {} containers, but no shader that can be read; `dxlens extract` saves each of them",
-                       containers.size());
+        return failure("holds {}, but no shader that can be read; `dxlens extract` saves each of them",
+                       counted(containers.size(), "whole container"));
     return file;
 }
 
@@ -76,6 +78,8 @@ Error refuse(Bytes bytes, std::string_view source) {
     const uint32_t magic = ByteReader(bytes).u32();
     if (bytes.empty())
         return failure("is empty; check that the compiler wrote it");
+    if (std::string_view("DXBC").starts_with(asText(bytes)) || llvm::all_of(bytes, std::logical_not()))
+        return failure("is cut short, or holds only zeros; copy or compile it again");
     if (magic == 0x07230203 || magic == 0x03022307)
         return failure("is SPIR-V, for Vulkan; compile the HLSL without -spirv to get DXIL");
     if (const uint32_t model = magic >> 8 & 0xFF; magic >> 17 == 0x7FFF && model >= 1 && model <= 3)
@@ -89,7 +93,7 @@ Error refuse(Bytes bytes, std::string_view source) {
 Expected<InputFile> recognize(const std::string& path, Bytes bytes) {
     if (container::isContainer(bytes)) {
         DXLENS_ASSIGN(container::Container first, container::readContainer(bytes));
-        if (findContainers(bytes.subspan(first.bytes.size())).empty())
+        if (!findContainerHeader(bytes, first.bytes.size()))
             return loadContainer(path, std::move(first));
     } else if (container::isPdb(bytes)) {
         DXLENS_ASSIGN(container::Pdb pdb, container::readPdb(bytes));
@@ -97,9 +101,11 @@ Expected<InputFile> recognize(const std::string& path, Bytes bytes) {
     } else if (container::isProgram(bytes) || ir::isBitcode(bytes)) {
         return fileWith(path, shaderFromBitcode(path, bytes));
     }
-    if (std::vector<EmbeddedContainer> containers = findContainers(bytes); !containers.empty())
-        return loadEmbedded(path, std::move(containers));
+    if (FoundContainers found = findContainers(bytes); !found.whole.empty() || !found.damage.empty())
+        return loadEmbedded(path, std::move(found));
     DXLENS_ASSIGN(const std::string source, decodeText(bytes));
+    if (isListingInHeader(source))
+        return failure("is a C header whose array of bytes is missing or damaged; compile it again");
     return isAssembly(source) ? loadAssembly(path, source) : refuse(bytes, source);
 }
 
@@ -118,35 +124,11 @@ Expected<dxil::ShaderPtr> loadShader(const std::string& path) {
     DXLENS_ASSIGN(const InputFile file, loadFile(path));
     if (file.shaders.empty())
         return failure("{}: holds a root signature and no shader; name a shader", path);
+    if (!file.problems.empty())
+        return failureFromText(llvm::join(file.problems, "\n"));
     if (file.shaders.size() > 1)
         return failure("{}: holds {} shaders; save them with `dxlens extract` and name one", path, file.shaders.size());
     return file.shaders.front();
-}
-
-bool looksLikeShader(const std::string& path) {
-    constexpr uint64_t kSniffedBytes = 4096;
-    const auto buffer = llvm::MemoryBuffer::getFileSlice(path, kSniffedBytes, 0, /*IsVolatile=*/true);
-    const Bytes start = buffer ? asBytes((*buffer)->getBuffer()) : Bytes();
-    return container::isContainer(start) || container::isProgram(start) || ir::isBitcode(start) ||
-           (!container::isPdb(start) && findContainerHeader(start));
-}
-
-std::vector<std::string> expandFolders(std::span<const std::string> paths) {
-    std::vector<std::string> files;
-    for (const std::string& path : paths) {
-        if (!fs::is_directory(path)) {
-            files.push_back(path);
-            continue;
-        }
-        const auto first = static_cast<std::ptrdiff_t>(files.size());
-        std::error_code code;
-        for (fs::recursive_directory_iterator entry(path, code, /*follow_symlinks=*/false), end; entry != end;
-             entry.increment(code))
-            if (fs::is_regular_file(entry->path()) && looksLikeShader(entry->path()))
-                files.push_back(entry->path());
-        std::sort(files.begin() + first, files.end());
-    }
-    return files;
 }
 
 }  // namespace dxlens::input

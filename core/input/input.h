@@ -21,11 +21,8 @@ Expected<InputFile> loadFile(const std::string& path);
 /// For a file that must hold exactly one shader.
 Expected<dxil::ShaderPtr> loadShader(const std::string& path);
 
-/// By the file's first 4 KiB. Headers, listings and PDBs usually sit beside the shader that they repeat, so they do not
-/// count.
-bool looksLikeShader(const std::string& path);
-
-/// Keeps the files, and replaces each folder by the files below it that look like compiled shaders, sorted.
+/// Keeps the files, and replaces each folder by the files below it that start like compiled shaders or are named like
+/// them, sorted. Headers, listings and PDBs usually sit beside the shader that they repeat, so they do not count.
 std::vector<std::string> expandFolders(std::span<const std::string> paths);
 
 }  // namespace dxlens::input

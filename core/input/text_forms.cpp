@@ -16,20 +16,25 @@ bool isStatement(llvm::StringRef line) {
            (line.starts_with("define ") && line.contains('@'));
 }
 
-/// Drops what precedes the module of a listing: a shell's prompt, warnings, or a header's `#if 0`. A header's array
-/// is cut off too. Line numbers stay as they are.
+/// Drops what precedes the module of a listing, such as a shell's prompt or warnings. Line numbers stay as they are.
 std::string moduleIn(llvm::StringRef source) {
     const size_t start = source.find("target datalayout");
     if (start == llvm::StringRef::npos)
         return source.str();
-    const llvm::StringRef rest = source.drop_front(start);
-    return std::string(source.take_front(start).count('\n'), '\n') + rest.take_front(rest.find("\n#endif")).str();
+    return std::string(source.take_front(start).count('\n'), '\n') + source.drop_front(start).str();
 }
 
 }  // namespace
 
 bool isAssembly(std::string_view source) {
     return llvm::any_of(llvm::split(source, '\n'), isStatement);
+}
+
+bool isListingInHeader(std::string_view source) {
+    const auto lines = llvm::split(source, '\n');
+    const auto statement = llvm::find_if(lines, isStatement);
+    return statement != lines.end() &&
+           std::any_of(lines.begin(), statement, [](llvm::StringRef line) { return line.trim() == "#if 0"; });
 }
 
 Expected<dxil::Shader> shaderFromAssembly(const std::string& path, std::string_view source) {

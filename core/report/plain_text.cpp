@@ -1,5 +1,7 @@
 #include "core/report/plain_text.h"
 
+#include "core/support/printable.h"
+
 #include <algorithm>
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/Unicode.h>
@@ -30,9 +32,11 @@ std::string wrapped(llvm::StringRef paragraph) {
 
 }  // namespace
 
-std::string table(std::span<const Row> rows, size_t indent) {
+std::string table(std::span<const Row> givenRows, size_t indent) {
+    std::vector<Row> rows(givenRows.size());
     std::vector<size_t> widths;
-    for (const Row& row : rows) {
+    for (const auto& [row, given] : llvm::zip_equal(rows, givenRows)) {
+        std::ranges::transform(given, std::back_inserter(row), printableLine);
         widths.resize(std::max(widths.size(), row.size()));
         for (size_t column = 0; column < row.size(); ++column)
             widths[column] = std::max(widths[column], widthOf(row[column]));
@@ -51,9 +55,9 @@ std::string toText(const Explanation& explanation) {
     std::vector<Row> rows;
     for (const Fact& fact : explanation.facts)
         rows.push_back({fact.label, fact.value});
-    std::string lines = explanation.title + '\n' + table(rows);
+    std::string lines = printableLine(explanation.title) + '\n' + table(rows);
     for (const std::string& reason : explanation.reasons)
-        lines += wrapped(reason);
+        lines += wrapped(printableLine(reason));
     return lines;
 }
 

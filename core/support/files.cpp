@@ -16,8 +16,12 @@ Expected<ByteBuffer> readFile(const std::string& path) {
     fs::file_status status;
     if (const std::error_code code = fs::status(path, status))
         return failure("{}: cannot be opened ({}); check the path", path, code.message());
-    if (fs::is_directory(status))
-        return failure("{}: is a folder; name a file in it", path);
+    if (fs::is_directory(status)) {
+        std::error_code code;
+        const fs::directory_iterator first(path, code);
+        return code ? failure("{}: is a folder that cannot be listed ({}); check its permissions", path, code.message())
+                    : failure("{}: is a folder; name a file in it", path);
+    }
     if (!fs::is_regular_file(status) && status.type() != fs::file_type::fifo_file)
         return failure("{}: is a device, not a file; save the data to a file first", path);
     if (status.getSize() > kMaxFileBytes)

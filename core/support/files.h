@@ -17,6 +17,7 @@ Expected<std::string> decodeText(Bytes bytes);
 Expected<std::string> readTextFile(const std::string& path);
 
 /// Writes beside `path` and renames, so that a failure leaves an existing file whole. Creates missing folders.
+/// It replaces neither a read-only file nor one of another `FileKind`.
 Error writeFile(const std::string& path, Bytes bytes);
 
 /// The last component of a path.

@@ -1,5 +1,7 @@
 #include "core/support/output_files.h"
 
+#include "core/support/files.h"
+
 #include <deque>
 #include <llvm/ADT/SmallString.h>
 #include <llvm/Support/FileSystem.h>
@@ -43,6 +45,8 @@ public:
             return failure("{}: names a folder; add a file's name", path_);
         if (!replaces && fs::is_symlink_file(path_))
             return failure("{}: is a link that leads nowhere; mend or delete it", path_);
+        if (replaces)
+            DXLENS_TRY(checkReplaceable(path_, kindOfContents(contents)));
         if (fs::real_path(path_, target_))
             target_ = path_;
 
@@ -98,6 +102,21 @@ const OutputFile* findOverwrittenInput(std::span<const OutputFile> outputs, std:
         if (!fs::getUniqueID(output.path, id) && inputIds.contains(id))
             return &output;
     return nullptr;
+}
+
+Error checkReplaceable(const std::string& path, FileKind kind) {
+    fs::file_status old;
+    if (fs::status(path, old) || !fs::is_regular_file(old))
+        return Error::success();
+    // A rename would get past the permissions, and to the administrator every file is writable.
+    if ((old.permissions() & fs::all_write) == 0 || !fs::can_write(path))
+        return failure("{}: is read-only; choose another name, or make it writable", path);
+    DXLENS_ASSIGN(const ByteBuffer contents, readFile(path));
+    const FileKind held = kindOfContents(contents);
+    if (held == kind || held == FileKind::Empty || (held == FileKind::Text && kind == FileKind::Empty))
+        return Error::success();
+    return failure("{}: holds {}, which {} must not replace; choose another name, or delete the file", path,
+                   describe(held), describe(kind));
 }
 
 Error writeTogether(std::span<const OutputFile> outputs) {

@@ -2,6 +2,7 @@
 
 #include "core/support/bytes.h"
 #include "core/support/error.h"
+#include "core/support/file_kind.h"
 
 #include <span>
 #include <string>
@@ -18,7 +19,11 @@ std::string pathIn(const std::string& folder, std::string_view name);
 /// The first output that is one of the inputs, under whatever path; else null.
 const OutputFile* findOverwrittenInput(std::span<const OutputFile> outputs, std::span<const std::string> inputs);
 
-/// Stages every file before it replaces any, so that a full disk or a bad path leaves the old set whole.
+/// Fails if `path` is a file that is read-only, or that holds anything but `kind`.
+Error checkReplaceable(const std::string& path, FileKind kind);
+
+/// Stages every file before it replaces any, so that a full disk, a bad path or a file that is not replaceable leaves
+/// the old set whole.
 Error writeTogether(std::span<const OutputFile> outputs);
 
 }  // namespace dxlens

@@ -21,6 +21,8 @@ using testing::StartsWith;
 constexpr char kOnAFullDisk[] = R"(ulimit -f 4; trap '' XFSZ; "$@")";
 // Unless its signal is ignored, the limit ends the program in the middle of a write.
 constexpr char kDyingInMidWrite[] = R"(ulimit -c 0; ulimit -f 4; "$@"; exit $?)";
+constexpr char kOldShader[] = "DXBC, old";
+constexpr char kOldSpirv[] = "\x03\x02\x23\x07 old";
 constexpr int kShellStatusOfSignals = 128;
 
 class Saving : public testing::Test {
@@ -28,13 +30,16 @@ protected:
     struct Save {
         std::vector<std::string> arguments;
         std::string file;  ///< the one in the folder that it replaces
+        std::string old;   ///< contents of its own kind
     };
 
     std::vector<Save> saves() const {
-        return {{{"spirv", shader_, "-o", folder_.path("a.spv")}, "a.spv"},
-                {{"patch", "none", shader_, "-o", folder_.path()}, "pbr_forward.ps.dxil"},
-                {{"extract", shader_, "-o", folder_.path()}, "pbr_forward.ps.0.ps.dxil"},
-                {{"run", dataPath("examples/path_tracer.run.json"), "--save", folder_.path("a.json")}, "a.json"}};
+        return {{{"spirv", shader_, "-o", folder_.path("a.spv")}, "a.spv", kOldSpirv},
+                {{"patch", "none", shader_, "-o", folder_.path(), "--overwrite"}, "pbr_forward.ps.dxil", kOldShader},
+                {{"extract", shader_, "-o", folder_.path()}, "pbr_forward.ps.0.ps.dxil", kOldShader},
+                {{"run", dataPath("examples/path_tracer.run.json"), "--save", folder_.path("a.json")},
+                 "a.json",
+                 R"({"version": 1, "shaders": []})"}};
     }
 
     std::string read(const std::string& name) const {
@@ -57,7 +62,7 @@ protected:
         std::string cache;
         for (size_t copy = 0; copy < kCopies; ++copy) {
             cache += shader;
-            folder_.write(nameOfCopy(copy), "old");
+            folder_.write(nameOfCopy(copy), kOldShader);
         }
         // On a busy machine the save may be over before the shell has seen it.
         const std::string script = text(R"(cd "$5"; "$@" > report &
@@ -69,7 +74,7 @@ protected:
         EXPECT_TRUE(result.status > kShellStatusOfSignals || result.status == 0) << result.errors;
         for (size_t copy = 0; copy < kCopies; ++copy) {
             const std::string contents = read(nameOfCopy(copy));
-            ASSERT_TRUE(contents == "old" || contents == shader) << nameOfCopy(copy);
+            ASSERT_TRUE(contents == kOldShader || contents == shader) << nameOfCopy(copy);
         }
     }
 
@@ -83,22 +88,22 @@ protected:
 
 TEST_F(Saving, OnAFullDiskKeepsTheOldFileAndSaysWhatToDo) {
     for (const Save& save : saves()) {
-        const std::string path = folder_.write(save.file, "old");
+        const std::string path = folder_.write(save.file, save.old);
         EXPECT_THAT(
             runDxlensInShell(kOnAFullDisk, save.arguments),
             FieldsAre(
                 2, "",
                 text("dxlens: {}: cannot be written (File too large); check the folder and its free space\n", path)));
-        EXPECT_EQ(read(save.file), "old");
+        EXPECT_EQ(read(save.file), save.old);
         EXPECT_THAT(hiddenFiles(), IsEmpty());
     }
 }
 
 TEST_F(Saving, ThatDiesInMidWriteKeepsTheOldFile) {
     for (const Save& save : saves()) {
-        folder_.write(save.file, "old");
+        folder_.write(save.file, save.old);
         EXPECT_EQ(runDxlensInShell(kDyingInMidWrite, save.arguments).status, kShellStatusOfSignals + SIGXFSZ);
-        EXPECT_EQ(read(save.file), "old");
+        EXPECT_EQ(read(save.file), save.old);
         EXPECT_THAT(hiddenFiles(), IsEmpty());
     }
 }
@@ -106,9 +111,10 @@ TEST_F(Saving, ThatDiesInMidWriteKeepsTheOldFile) {
 TEST_F(Saving, ASetReplacesNoFileUnlessAllFit) {
     const std::string small = dataPath("features/root_signatures.v11.rts");
     for (const char* script : {kOnAFullDisk, kDyingInMidWrite}) {
-        folder_.write(fileName(small), "old");
-        EXPECT_NE(runDxlensInShell(script, {"patch", "none", small, shader_, "-o", folder_.path()}).status, 0);
-        EXPECT_EQ(read(fileName(small)), "old");
+        folder_.write(fileName(small), kOldShader);
+        EXPECT_NE(
+            runDxlensInShell(script, {"patch", "none", small, shader_, "-o", folder_.path(), "--overwrite"}).status, 0);
+        EXPECT_EQ(read(fileName(small)), kOldShader);
         EXPECT_THAT(hiddenFiles(), IsEmpty());
     }
 }
@@ -142,12 +148,12 @@ TEST_F(Saving, TakesAPercentSignAndALongName) {
 
 TEST_F(Saving, KeepsALinkAndThePermissions) {
     using std::filesystem::perms;
-    const std::string target = folder_.write("target.spv", "old");
+    const std::string target = folder_.write("target.spv", kOldSpirv);
     std::filesystem::permissions(target, perms::owner_read | perms::owner_write);
     std::filesystem::create_symlink(target, folder_.path("link.spv"));
     ASSERT_EQ(translateTo("link.spv").status, 0);
     EXPECT_TRUE(std::filesystem::is_symlink(folder_.path("link.spv")));
-    EXPECT_THAT(read("target.spv"), StartsWith("\x03\x02\x23\x07"));
+    EXPECT_THAT(read("target.spv"), HasSubstr("GLSL.std.450"));
     EXPECT_EQ(std::filesystem::status(target).permissions(), perms::owner_read | perms::owner_write);
 }
 
@@ -174,6 +180,26 @@ TEST_F(Saving, NeverTakesAShaderForAForgottenName) {
         EXPECT_THAT(runDxlens({command, option, first, second}),
                     FieldsAre(2, "", HasSubstr("a.vs.dxil: holds a compiled shader")));
     EXPECT_EQ(read("a.vs.dxil"), contents);
+}
+
+TEST_F(Saving, NeverReplacesASourceOrAFileOfAnotherKind) {
+    for (const Save& save : saves()) {
+        for (const std::string_view other :
+             {"float4 main() : SV_Target { return 1; }", "\x89PNG", R"({"version": 1, "pipelines": []})",
+              R"({"version": "1.0", "shaders": "of a package"})"}) {
+            folder_.write(save.file, other);
+            EXPECT_THAT(runDxlens(save.arguments), FieldsAre(2, "", HasSubstr(save.file + ": holds ")));
+            EXPECT_EQ(read(save.file), other);
+        }
+    }
+}
+
+TEST_F(Saving, NeverReplacesAReadOnlyFile) {
+    for (const Save& save : saves()) {
+        std::filesystem::permissions(folder_.write(save.file, save.old), std::filesystem::perms::owner_read);
+        EXPECT_THAT(runDxlens(save.arguments), FieldsAre(2, "", HasSubstr(save.file + ": is read-only")));
+        EXPECT_EQ(read(save.file), save.old);
+    }
 }
 
 TEST_F(Saving, NeverPutsAPictureOverTheSavedScenario) {

@@ -60,13 +60,24 @@ TEST(Forms, ACacheGivesItsShadersAndNamesThoseThatAreDamaged) {
     ASSERT_EQ(file.shaders.size(), 2U);
     EXPECT_EQ(file.shaders[1]->path, "input#2");
     EXPECT_EQ(file.shaders[1]->stage, dxil::Stage::Pixel);
-    EXPECT_THAT(file.problems, ElementsAre(HasSubstr("input#1: is damaged")));
+    EXPECT_THAT(file.problems, ElementsAre(HasSubstr("input#1: is damaged"), HasSubstr("is truncated: it has 99 of")));
 }
 
 TEST(Forms, FalseStartsDoNotHideAContainer) {
     const std::string vertex = contentsOf("forms/form.vs.dxil");
     const auto found = findContainers(asBytes(vertex.substr(0, 32) + vertex.substr(0, 40) + vertex));
-    EXPECT_THAT(found, ElementsAre(testing::Field(&EmbeddedContainer::offset, 72)));
+    EXPECT_THAT(found.whole, ElementsAre(testing::Field(&EmbeddedContainer::offset, 72)));
+}
+
+TEST(Forms, AHeaderThatIsCutAnywhereIsNotReadAsItsListing) {
+    const std::string header = contentsOf("forms/form.vs.h");
+    const size_t array = header.rfind('{');
+    EXPECT_THAT(errorOf(load(header.substr(0, array + 2000))), HasSubstr("of its arrays is truncated"));
+    for (const size_t end : {header.find("#endif"), array, array + 20})
+        EXPECT_THAT(errorOf(load(header.substr(0, end))), HasSubstr("array of bytes is missing or damaged"));
+    std::string mistyped = header;
+    mistyped.replace(mistyped.find("0x44", array), 4, "0x45");
+    EXPECT_THAT(errorOf(load(mistyped)), HasSubstr("array of bytes is missing or damaged"));
 }
 
 TEST(Forms, OtherFilesAreNamedForWhatTheyAre) {
@@ -82,9 +93,22 @@ TEST(Forms, AFolderIsSearchedByContent) {
     const test::ScratchFolder folder;
     const std::string entry = folder.write("a.cache", "HEADER" + contentsOf("forms/form.vs.dxil"));
     const std::string plain = folder.write("b", contentsOf("forms/form.ps.dxil"));
-    folder.write("c.dxil", "DXB, but no shader");
+    folder.write("c.txt", "DXB, but no shader");
     folder.write("d.pdb", contentsOf("forms/form.ps.pdb"));
+    folder.write("stamp", "");
+    folder.write("build.log", "");
     EXPECT_THAT(expandFolders(std::vector{folder.path()}), ElementsAre(entry, plain));
+}
+
+TEST(Forms, AFolderAlsoGivesWhatAFailedCompileLeft) {
+    const test::ScratchFolder folder;
+    const std::vector<std::string> files = {folder.write("a.bin", contentsOf("forms/form.vs.dxil")),
+                                            folder.write("b.bin", ""), folder.write("c.BIN", "DX"),
+                                            folder.write("d.CSO", std::string(4000, '\0')), folder.write("e.dxil", "")};
+    folder.write("mesh.bin", std::string(4000, '\1'));
+    EXPECT_EQ(expandFolders(std::vector{folder.path()}), files);
+    EXPECT_THAT(errorOf(loadFile(files[2])), HasSubstr("c.BIN: is cut short"));
+    EXPECT_THAT(errorOf(loadFile(files[3])), HasSubstr("only zeros"));
 }
 
 class PdbSearch : public testing::Test {

@@ -44,6 +44,7 @@ std::string ScratchFolder::path(std::string_view name) const {
 }
 
 std::string ScratchFolder::write(std::string_view name, std::string_view contents) const {
+    std::ignore = llvm::sys::fs::remove(path(name));  // it may be of another kind
     if (Error error = writeFile(path(name), asBytes(contents)))
         throw std::runtime_error(messageOf(std::move(error)));
     return path(name);
