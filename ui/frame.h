@@ -14,6 +14,8 @@ struct Frame {
     /// From the pipeline's last run with the `urb` patch; else null.
     std::shared_ptr<const UrbReadBack> urbReadBack;
     std::shared_ptr<const scenario::RunResult> lastRun;
+    /// The state object that the user is editing for this pipeline and has not saved; else null.
+    std::shared_ptr<const raytracing::ApplicationState> stateDraft;
     /// Differs for every model that is built.
     uint64_t modelVersion = 0;
     /// Whether a newer model is on its way.

@@ -6,6 +6,9 @@
 
 #include <variant>
 
+namespace dxlens::raytracing {
+struct ApplicationState;
+}
 namespace dxlens::scenario {
 struct RunResult;
 struct Scenario;
@@ -54,6 +57,13 @@ struct SetLibraryInputs {
     report::LibraryInputs inputs;
 };
 
+/// Becomes Frame::stateDraft; null discards the draft.
+struct SetStateDraft {
+    std::shared_ptr<const raytracing::ApplicationState> draft;
+};
+/// Asks where to save the draft, and makes that file the pipeline's state object.
+struct SaveStateDraft {};
+
 /// Each patch's hull output entry as dwords, as the device wrote it.
 struct UrbReadBack {
     std::vector<std::vector<uint32_t>> entries;
@@ -64,6 +74,10 @@ struct PublishRun {
 };
 /// Replaces Scene::scenario. The file stays as it is.
 struct SetScenario {
+    std::shared_ptr<const scenario::Scenario> scenario;
+};
+/// Asks where to save it. The pipeline's edits then count as saved.
+struct SaveScenario {
     std::shared_ptr<const scenario::Scenario> scenario;
 };
 
@@ -86,6 +100,8 @@ struct ChooseFile {
     /// Runs later on the main thread, unless the user cancels. It may capture the view, but not its model or the frame
     /// by reference. A message that it gives, or its error, becomes a toast. Without it, the files are opened.
     std::function<Expected<std::string>(const std::string& path)> use;
+    /// A file in whose folder the browser should start, wherever it was last.
+    std::string beside;
 };
 
 /// Work that is not a view's model. It is named in the status line while it runs.
@@ -96,8 +112,8 @@ struct RunJob {
     std::function<Expected<Finish>()> work;
 };
 
-using Request =
-    std::variant<Select, Explain, Hover, ShowView, Activate, ShowInstruction, ApplyPatch, UndoPatch, RedoPatch,
-                 SetLibraryInputs, PublishRun, SetScenario, Toast, OpenFiles, ChooseFile, RunJob>;
+using Request = std::variant<Select, Explain, Hover, ShowView, Activate, ShowInstruction, ApplyPatch, UndoPatch,
+                             RedoPatch, SetLibraryInputs, SetStateDraft, SaveStateDraft, PublishRun, SetScenario,
+                             SaveScenario, Toast, OpenFiles, ChooseFile, RunJob>;
 
 }  // namespace dxlens::ui

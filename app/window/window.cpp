@@ -1,6 +1,7 @@
 #include "app/window/launch.h"
 #include "app/window/swapchain.h"
 #include "core/support/files.h"
+#include "core/support/output_files.h"
 #include "ui/export/raster.h"
 #include "ui/shell/shell.h"
 
@@ -11,6 +12,7 @@
 #include <imgui_impl_glfw.h>
 #include <imgui_internal.h>
 #include <llvm/ADT/ScopeExit.h>
+#include <llvm/Support/Path.h>
 
 namespace dxlens::window {
 namespace {
@@ -90,7 +92,7 @@ Error setIcon(GLFWwindow* window) {
 }
 
 void openDropped(GLFWwindow* window, int count, const char** paths) {
-    static_cast<ui::Shell*>(glfwGetWindowUserPointer(window))->workspace().open({paths, paths + count});
+    static_cast<ui::Shell*>(glfwGetWindowUserPointer(window))->open({paths, paths + count});
 }
 
 std::string titleOf(const ui::Workspace& workspace) {
@@ -98,7 +100,8 @@ std::string titleOf(const ui::Workspace& workspace) {
 }
 
 /// Draws until the picture is still, then sleeps until there is input, a finished job or a timer.
-Error runLoop(GLFWwindow* window, Swapchain& swapchain, ui::Shell& shell, const ui::Context& context) {
+Error runLoop(GLFWwindow* window, Swapchain& swapchain, ui::Shell& shell, const ui::Context& context,
+              ui::SettingsFile& settingsFile) {
     std::string title;
     for (int framesLeft = kSettlingFrames; !shell.wantsToQuit();) {
         const bool isButtonHeld = ImGui::IsAnyMouseDown();  // it may repeat
@@ -112,11 +115,16 @@ Error runLoop(GLFWwindow* window, Swapchain& swapchain, ui::Shell& shell, const 
         const bool hadInput = !ImGui::GetCurrentContext()->InputEventsQueue.empty();
         if (glfwWindowShouldClose(window)) {
             glfwSetWindowShouldClose(window, GLFW_FALSE);
+            if (glfwGetWindowAttrib(window, GLFW_ICONIFIED))
+                glfwRestoreWindow(window);  // there may be a question to answer
             shell.askToQuit();
         }
         ImGui_ImplVulkan_NewFrame();
         ImGui_ImplGlfw_NewFrame();
         const bool hasChanged = shell.runFrame(ImGui_ImplGlfw_GetContentScaleForWindow(window));
+        if (!ImGui::IsAnyMouseDown())  // not for every step of a dragged splitter
+            if (Error error = settingsFile.store(shell.workspace().settings))
+                shell.workspace().toasts.push_back({messageOf(std::move(error)), true});
         DXLENS_ASSIGN(const bool isShown, swapchain.present());
         framesLeft = hadInput || hasChanged || !isShown || framesLeft == 0 ? kSettlingFrames - 1 : framesLeft - 1;
         if (std::exchange(title, titleOf(shell.workspace())) != title)
@@ -125,15 +133,25 @@ Error runLoop(GLFWwindow* window, Swapchain& swapchain, ui::Shell& shell, const 
     return Error::success();
 }
 
+/// A shader that hangs the GPU can take the window's device with it, and then no question can be drawn.
+Error withRescuedWork(Error cause, ui::Workspace& workspace) {
+    const std::string folder = pathIn(llvm::sys::path::parent_path(ui::defaultSettingsPath()).str(), "unsaved");
+    Expected<std::vector<std::string>> files = workspace.rescueUnsaved(folder);
+    if (!files)
+        return llvm::joinErrors(std::move(cause), files.takeError());
+    return files->empty()
+               ? std::move(cause)
+               : llvm::joinErrors(std::move(cause), failure("your unsaved work is in {}", listed(*files, "and")));
+}
+
 Error runShell(GLFWwindow* window, const gpu::Device& device, const Launch& launch) {
     DXLENS_TRY(setIcon(window));
     DXLENS_ASSIGN(const std::unique_ptr<ui::Context> context, ui::Context::create());
-    const std::string settingsPath = ui::defaultSettingsPath();
-    Expected<ui::Settings> stored = ui::loadSettings(settingsPath);
-    const bool areSettingsReadable = static_cast<bool>(stored);
+    ui::SettingsFile settingsFile(ui::defaultSettingsPath());
+    Expected<ui::Settings> stored = settingsFile.load();
     ui::Shell shell(*context, stored ? *stored : ui::Settings{}, glfwPostEmptyEvent);
     ui::Workspace& workspace = shell.workspace();
-    if (!areSettingsReadable)
+    if (!stored)
         workspace.toasts.push_back({messageOf(stored.takeError()), true});
     if (!launch.theme.empty())
         workspace.settings.theme = launch.theme == "light" ? ui::Theme::Light : ui::Theme::Dark;
@@ -145,11 +163,10 @@ Error runShell(GLFWwindow* window, const gpu::Device& device, const Launch& laun
     ImGui_ImplGlfw_InitForVulkan(window, true);
     const llvm::scope_exit stopInput(ImGui_ImplGlfw_Shutdown);
     DXLENS_ASSIGN(const std::unique_ptr<Swapchain> swapchain, Swapchain::create(device, window));
-    DXLENS_TRY(runLoop(window, *swapchain, shell, *context));
+    if (Error error = runLoop(window, *swapchain, shell, *context, settingsFile))
+        return withRescuedWork(std::move(error), workspace);
     glfwHideWindow(window);  // jobs may take a moment to end
-    // A file that we could not read may be a newer version's, and is left alone.
-    return areSettingsReadable && !settingsPath.empty() ? saveSettings(workspace.settings, settingsPath)
-                                                        : Error::success();
+    return settingsFile.store(workspace.settings);
 }
 
 }  // namespace

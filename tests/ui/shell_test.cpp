@@ -220,8 +220,8 @@ TEST(Shell, KeepsItsSettings) {
     window.command("light theme");
     window.press(ImGuiMod_Ctrl | ImGuiKey_Equal);
     EXPECT_GT(window.driver().locate("tab/Overview")->width, width);
-    EXPECT_EQ(errorOf(saveSettings(window.workspace().settings, folder.path("settings.json"))), "");
-    const ui::Settings read = valueOf(ui::loadSettings(folder.path("settings.json")));
+    EXPECT_EQ(errorOf(ui::SettingsFile(folder.path("settings.json")).store(window.workspace().settings)), "");
+    const ui::Settings read = valueOf(ui::SettingsFile(folder.path("settings.json")).load());
     EXPECT_EQ(read.theme, ui::Theme::Light);
     EXPECT_EQ(read.zoom, 1.125F);
     EXPECT_EQ(read.recent.size(), 2U);

@@ -31,12 +31,21 @@ bool wasEnterPressed() {
 
 }  // namespace
 
-void FileBrowser::show(ChooseFile request, const std::string& folder) {
+void FileBrowser::show(ChooseFile request, const std::string& activeFile) {
     request_ = std::move(request);
     wantsToOpen_ = true;
     name_ = request_.suggestedName;
     mayReplace_.clear();
-    enter(folder_.empty() ? folder : folder_);
+    const auto isUsersOwn = [](const std::string& file) { return !file.empty() && !file.starts_with(assetPath("")); };
+    if (isUsersOwn(request_.beside))
+        folder_ = llvm::sys::path::parent_path(absolutePath(request_.beside)).str();
+    else if (folder_.empty())
+        folder_ = isUsersOwn(activeFile) ? llvm::sys::path::parent_path(activeFile).str() : ".";
+    enter(folder_);
+}
+
+bool FileBrowser::isOpen() const {
+    return wantsToOpen_ || ImGui::IsPopupOpen(kBrowserPopup);
 }
 
 void FileBrowser::enter(const std::string& folder) {

@@ -9,8 +9,10 @@ namespace dxlens::ui {
 /// The dialog for opening and saving.
 class FileBrowser {
 public:
-    /// It starts in the folder that it was last in, or else in `folder`.
-    void show(ChooseFile request, const std::string& folder);
+    /// It starts beside the request's file, else in the folder that it was last in, else beside `activeFile`.
+    void show(ChooseFile request, const std::string& activeFile);
+    /// During a frame.
+    bool isOpen() const;
     /// Gives the chosen paths, once; several only for a request without `use`.
     std::vector<std::string> draw();
     const ChooseFile& request() const { return request_; }

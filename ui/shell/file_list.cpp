@@ -122,7 +122,9 @@ void drawTitle(const Pipeline& pipeline, const std::string& title, Rect row, boo
 }
 
 /// What follows the badges.
-std::pair<std::string, Color> noteOn(const Pipeline& pipeline, bool showsWaste) {
+std::pair<std::string, Color> noteOn(const Pipeline& pipeline, bool isUnsaved, bool showsWaste) {
+    if (isUnsaved)
+        return {"unsaved", Role::Changed};
     if (!pipeline.error.empty())
         return {pipeline.recipe.isSource() ? "not compiled" : "cannot be opened", Role::Error};
     if (std::ranges::any_of(pipeline.members, &Member::differsFromBaseline))
@@ -204,7 +206,7 @@ void drawRow(const Pipeline& pipeline, const std::string& title, bool showsWaste
     Point at = {row.x + px(8), row.y + px(25)};
     const std::optional<size_t> member =
         drawBadges(pipeline, title, isActive ? std::optional(place.member) : std::nullopt, at);
-    const auto [note, color] = noteOn(pipeline, showsWaste);
+    const auto [note, color] = noteOn(pipeline, !workspace.unsavedIn(pipeline).empty(), showsWaste);
     drawText({at.x + px(2), at.y + px(2)}, elided(note, (row.right() - at.x) / px(1) - 4, Font::Small), color);
     ImGui::SetCursorScreenPos({row.x, row.y});
     ImGui::Dummy({0, row.height});

@@ -1,7 +1,6 @@
 #include "ui/shell/shell.h"
 
 #include "core/support/files.h"
-#include "ui/assets.h"
 #include "ui/shell/inspector.h"
 #include "ui/widgets/controls.h"
 #include "ui/widgets/drawing.h"
@@ -10,7 +9,6 @@
 #include <algorithm>
 #include <cmath>
 #include <imgui_internal.h>
-#include <llvm/Support/Path.h>
 
 namespace dxlens::ui {
 namespace {
@@ -84,6 +82,12 @@ bool tabButton(std::string_view title, std::string_view purpose, bool isCurrent,
     return isPressed;
 }
 
+/// A field of one line counts only once it is left. The source editor's text always does, so it keeps its caret.
+bool isTypingInField() {
+    const ImGuiInputTextState* field = ImGui::GetInputTextState(ImGui::GetActiveID());
+    return field && (field->Flags & ImGuiInputTextFlags_Multiline) == 0;
+}
+
 }  // namespace
 
 Shell::Shell(Context& context, Settings settings, const std::function<void()>& wake)
@@ -97,34 +101,50 @@ bool Shell::runFrame(float monitorScale) {
         lesson_.start(std::exchange(workspace_.lessonToStart, {}), workspace_);
     bool hasChanged = workspace_.update();
     context_->beginFrame(workspace_.settings.theme, monitorScale * workspace_.settings.zoom);
-    for (Toast& toast : std::exchange(workspace_.toasts, {}))
+    for (Toast& toast : std::exchange(workspace_.toasts, {})) {
+        if (toast.isError)
+            closeDialog_.showProblem(toast.message);
         toasts_.add(std::move(toast));
+    }
     if (std::optional<ChooseFile> choice = std::exchange(workspace_.fileChoice, {})) {
         const Pipeline* pipeline = workspace_.active();
-        const bool isUsersOwn = pipeline && !pipeline->recipe.files.front().starts_with(assetPath(""));
-        browser_.show(std::move(*choice),
-                      isUsersOwn ? llvm::sys::path::parent_path(pipeline->recipe.files.front()).str() : ".");
+        browser_.show(std::move(*choice), pipeline ? pipeline->recipe.files.front() : "");
     }
     if (const ScenePtr& scene = workspace_.scene(); scene && std::exchange(huedScene_, scene) != scene)
         context_->hues = huesOf(*scene);
     context_->spotlight = lesson_.screen() ? lesson_.screen()->point : "";
     context_->covers = lesson_.screen() ? lesson_.screen()->covers : std::vector<std::string>();
+    const Deferred waiting = std::exchange(afterTyping_, {});
+    if (!waiting.empty())
+        finishTyping();
     draw();
     ImGui::Render();
 
-    hasChanged |= !deferred_.empty() || std::ranges::any_of(requests_, [](const Request& request) {
-        return !std::holds_alternative<Hover>(request);
-    });
+    llvm::append_range(deferred_, waiting);
+    hasChanged |=
+        !deferred_.empty() || !afterTyping_.empty() ||
+        std::ranges::any_of(requests_, [](const Request& request) { return !std::holds_alternative<Hover>(request); });
     workspace_.endFrame(std::exchange(requests_, {}));
     for (const std::function<void()>& action : std::exchange(deferred_, {}))
         action();
     return hasChanged;
 }
 
+void Shell::open(std::vector<std::string> paths) {
+    afterTyping_.emplace_back([this, paths = std::move(paths)] { workspace_.open(paths); });
+}
+
 void Shell::askToQuit() {
-    wantsToQuit_ = !editor_.hasUnsavedEdits() || std::exchange(hasWarnedOfEdits_, true);
-    if (!wantsToQuit_)
-        workspace_.toasts.push_back({"An HLSL file has unsaved edits. Save it, or quit again to discard them.", true});
+    afterTyping_.emplace_back(
+        [this] { workspace_.askBeforeDropping(workspace_.pipelineIds(), [this] { wantsToQuit_ = true; }); });
+}
+
+void Shell::finishTyping() {
+    if (isTypingInField())
+        ImGui::ClearActiveID();
+    // An open file browser would keep a question about unsaved work waiting, unseen.
+    if (ImGui::IsPopupOpen("", ImGuiPopupFlags_AnyPopup))
+        ImGui::ClosePopupToLevel(0, true);
 }
 
 void Shell::draw() {
@@ -134,6 +154,7 @@ void Shell::draw() {
         if (command)
             deferred_.push_back(command->run);
     };
+    Deferred& typedFirst = isTypingInField() ? afterTyping_ : deferred_;
     ImGui::PushStyleVar(ImGuiStyleVar_WindowBorderSize, 0);
     const bool hasMenuBar = ImGui::BeginMainMenuBar();
     ImGui::PopStyleVar();
@@ -161,13 +182,15 @@ void Shell::draw() {
         drawStatusLine(workspace_, device);
     }
     for (const Command* command : pressedShortcuts(all))
-        run(command);
+        typedFirst.push_back(command->run);
     run(palette_.draw(all));
+    if (!browser_.isOpen())
+        closeDialog_.draw(workspace_, deferred_);
     if (std::vector<std::string> paths = browser_.draw(); !paths.empty())
         deferred_.emplace_back([this, paths = std::move(paths)] { finishChoice(paths); });
     // The extra buttons of a mouse.
     if (ImGui::IsMouseClicked(3) || ImGui::IsMouseClicked(4))
-        deferred_.emplace_back(
+        typedFirst.emplace_back(
             [this, isBack = ImGui::IsMouseClicked(3)] { isBack ? workspace_.goBack() : workspace_.goForward(); });
     ImGui::End();
     toasts_.draw({screen.x - px(14), statusTop - px(12)});

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "ui/lessons/lesson_panel.h"
+#include "ui/shell/close_dialog.h"
 #include "ui/shell/commands.h"
 #include "ui/shell/file_browser.h"
 #include "ui/shell/file_list.h"
@@ -24,7 +25,9 @@ public:
     /// Every error that has been shown as a toast.
     const std::vector<std::string>& errors() const { return toasts_.errors(); }
 
-    /// With unsaved edits, the first call only warns.
+    /// Files that were dropped on the window.
+    void open(std::vector<std::string> paths);
+    /// It is wanted in a later frame, once all work is saved or given up.
     void askToQuit();
     bool wantsToQuit() const { return wantsToQuit_; }
 
@@ -33,6 +36,7 @@ public:
 
 private:
     void draw();
+    void finishTyping();
     void drawPanels(Rect area);
     void drawCentre();
     void drawHeader();
@@ -57,13 +61,15 @@ private:
     FileList files_;
     SourceEditor editor_;
     FileBrowser browser_;
+    CloseDialog closeDialog_;
     Palette palette_;
     LessonPanel lesson_;
     std::vector<std::pair<std::string, std::string>> lessons_;  ///< the titles and files of the bundled ones
     ToastStack toasts_;
     std::vector<Request> requests_;
     Deferred deferred_;
-    bool hasWarnedOfEdits_ = false;
+    /// Waits for the next frame, in which a field that is being typed in hands over its text.
+    Deferred afterTyping_;
     bool wantsToQuit_ = false;
 };
 

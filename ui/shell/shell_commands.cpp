@@ -82,6 +82,12 @@ void Shell::addFileCommands(std::vector<Command>& commands) {
         {"File", "Stop comparing", 0, [compare] { compare({}); }, pipeline && !pipeline->recipe.baseline.empty()});
     commands.push_back(startingGroup({"File", "Save source", kCtrl | ImGuiKey_S, [this] { editor_.save(workspace_); },
                                       pipeline && pipeline->recipe.isSource() && pipeline->contents}));
+    const bool hasEditedScenario = pipeline && pipeline->editedScenario;
+    commands.push_back({"File", "Save scenario edits…", 0,
+                        [this] { workspace_.save({workspace_.place().pipeline, Unsaved::Kind::Scenario}); },
+                        hasEditedScenario});
+    commands.push_back(
+        {"File", "Discard scenario edits", 0, [this] { workspace_.discardScenarioEdits(); }, hasEditedScenario});
     commands.push_back(
         {"File", "Save workspace…", kCtrlShift | ImGuiKey_S,
          asking(ChooseFile{"Save the workspace", Purpose::Save, text("workspace{}", kWorkspaceSuffix), saveAs}),

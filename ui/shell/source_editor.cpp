@@ -50,6 +50,27 @@ int moveCaret(ImGuiInputTextCallbackData* data) {
     return 0;
 }
 
+/// ImGui's field, made fit for a document. `line` is where the caret should go, or 0.
+void editDocument(const char* label, SourceDocument& document, float height, uint32_t& line) {
+    const ImGuiID id = ImGui::GetID(label);
+    // The field keeps copies of the text and writes them back, even after the document has taken another from disk.
+    if (ImGuiInputTextState* state = ImGui::GetInputTextState(id); state && document.characters != state->GetText())
+        state->ReloadUserBufAndKeepSelection();
+    if (ImGuiInputTextDeactivatedState& left = ImGui::GetCurrentContext()->InputTextDeactivatedState; left.ID == id)
+        left.ID = 0;
+    // On Escape it would go back to the text that it had when it was clicked, so it must not see that key.
+    const bool isLeaving = ImGui::GetActiveID() == id && ImGui::IsKeyPressed(ImGuiKey_Escape);
+    if (isLeaving)
+        ImGui::SetKeyOwner(ImGuiKey_Escape, ImGui::GetID("leave"), ImGuiInputFlags_LockUntilRelease);
+    if (line != 0)
+        ImGui::SetKeyboardFocusHere();
+    ImGui::InputTextMultiline(label, &document.characters, {-FLT_MIN, height},
+                              ImGuiInputTextFlags_CallbackAlways | (line == 0 ? ImGuiInputTextFlags_AllowTabInput : 0),
+                              moveCaret, &line);
+    if (isLeaving && ImGui::GetActiveID() == id)
+        ImGui::ClearActiveID();
+}
+
 std::string captionOf(const hlsl::Message& message) {
     return message.file.empty() ? message.text : text("{}:{}: {}", fileName(message.file), message.line, message.text);
 }
@@ -64,52 +85,47 @@ Color markOf(const std::vector<hlsl::Message>& messages, const std::string& path
 
 }  // namespace
 
-SourceEditor::Document& SourceEditor::documentOf(const Pipeline& pipeline) {
-    Document& document = documents_[pipeline.recipe.files.front()];
-    if (document.contents == pipeline.contents)
-        return document;
-    document.contents = pipeline.contents;
-    document.targets = pipeline.contents->targets;
-    std::string onDisk = pipeline.contents->source;
-    document.hasCarriageReturns = std::erase(onDisk, '\r') > 0;
-    if (onDisk != document.onDisk && onDisk != document.text) {
-        document.wasOvertaken = document.text != document.onDisk;
-        wasReplaced_ = !document.wasOvertaken;
-        if (wasReplaced_)
-            document.text = onDisk;
+void SourceEditor::drawToolbar(Workspace& workspace, SourceDocument& document, Deferred& deferred) {
+    if (primaryButton("Save and compile"))
+        deferred.emplace_back([this, &workspace] { save(workspace); });
+    sameLineOrWrap();
+    if (document.isOvertaken()) {
+        if (button("Replace the file"))
+            deferred.emplace_back([this, &workspace] { save(workspace, true); });
+        sameLineOrWrap();
     }
-    document.onDisk = std::move(onDisk);
-    return document;
+    if (button("Revert", document.isEdited() || document.isOvertaken() ? "" : "There are no unsaved edits."))
+        document.revert();
+    sameLineOrWrap();
+    if (button("Add a stage"))
+        targets_.push_back({"ps_6_6"});
+    sameLineOrWrap();
+    const bool isCompiled = workspace.active()->contents->error.empty();
+    if (document.isEdited())
+        badge("unsaved", Role::Changed);
+    else
+        badge(isCompiled ? "compiled" : "not compiled", isCompiled ? Role::Success : Role::Error);
 }
 
 void SourceEditor::draw(Workspace& workspace, Deferred& deferred) {
     const Pipeline& pipeline = *workspace.active();
     const std::string& path = pipeline.recipe.files.front();
-    Document& document = documentOf(pipeline);
-    const Contents& contents = *document.contents;
-    const bool isEdited = document.text != document.onDisk;
+    const Contents& contents = *pipeline.contents;
+    SourceDocument& document = workspace.sourceOf(pipeline);
+    const std::vector<hlsl::Target>& chosen =
+        pipeline.recipe.targets.empty() ? contents.targets : pipeline.recipe.targets;
+    if (std::exchange(pipeline_, pipeline.id) != pipeline.id || chosenTargets_ != chosen)
+        targets_ = chosenTargets_ = chosen;
 
-    if (primaryButton("Save and compile"))
-        deferred.emplace_back([this, &workspace] { save(workspace); });
-    sameLineOrWrap();
-    if (button("Revert", isEdited ? "" : "There are no unsaved edits.")) {
-        document.text = document.onDisk;
-        document.wasOvertaken = false;
-    }
-    sameLineOrWrap();
-    if (button("Add a stage"))
-        document.targets.push_back({"ps_6_6"});
-    sameLineOrWrap();
-    if (isEdited)
-        badge("unsaved", Role::Changed);
-    else
-        badge(contents.error.empty() ? "compiled" : "not compiled",
-              contents.error.empty() ? Role::Success : Role::Error);
-    if (drawTargets(document.targets))
-        deferred.emplace_back([&workspace, targets = document.targets] { workspace.setTargets(targets); });
-    if (document.wasOvertaken)
-        banner("The file has changed on disk since you began editing. Saving replaces it; Revert takes its text.",
-               Role::Warning);
+    drawToolbar(workspace, document, deferred);
+    if (drawTargets(targets_))
+        deferred.emplace_back([&workspace, targets = targets_] { workspace.setTargets(targets); });
+    if (document.isOvertaken())
+        banner(
+            "The file has changed on disk since you began editing. Replace it with your text, or revert to its text.",
+            Role::Warning);
+    if (!document.problem().empty() && document.problem() != contents.error)
+        banner(document.problem(), Role::Error);
     if (!contents.error.empty() && contents.messages.empty())
         banner(contents.error, Role::Error);
 
@@ -118,28 +134,21 @@ void SourceEditor::draw(Workspace& workspace, Deferred& deferred) {
     for (const hlsl::Message& message : contents.messages)
         below += px(8 + lineHeight(Font::Body) *
                             std::ceil(px(textWidth(captionOf(message)) * 1.1F) / std::max(room.x - px(80), 1.0F)));
-    drawText(document, path, std::max(room.y - std::min(below, room.y / 3), px(80)));
+    drawText(pipeline, document, std::max(room.y - std::min(below, room.y / 3), px(80)));
     if (!contents.messages.empty())
         drawMessages(contents, path, workspace, deferred);
 }
 
-void SourceEditor::drawText(Document& document, const std::string& path, float height) {
+void SourceEditor::drawText(const Pipeline& pipeline, SourceDocument& document, float height) {
     const ScopedFont face(Font::Mono);
     const ImVec2 corner = ImGui::GetCursorScreenPos();
-    const std::string id = text("##{}", std::hash<std::string>()(path));
-    ImGuiInputTextState* state = ImGui::GetInputTextState(ImGui::GetID(id.c_str()));
-    if (std::exchange(wasReplaced_, false) && state)
-        state->ReloadUserBufAndKeepSelection();
+    const std::string id = text("##{}", pipeline.id);
+    const ImGuiInputTextState* state = ImGui::GetInputTextState(ImGui::GetID(id.c_str()));
     ImGui::SetCursorScreenPos({corner.x + px(kGutter), corner.y});
-    if (wantedLine_ != 0)
-        ImGui::SetKeyboardFocusHere();
     // ImGui edits the text but cannot colour it, so its own is invisible and ours is drawn in the same place.
     ImGui::PushStyleColor(ImGuiCol_Text, packed(Role::None));
     ImGui::PushStyleColor(ImGuiCol_FrameBg, packed(Role::Panel));
-    ImGui::InputTextMultiline(id.c_str(), &document.text, {-FLT_MIN, height},
-                              ImGuiInputTextFlags_CallbackAlways |
-                                  (wantedLine_ == 0 ? ImGuiInputTextFlags_AllowTabInput : 0),
-                              moveCaret, &wantedLine_);
+    editDocument(id.c_str(), document, height, wantedLine_);
     ImGui::PopStyleColor(2);
     nameLastItem("source");
 
@@ -151,13 +160,13 @@ void SourceEditor::drawText(Document& document, const std::string& path, float h
     ImDrawList* const outerList = std::exchange(outer->DrawList, field.DrawList);
     float top = field.Pos.y + padding.y - field.Scroll.y;
     uint32_t number = 0;
-    for (const llvm::StringRef line : llvm::split(document.text, '\n')) {
+    for (const llvm::StringRef line : llvm::split(document.characters, '\n')) {
         const Rect row = {corner.x, top, field.InnerRect.Max.x - corner.x, ImGui::GetFontSize()};
         top += row.height;
         ++number;
         if (row.bottom() < corner.y || row.y > corner.y + height)
             continue;
-        const Color mark = markOf(document.contents->messages, path, number);
+        const Color mark = markOf(pipeline.contents->messages, pipeline.recipe.files.front(), number);
         field.DrawList->PushClipRect({corner.x, corner.y}, {row.right(), corner.y + height});
         fillRect(row, mark.faded(0.16F));
         ui::drawText({row.x, row.y}, text("{:>4}", number), mark ? mark : Role::FaintText);
@@ -187,22 +196,13 @@ void SourceEditor::drawMessages(const Contents& contents, const std::string& pat
     ImGui::EndChild();
 }
 
-void SourceEditor::save(Workspace& workspace) {
-    const Pipeline& pipeline = *workspace.active();
-    Document& document = documentOf(pipeline);
-    if (document.text != document.onDisk) {
-        const std::string contents =
-            llvm::join(llvm::split(document.text, '\n'), document.hasCarriageReturns ? "\r\n" : "\n");
-        if (Error error = writeFile(pipeline.recipe.files.front(), asBytes(contents)))
-            return workspace.toasts.push_back({messageOf(std::move(error)), true});
-        document.onDisk = document.text;
-        document.wasOvertaken = false;
-    }
-    workspace.reload();
-}
-
-bool SourceEditor::hasUnsavedEdits() const {
-    return std::ranges::any_of(documents_, [](const auto& entry) { return entry.second.text != entry.second.onDisk; });
+void SourceEditor::save(Workspace& workspace, bool mayReplace) {
+    const Pipeline* pipeline = workspace.active();
+    if (!pipeline || !pipeline->recipe.isSource())
+        return;  // a shortcut in the same frame has led elsewhere
+    if (pipeline->id == pipeline_ && targets_ != chosenTargets_)
+        workspace.setTargets(targets_);
+    workspace.save({pipeline->id, Unsaved::Kind::Source}, mayReplace);
 }
 
 }  // namespace dxlens::ui

@@ -71,6 +71,7 @@ private:
 
     void draw(const RecordsModel& model, const Frame& frame) override {
         editor_.applyChosenFiles(frame);
+        options.draft = frame.stateDraft ? std::optional(*frame.stateDraft) : std::nullopt;
         summary(model.sentence);
         for (const std::string& problem : model.problems)
             banner(problem, Role::Error);
@@ -78,7 +79,7 @@ private:
         switch (page_) {
         case Page::Layout: return drawLayout(model, frame);
         case Page::Dump: return drawDump(model, frame);
-        case Page::StateObject: return editor_.draw(model, frame, options.draft);
+        case Page::StateObject: return editor_.draw(model, frame);
         }
     }
 

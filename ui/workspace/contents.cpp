@@ -39,8 +39,8 @@ Error loadScenario(Contents& contents, const std::string& path) {
 Error compileSource(Contents& contents, const Recipe& recipe, const std::string& preferredCompiler) {
     const std::string& path = recipe.files.front();
     contents.stamps.push_back(stampOf(path));
-    DXLENS_ASSIGN(contents.source, readTextFile(path));
-    contents.targets = recipe.targets.empty() ? hlsl::guessTargets(contents.source) : recipe.targets;
+    DXLENS_ASSIGN(const std::string source, readTextFile(path));
+    contents.targets = recipe.targets.empty() ? hlsl::guessTargets(source) : recipe.targets;
     DXLENS_ASSIGN(const std::string compiler, hlsl::findCompiler(preferredCompiler));
     bool hasFailed = false;
     for (const hlsl::Target& target : contents.targets) {

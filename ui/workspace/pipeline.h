@@ -34,8 +34,7 @@ struct Contents {
     std::string rootSignaturePath;
     ByteBuffer rootSignature;
     std::shared_ptr<const scenario::Scenario> scenario;
-    std::string source;  ///< this, the targets and the messages are those of an HLSL file
-    std::vector<hlsl::Target> targets;
+    std::vector<hlsl::Target> targets;  ///< these and the messages are those of an HLSL file
     std::vector<hlsl::Message> messages;
     std::string error;  ///< why files could not be read or compiled; the shaders are then the last good ones, if any
     std::vector<FileStamp> stamps;

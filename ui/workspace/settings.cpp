@@ -5,8 +5,10 @@
 
 #include <algorithm>
 #include <cmath>
+#include <llvm/Support/Duration.h>
 #include <llvm/Support/FileSystem.h>
 #include <llvm/Support/Path.h>
+#include <llvm/Support/raw_ostream.h>
 #include <nlohmann/json.hpp>
 
 namespace dxlens::ui {
@@ -77,8 +79,7 @@ Recipe recipeOf(const Json& json) {
     if (json.contains("embedded"))
         recipe.embedded = json["embedded"].get<size_t>();
     // A workspace may come from someone else, so its flags get the same care as those in a source's comments.
-    for (hlsl::Target& target : recipe.targets)
-        target.flags = hlsl::harmlessFlags(target.flags);
+    recipe.targets = withHarmlessFlags(std::move(recipe.targets));
     return recipe;
 }
 
@@ -96,7 +97,72 @@ void addListedSettings(std::vector<Recipe>& recipes) {
     }
 }
 
+Settings settingsOf(const Json& json) {
+    Settings settings = {json.value("theme", "") == "light" ? Theme::Light : Theme::Dark,
+                         std::clamp(json.value("zoom", 1.0F), Settings::kLeastZoom, Settings::kMostZoom),
+                         panelsOf(json), json.value("compiler", ""), json.value("recent", Strings{})};
+    for (const auto& [source, targets] : memberOf(json, "targets").items())
+        settings.targets[source] = targetsOf(targets);
+    return settings;
+}
+
+/// All but the recent files, which are a list to be merged.
+Json toJson(const Settings& settings) {
+    Json json = {{"theme", settings.theme == Theme::Light ? "light" : "dark"},
+                 {"zoom", settings.zoom},
+                 {"compiler", settings.compiler},
+                 {"targets", Json::object()}};
+    addPanels(json, settings.panels);
+    for (const auto& [source, targets] : settings.targets)
+        json["targets"][source] = toJson(targets);
+    return json;
+}
+
+void copyChanges(const Json& before, const Json& after, Json& target) {
+    for (const auto& [key, value] : after.items())
+        if (const Json& old = memberOf(before, key.c_str()); old != value) {
+            if (value.is_object())
+                copyChanges(old, value, target[key]);
+            else
+                target[key] = value;
+        }
+}
+
+Strings withFirst(std::span<const std::string> first, const Strings& others) {
+    Strings all(first.begin(), first.end());
+    for (const std::string& other : others)
+        if (all.size() < Settings::kMostRecent && !llvm::is_contained(all, other))
+            all.push_back(other);
+    return all;
+}
+
+/// The files that were opened to turn one list of recent files into the other.
+std::span<const std::string> openedBetween(const Strings& before, const Strings& after) {
+    size_t count = 0;
+    while (count < after.size() && withFirst(std::span(after).first(count), before) != after)
+        ++count;
+    return std::span(after).first(count);
+}
+
+/// Gives the JSON too, which may have keys that we do not know.
+Expected<std::pair<Settings, Json>> readSettings(const std::string& path) {
+    std::pair<Settings, Json> read;
+    read.second["version"] = kJsonFileVersion;
+    if (llvm::sys::fs::exists(path))
+        DXLENS_TRY(readJsonFile(path, "a settings file", [&](const Json& json) {
+            read.first = settingsOf(json);
+            read.second = json;
+        }));
+    return read;
+}
+
 }  // namespace
+
+std::vector<hlsl::Target> withHarmlessFlags(std::vector<hlsl::Target> targets) {
+    for (hlsl::Target& target : targets)
+        target.flags = hlsl::harmlessFlags(target.flags);
+    return targets;
+}
 
 std::string defaultSettingsPath() {
     llvm::SmallString<256> path;
@@ -106,28 +172,38 @@ std::string defaultSettingsPath() {
     return path.str().str();
 }
 
-Expected<Settings> loadSettings(const std::string& path) {
-    Settings settings;
-    if (!llvm::sys::fs::exists(path))
-        return settings;
-    DXLENS_TRY(readJsonFile(path, "a settings file", [&](const Json& json) {
-        settings = {json.value("theme", "") == "light" ? Theme::Light : Theme::Dark,
-                    std::clamp(json.value("zoom", 1.0F), Settings::kLeastZoom, Settings::kMostZoom), panelsOf(json),
-                    json.value("compiler", ""), json.value("recent", Strings{})};
-        for (const auto& [source, targets] : memberOf(json, "targets").items())
-            settings.targets[source] = targetsOf(targets);
-    }));
-    return settings;
+Expected<Settings> SettingsFile::load() {
+    Expected<std::pair<Settings, Json>> read = readSettings(path_);
+    if (!read)
+        return failureFromText(lastError_ = messageOf(read.takeError()));
+    return stored_ = tried_ = std::move(read->first);
 }
 
-Error saveSettings(const Settings& settings, const std::string& path) {
-    Json json = {{"version", kJsonFileVersion}, {"theme", settings.theme == Theme::Light ? "light" : "dark"},
-                 {"zoom", settings.zoom},       {"compiler", settings.compiler},
-                 {"recent", settings.recent},   {"targets", Json::object()}};
-    addPanels(json, settings.panels);
-    for (const auto& [source, targets] : settings.targets)
-        json["targets"][source] = toJson(targets);
-    return writeJsonFile(path, json);
+Error SettingsFile::store(const Settings& settings) {
+    if (path_.empty() || settings == tried_)
+        return Error::success();
+    tried_ = settings;
+    const std::string error = messageOf(writeChanges(settings));
+    if (error.empty())
+        stored_ = settings;
+    return std::exchange(lastError_, error) == error || error.empty() ? Error::success() : failureFromText(error);
+}
+
+Error SettingsFile::writeChanges(const Settings& settings) const {
+    // The file itself is replaced by a rename, so the lock needs one of its own. Where there are no locks, we go on.
+    std::ignore = llvm::sys::fs::create_directories(llvm::sys::path::parent_path(path_));
+    std::error_code code;
+    llvm::raw_fd_ostream lockFile(path_ + ".lock", code, llvm::sys::fs::CD_OpenAlways);
+    const std::optional<llvm::sys::fs::FileLocker> lock =
+        code ? std::nullopt : llvm::expectedToOptional(lockFile.tryLockFor(std::chrono::milliseconds(1000)));
+
+    DXLENS_ASSIGN(auto read, readSettings(path_));
+    auto& [onDisk, json] = read;
+    if (!memberOf(json, "targets").is_object())
+        json["targets"] = Json::object();
+    copyChanges(toJson(stored_), toJson(settings), json);
+    json["recent"] = withFirst(openedBetween(stored_.recent, settings.recent), onDisk.recent);
+    return writeJsonFile(path_, json);
 }
 
 Expected<SavedWorkspace> loadWorkspace(const std::string& path) {

@@ -4,26 +4,29 @@
 
 namespace dxlens::ui {
 
-void Tab::update(const ScenePtr& current, Jobs& jobs) {
+void Tab::update(const ScenePtr& current, uint64_t currentPipeline, Jobs& jobs) {
     if (isBuilding || (wantedScene == current && !view->hasNewOptions()))
         return;
     if (wantedScene != current)
         view->enter(*current);
     wantedScene = current;
     isBuilding = true;
-    jobs.start(text("Building {}", title), [this, current, build = view->prepareBuild()](Progress&) -> Jobs::Finish {
-        Expected<View::ModelPtr> result = build(*current);
-        const View::ModelPtr built = result ? *result : nullptr;
-        return [this, current, built, problem = result ? "" : messageOf(result.takeError())] {
-            isBuilding = false;
-            if (wantedScene != current)
-                return;
-            model = built;  // first, as the old one may point into the old scene
-            scene = current;
-            error = problem;
-            ++modelVersion;
-        };
-    });
+    jobs.start(text("Building {}", title),
+               [this, current, currentPipeline, build = view->prepareBuild()](Progress&) -> Jobs::Finish {
+                   Expected<View::ModelPtr> result = build(*current);
+                   const View::ModelPtr built = result ? *result : nullptr;
+                   return
+                       [this, current, currentPipeline, built, problem = result ? "" : messageOf(result.takeError())] {
+                           isBuilding = false;
+                           if (wantedScene != current)
+                               return;
+                           model = built;  // first, as the old one may point into the old scene
+                           scene = current;
+                           pipeline = currentPipeline;
+                           error = problem;
+                           ++modelVersion;
+                       };
+               });
 }
 
 void Tab::dropModel() {

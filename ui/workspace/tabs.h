@@ -12,7 +12,8 @@ struct Tab {
     std::string_view purpose;
     std::unique_ptr<View> view;
 
-    ScenePtr scene;  ///< that the model or the error is of
+    ScenePtr scene;         ///< that the model or the error is of
+    uint64_t pipeline = 0;  ///< the ID of that scene's
     View::ModelPtr model;
     std::string error;
     uint64_t modelVersion = 0;
@@ -21,7 +22,7 @@ struct Tab {
 
     /// Starts a build if the scene or the view's options are new. Only one runs at a time, so a dragged slider skips
     /// the values that it passes meanwhile.
-    void update(const ScenePtr& current, Jobs& jobs);
+    void update(const ScenePtr& current, uint64_t currentPipeline, Jobs& jobs);
     bool isCurrent(const ScenePtr& current) const { return scene == current && !isBuilding && !view->hasNewOptions(); }
     void dropModel();
 };

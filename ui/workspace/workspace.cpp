@@ -59,8 +59,23 @@ struct Workspace::Applier {
     void operator()(SetLibraryInputs& request) const {
         self.edit([&](Pipeline& pipeline) { pipeline.recipe.libraryInputs = request.inputs; });
     }
+    void operator()(SetStateDraft& request) const {
+        if (const Pipeline* pipeline = self.onScreen())
+            self.edits_[pipeline->id].stateDraft = std::move(request.draft);
+    }
+    void operator()(SaveStateDraft&) const {
+        if (const Pipeline* pipeline = self.onScreen())
+            self.askToSaveStateDraft(*pipeline);
+    }
     void operator()(SetScenario& request) const {
-        self.edit([&](Pipeline& pipeline) { pipeline.editedScenario = request.scenario; });
+        if (Pipeline* pipeline = self.onScreen()) {
+            pipeline->editedScenario = std::move(request.scenario);
+            self.needsRefresh_ = true;
+        }
+    }
+    void operator()(SaveScenario& request) const {
+        if (const Pipeline* pipeline = self.onScreen())
+            self.askToSaveScenario(*pipeline, std::move(request.scenario));
     }
     void operator()(PublishRun& request) const {
         Pipeline* pipeline = self.find(self.place_.pipeline);
@@ -96,15 +111,16 @@ Workspace::Workspace(Settings initialSettings, const std::function<void()>& wake
 
 bool Workspace::update() {
     const bool hasFinished = jobs_.finishDone();
+    const bool hasClosed = proceedIfAnswered();
     needsRefresh_ |= watcher_.takeChange();
     if (needsRefresh_ && !isRefreshing_)
         startRefresh();
     if (Tab* tab = currentTab()) {
-        tab->update(scene_, jobs_);
+        tab->update(scene_, scenePipeline_, jobs_);
         if (std::exchange(explainedVersion_, tab->modelVersion) != tab->modelVersion)
             wantsExplanation_ = static_cast<bool>(selection_.subject);
     }
-    return hasFinished;
+    return hasFinished || hasClosed;
 }
 
 void Workspace::apply(Request request) {
@@ -114,11 +130,13 @@ void Workspace::apply(Request request) {
 Frame Workspace::frameFor(const Tab& tab, std::vector<Request>& requests) const {
     const Pipeline* pipeline = active();
     const bool isCurrent = tab.isCurrent(scene_) && !isRefreshing_ && !needsRefresh_;
+    const auto edits = edits_.find(tab.pipeline);
     return {.scene = *tab.scene,
             .selected = selection_.subject,
             .hovered = hovered_,
             .urbReadBack = pipeline ? pipeline->urbReadBack : nullptr,
             .lastRun = pipeline ? pipeline->lastRun : nullptr,
+            .stateDraft = edits == edits_.end() ? nullptr : edits->second.stateDraft,
             .modelVersion = tab.modelVersion,
             .isRebuilding = !isCurrent,
             .wantsExplanation = wantsExplanation_ && isCurrent,
@@ -135,14 +153,21 @@ void Workspace::endFrame(std::vector<Request> requests) {
         apply(std::move(request));
 }
 
-const Pipeline* Workspace::active() const {
-    const auto found = std::ranges::lower_bound(pipelines_, place_.pipeline, {}, &Pipeline::id);
-    return found != pipelines_.end() && found->id == place_.pipeline ? &*found : nullptr;
-}
-
-Pipeline* Workspace::find(uint64_t id) {
+const Pipeline* Workspace::pipelineWith(uint64_t id) const {
     const auto found = std::ranges::lower_bound(pipelines_, id, {}, &Pipeline::id);
     return found != pipelines_.end() && found->id == id ? &*found : nullptr;
+}
+
+std::vector<uint64_t> Workspace::pipelineIds() const {
+    std::vector<uint64_t> ids;
+    for (const Pipeline& pipeline : pipelines_)
+        ids.push_back(pipeline.id);
+    return ids;
+}
+
+Pipeline* Workspace::onScreen() {
+    const Tab* tab = currentTab();
+    return find(tab && tab->model ? tab->pipeline : place_.pipeline);
 }
 
 std::vector<std::string> Workspace::viewIds() const {
@@ -245,7 +270,11 @@ void Workspace::finishRefresh(Pipeline refreshed, const std::string& refusal) {
     refreshed.urbReadBack = hasSameShaders ? pipeline->urbReadBack : nullptr;
     if (pipeline->scene && !hasSameShaders && selection_.subject.asInstruction())
         selection_ = {};
+    followScenarioFile(*pipeline, refreshed);
     *pipeline = std::move(refreshed);
+    edits_.try_emplace(pipeline->id);
+    if (pipeline->recipe.isSource())
+        sourceOf(*pipeline).read();
     ++listVersion_;
     watcher_.watch(pipeline->contents->stamps);
     publishScene();
@@ -261,6 +290,7 @@ void Workspace::publishScene() {
         if (scene.baseline)
             scene.changes = changesBetween(*scene.baseline, scene.original());
         scene_ = std::make_shared<const Scene>(std::move(scene));
+        scenePipeline_ = pipeline->id;
     } else {
         scene_.reset();
     }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "ui/workspace/edits.h"
 #include "ui/workspace/settings.h"
 #include "ui/workspace/tabs.h"
 
@@ -42,7 +43,8 @@ public:
     /// The files, or the examples if there are none.
     void start(const std::vector<std::string>& paths, const Opening& opening);
     /// Adds pipelines whose files and patches are known, and shows the one at `shown` as `place` says.
-    void openRecipes(std::vector<Recipe> recipes, Place place, size_t shown = 0);
+    void openRecipes(std::vector<Recipe> recipes, Place place, size_t shown = 0, const Opening& opening = {});
+    /// These three, and opening a workspace, wait for the answers about unsaved work.
     void close(uint64_t id);
     void closeAll();
     /// Moves another pipeline's files into the active one.
@@ -58,7 +60,30 @@ public:
     const std::vector<Pipeline>& pipelines() const { return pipelines_; }
     /// Changes whenever the pipelines or their members do.
     uint64_t listVersion() const { return listVersion_; }
-    const Pipeline* active() const;
+    const Pipeline* active() const { return pipelineWith(place_.pipeline); }
+    /// Null if it is not open.
+    const Pipeline* pipelineWith(uint64_t id) const;
+
+    // Unsaved work
+
+    /// The pipeline must be a source.
+    SourceDocument& sourceOf(const Pipeline& pipeline);
+    std::vector<Unsaved> unsavedIn(const Pipeline& pipeline) const;
+    /// A source is written at once; for the others, the user is asked where. A failure becomes a toast.
+    void save(Unsaved work, bool mayReplace = false);
+    /// Of the active pipeline.
+    void discardScenarioEdits();
+    /// For when nobody can be asked any more: writes all unsaved work to new files in a folder, and gives their paths.
+    Expected<std::vector<std::string>> rescueUnsaved(const std::string& folder);
+
+    /// Calls `proceed` once all the work in these pipelines is saved or given up, which may be at once or never.
+    void askBeforeDropping(std::vector<uint64_t> ids, std::function<void()> proceed);
+    /// The work that holds this up. The answers are `save` and the two below.
+    std::optional<Unsaved> question() const;
+    /// The work stays until every question is answered, so a later Cancel still keeps it.
+    void agreeToDiscard(Unsaved work);
+    void cancelClosing() { closing_.reset(); }
+    std::vector<uint64_t> pipelineIds() const;
 
     // Navigation
 
@@ -98,16 +123,34 @@ private:
         Place place;
         Select selection;
     };
+    struct Closing {
+        std::vector<uint64_t> pipelines;
+        std::vector<Unsaved> discarded;
+        std::function<void()> proceed;
+    };
     struct Applier;
 
-    Pipeline* find(uint64_t id);
+    Pipeline* find(uint64_t id) { return const_cast<Pipeline*>(pipelineWith(id)); }
+    /// The one whose model the view shows, and its edits belong to. It lags behind the active one while that loads.
+    Pipeline* onScreen();
     /// Gives the IDs of `listed`, where one that is already open keeps its own.
     std::vector<uint64_t> adopt(std::vector<Pipeline> listed);
     void showOpened(uint64_t id, const std::string& usualView, const Opening& opening);
-    void openSaved(const std::string& path);
+    /// To the active pipeline.
+    void applyOpening(const Opening& opening);
+    void openSaved(const std::string& path, const Opening& opening);
+    /// Closes without asking.
+    void drop(std::vector<uint64_t> ids);
+    /// Has its files read again when it is next refreshed.
+    void markStale(Pipeline& pipeline);
     void remember(const std::string& path);
     /// Changes the active pipeline, if there is one, and refreshes it.
     void edit(const std::function<void(Pipeline&)>& change);
+    bool proceedIfAnswered();
+    void askToSaveScenario(const Pipeline& shown, std::shared_ptr<const scenario::Scenario> scenario);
+    void askToSaveStateDraft(const Pipeline& shown);
+    /// A scenario that has changed on disk takes the place of saved edits, but not of unsaved ones.
+    void followScenarioFile(const Pipeline& old, Pipeline& refreshed);
     void startRefresh();
     void finishRefresh(Pipeline refreshed, const std::string& refusal);
     void publishScene();
@@ -115,12 +158,15 @@ private:
     void travel(std::vector<Visit>& from, std::vector<Visit>& to);
 
     std::vector<Pipeline> pipelines_;
+    std::map<uint64_t, Edits> edits_;  ///< of each pipeline that has been shown
+    std::optional<Closing> closing_;
     uint64_t lastId_ = 0;
     uint64_t listVersion_ = 0;
     Place place_;
     std::vector<Visit> back_;
     std::vector<Visit> forward_;
     ScenePtr scene_;
+    uint64_t scenePipeline_ = 0;
     std::vector<Tab> tabs_;
     Select selection_;
     Subject hovered_;

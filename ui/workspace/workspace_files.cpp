@@ -12,7 +12,6 @@
 namespace dxlens::ui {
 namespace {
 
-constexpr size_t kMostRecent = 10;
 constexpr std::string_view kFirstExample = "pbr_forward";
 constexpr std::string_view kFirstView = "signatures";
 
@@ -32,6 +31,12 @@ std::optional<Toast> reportOn(const std::vector<Pipeline>& listed, const std::ve
         badCount == 1 ? first : text("{} could not be opened. The first: {}", counted(badCount, "file"), first), true};
 }
 
+/// A workspace's own targets come first. It has lost the flags that only the user may give, which the settings keep.
+std::vector<hlsl::Target> targetsToUse(const std::vector<hlsl::Target>& own,
+                                       const std::vector<hlsl::Target>& remembered) {
+    return own.empty() || own == withHarmlessFlags(remembered) ? remembered : own;
+}
+
 }  // namespace
 
 void Workspace::open(const std::vector<std::string>& paths, const Opening& opening) {
@@ -41,7 +46,7 @@ void Workspace::open(const std::vector<std::string>& paths, const Opening& openi
         if (llvm::sys::fs::exists(path))
             remember(path);
         if (llvm::StringRef(path).ends_with_insensitive(kWorkspaceSuffix))
-            openSaved(path);
+            openSaved(path, opening);
         else if (llvm::StringRef(path).ends_with_insensitive(kLessonSuffix))
             lessonToStart = path;
         else
@@ -89,6 +94,10 @@ void Workspace::start(const std::vector<std::string>& paths, const Opening& open
 
 void Workspace::showOpened(uint64_t id, const std::string& usualView, const Opening& opening) {
     goTo({id, 0, 0, opening.view.empty() ? usualView : opening.view});
+    applyOpening(opening);
+}
+
+void Workspace::applyOpening(const Opening& opening) {
     needsRefresh_ = true;
     if (!opening.libraryInputs.localRootSignatureFile.empty() || !opening.libraryInputs.stateObjectFile.empty())
         apply(SetLibraryInputs{opening.libraryInputs});
@@ -96,29 +105,34 @@ void Workspace::showOpened(uint64_t id, const std::string& usualView, const Open
         apply(ApplyPatch{opening.passes});
 }
 
-void Workspace::openRecipes(std::vector<Recipe> recipes, Place place, size_t shown) {
+void Workspace::openRecipes(std::vector<Recipe> recipes, Place place, size_t shown, const Opening& opening) {
     const std::string name = text("Opening {}", counted(recipes.size(), "pipeline"));
-    jobs_.start(
-        name,
-        [this, recipes = std::move(recipes), place = std::move(place), shown](Progress& progress) -> Jobs::Finish {
-            return [this, listed = listRecipes(recipes, progress), place, shown] {
-                const std::vector<uint64_t> ids = adopt(listed);
-                for (const auto [id, pipeline] : llvm::zip(ids, listed))
-                    find(id)->recipe.passes = pipeline.recipe.passes;
-                if (!ids.empty())
-                    goTo({ids[std::min(shown, ids.size() - 1)], place.member, place.entry, place.view});
-                needsRefresh_ = true;
-            };
-        });
+    jobs_.start(name,
+                [this, recipes = std::move(recipes), place = std::move(place), shown,
+                 opening](Progress& progress) -> Jobs::Finish {
+                    return [this, listed = listRecipes(recipes, progress), place, shown, opening] {
+                        const std::vector<uint64_t> ids = adopt(listed);
+                        for (const auto [id, pipeline] : llvm::zip(ids, listed))
+                            find(id)->recipe.passes = pipeline.recipe.passes;
+                        if (ids.empty())
+                            return;
+                        goTo({ids[std::min(shown, ids.size() - 1)], place.member, place.entry,
+                              opening.view.empty() ? place.view : opening.view});
+                        applyOpening(opening);
+                    };
+                });
 }
 
-void Workspace::openSaved(const std::string& path) {
+void Workspace::openSaved(const std::string& path, const Opening& opening) {
     Expected<SavedWorkspace> saved = loadWorkspace(path);
     if (!saved)
         return toasts.push_back({messageOf(saved.takeError()), true});
-    closeAll();
-    settings.panels = saved->panels;
-    openRecipes(std::move(saved->recipes), {0, saved->member, saved->entry, saved->view}, saved->pipeline);
+    const std::vector<uint64_t> ids = pipelineIds();
+    askBeforeDropping(ids, [this, ids, saved = std::move(*saved), opening] {
+        drop(ids);
+        settings.panels = saved.panels;
+        openRecipes(saved.recipes, {0, saved.member, saved.entry, saved.view}, saved.pipeline, opening);
+    });
 }
 
 SavedWorkspace Workspace::snapshot() const {
@@ -156,7 +170,7 @@ std::vector<uint64_t> Workspace::adopt(std::vector<Pipeline> listed) {
         pipeline.id = ++lastId_;
         if (const auto targets = settings.targets.find(pipeline.recipe.files.front());
             targets != settings.targets.end())
-            pipeline.recipe.targets = targets->second;
+            pipeline.recipe.targets = targetsToUse(pipeline.recipe.targets, targets->second);
         pipelines_.push_back(std::move(pipeline));
     }
     ++listVersion_;
@@ -166,47 +180,56 @@ std::vector<uint64_t> Workspace::adopt(std::vector<Pipeline> listed) {
 void Workspace::remember(const std::string& path) {
     std::erase(settings.recent, path);
     settings.recent.insert(settings.recent.begin(), path);
-    settings.recent.resize(std::min(settings.recent.size(), kMostRecent));
+    settings.recent.resize(std::min(settings.recent.size(), Settings::kMostRecent));
+}
+
+void Workspace::drop(std::vector<uint64_t> ids) {
+    std::ranges::sort(ids);
+    const auto isDropped = [&](uint64_t id) { return std::ranges::binary_search(ids, id); };
+    std::erase_if(pipelines_, [&](const Pipeline& pipeline) { return isDropped(pipeline.id); });
+    std::erase_if(edits_, [&](const auto& entry) { return isDropped(entry.first); });
+    ++listVersion_;
+    if (isDropped(place_.pipeline)) {
+        const auto next = std::ranges::lower_bound(pipelines_, place_.pipeline, {}, &Pipeline::id);
+        goTo({pipelines_.empty() ? 0 : (next == pipelines_.end() ? pipelines_.back() : *next).id, 0, 0, place_.view});
+    }
+    for (std::vector<Visit>* visits : {&back_, &forward_})
+        std::erase_if(*visits, [&](const Visit& visit) { return isDropped(visit.place.pipeline); });
 }
 
 void Workspace::close(uint64_t id) {
-    const auto closed = std::ranges::find(pipelines_, id, &Pipeline::id);
-    if (closed == pipelines_.end())
-        return;
-    const auto next = pipelines_.erase(closed);
-    ++listVersion_;
-    if (id == place_.pipeline)
-        goTo({pipelines_.empty() ? 0 : (next == pipelines_.end() ? pipelines_.back() : *next).id, 0, 0, place_.view});
-    for (std::vector<Visit>* visits : {&back_, &forward_})
-        std::erase_if(*visits, [&](const Visit& visit) { return visit.place.pipeline == id; });
+    askBeforeDropping({id}, [this, id] { drop({id}); });
 }
 
 void Workspace::closeAll() {
-    pipelines_.clear();
-    ++listVersion_;
-    back_.clear();
-    goTo({.view = place_.view});
+    const std::vector<uint64_t> ids = pipelineIds();
+    askBeforeDropping(ids, [this, ids] { drop(ids); });
 }
 
 void Workspace::mergeIntoActive(uint64_t id) {
-    const Pipeline* other = find(id);
-    if (!other || id == place_.pipeline)
-        return;
-    edit([&](Pipeline& pipeline) {
-        llvm::append_range(pipeline.recipe.files, other->recipe.files);
-        pipeline.contents.reset();
+    askBeforeDropping({id}, [this, id, into = place_.pipeline] {
+        const Pipeline* other = find(id);
+        Pipeline* pipeline = find(into);
+        if (!other || !pipeline || id == into)
+            return;
+        llvm::append_range(pipeline->recipe.files, other->recipe.files);
+        pipeline->contents.reset();
+        needsRefresh_ = true;
+        drop({id});
     });
-    close(id);
+}
+
+void Workspace::markStale(Pipeline& pipeline) {
+    needsRefresh_ = true;
+    if (!pipeline.contents)
+        return;
+    Contents unstamped = *pipeline.contents;
+    unstamped.stamps.clear();
+    pipeline.contents = std::make_shared<const Contents>(std::move(unstamped));
 }
 
 void Workspace::reload() {
-    edit([](Pipeline& pipeline) {
-        if (!pipeline.contents)
-            return;
-        Contents unstamped = *pipeline.contents;
-        unstamped.stamps.clear();
-        pipeline.contents = std::make_shared<const Contents>(std::move(unstamped));
-    });
+    edit([this](Pipeline& pipeline) { markStale(pipeline); });
 }
 
 void Workspace::compareWith(const std::string& path) {

@@ -113,9 +113,9 @@ void StateEditor::chooseInput(const Frame& frame, std::string title, std::string
         }});
 }
 
-void StateEditor::drawFiles(const Frame& frame, std::optional<ApplicationState>& draft) {
+void StateEditor::drawFiles(const Frame& frame) {
     const report::LibraryInputs& inputs = frame.scene.libraryInputs;
-    const std::string_view unsaved = draft ? "Save or discard your changes first." : "";
+    const std::string_view unsaved = frame.stateDraft ? "Save or discard your changes first." : "";
     if (button("Open state object…", unsaved))
         chooseInput(frame, "Open a state-object file", &report::LibraryInputs::stateObjectFile);
     sameLineOrWrap();
@@ -123,27 +123,18 @@ void StateEditor::drawFiles(const Frame& frame, std::optional<ApplicationState>&
         chooseInput(frame, "Open a local root signature, serialized or as text",
                     &report::LibraryInputs::localRootSignatureFile);
     sameLineOrWrap();
-    if (!draft) {
+    if (!frame.stateDraft) {
         const bool hasFiles = !inputs.stateObjectFile.empty() || !inputs.localRootSignatureFile.empty();
         if (button("Close files", hasFiles ? "" : "No file is open."))
             frame.request(SetLibraryInputs{});
         return;
     }
     if (primaryButton("Save and apply…"))
-        frame.request(
-            ChooseFile{"Save the state object", ChooseFile::Purpose::Save,
-                       inputs.stateObjectFile.empty() ? "pipeline.state.json" : fileName(inputs.stateObjectFile),
-                       [this, &draft](const std::string& path) -> Expected<std::string> {
-                           DXLENS_TRY(writeFile(
-                               path, asBytes(raytracing::writeApplicationState(draft.value_or(ApplicationState())))));
-                           draft.reset();
-                           chosenInputs_ = report::LibraryInputs{.stateObjectFile = path};
-                           return "Saved " + fileName(path);
-                       }});
+        frame.request(SaveStateDraft{});
     tooltip("Until then, only this view shows your changes.");
     sameLineOrWrap();
     if (button("Discard changes"))
-        draft.reset();
+        frame.request(SetStateDraft{});
 }
 
 Expected<Subobjects> StateEditor::drawRootSignatureForm() {
@@ -210,18 +201,22 @@ Expected<Subobjects> StateEditor::drawForm(const RecordsModel& model) {
         {.kind = SubobjectKind::PipelineConfig, .name = "pipeline_config", .maxRecursionDepth = recursionDepth_}};
 }
 
-void StateEditor::draw(const RecordsModel& model, const Frame& frame, std::optional<ApplicationState>& draft) {
-    const auto edited = [&]() -> ApplicationState& { return draft ? *draft : draft.emplace(model.application); };
-    drawFiles(frame, draft);
+void StateEditor::draw(const RecordsModel& model, const Frame& frame) {
+    const auto edit = [&](const auto& change) {
+        auto draft = std::make_shared<ApplicationState>(frame.stateDraft ? *frame.stateDraft : model.application);
+        change(*draft);
+        frame.request(SetStateDraft{std::move(draft)});
+    };
+    drawFiles(frame);
     heading("Add a subobject");
     Expected<Subobjects> added = drawForm(model);
     const std::string obstacle = added ? "" : messageOf(added.takeError());
     if (primaryButton("Add subobject", obstacle))
-        addTo(edited(), *added);
+        edit([&](ApplicationState& state) { addTo(state, *added); });
     sameLineOrWrap();
     const Subobject* selected = selectedOwnSubobject(model, frame);
     if (button("Remove selected", selected ? "" : "Select one of the application's subobjects below.")) {
-        std::erase(edited().subobjects, *selected);
+        edit([&](ApplicationState& state) { std::erase(state.subobjects, *selected); });
         frame.request(Select{});
     }
     if (!obstacle.empty()) {

@@ -8,15 +8,15 @@ namespace dxlens::ui {
 /// Lists the subobjects, and lets the user add those that a library leaves to the application.
 class StateEditor {
 public:
-    /// Changes go to `draft`, and reach the other views once they are saved to a state-object file.
-    void draw(const RecordsModel& model, const Frame& frame, std::optional<raytracing::ApplicationState>& draft);
+    /// Changes go to the frame's draft, and reach the other views once they are saved to a state-object file.
+    void draw(const RecordsModel& model, const Frame& frame);
     /// Passes on the files that the user has chosen since the last frame.
     void applyChosenFiles(const Frame& frame);
 
 private:
     enum class Form : uint8_t { LocalRootSignature, GlobalRootSignature, HitGroup, Association, Configs };
 
-    void drawFiles(const Frame& frame, std::optional<raytracing::ApplicationState>& draft);
+    void drawFiles(const Frame& frame);
     void chooseInput(const Frame& frame, std::string title, std::string report::LibraryInputs::* field);
     /// Gives what the form describes, or why it describes nothing yet.
     Expected<std::vector<raytracing::Subobject>> drawForm(const RecordsModel& model);

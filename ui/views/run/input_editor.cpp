@@ -4,10 +4,23 @@
 #include "ui/widgets/drawing.h"
 #include "ui/widgets/text.h"
 
+#include <algorithm>
+
 namespace dxlens::ui {
 
+bool InputEditor::isSuperseded(const ScenarioInUse& use) const {
+    return std::ranges::any_of(superseded_, [&](const auto& old) { return old.lock() == use.scenario; });
+}
+
+const scenario::Scenario& InputEditor::latest(const ScenarioInUse& use) const {
+    return isSuperseded(use) ? *edited_ : *use.scenario;
+}
+
 void InputEditor::submit(const Frame& frame, const ScenarioInUse& use, scenario::Scenario edited) {
-    base_ = use.scenario;
+    if (isSuperseded(use))
+        superseded_.push_back(edited_);
+    else
+        superseded_ = {use.scenario};
     edited_ = std::make_shared<const scenario::Scenario>(std::move(edited));
     frame.request(SetScenario{edited_});
 }

@@ -13,13 +13,14 @@ public:
                                                    const scenario::InputGroup& group);
 
     /// With the edits that `use` is too old to have.
-    const scenario::Scenario& latest(const ScenarioInUse& use) const {
-        return use.scenario == base_ ? *edited_ : *use.scenario;
-    }
+    const scenario::Scenario& latest(const ScenarioInUse& use) const;
     void submit(const Frame& frame, const ScenarioInUse& use, scenario::Scenario edited);
 
 private:
-    std::shared_ptr<const scenario::Scenario> base_;
+    bool isSuperseded(const ScenarioInUse& use) const;
+
+    /// Those that `edited_` was made from, any of which a slow run can still bring on screen.
+    std::vector<std::weak_ptr<const scenario::Scenario>> superseded_;
     std::shared_ptr<const scenario::Scenario> edited_;
     std::string draft_;
 };

@@ -1,0 +1,78 @@
+#include "ui/shell/close_dialog.h"
+
+#include "ui/widgets/controls.h"
+#include "ui/widgets/drawing.h"
+#include "ui/widgets/text.h"
+
+#include <algorithm>
+
+namespace dxlens::ui {
+namespace {
+
+constexpr const char* kClosePopup = "unsaved work";
+
+std::string questionAbout(Unsaved::Kind kind, const std::string& name) {
+    if (kind == Unsaved::Kind::Source)
+        return text("Save your edits of {}?", name);
+    return text("Save the {} of {}?", kind == Unsaved::Kind::Scenario ? "edited scenario" : "state object", name);
+}
+
+}  // namespace
+
+void CloseDialog::draw(Workspace& workspace, Deferred& deferred) {
+    const std::optional<Unsaved> work = workspace.question();
+    if (!work)
+        problem_.clear();
+    if (!ImGui::IsPopupOpen(kClosePopup)) {
+        if (!work)
+            return;
+        ImGui::OpenPopup(kClosePopup);
+    }
+    const ImVec2 screen = ImGui::GetIO().DisplaySize;
+    ImGui::SetNextWindowPos({screen.x / 2, screen.y * 0.3F}, ImGuiCond_Always, {0.5F, 0});
+    ImGui::SetNextWindowSize({std::min(px(520), screen.x), 0});
+    ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, {px(18), px(16)});
+    const bool isOpen =
+        ImGui::BeginPopupModal(kClosePopup, nullptr, ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoMove);
+    ImGui::PopStyleVar();
+    if (!isOpen)
+        return;
+    if (work)
+        drawQuestion(*work, workspace, deferred);
+    else
+        ImGui::CloseCurrentPopup();
+    ImGui::EndPopup();
+}
+
+void CloseDialog::drawQuestion(Unsaved work, Workspace& workspace, Deferred& deferred) {
+    const Pipeline& pipeline = *workspace.pipelineWith(work.pipeline);
+    const bool isSource = work.kind == Unsaved::Kind::Source;
+    const bool replaces = isSource && workspace.sourceOf(pipeline).isOvertaken();
+    paragraph(questionAbout(work.kind, pipeline.recipe.name), Role::Text, Font::Title);
+    paragraph(pipeline.recipe.files.front(), Role::DimText);
+    if (replaces)
+        banner("The file has changed on disk since you began editing. Replace puts your text in its place.",
+               Role::Warning);
+    if (!problem_.empty())
+        banner(problem_, Role::Error);
+    ImGui::Dummy({0, px(4)});
+
+    const auto answer = [&](std::function<void()> action) {
+        deferred.push_back(std::move(action));
+        problem_.clear();
+        ImGui::CloseCurrentPopup();
+    };
+    const auto wasPressed = [](ImGuiKey key) { return ImGui::IsKeyPressed(key, false) && !ImGui::IsWindowAppearing(); };
+    // Enter never replaces what someone else has written.
+    if (primaryButton(replaces ? "unsaved\tReplace" : "unsaved\tSave") ||
+        (!replaces && (wasPressed(ImGuiKey_Enter) || wasPressed(ImGuiKey_KeypadEnter))))
+        answer([&workspace, work, replaces] { workspace.save(work, replaces); });
+    ImGui::SameLine();
+    if (button("unsaved\tDiscard"))
+        answer([&workspace, work] { workspace.agreeToDiscard(work); });
+    ImGui::SameLine();
+    if (button("unsaved\tCancel") || wasPressed(ImGuiKey_Escape))
+        answer([&workspace] { workspace.cancelClosing(); });
+}
+
+}  // namespace dxlens::ui
