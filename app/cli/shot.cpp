@@ -10,9 +10,9 @@ public:
         window_.declare(options);
         options.add("-o,--output", output_, "A .png of the window, an .svg of the view's pictures, or an .html report");
         options.add("--size", size_, "The window's size before scaling; 1600x900 by default");
-        options.add("--scale", scale_, "As on a HiDPI monitor, such as 2");
+        options.add("--scale", scale_, "For a .png: as on a HiDPI monitor, such as 2");
         options.add("--click", clicks_, "A control or a part of a picture to click first; may be repeated");
-        options.add("--hover", hover_, "Where the mouse rests in the end");
+        options.add("--hover", hover_, "For a .png: where the mouse rests in the end");
         options.flag("--names", listsNames_, "List what can be clicked");
         options.footer("Example: dxlens shot a.vs.dxil a.ps.dxil --view signatures -o a.png");
     }

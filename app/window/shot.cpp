@@ -1,4 +1,4 @@
-#include "app/window/launch.h"
+#include "app/window/flags.h"
 #include "app/window/renderer.h"
 #include "core/gpu/memory.h"
 #include "core/gpu/png.h"
@@ -22,14 +22,12 @@ struct Screen {
     float scale = 1;
 };
 
-enum class Product : uint8_t { None, Window, Figure, Report };
-
 /// Any other extension is most likely that of an input, which follows a `-o` without a name.
 Expected<Product> productOf(llvm::StringRef output) {
     if (output.empty())
-        return Product::None;
+        return Product::Names;
     if (output.ends_with_insensitive(".png"))
-        return Product::Window;
+        return Product::Screenshot;
     if (output.ends_with_insensitive(".svg"))
         return Product::Figure;
     if (output.ends_with_insensitive(".html"))
@@ -67,8 +65,13 @@ Error arrange(ui::Driver& driver, const Launch& launch) {
     driver.settle();
     if (!workspace.scene() && !workspace.showsSource())
         DXLENS_TRY(shownErrors(driver));
+    const uint64_t opened = workspace.place().pipeline;
     if (!launch.view.empty())
         DXLENS_TRY(driver.showView(launch.view));
+    if (const std::string_view flag = pipelineFlagOf(launch); !flag.empty() && workspace.place().pipeline != opened)
+        return failure("{} has no effect on {}, which the {} view shows, as it applies to the first pipeline; name the "
+                       "files of one",
+                       flag, workspace.active()->recipe.name, launch.view);
     for (const std::string& name : launch.clicks)
         DXLENS_TRY(driver.click(name));
     driver.leave();
@@ -108,8 +111,9 @@ Error takeShot(const Launch& launch) {
             return failure("{}: is an input; choose another name for the picture", file);
     DXLENS_ASSIGN(const Product product, productOf(launch.output));
     DXLENS_ASSIGN(const Screen screen, screenOf(launch));
+    DXLENS_TRY(checkFlags(launch, product, {}));
     std::unique_ptr<gpu::Device> device;
-    if (product == Product::Window) {
+    if (product == Product::Screenshot) {
         DXLENS_ASSIGN(device, gpu::Device::open({.choice = launch.device}));
     }
     const ui::Settings settings = {.theme = launch.theme == "light" ? ui::Theme::Light : ui::Theme::Dark};
@@ -126,8 +130,9 @@ Error takeShot(const Launch& launch) {
         llvm::outs() << llvm::join(driver->names(), "\n") << '\n';
     DXLENS_TRY(std::move(refusal));
     switch (product) {
-    case Product::None: break;
-    case Product::Window: DXLENS_TRY(writeScreen(*device, screen.extent, launch.output)); break;
+    case Product::Window:
+    case Product::Names: break;
+    case Product::Screenshot: DXLENS_TRY(writeScreen(*device, screen.extent, launch.output)); break;
     case Product::Figure: DXLENS_TRY(writeFigure(driver->context(), launch.output)); break;
     case Product::Report: DXLENS_TRY(writeReport(driver->workspace(), launch.output)); break;
     }

@@ -1,4 +1,4 @@
-#include "app/window/launch.h"
+#include "app/window/flags.h"
 #include "app/window/swapchain.h"
 #include "core/support/files.h"
 #include "core/support/output_files.h"
@@ -172,6 +172,9 @@ Error runShell(GLFWwindow* window, const gpu::Device& device, const Launch& laun
 }  // namespace
 
 Error runWindow(const Launch& launch) {
+    const std::optional<ui::Settings> settings =
+        llvm::expectedToOptional(ui::SettingsFile(ui::defaultSettingsPath()).load());
+    DXLENS_TRY(checkFlags(launch, Product::Window, settings.value_or(ui::Settings{})));
     glfwInitVulkanLoader(findVulkanFunction);
     if (!glfwInit())
         return glfwFailure("the window cannot be opened");
