@@ -28,7 +28,7 @@ std::string suggestedNameOf(const Pipeline& pipeline, Unsaved::Kind kind) {
     if (kind == Unsaved::Kind::StateObject)
         return recipe.libraryInputs.stateObjectFile.empty() ? "pipeline.state.json"
                                                             : fileName(recipe.libraryInputs.stateObjectFile);
-    // An edit drops the expectations, so the file that has them is not the one to offer.
+    // An edit voids the expectations, so the file that checks them is not the one to offer.
     const std::string name = fileName(recipe.name);
     return text("{}{}{}", name.substr(0, name.find('.')), pipeline.editedScenario ? ".edited" : "",
                 scenario::kFileSuffix);
