@@ -37,6 +37,7 @@ struct Scene {
     size_t active = 0;                                        ///< a position in `originals` and in every step's shaders
     size_t activeEntry = 0;                                   ///< a position in the active shader's entries
     std::vector<Finding> findings;                            ///< of the whole pipeline as patched
+    std::vector<std::string> unchecked;                       ///< what those checks could not judge, as sentences
     std::shared_ptr<const pipeline::Settings> checkSettings;  ///< that gave those findings; never null
     std::string rootSignaturePath;  ///< of a root signature file that was opened with the shaders
     ByteBuffer rootSignature;       ///< its contents, serialized

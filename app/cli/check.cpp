@@ -1,6 +1,8 @@
+#include "core/pipeline/check.h"
 #include "app/cli/commands.h"
 #include "core/pipeline/rules.h"
 #include "core/report/findings.h"
+#include "core/report/sarif.h"
 #include "core/viewid/storage.h"
 
 #include <llvm/ADT/STLExtras.h>
@@ -26,6 +28,7 @@ public:
         options.flag("--sarif", asSarif_, "Print the findings as SARIF 2.1.0");
         options.flag("--list-rules", listsRules_, "List every rule and stop");
         options.footer("Exit status: 0 without errors, 1 with errors, 2 if a file cannot be used.\n"
+                       "What could not be judged is listed as not checked, and does not change the status.\n"
                        "Examples:\n"
                        "  dxlens check scene.vs.dxil scene.ps.dxil scene.rts --views 2\n"
                        "  dxlens check --manifest pipelines.json --sarif > findings.sarif");
@@ -33,6 +36,9 @@ public:
 
     Expected<ExitStatus> run() override {
         if (listsRules_) {
+            if (!given_.paths.empty() || !manifest_.empty() || describesPipeline() || !silenced_.empty() || asJson_ ||
+                asSarif_)
+                return failure("--list-rules takes no file and no other option");
             print(report::rulesText());
             return ExitStatus::Fine;
         }
@@ -45,17 +51,37 @@ public:
         }
         for (PipelineFiles& files : *pipelines)
             llvm::append_range(files.settings.silencedRules, silenced_);
-        return show(pipeline::checkFiles(*pipelines));
+        const pipeline::BatchResult result = pipeline::checkFiles(*pipelines);
+        if (result.badFiles.empty())
+            DXLENS_TRY(requireEffect(result.stages));
+        return show(result);
     }
 
 private:
+    bool describesPipeline() const {
+        return views_ || given_.settings.rasterizedStream || !given_.stateObjectFile.empty() ||
+               !given_.localRootSignatureFile.empty();
+    }
+
+    Error requireEffect(const std::set<dxil::Stage>& stages) const {
+        using dxil::Stage;
+        const auto isDrawn = [](Stage stage) { return pipeline::runsBefore(stage, Stage::Compute); };
+        if (views_ && llvm::none_of(stages, isDrawn))
+            return failure("--views has no effect without a graphics stage; leave it out");
+        if (given_.settings.rasterizedStream && !(stages.contains(Stage::Geometry) && stages.contains(Stage::Pixel)))
+            return failure("--stream has no effect without a geometry and a pixel shader; leave it out");
+        if (!stages.contains(Stage::Library) && !(given_.stateObjectFile + given_.localRootSignatureFile).empty())
+            return failure("{} has no effect without a library; leave it out",
+                           given_.stateObjectFile.empty() ? "--local-root-signature" : "--state-object");
+        return Error::success();
+    }
+
     Error checkUsage() const {
         if (manifest_.empty() == given_.paths.empty())
             return failure("check takes either the files of one pipeline or --manifest FILE");
         if (asJson_ && asSarif_)
             return failure("choose one of --json and --sarif");
-        if (!manifest_.empty() && (views_ || given_.settings.rasterizedStream || !given_.stateObjectFile.empty() ||
-                                   !given_.localRootSignatureFile.empty()))
+        if (!manifest_.empty() && describesPipeline())
             return failure("with --manifest, give views, streams and subobjects for each pipeline in the manifest");
         if (views_ > viewid::kMaxViews)
             return failure("--views {}: D3D12 draws 1 to {} views at once", *views_, viewid::kMaxViews);

@@ -44,8 +44,7 @@ public:
     }
 
     Expected<ExitStatus> run() override {
-        if (asStructs_ && asJson_)
-            return failure("--c-structs and --json exclude each other");
+        DXLENS_TRY(checkUsage());
         DXLENS_ASSIGN(const std::vector<dxil::ShaderPtr> libraries, loadLibraries());
         DXLENS_ASSIGN(const raytracing::ApplicationState application,
                       raytracing::loadApplicationState(inputs_.stateObjectFile, inputs_.localRootSignatureFile));
@@ -54,6 +53,7 @@ public:
             return failure("{}: there is no ray-tracing shader or hit group; give a library that has some",
                            files_.front());
         DXLENS_ASSIGN(const report::TablesReport result, buildReport(state));
+        DXLENS_TRY(requireEffect(state, result.tables));
         warnAbout(state, result.tables);
         warnOfLostBits("--ray-contribution", rayContribution_, 4);
         warnOfLostBits("--multiplier", multiplier_, 4);
@@ -68,6 +68,41 @@ public:
     }
 
 private:
+    bool choosesRay() const {
+        return call_ || rayContribution_ || multiplier_ || geometry_ || instance_ || missIndex_ || callableIndex_;
+    }
+
+    Error checkUsage() const {
+        if (asStructs_ && asJson_)
+            return failure("--c-structs and --json exclude each other");
+        if (asStructs_ && (!dump_.empty() || choosesRay()))
+            return failure("{} no effect on --c-structs; run sbt once for each",
+                           dump_.empty() ? "a ray's numbers have" : "--dump has");
+        if (!dumpedTable_.empty() && dump_.empty())
+            return failure("--table has no effect without --dump FILE");
+        for (const TableKind kind : raytracing::kTableKinds)
+            if (const std::string& order = orders_[static_cast<size_t>(kind)];
+                !order.empty() && raytracing::splitNames(order).empty())
+                return failure("--{} names no export; list some, or leave it out", nameOf(kind));
+        return Error::success();
+    }
+
+    Error requireEffect(const raytracing::StateObject& state, const raytracing::ShaderTables& tables) const {
+        for (const TableKind kind : raytracing::kTableKinds)
+            if (tables_[kind].stride && tables[kind].entries.empty())
+                return failure("--{0}-stride has no effect, because the {0} table has no record", nameOf(kind));
+        if (callableIndex_ && tables[TableKind::Callable].entries.empty())
+            return failure("--callable-index has no effect, because the callable table has no record");
+        // loadApplicationState puts that root signature last.
+        const auto takesGivenLocal = [&](const raytracing::Export& item) {
+            const auto& local = item.association(raytracing::Role::LocalRootSignature);
+            return local && (local->subobject == state.subobjects.size() - 1 || local->rival);
+        };
+        if (!inputs_.localRootSignatureFile.empty() && std::ranges::none_of(state.exports, takesGivenLocal))
+            return failure("--local-root-signature has no effect, because --state-object gives every export another");
+        return Error::success();
+    }
+
     Expected<std::vector<dxil::ShaderPtr>> loadLibraries() const {
         DXLENS_ASSIGN(const std::vector<std::string> paths, findShaderFiles(files_));
         std::vector<dxil::ShaderPtr> libraries;
@@ -90,18 +125,18 @@ private:
         DXLENS_TRY(chooseRay(result));
         if (dump_.empty())
             return result;
+        const std::string_view wanted = dumpedTable_.empty() ? nameOf(TableKind::HitGroup) : dumpedTable_;
         const auto kind =
-            std::ranges::find_if(raytracing::kTableKinds, [&](TableKind item) { return nameOf(item) == dumpedTable_; });
+            std::ranges::find_if(raytracing::kTableKinds, [&](TableKind item) { return nameOf(item) == wanted; });
         if (kind == raytracing::kTableKinds.end())
-            return failure("--table is '{}'; choose raygen, miss, hit or callable", dumpedTable_);
+            return failure("--table is '{}'; choose raygen, miss, hit or callable", wanted);
         DXLENS_ASSIGN(const ByteBuffer bytes, readFile(dump_));
         DXLENS_ASSIGN(result.dump, within(dump_, raytracing::decodeTable(state, result.tables, *kind, bytes)));
         return result;
     }
 
     Error chooseRay(report::TablesReport& result) const {
-        result.isRayChosen =
-            call_ || rayContribution_ || multiplier_ || geometry_ || instance_ || missIndex_ || callableIndex_;
+        result.isRayChosen = choosesRay();
         if (call_ && *call_ >= result.callSites.size())
             return failure("--call is {}, but the shaders have {}, numbered from 0", *call_,
                            counted(result.callSites.size(), "call"));
@@ -123,6 +158,11 @@ private:
                 "there are no subobjects, so no record has arguments; give --local-root-signature or --state-object");
         for (const Finding& finding : state.findings)
             complain(finding.message + " " + finding.fix);
+        for (const std::string& doubt : raytracing::doubtsAbout(state, tables))
+            complain(doubt);
+        for (const dxil::Shader* shader : state.libraries)
+            if (!shader->isLibrary())
+                complain(text("{}: is no library, so it has no part in the tables", shader->path));
         for (const raytracing::Record& record : tables.records)
             if (record.layout.size > raytracing::kMaxRecordBytes)
                 complain(text("The record of {} takes {} bytes, and D3D12 allows {}.", state.exports[record.owner].name,
@@ -147,7 +187,7 @@ private:
     std::optional<uint32_t> missIndex_;
     std::optional<uint32_t> callableIndex_;
     std::string dump_;
-    std::string dumpedTable_ = "hit";
+    std::string dumpedTable_;
     bool asStructs_ = false;
     bool asJson_ = false;
 };

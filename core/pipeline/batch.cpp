@@ -2,7 +2,7 @@
 
 #include "core/input/input.h"
 #include "core/pipeline/check.h"
-#include "core/pipeline/checks.h"
+#include "core/pipeline/shader_facts.h"
 #include "core/support/parallel.h"
 
 #include <atomic>
@@ -54,8 +54,9 @@ private:
 using SharedFiles = llvm::StringMap<SharedFile>;
 
 struct Outcome {
-    std::vector<Diagnostic> findings;
+    Verdict verdict;
     std::vector<BadFile> badFiles;
+    std::vector<dxil::Stage> stages;
 };
 
 /// A file that is named twice counts once.
@@ -80,15 +81,6 @@ void loadApplication(const PipelineFiles& pipeline, Settings& settings, Outcome&
         {isStateObject ? pipeline.stateObjectFile : pipeline.localRootSignatureFile, std::move(error)});
 }
 
-std::vector<Diagnostic> checkEachAlone(Shaders shaders, const Settings& settings) {
-    std::vector<Diagnostic> findings;
-    for (const ShaderFacts* facts : shaders)
-        for (const Finding& finding : facts->ownFindings())
-            if (!llvm::is_contained(settings.silencedRules, finding.rule))
-                findings.push_back(diagnose(finding, shaders));
-    return findings;
-}
-
 Outcome checkOne(const PipelineFiles& pipeline, SharedFiles& files) {
     Outcome outcome;
     Settings settings = pipeline.settings;
@@ -104,7 +96,13 @@ Outcome checkOne(const PipelineFiles& pipeline, SharedFiles& files) {
             settings.rootSignatures.push_back({path, file.rootSignature});
         llvm::append_range(shaders, llvm::make_pointer_range(file.shaders));
     }
-    outcome.findings = outcome.badFiles.empty() ? checkPipeline(shaders, settings) : checkEachAlone(shaders, settings);
+    for (const ShaderFacts* facts : shaders)
+        outcome.stages.push_back(facts->shader().stage);
+    for (const BadFile& file : outcome.badFiles)
+        settings.omissions.push_back({"This cannot be used, so the links and bindings of its pipeline were not "
+                                      "checked, and the other shaders only each by itself.",
+                                      {file.path}});
+    outcome.verdict = outcome.badFiles.empty() ? judgePipeline(shaders, settings) : judgeEachAlone(shaders, settings);
     for (const std::string& path : paths)
         files.find(path)->second.release();
     return outcome;
@@ -129,11 +127,16 @@ BatchResult checkFiles(std::span<const PipelineFiles> pipelines) {
     result.checkedFileCount = llvm::count_if(files, [](const auto& file) { return file.second.isRead; });
     llvm::StringMap<size_t> positions;
     llvm::StringSet<> reportedFiles;
+    UncheckedList unchecked;
     for (auto [pipeline, outcome] : llvm::zip(pipelines, outcomes)) {
         for (BadFile& file : outcome.badFiles)
             if (reportedFiles.insert(file.path).second)
                 result.badFiles.push_back(std::move(file));
-        for (Diagnostic& found : outcome.findings) {
+        result.stages.insert(outcome.stages.begin(), outcome.stages.end());
+        for (const Unchecked& item : outcome.verdict.unchecked)
+            if (Unchecked& merged = unchecked.add(item); !pipeline.name.empty())
+                merged.pipelines.insert(pipeline.name);
+        for (Diagnostic& found : outcome.verdict.findings) {
             const auto [position, isNew] = positions.try_emplace(
                 text("{}\n{}\n{}\n{}", found.rule, found.file, found.otherFile, found.message), result.findings.size());
             if (isNew)
@@ -143,6 +146,7 @@ BatchResult checkFiles(std::span<const PipelineFiles> pipelines) {
                 names.push_back(pipeline.name);
         }
     }
+    result.unchecked = std::move(unchecked).take();
     return result;
 }
 

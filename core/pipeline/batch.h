@@ -19,7 +19,9 @@ struct BatchResult {
     size_t pipelineCount = 0;
     size_t checkedFileCount = 0;  ///< of shaders and root signatures
     std::vector<BatchFinding> findings;
+    std::vector<Unchecked> unchecked;  ///< each reason once, with all its files and pipelines
     std::vector<BadFile> badFiles;
+    std::set<dxil::Stage> stages;  ///< of the shaders that were read
 
     size_t count(Severity severity) const;
 };

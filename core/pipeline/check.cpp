@@ -31,21 +31,56 @@ Findings checkLinks(Shaders shaders, const Settings& settings) {
     return findings;
 }
 
-Findings checkBindings(Shaders shaders, const Settings& settings) {
+Findings checkBindings(Shaders shaders, const Settings& settings, UncheckedList& unchecked) {
     Findings findings;
     std::vector<RootSource> given;
     for (const RootSignatureFile& file : settings.rootSignatures)
         if (std::optional<RootSource> source = loadRootSource(file.path, file.bytes, findings))
             given.push_back(std::move(*source));
-    if (given.size() < settings.rootSignatures.size())
-        return findings;
-    if (std::optional<Finding> surplus = checkRootCount(shaders, given)) {
-        findings.push_back(std::move(*surplus));
+    if (given.size() < settings.rootSignatures.size()) {
+        unchecked.add("No binding or subobject was checked, because a root signature cannot be read.");
         return findings;
     }
-    llvm::append_range(findings, checkRootBindings(shaders, settings, given.empty() ? nullptr : &given.front()));
-    llvm::append_range(findings, checkStateObject(shaders, settings, given));
+    if (std::optional<Finding> surplus = checkRootCount(shaders, given)) {
+        findings.push_back(std::move(*surplus));
+        unchecked.add("No binding or subobject was checked, because too many root signatures are given.");
+        return findings;
+    }
+    llvm::append_range(findings,
+                       checkRootBindings(shaders, settings, given.empty() ? nullptr : &given.front(), unchecked));
+    llvm::append_range(findings, checkStateObject(shaders, settings, given, unchecked));
     return findings;
+}
+
+/// Adds what each shader has by itself, and leaves out the silenced rules.
+Verdict conclude(Findings findings, std::vector<Diagnostic> missed, UncheckedList unchecked, Shaders shaders,
+                 const Settings& settings) {
+    for (const ShaderFacts* facts : shaders) {
+        llvm::append_range(findings, facts->ownFindings());
+        noteOwnLimits(facts->shader(), unchecked);
+    }
+    std::vector<Diagnostic> diagnostics;
+    for (Finding& finding : findings)
+        diagnostics.push_back(diagnose(std::move(finding), shaders));
+    std::ranges::move(missed, std::back_inserter(diagnostics));
+
+    for (const std::string& rule : settings.silencedRules) {
+        Unchecked& note = unchecked.add(text("The rule {} is silenced, so its findings are left out.", rule));
+        for (const Finding& found : diagnostics)
+            if (found.rule == rule)
+                note.files.insert(found.file);
+    }
+    std::erase_if(diagnostics,
+                  [&](const Finding& found) { return llvm::is_contained(settings.silencedRules, found.rule); });
+    std::ranges::stable_partition(diagnostics, [](const Finding& found) { return found.severity == Severity::Error; });
+    return {std::move(diagnostics), std::move(unchecked).take()};
+}
+
+UncheckedList omissionsOf(const Settings& settings) {
+    UncheckedList unchecked;
+    for (const Unchecked& omission : settings.omissions)
+        unchecked.add(omission);
+    return unchecked;
 }
 
 /// A dependency on an input matters only if that input can differ between views. One shader alone may be part of any
@@ -74,38 +109,41 @@ Diagnostic diagnose(Finding finding, Shaders shaders) {
     return diagnostic;
 }
 
-std::vector<Diagnostic> checkPipeline(std::span<const dxil::ShaderPtr> shaders, const Settings& settings) {
+Verdict judgePipeline(std::span<const dxil::ShaderPtr> shaders, const Settings& settings) {
     std::deque<ShaderFacts> facts;
     std::vector<const ShaderFacts*> pointers;
     for (const dxil::ShaderPtr& shader : shaders)
         pointers.push_back(&facts.emplace_back(shader));
-    return checkPipeline(pointers, settings);
+    return judgePipeline(pointers, settings);
 }
 
-std::vector<Diagnostic> checkPipeline(std::span<const ShaderFacts* const> shaders, const Settings& settings) {
+Verdict judgePipeline(std::span<const ShaderFacts* const> shaders, const Settings& settings) {
     std::vector<const ShaderFacts*> ordered(shaders.begin(), shaders.end());
     llvm::stable_sort(ordered, [](const ShaderFacts* left, const ShaderFacts* right) {
         return runsBefore(left->shader().stage, right->shader().stage);
     });
 
+    UncheckedList unchecked = omissionsOf(settings);
     Findings findings = checkStageSet(ordered);
-    if (findings.empty())
+    const bool areLinked = findings.empty();
+    if (areLinked)
         findings = checkLinks(ordered, settings);
-    llvm::append_range(findings, checkBindings(ordered, settings));
-    for (const ShaderFacts* facts : ordered)
-        llvm::append_range(findings, facts->ownFindings());
+    llvm::append_range(findings, checkBindings(ordered, settings, unchecked));
+    noteAbsentState(ordered, settings, areLinked, unchecked);
 
-    std::vector<Diagnostic> diagnostics;
-    for (Finding& finding : findings)
-        diagnostics.push_back(diagnose(std::move(finding), ordered));
+    std::vector<Diagnostic> missed;
     if (mayUseViews(ordered, settings))
         for (const ShaderFacts* facts : ordered)
-            llvm::append_range(diagnostics, facts->missedDependencies());
+            llvm::append_range(missed, facts->missedDependencies());
+    return conclude(std::move(findings), std::move(missed), std::move(unchecked), ordered, settings);
+}
 
-    std::erase_if(diagnostics,
-                  [&](const Finding& found) { return llvm::is_contained(settings.silencedRules, found.rule); });
-    std::ranges::stable_partition(diagnostics, [](const Finding& found) { return found.severity == Severity::Error; });
-    return diagnostics;
+Verdict judgeEachAlone(std::span<const ShaderFacts* const> shaders, const Settings& settings) {
+    return conclude({}, {}, omissionsOf(settings), shaders, settings);
+}
+
+std::vector<Diagnostic> checkPipeline(std::span<const dxil::ShaderPtr> shaders, const Settings& settings) {
+    return judgePipeline(shaders, settings).findings;
 }
 
 uint32_t rasterizedStreamOf(std::span<const dxil::Shader* const> stages, const Settings& settings) {

@@ -3,7 +3,7 @@
 #include "core/pipeline/settings.h"
 #include "core/pipeline/shader_facts.h"
 
-// The groups of rules behind checkPipeline, one file each.
+// The groups of rules behind judgePipeline, one file each.
 namespace dxlens::pipeline {
 
 using Findings = std::vector<Finding>;
@@ -13,6 +13,11 @@ Diagnostic diagnose(Finding finding, Shaders shaders);
 
 /// The hashes, and the parts and the ViewID state that are derived from the module.
 Findings checkContainer(const ShaderFacts& facts);
+
+/// What the shader's form, its hash and its needs leave open, whatever its pipeline.
+void noteOwnLimits(const dxil::Shader& shader, UncheckedList& unchecked);
+/// The stages and the fixed-function state that are not given. `areLinked` is whether the stages form a pipeline.
+void noteAbsentState(Shaders shaders, const Settings& settings, bool areLinked, UncheckedList& unchecked);
 
 /// Whether the stages can form one pipeline at all.
 Findings checkStageSet(Shaders shaders);
@@ -30,10 +35,12 @@ std::optional<RootSource> loadRootSource(const std::string& path, Bytes bytes, F
 std::optional<Finding> checkRootCount(Shaders shaders, std::span<const RootSource> given);
 
 /// For the shaders that are no library. Without a `given` root signature, those that they embed count.
-Findings checkRootBindings(Shaders shaders, const Settings& settings, const RootSource* given);
+Findings checkRootBindings(Shaders shaders, const Settings& settings, const RootSource* given,
+                           UncheckedList& unchecked);
 
 /// For the libraries.
-Findings checkStateObject(Shaders shaders, const Settings& settings, std::span<const RootSource> given);
+Findings checkStateObject(Shaders shaders, const Settings& settings, std::span<const RootSource> given,
+                          UncheckedList& unchecked);
 
 /// The storage that the views need, stage by stage.
 Findings checkViewInstancing(Shaders shaders, const Settings& settings);

@@ -17,6 +17,7 @@ using raytracing::StateObject;
 
 constexpr uint32_t kMaxAttributeBytes = 32;
 constexpr uint32_t kTriangleAttributeBytes = 8;
+constexpr uint32_t kSkipTrianglesAndProcedural = 0x300;
 
 auto limitsOf(const ScopedSubobject& config) {
     return std::tie(config.maxPayloadBytes, config.maxAttributeBytes, config.maxRecursionDepth, config.flags);
@@ -39,7 +40,7 @@ struct PlacedCall : RayCall {
 
 class ConfigChecker {
 public:
-    explicit ConfigChecker(const StateObject& state) : state_(state) {
+    ConfigChecker(const StateObject& state, UncheckedList& unchecked) : state_(state), unchecked_(unchecked) {
         for (const dxil::Shader* library : state.libraries)
             calls_.push_back(findRayCalls(*library));
     }
@@ -58,6 +59,7 @@ public:
                 checkSizes(item, *config);
             if (const ScopedSubobject* config = state_.associated(item, Role::PipelineConfig))
                 checkDepth(item, *config);
+            noteWhatIsOpen(item);
         }
         return std::move(findings_);
     }
@@ -91,7 +93,28 @@ private:
         return largest == calls.end() ? std::nullopt : std::optional(*largest);
     }
 
+    void noteWhatIsOpen(const Export& shader) {
+        const std::string file = fileOf(state_, shader.scope);
+        const bool traces = !callsOf(shader, RayCall::Kind::Trace).empty();
+        if (!state_.associated(shader, Role::ShaderConfig))
+            unchecked_.add("The sizes of payloads and attributes were not checked, because no shader config is given.",
+                           file);
+        if (!state_.associated(shader, Role::PipelineConfig))
+            unchecked_.add("The recursion depth was not checked, because no pipeline config is given.", file);
+        else if (traces && shader.entry->stage != Stage::RayGeneration)
+            unchecked_.add("Rays start other rays, and recursion beyond a depth of 2 was not checked.", file);
+        if (traces || shader.entry->stage == Stage::Callable)
+            unchecked_.add("The shader tables are the application's, so the payload of a call was not compared with "
+                           "that of the shaders that it runs.",
+                           file);
+    }
+
     void checkLimits(const ScopedSubobject& config) {
+        if (config.kind == raytracing::SubobjectKind::PipelineConfig1 &&
+            (config.flags & kSkipTrianglesAndProcedural) == kSkipTrianglesAndProcedural)
+            report("config-flags", config,
+                   text("{} skips both triangles and procedural primitives, which exclude each other.", config.name),
+                   "Keep at most one of the two flags.");
         if (config.maxAttributeBytes > kMaxAttributeBytes)
             report("config-limit", config,
                    text("{} allows {} bytes of attributes, but D3D12 has at most {}.", config.name,
@@ -134,7 +157,10 @@ private:
     void checkSize(const Export& shader, const ScopedSubobject& config, RayCall::Kind kind, uint64_t declared) {
         const bool isPayload = kind == RayCall::Kind::Trace;
         const uint32_t limit = isPayload ? config.maxPayloadBytes : config.maxAttributeBytes;
-        const std::optional<PlacedCall> call = largestCall(shader, kind);
+        // With access qualifiers the driver ignores the limit, but the runtime cannot tell, and still holds a
+        // shader's own parameter against it (hlsl-specs issue 592).
+        const bool isQualified = isPayload && hasPayloadQualifiers(*state_.libraries[shader.scope.index]);
+        const std::optional<PlacedCall> call = isQualified ? std::nullopt : largestCall(shader, kind);
         const uint64_t bytes = std::max(declared, call ? call->bytes : 0);
         if (bytes <= limit)
             return;
@@ -144,14 +170,15 @@ private:
                                   text("{} {} {} bytes of {}, but {} allows {}.", shader.name, verb, bytes,
                                        isPayload ? "payload" : "attributes", config.name, limit),
                                   text("Raise {} to {}, or shrink the struct.", member, bytes));
+        if (isQualified)
+            finding.fix += " The runtime asks for this in spite of payload access qualifiers.";
         if (bytes != declared)
             blame(finding, *call);
     }
 
     void checkSizes(const Export& shader, const ScopedSubobject& config) {
         const dxil::EntryPoint& entry = *shader.entry;
-        if (!sizesItsOwnPayloads(*state_.libraries[shader.scope.index]))
-            checkSize(shader, config, RayCall::Kind::Trace, entry.stage == Stage::Callable ? 0 : entry.payloadBytes);
+        checkSize(shader, config, RayCall::Kind::Trace, entry.stage == Stage::Callable ? 0 : entry.payloadBytes);
         checkSize(shader, config, RayCall::Kind::Report, entry.attributeBytes);
     }
 
@@ -200,14 +227,15 @@ private:
     }
 
     const StateObject& state_;
+    UncheckedList& unchecked_;
     std::vector<llvm::DenseMap<ir::FunctionId, std::vector<RayCall>>> calls_;  ///< by library
     Findings findings_;
 };
 
 }  // namespace
 
-Findings checkConfigs(const StateObject& state) {
-    return ConfigChecker(state).run();
+Findings checkConfigs(const StateObject& state, UncheckedList& unchecked) {
+    return ConfigChecker(state, unchecked).run();
 }
 
 }  // namespace dxlens::pipeline

@@ -38,9 +38,12 @@ ConstantReads findConstantReads(const dxil::Shader& shader) {
     for (const dxil::DxOp op : {dxil::DxOp::CBufferLoadLegacy, dxil::DxOp::CBufferLoad})
         for (const ir::ValueId load : dxil::collectCalls(module, op))
             for (const dxil::HandleSource& source :
-                 resolveHandle(shader, module[load].operands[kHandleOperand]).sources)
-                if (source.kind == dxil::HandleSource::Kind::Declared)
-                    llvm::append_range(reads[{module.functionOf(load), source.resource}], readsOf(module, load, op));
+                 resolveHandle(shader, module[load].operands[kHandleOperand]).sources) {
+                const bool isDeclared = source.kind == dxil::HandleSource::Kind::Declared;
+                if (isDeclared || source.kind == dxil::HandleSource::Kind::Unknown)
+                    llvm::append_range(reads[{module.functionOf(load), isDeclared ? source.resource : kUntracedBuffer}],
+                                       readsOf(module, load, op));
+            }
     return reads;
 }
 

@@ -13,7 +13,10 @@ struct ConstantRead {
     uint32_t size = 0;
 };
 
-/// By function and position in Shader::resources.
+/// Stands for a buffer whose handle cannot be followed back to its declaration.
+inline constexpr size_t kUntracedBuffer = ~size_t{0};
+
+/// By function and position in Shader::resources, or kUntracedBuffer.
 using ConstantReads = std::map<std::pair<ir::FunctionId, size_t>, std::vector<ConstantRead>>;
 
 ConstantReads findConstantReads(const dxil::Shader& shader);

@@ -46,7 +46,7 @@ llvm::DenseMap<ir::FunctionId, std::vector<RayCall>> findRayCalls(const dxil::Sh
     return calls;
 }
 
-bool sizesItsOwnPayloads(const dxil::Shader& library) {
+bool hasPayloadQualifiers(const dxil::Shader& library) {
     return library.shaderModel >= dxil::Version{6, 7} &&
            !library.module.metadata.find("dx.dxrPayloadAnnotations").empty();
 }

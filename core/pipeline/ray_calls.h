@@ -16,8 +16,7 @@ struct RayCall {
 /// By function.
 llvm::DenseMap<ir::FunctionId, std::vector<RayCall>> findRayCalls(const dxil::Shader& library);
 
-/// Whether the runtime ignores MaxPayloadSizeInBytes for this library, as it does for payloads with access qualifiers
-/// from shader model 6.7.
-bool sizesItsOwnPayloads(const dxil::Shader& library);
+/// Whether its payloads have access qualifiers that drivers size them by, as from shader model 6.7.
+bool hasPayloadQualifiers(const dxil::Shader& library);
 
 }  // namespace dxlens::pipeline

@@ -20,7 +20,9 @@ std::string titleOf(const Export& item) {
 
 class RecordChecker {
 public:
-    RecordChecker(const StateObject& state, Shaders libraries) : state_(state), libraries_(libraries) {}
+    RecordChecker(const StateObject& state, Shaders libraries, const Settings& settings, UncheckedList& unchecked)
+        : state_(state), libraries_(libraries), isApplicationKnown_(!settings.application.empty()),
+          unchecked_(unchecked) {}
 
     Findings run() && {
         for (const raytracing::Record& record : raytracing::recordsOf(state_)) {
@@ -36,7 +38,16 @@ public:
             if (global)
                 compareGlobals(item, *global);
             checkResources(item, local, global);
+            noteAbsentSubobjects(item, local, global);
         }
+        for (const auto& [place, names] : unbound_)
+            unchecked_.add(text("The binding of {} was not checked: it is left to a {} that is not given.",
+                                listedBriefly({names.begin(), names.end()}), nameOf(place.second)),
+                           state_.libraries[place.first]->path);
+        if (!ungrouped_.empty())
+            unchecked_.add(text("No given hit group has {}, so what the application groups and associates there was "
+                                "not checked.",
+                                listedBriefly(ungrouped_)));
         return std::move(findings_);
     }
 
@@ -125,24 +136,59 @@ private:
                                  .subject = item.name});
     }
 
+    /// The root signature that may yet bind what the given ones lack; nothing if none can.
+    std::optional<Role> absentRoot(const Export& item, const ScopedSubobject* local,
+                                   const ScopedSubobject* global) const {
+        if (!global)
+            return Role::GlobalRootSignature;
+        if (item.awaitsSubobject || (!local && !isApplicationKnown_))
+            return Role::LocalRootSignature;
+        return std::nullopt;
+    }
+
+    /// Files that declare all else that an export needs seldom leave just its local root signature to the application.
+    bool looksComplete(const Export& item) const {
+        return state_.associated(item, Role::GlobalRootSignature) && state_.associated(item, Role::ShaderConfig) &&
+               state_.associated(item, Role::PipelineConfig) && !raytracing::lacksGroup(item) && !item.awaitsSubobject;
+    }
+
+    void noteAbsentSubobjects(const Export& item, const ScopedSubobject* local, const ScopedSubobject* global) {
+        const std::string file = fileOf(state_, item.scope);
+        if (raytracing::lacksGroup(item))
+            ungrouped_.push_back(item.name);
+        if (item.awaitsSubobject)
+            unchecked_.add("An association gives a subobject that no given file defines, so that was not checked.",
+                           file);
+        if (!global && (local || llvm::any_of(llvm::make_pointee_range(state_.libraries), indexesHeaps)))
+            unchecked_.add("The global root signature is not given, so its heap flags and its overlap with local ones "
+                           "were not checked.",
+                           file);
+    }
+
     void checkResources(const Export& item, const ScopedSubobject* local, const ScopedSubobject* global) {
-        if (!local && !global)
-            return;
+        const std::optional<Role> absent = absentRoot(item, local, global);
         std::map<size_t, std::vector<ir::FunctionId>> functions = functionsOf(item);
         for (const raytracing::Feed& feed : raytracing::feedsOf(state_, item)) {
             const ResourceUse use{*libraries_[feed.resource.library], feed.resource.index, titleOf(item),
                                   functions[feed.resource.library]};
             const bool isLocal = feed.local && (feed.local->isWhole() || !feed.global);
-            const bool isUnassigned = use.resource().lowerBound == dxil::Resource::kUnassigned;
-            // The application's global root signature may still bind what the local one lacks.
-            if (!isLocal && !global && !isUnassigned)
+            const bool isUnassigned = (local || global) && use.resource().lowerBound == dxil::Resource::kUnassigned;
+            const bool isOpen = absent && !feed.local && !feed.global && !isUnassigned;
+            if (isOpen)
+                unbound_[{feed.resource.library, *absent}].insert(use.resource().displayName());
+            if (isOpen && !looksComplete(item))
                 continue;
             RootView root = viewOf(isLocal || !global ? *local : *global);
             if (local && global && !feed.local && !feed.global)
                 root.name = text("{} or {}", global->name, local->name);
-            for (Finding& finding : checkResource(use, root, isLocal ? feed.local : feed.global))
+            for (Finding& finding : checkResource(use, root, isLocal ? feed.local : feed.global, unchecked_)) {
+                if (isOpen) {
+                    finding.severity = Severity::Warning;
+                    finding.fix += " If the application adds a local root signature for it, give that one too.";
+                }
                 if (reported_.insert(finding.rule + ' ' + finding.subject + ' ' + root.name + ' ' + finding.fix).second)
                     findings_.push_back(std::move(finding));
+            }
         }
         if (global)
             for (const auto& [library, ids] : functions)
@@ -152,6 +198,11 @@ private:
 
     const StateObject& state_;
     Shaders libraries_;
+    bool isApplicationKnown_;  ///< a state-object file says all that the application declares
+    UncheckedList& unchecked_;
+    /// The resources of each library that are left to each kind of root signature.
+    std::map<std::pair<size_t, Role>, std::set<std::string>> unbound_;
+    std::vector<std::string> ungrouped_;
     Findings findings_;
     const Export* firstWithGlobal_ = nullptr;
     std::set<std::pair<const ScopedSubobject*, const ScopedSubobject*>> comparedPairs_;
@@ -165,8 +216,8 @@ private:
 
 }  // namespace
 
-Findings checkRecords(const StateObject& state, Shaders libraries) {
-    return RecordChecker(state, libraries).run();
+Findings checkRecords(const StateObject& state, Shaders libraries, const Settings& settings, UncheckedList& unchecked) {
+    return RecordChecker(state, libraries, settings, unchecked).run();
 }
 
 }  // namespace dxlens::pipeline

@@ -47,8 +47,6 @@ std::string rangeClause(const dxil::Resource& resource) {
 Finding unbound(const ResourceUse& use, const RootView& root) {
     const dxil::Resource& resource = use.resource();
     std::string fix = text("Add DescriptorTable({}) to the root signature.", rangeClause(resource));
-    if (resource.name == "$Globals")
-        fix = "Global variables that are not static land in $Globals: declare them static const. Or: " + fix;
     for (const RootBinding& binding : container::bindingsOf(root.signature)) {
         container::RegisterRange moved = binding.registers;
         moved.space = resource.space;
@@ -121,7 +119,13 @@ Finding computedIndex(const ResourceUse& use, const RootView& root, ir::ValueId 
     return finding;
 }
 
-Findings checkRootConstants(const ResourceUse& use, const RootView& root, const RootBinding& binding) {
+Findings checkRootConstants(const ResourceUse& use, const RootView& root, const RootBinding& binding,
+                            UncheckedList& unchecked) {
+    for (const ir::FunctionId function : use.functions)
+        if (use.facts.constantReads().contains({function, kUntracedBuffer}))
+            unchecked.add("Some reads of constants cannot be traced to their buffer, so they were not compared with "
+                          "the number of root constants.",
+                          use.facts.shader().path);
     const uint64_t sizeBytes = uint64_t{kConstantBytes} * root.signature.parameters[binding.parameter].constantCount;
     std::vector<ConstantRead> beyond;
     ir::ValueId indexed;
@@ -139,9 +143,21 @@ Findings checkRootConstants(const ResourceUse& use, const RootView& root, const 
     return findings;
 }
 
-}  // namespace
+/// The compiler makes $Globals, so its user knows it only by the variables that landed there, and cannot give it a
+/// register in the source.
+void blameLooseVariables(Finding& finding, const ResourceUse& use) {
+    const std::vector<std::string> variables = use.facts.variablesOf(use.index);
+    const std::string names = variables.empty() ? "global variables" : listedBriefly(variables);
+    finding.message += text(" The compiler makes $Globals of what is declared outside any cbuffer and without "
+                            "`static`: {}.",
+                            names);
+    finding.fix = text("Declare {} `static const` if the source gives the value. If the application does, {}", names,
+                       finding.rule == "resource-unassigned" ? "use a cbuffer that has a register."
+                                                             : "mend the binding. " + finding.fix);
+}
 
-Findings checkResource(const ResourceUse& use, const RootView& root, const std::optional<BindingMatch>& match) {
+Findings checkBinding(const ResourceUse& use, const RootView& root, const std::optional<BindingMatch>& match,
+                      UncheckedList& unchecked) {
     const dxil::Resource& resource = use.resource();
     if (resource.lowerBound == dxil::Resource::kUnassigned || resource.space == dxil::Resource::kUnassigned)
         return {fault("resource-unassigned", use, root,
@@ -162,7 +178,7 @@ Findings checkResource(const ResourceUse& use, const RootView& root, const std::
                        binding.registers.label()),
                   text("An array must lie inside one range: widen it, or give the array {}.", rangeClause(resource)))};
     if (binding.kind == RootBinding::Kind::Constants)
-        return checkRootConstants(use, root, binding);
+        return checkRootConstants(use, root, binding, unchecked);
     const std::string_view obstacle = container::rootDescriptorObstacle(resource.shape);
     if (binding.kind == RootBinding::Kind::Descriptor && !obstacle.empty())
         return {fault("root-descriptor", use, root,
@@ -172,10 +188,25 @@ Findings checkResource(const ResourceUse& use, const RootView& root, const std::
     return {};
 }
 
+}  // namespace
+
+Findings checkResource(const ResourceUse& use, const RootView& root, const std::optional<BindingMatch>& match,
+                       UncheckedList& unchecked) {
+    Findings findings = checkBinding(use, root, match, unchecked);
+    if (use.resource().name == "$Globals")
+        for (Finding& finding : findings)
+            blameLooseVariables(finding, use);
+    return findings;
+}
+
+bool indexesHeaps(const dxil::Shader& shader) {
+    return shader.has(dxil::ShaderFlag::ResourceHeapIndexing) || shader.has(dxil::ShaderFlag::SamplerHeapIndexing);
+}
+
 Findings checkHeapIndexing(const dxil::Shader& shader, llvm::ArrayRef<ir::FunctionId> functions, std::string_view user,
                            const RootView& root) {
     constexpr size_t kIsSamplerOperand = 2;
-    if (!shader.has(dxil::ShaderFlag::ResourceHeapIndexing) && !shader.has(dxil::ShaderFlag::SamplerHeapIndexing))
+    if (!indexesHeaps(shader))
         return {};
     Findings findings;
     uint32_t flags = root.signature.flags;

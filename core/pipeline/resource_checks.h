@@ -23,7 +23,9 @@ struct RootView {
 
 /// `match` is what findBinding gave for the resource.
 Findings checkResource(const ResourceUse& use, const RootView& root,
-                       const std::optional<container::BindingMatch>& match);
+                       const std::optional<container::BindingMatch>& match, UncheckedList& unchecked);
+
+bool indexesHeaps(const dxil::Shader& shader);
 
 /// Whether the root signature lets these functions index the descriptor heaps.
 Findings checkHeapIndexing(const dxil::Shader& shader, llvm::ArrayRef<ir::FunctionId> functions, std::string_view user,

@@ -28,7 +28,8 @@ Findings checkInputLayoutFlag(const Shader& shader, const Settings& settings, co
              .otherFile = root.path}};
 }
 
-Findings checkStage(const ShaderFacts& facts, const Settings& settings, const RootSource& source) {
+Findings checkStage(const ShaderFacts& facts, const Settings& settings, const RootSource& source,
+                    UncheckedList& unchecked) {
     const Shader& shader = facts.shader();
     const std::string user = signature::theShader(shader.stage);
     if (source.signature.isLocal())
@@ -43,11 +44,17 @@ Findings checkStage(const ShaderFacts& facts, const Settings& settings, const Ro
     Findings findings;
     for (size_t index = 0; index < shader.resources.size(); ++index) {
         const auto match = findBinding(source.signature, container::registersOf(shader.resources[index]), shader.stage);
-        llvm::append_range(findings, checkResource({facts, index, user, functions}, root, match));
+        llvm::append_range(findings, checkResource({facts, index, user, functions}, root, match, unchecked));
     }
     llvm::append_range(findings, checkHeapIndexing(shader, functions, user, root));
     llvm::append_range(findings, checkInputLayoutFlag(shader, settings, source));
     return findings;
+}
+
+void noteAbsentRoot(const Shader& shader, UncheckedList& unchecked) {
+    if (!shader.resources.empty() || indexesHeaps(shader))
+        unchecked.add("The bindings were not checked, because no usable root signature is given or embedded.",
+                      shader.path);
 }
 
 /// Stages that embed the same bytes share one source.
@@ -107,13 +114,14 @@ std::optional<Finding> checkRootCount(Shaders shaders, std::span<const RootSourc
                    .otherFile = given.front().path};
 }
 
-Findings checkRootBindings(Shaders shaders, const Settings& settings, const RootSource* given) {
+Findings checkRootBindings(Shaders shaders, const Settings& settings, const RootSource* given,
+                           UncheckedList& unchecked) {
     const Shaders stages(shaders.begin(),
                          llvm::find_if(shaders, [](const ShaderFacts* facts) { return facts->shader().isLibrary(); }));
     Findings findings;
     if (given) {
         for (const ShaderFacts* facts : stages)
-            llvm::append_range(findings, checkStage(*facts, settings, *given));
+            llvm::append_range(findings, checkStage(*facts, settings, *given, unchecked));
         return findings;
     }
 
@@ -127,9 +135,12 @@ Findings checkRootBindings(Shaders shaders, const Settings& settings, const Root
                                             fileName(sources[0].path), fileName(sources[1].path)),
                             .fix = "Embed the same one in every stage, or pass one when the pipeline is created.",
                             .otherFile = sources[0].path});
-    for (const auto [facts, position] : llvm::zip(stages, sourceOfStage))
+    for (const auto [facts, position] : llvm::zip(stages, sourceOfStage)) {
         if (position || sources.size() == 1)
-            llvm::append_range(findings, checkStage(*facts, settings, sources[position.value_or(0)]));
+            llvm::append_range(findings, checkStage(*facts, settings, sources[position.value_or(0)], unchecked));
+        else
+            noteAbsentRoot(facts->shader(), unchecked);
+    }
     return findings;
 }
 

@@ -17,6 +17,7 @@ struct Rule {
     Level level;
     uint32_t messageId;  ///< a D3D12_MESSAGE_ID; 0 if the debug layer has none
     std::string_view summary;
+    std::string_view cure;  ///< in general; a finding has its own fix
 };
 
 std::span<const Rule> allRules();
@@ -29,6 +30,8 @@ Error requireRule(std::string_view name);
 std::string_view nameOf(Rule::Level level);
 /// "660"; "root mismatch" or "bytecode" where the stage decides; or empty.
 std::string messageIdText(const Rule& rule);
+/// The summary, and what D3D12 does about it.
+std::string descriptionOf(const Rule& rule);
 /// For a finding in a shader of that stage; 0 if there is none.
 uint32_t messageIdOf(std::string_view rule, dxil::Stage stage);
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/pipeline/unchecked.h"
 #include "core/raytracing/application_state.h"
 #include "core/signature/input_layout.h"
 
@@ -10,7 +11,7 @@ struct RootSignatureFile {
     ByteBuffer bytes;  ///< serialized, with or without a container
 };
 
-/// What the application says about a pipeline beside its shaders. Whatever is left out is not checked.
+/// What the application says about a pipeline beside its shaders. Whatever is left out is listed as unchecked.
 struct Settings {
     /// One takes the place of any that the shaders embed. Libraries take a global and a local one, as defaults.
     std::vector<RootSignatureFile> rootSignatures;
@@ -19,6 +20,7 @@ struct Settings {
     std::optional<uint32_t> rasterizedStream;  ///< none takes the one that fits the pixel shader best
     raytracing::ApplicationState application;
     std::vector<std::string> silencedRules;
+    std::vector<Unchecked> omissions;  ///< what the caller knows to be missing, such as a file that did not load
 };
 
 }  // namespace dxlens::pipeline

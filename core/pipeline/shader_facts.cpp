@@ -1,6 +1,5 @@
 #include "core/pipeline/shader_facts.h"
 
-#include "core/dxil/constant_buffers.h"
 #include "core/dxil/handles.h"
 #include "core/dxil/signature_access.h"
 #include "core/dxil/source_map.h"
@@ -117,13 +116,27 @@ const ConstantReads& ShaderFacts::constantReads() const {
     return cache_->constantReads.get([&] { return findConstantReads(shader()); });
 }
 
-std::string ShaderFacts::memberAt(size_t resource, uint64_t offset) const {
+const dxil::ConstantBuffer* ShaderFacts::bufferOf(size_t resource) const {
     for (const dxil::ConstantBuffer& buffer :
          cache_->constantBuffers.get([&] { return dxil::constantBuffers(shader()); }))
-        if (buffer.resource == resource && offset < buffer.sizeBytes)
-            if (const dxil::BufferField* field = buffer.fieldAt(static_cast<uint32_t>(offset)))
-                return field->name;
-    return {};
+        if (buffer.resource == resource)
+            return &buffer;
+    return nullptr;
+}
+
+std::vector<std::string> ShaderFacts::variablesOf(size_t resource) const {
+    std::vector<std::string> names;
+    if (const dxil::ConstantBuffer* buffer = bufferOf(resource))
+        for (const dxil::BufferMember& variable : buffer->variables)
+            names.push_back(variable.name);
+    return names;
+}
+
+std::string ShaderFacts::memberAt(size_t resource, uint64_t offset) const {
+    const dxil::ConstantBuffer* buffer = bufferOf(resource);
+    const dxil::BufferField* field =
+        buffer && offset < buffer->sizeBytes ? buffer->fieldAt(static_cast<uint32_t>(offset)) : nullptr;
+    return field ? field->name : std::string();
 }
 
 const dxil::SourceMap& ShaderFacts::sources() const {

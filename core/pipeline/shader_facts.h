@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/container/root_signature.h"
+#include "core/dxil/constant_buffers.h"
 #include "core/pipeline/constant_reads.h"
 #include "core/pipeline/diagnostic.h"
 #include "core/viewid/state.h"
@@ -30,6 +31,8 @@ public:
     const std::vector<Diagnostic>& missedDependencies() const;
     const ConstantReads& constantReads() const;
 
+    /// Those of a constant buffer, in order; none if the shader has lost its reflection.
+    std::vector<std::string> variablesOf(size_t resource) const;
     /// The member of a constant buffer at a byte offset; empty if the shader has lost its reflection.
     std::string memberAt(size_t resource, uint64_t offset) const;
     /// From its own debug information, or from a PDB beside it.
@@ -39,6 +42,8 @@ public:
 
 private:
     struct Cache;
+
+    const dxil::ConstantBuffer* bufferOf(size_t resource) const;
 
     dxil::ShaderPtr shader_;
     std::unique_ptr<Cache> cache_;

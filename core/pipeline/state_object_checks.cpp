@@ -12,7 +12,8 @@ std::string fileOf(const raytracing::StateObject& state, raytracing::Scope scope
     return path.empty() ? state.libraries.front()->path : path;
 }
 
-Findings checkStateObject(Shaders shaders, const Settings& settings, std::span<const RootSource> given) {
+Findings checkStateObject(Shaders shaders, const Settings& settings, std::span<const RootSource> given,
+                          UncheckedList& unchecked) {
     const Shaders libraries(
         llvm::find_if(shaders, [](const ShaderFacts* facts) { return facts->shader().isLibrary(); }), shaders.end());
     if (libraries.empty())
@@ -35,8 +36,12 @@ Findings checkStateObject(Shaders shaders, const Settings& settings, std::span<c
             raytracing::rootSignatureSubobject(fileName(source.path), source.signature, source.signature.isLocal()));
     const std::optional<raytracing::StateObject> state =
         llvm::expectedToStdOptional(raytracing::buildStateObject(pointers, application));
-    if (!state)
+    if (!state) {
+        for (const dxil::Shader* library : pointers)
+            unchecked.add("The bindings, associations and configs were not checked, because subobjects cannot be read.",
+                          library->path);
         return findings;
+    }
 
     for (Finding finding : state->findings) {
         if (finding.file.empty())
@@ -52,8 +57,9 @@ Findings checkStateObject(Shaders shaders, const Settings& settings, std::span<c
             findings.push_back(std::move(finding));
         }
     }
-    llvm::append_range(findings, checkRecords(*state, libraries));
-    llvm::append_range(findings, checkConfigs(*state));
+    llvm::append_range(findings, checkLibraries(*state, settings, unchecked));
+    llvm::append_range(findings, checkRecords(*state, libraries, settings, unchecked));
+    llvm::append_range(findings, checkConfigs(*state, unchecked));
     return findings;
 }
 

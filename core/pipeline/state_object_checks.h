@@ -3,14 +3,18 @@
 #include "core/pipeline/checks.h"
 #include "core/raytracing/state_object.h"
 
-// The two halves of checkStateObject.
+// The parts of checkStateObject.
 namespace dxlens::pipeline {
 
 /// Root signatures against each other, the resources and the record size. `libraries` are those of `state`.
-Findings checkRecords(const raytracing::StateObject& state, Shaders libraries);
+Findings checkRecords(const raytracing::StateObject& state, Shaders libraries, const Settings& settings,
+                      UncheckedList& unchecked);
 
 /// Shader and pipeline configs against each other and the code.
-Findings checkConfigs(const raytracing::StateObject& state);
+Findings checkConfigs(const raytracing::StateObject& state, UncheckedList& unchecked);
+
+/// The functions that libraries need of each other, and what is in them beside ray-tracing shaders.
+Findings checkLibraries(const raytracing::StateObject& state, const Settings& settings, UncheckedList& unchecked);
 
 /// The file that declares something; the first library for what the application declares.
 std::string fileOf(const raytracing::StateObject& state, raytracing::Scope scope);

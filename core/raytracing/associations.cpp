@@ -1,5 +1,6 @@
 #include "core/raytracing/associations.h"
 
+#include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringSet.h>
 #include <map>
 #include <set>
@@ -8,6 +9,7 @@ namespace dxlens::raytracing {
 namespace {
 
 using Choice = std::optional<Association>;
+using Claims = std::span<const Association>;
 
 constexpr Scope kPipeline;
 
@@ -16,6 +18,12 @@ bool defineTheSame(const Subobject& left, const Subobject& right) {
            left.maxPayloadBytes == right.maxPayloadBytes && left.maxAttributeBytes == right.maxAttributeBytes &&
            left.maxRecursionDepth == right.maxRecursionDepth;
 }
+
+/// A shader that passes an association on to its hit group.
+struct Giver {
+    std::string_view shader;
+    Association association;
+};
 
 class Resolver {
 public:
@@ -71,11 +79,30 @@ private:
         addUnresolvedName(state_, association.scope, name, text("Association {} names {}", association.name, name));
     }
 
+    /// Marks the exports that an association would reach if its subobject were known.
+    void markAwaiting(const ScopedSubobject& association) {
+        const auto isNamed = [&](const std::string& name) {
+            return llvm::any_of(association.exports, [&](const std::string& listedName) {
+                return dxil::unmangled(listedName) == dxil::unmangled(name);
+            });
+        };
+        const bool reachesAll = association.scope.kind != Scope::Kind::Library;
+        for (Export& item : state_.exports) {
+            const auto isAwaiting = [&](size_t shader) { return state_.exports[shader].awaitsSubobject; };
+            const bool isReached = association.exports.empty()
+                                       ? reachesAll || item.scope == association.scope
+                                       : isNamed(item.name) || llvm::any_of(item.absentShaders, isNamed);
+            item.awaitsSubobject |= isReached || llvm::any_of(item.shaders, isAwaiting);
+        }
+    }
+
     void readAssociation(size_t index) {
         const ScopedSubobject& association = subobject(index);
         const std::optional<size_t> target = findSubobject(association.scope, association.associated);
-        if (!target)
+        if (!target) {
+            markAwaiting(association);
             return reportUnresolved(association, association.associated);
+        }
         const std::optional<Role> role = roleOf(subobject(*target).kind);
         if (!role) {
             addFinding(state_, association.scope, "association-target", association.name,
@@ -92,8 +119,10 @@ private:
             const std::vector<size_t> named = state_.exportsNamed(name, association.scope);
             for (const size_t item : named)
                 claim(item, {Association::Kind::Explicit, *target, index});
-            if (named.empty() && !functionNames_.contains(name))
-                reportUnresolved(association, name);
+            if (!named.empty() || functionNames_.contains(name))
+                continue;
+            absentClaims_[dxil::unmangled(name)].push_back({Association::Kind::Explicit, *target, index});
+            reportUnresolved(association, name);
         }
     }
 
@@ -120,25 +149,24 @@ private:
     }
 
     /// Among the associations that scopes of one kind declare.
-    Choice explicitChoice(size_t item, Role role, Scope::Kind declaredIn) const {
+    Choice explicitChoice(Claims claims, Role role, Scope::Kind declaredIn) const {
         Choice choice;
-        for (const Association& candidate : claims_[item])
+        for (const Association& candidate : claims)
             if (subobject(*candidate.through).scope.kind == declaredIn &&
                 roleOf(subobject(candidate.subobject).kind) == role)
                 compete(choice, candidate);
         return choice;
     }
 
-    Choice choose(size_t item, Role role, bool takesDefaults) const {
-        const Scope scope = state_.exports[item].scope;
+    Choice choose(Claims claims, Scope scope, Role role, bool takesDefaults) const {
         const Scope includer = scope.kind == Scope::Kind::Library ? includers_[scope.index] : scope;
         const auto chooseIn = [&](Scope declarer) {
-            const Choice named = explicitChoice(item, role, declarer.kind);
+            const Choice named = explicitChoice(claims, role, declarer.kind);
             return named || !takesDefaults ? named : defaultOf(declarer, role);
         };
 
         const Choice fromLibraries =
-            scope == includer ? explicitChoice(item, role, Scope::Kind::Library) : chooseIn(scope);
+            scope == includer ? explicitChoice(claims, role, Scope::Kind::Library) : chooseIn(scope);
         Choice choice = chooseIn(includer);
         if (!choice)
             choice = fromLibraries;
@@ -148,61 +176,76 @@ private:
         // Associations of other state objects replace nothing: they can only fill a gap, agree or conflict.
         const bool isInPipeline = includer == kPipeline;
         if (const Choice outside =
-                explicitChoice(item, role, isInPipeline ? Scope::Kind::Collection : Scope::Kind::Pipeline))
+                explicitChoice(claims, role, isInPipeline ? Scope::Kind::Collection : Scope::Kind::Pipeline))
             compete(choice, *outside);
         return choice || isInPipeline ? choice : chooseIn(kPipeline);
     }
 
-    /// What a group's shaders have. They must agree with one another.
-    Choice inherit(const Export& group, Role role) {
-        const Export* giver = nullptr;
-        for (const size_t index : group.shaders) {
-            const Export& shader = state_.exports[index];
-            if (!shader.association(role))
-                continue;
-            if (!giver)
-                giver = &shader;
-            else if (differ(giver->association(role)->subobject, shader.association(role)->subobject))
-                reportMismatch(group, role, *giver, shader);
-        }
-        if (!giver)
+    /// An association that names a shader of another library holds whether or not we see that library.
+    Choice chooseForAbsent(const std::string& name, size_t group, Role role) {
+        std::vector<Association> claims = absentClaims_.lookup(dxil::unmangled(name));
+        if (llvm::none_of(claims,
+                          [&](const Association& one) { return roleOf(subobject(one.subobject).kind) == role; }))
             return std::nullopt;
-        return Association{Association::Kind::Inherited, giver->association(role)->subobject,
-                           giver->association(role)->through};
+        llvm::append_range(claims, claims_[group]);
+        const Scope scope = state_.exports[group].scope;
+        const Choice choice = choose(claims, scope, role, true);
+        if (choice && choice->rival && reportedAbsent_.insert({name, role}).second)
+            reportRivalry(name, scope, role, *choice);
+        return choice;
+    }
+
+    /// What a group's shaders have. They must agree with one another.
+    Choice inherit(size_t index, Role role) {
+        const Export& group = state_.exports[index];
+        std::vector<Giver> givers;
+        for (const size_t shader : group.shaders)
+            if (const Choice& choice = state_.exports[shader].association(role))
+                givers.push_back({state_.exports[shader].name, *choice});
+        for (const std::string& name : group.absentShaders)
+            if (const Choice choice = chooseForAbsent(name, index, role))
+                givers.push_back({name, *choice});
+        if (givers.empty())
+            return std::nullopt;
+        const Association& first = givers.front().association;
+        for (const Giver& giver : givers)
+            if (differ(first.subobject, giver.association.subobject))
+                reportMismatch(group, role, givers.front(), giver);
+        return Association{Association::Kind::Inherited, first.subobject, first.through};
     }
 
     void resolveExport(size_t index, Role role) {
         Export& item = state_.exports[index];
-        Choice choice = inherit(item, role);
-        const Choice own = choose(index, role, !choice);
+        Choice choice = inherit(index, role);
+        const bool inherits = choice.has_value();
+        const Choice own = choose(claims_[index], item.scope, role, !inherits);
         if (!choice || (own && !differ(own->subobject, choice->subobject)))
             choice = own;
         item.associations[static_cast<size_t>(role)] = choice;
         // A group's conflicts are its shaders' too, and are reported there.
-        if (choice && choice->rival && item.shaders.empty())
-            reportRivalry(item, role, *choice);
+        if (choice && choice->rival && item.shaders.empty() && !inherits)
+            reportRivalry(item.name, item.scope, role, *choice);
     }
 
-    void reportMismatch(const Export& group, Role role, const Export& first, const Export& second) {
+    void reportMismatch(const Export& group, Role role, const Giver& first, const Giver& second) {
         addFinding(state_, group.scope, "hit-group-mismatch", group.name,
                    text("The shaders of hit group {} must share one {}, but {} has {} and {} has {}.", group.name,
-                        nameOf(role), first.name, state_.associated(first, role)->name, second.name,
-                        state_.associated(second, role)->name),
+                        nameOf(role), first.shader, subobject(first.association.subobject).name, second.shader,
+                        subobject(second.association.subobject).name),
                    text("Associate one {} with {} itself.", nameOf(role), group.name));
     }
 
-    void reportRivalry(const Export& item, Role role, const Association& choice) {
+    void reportRivalry(const std::string& name, Scope scope, Role role, const Association& choice) {
         const std::string& first = subobject(choice.subobject).name;
         const std::string& second = subobject(*choice.rival).name;
         const Choice scopeDefault = defaultOf(subobject(choice.through.value_or(choice.subobject)).scope, role);
         if (choice.kind == Association::Kind::Explicit || !scopeDefault || scopeDefault->rival != choice.rival)
-            addFinding(
-                state_, item.scope, "association-conflict", item.name,
-                text("{} is associated with two different {}s, {} and {}.", item.name, nameOf(role), first, second),
-                "Remove one of the associations, or make the two definitions equal.");
+            addFinding(state_, scope, "association-conflict", name,
+                       text("{} is associated with two different {}s, {} and {}.", name, nameOf(role), first, second),
+                       "Remove one of the associations, or make the two definitions equal.");
         else if (reportedDefaults_.insert(choice.subobject).second)
-            addFinding(state_, item.scope, "association-ambiguous", item.name,
-                       text("{} has two default {}s, {} and {}.", item.name, nameOf(role), first, second),
+            addFinding(state_, scope, "association-ambiguous", name,
+                       text("{} has two default {}s, {} and {}.", name, nameOf(role), first, second),
                        "Associate each of them explicitly with the exports that it is meant for.");
     }
 
@@ -213,6 +256,8 @@ private:
     llvm::StringMap<size_t> allNames_;
     llvm::StringSet<> functionNames_;
     std::map<std::pair<Scope, Role>, Choice> defaults_;
+    llvm::StringMap<std::vector<Association>> absentClaims_;  ///< on names that no library defines
+    std::set<std::pair<std::string, Role>> reportedAbsent_;
     std::set<size_t> claimed_;
     std::set<size_t> reportedDefaults_;
 };

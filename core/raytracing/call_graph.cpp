@@ -12,11 +12,6 @@ namespace {
 
 using Nodes = std::vector<CallGraph::Node>;
 
-bool isIntrinsic(const ir::Module& module, ir::FunctionId function) {
-    const std::string_view name = module.nameOf(function);
-    return !module[function].isDefined() && (name.starts_with("dx.") || name.starts_with("llvm."));
-}
-
 void addGlobalUsers(Nodes& nodes, const ir::Module& module, ir::ValueId global, size_t resource) {
     llvm::SmallVector<ir::ValueId, 8> pointers = {global};
     while (!pointers.empty()) {
@@ -71,6 +66,11 @@ void addCalls(CallGraph::Node& node, const StateObject& state, FunctionRef calle
 }
 
 }  // namespace
+
+bool isIntrinsic(const ir::Module& module, ir::FunctionId function) {
+    const std::string_view name = module.nameOf(function);
+    return !module[function].isDefined() && (name.starts_with("dx.") || name.starts_with("llvm."));
+}
 
 CallGraph::CallGraph(const StateObject& state) : nodes_(state.libraries.size()) {
     for (size_t index = 0; index < nodes_.size(); ++index) {

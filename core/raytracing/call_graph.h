@@ -4,6 +4,9 @@
 
 namespace dxlens::raytracing {
 
+/// Whether it is one of the operations that DXIL and LLVM declare, and no library defines.
+bool isIntrinsic(const ir::Module& module, ir::FunctionId function);
+
 /// What each function of a state object calls and uses, worked out once however many shaders share it.
 class CallGraph {
 public:

@@ -108,7 +108,14 @@ Explanation explainRecord(const StateObject& state, const Export& item, const Re
         why.facts.push_back({kindOf(state.exports[shader]), state.exports[shader].name});
     for (const size_t group : item.groups)
         why.facts.push_back({"In hit group", state.exports[group].name});
+    for (const std::string& shader : item.absentShaders)
+        why.facts.push_back({"Shader of another library", shader});
     why.reasons.push_back(howAssociated(state, item, Role::LocalRootSignature));
+    if (std::string doubt = doubtAboutRecord(state, item); !doubt.empty())
+        why.reasons.push_back(std::move(doubt));
+    if (lacksGroup(item))
+        why.reasons.emplace_back("It is in no hit group, so it has no identifier. This is the record of a group that "
+                                 "the application would make of it.");
     why.reasons.push_back(text("The record is a {}-byte shader identifier and {}. Strides are multiples of {}, so {} "
                                "need a stride of {}.",
                                layout.identifierBytes, counted(layout.fields.size(), "argument"), kRecordAlignment,
@@ -191,9 +198,11 @@ Explanation explainFeed(const StateObject& state, const Export& item, const Reco
         why.reasons.emplace_back("The local and the global root signature must not share a register.");
     if (!feed.local && !feed.global)
         why.reasons.emplace_back(
-            state.globalRootSignature(item)
-                ? "Neither root signature has its register, so D3D12 refuses the state object."
-                : "No local root signature has its register, so the application's global one must.");
+            !state.globalRootSignature(item)
+                ? "No local root signature has its register, so the application's global one must."
+            : !state.localRootSignature(item)
+                ? "The global root signature lacks its register, so the application must add a local one that has it."
+                : "Neither root signature has its register, so D3D12 refuses the state object.");
     return why;
 }
 

@@ -105,6 +105,29 @@ std::vector<std::string> namesFedBy(const StateObject& state, std::span<const Fe
     return names;
 }
 
+std::string doubtAboutRecord(const StateObject& state, const Export& item) {
+    const std::optional<Association>& local = item.association(Role::LocalRootSignature);
+    const bool isSettled =
+        local && (local->kind == Association::Kind::Explicit || local->kind == Association::Kind::Inherited ||
+                  state.subobjects[local->through.value_or(local->subobject)].scope.kind != Scope::Kind::Library);
+    if (isSettled)
+        return {};
+    if (!item.absentShaders.empty())
+        return text("The record of {} is not certain: no given library defines {}, which may bring a local root "
+                    "signature.",
+                    item.name, listed(item.absentShaders));
+    if (item.awaitsSubobject)
+        return text("The record of {} is not certain: an association gives it a subobject that no given file defines.",
+                    item.name);
+    if (local || !state.globalRootSignature(item))
+        return {};
+    for (const Feed& feed : feedsOf(state, item))
+        if (!feed.global && state.resource(feed.resource).lowerBound != dxil::Resource::kUnassigned)
+            return text("The record of {} is not certain: only a local root signature that is not given can bind {}.",
+                        item.name, state.resource(feed.resource).displayName());
+    return {};
+}
+
 std::string_view nameOf(BoundBy source) {
     constexpr std::array<std::string_view, 5> kNames = {"", "local", "static", "global", "mixed"};
     return kNames[static_cast<size_t>(source)];

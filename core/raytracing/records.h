@@ -69,6 +69,9 @@ std::vector<Feed> feedsOf(const StateObject& state, const Export& item);
 /// The resources among `feeds` that a local root parameter binds.
 std::vector<std::string> namesFedBy(const StateObject& state, std::span<const Feed> feeds, size_t parameter);
 
+/// Why the record that D3D12 wants may not be the one that the given files make; empty if nothing suggests so.
+std::string doubtAboutRecord(const StateObject& state, const Export& item);
+
 /// The root signature that gives a resource. Static is a static sampler of either; Mixed means that shaders differ.
 enum class BoundBy : uint8_t { Unknown, Local, Static, Global, Mixed };
 /// "local", "static", "global", "mixed"; empty for Unknown.

@@ -31,6 +31,12 @@ Expected<Entries> entriesOf(const StateObject& state, std::span<const Record> re
         entries.emplace_back(index);
     }
     if (order.empty()) {
+        // Only a hit group has an identifier. Where the application makes them all, closest-hit shaders stand in.
+        const bool hasGroups = std::ranges::any_of(state.exports, &Export::isHitGroup);
+        std::erase_if(entries, [&](std::optional<size_t> entry) {
+            const Export& item = state.exports[records[*entry].owner];
+            return lacksGroup(item) && (hasGroups || item.entry->stage != dxil::Stage::ClosestHit);
+        });
         // The compiler sorts entry points by name; the order of the source is the better guess at the application's.
         std::ranges::stable_sort(entries, {}, [&](std::optional<size_t> entry) {
             const Export& item = state.exports[records[*entry].owner];
@@ -127,6 +133,28 @@ Expected<ShaderTables> layOutTables(const StateObject& state, const TableOptions
         result.wastedBytes += table.gapBefore + table.wastedBytes();
     }
     return result;
+}
+
+std::vector<std::string> doubtsAbout(const StateObject& state, const ShaderTables& tables) {
+    const Entries& hits = tables[TableKind::HitGroup].entries;
+    const std::set<std::optional<size_t>> placed(hits.begin(), hits.end());
+    std::vector<std::string> doubts;
+    std::vector<std::string> standIns;
+    std::vector<std::string> leftOut;
+    for (size_t index = 0; index < tables.records.size(); ++index) {
+        const Export& item = state.exports[tables.records[index].owner];
+        if (lacksGroup(item))
+            (placed.contains(index) ? standIns : leftOut).push_back(item.name);
+        if (std::string doubt = doubtAboutRecord(state, item); !doubt.empty())
+            doubts.push_back(std::move(doubt));
+    }
+    if (!standIns.empty())
+        doubts.push_back(
+            text("No given hit group has {}, so the hit table assumes a group of its own for each.", listed(standIns)));
+    if (!leftOut.empty())
+        doubts.push_back(
+            text("The hit table has no record for {}: a shader in no hit group has no identifier.", listed(leftOut)));
+    return doubts;
 }
 
 std::string_view entryName(const StateObject& state, const ShaderTables& tables, std::optional<size_t> entry) {

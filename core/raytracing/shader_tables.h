@@ -10,7 +10,7 @@ inline constexpr std::string_view kNullRecordName = "null";
 
 /// What the application decides about one table.
 struct TableChoices {
-    std::vector<std::string> order;  ///< exports, which may repeat; empty for each of the table's exports once
+    std::vector<std::string> order;  ///< exports, which may repeat; empty for each export that has an identifier, once
     std::optional<uint32_t> stride;  ///< the smallest legal one if not given
     friend bool operator==(const TableChoices&, const TableChoices&) = default;
 };
@@ -49,6 +49,9 @@ struct ShaderTables {
 
 /// Raygen, miss, hit and callable tables one after another. Fails on an unknown export or an illegal stride.
 Expected<ShaderTables> layOutTables(const StateObject& state, const TableOptions& options = {});
+
+/// What the layout had to assume or leave out, as sentences.
+std::vector<std::string> doubtsAbout(const StateObject& state, const ShaderTables& tables);
 
 /// The export's name, or kNullRecordName.
 std::string_view entryName(const StateObject& state, const ShaderTables& tables, std::optional<size_t> entry);

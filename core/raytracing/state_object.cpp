@@ -63,8 +63,10 @@ void addToGroup(StateObject& state, size_t groupIndex, const std::string& name, 
         return;
     Export& group = state.exports[groupIndex];
     const std::vector<size_t> found = state.exportsNamed(name, group.scope);
-    if (found.empty())
+    if (found.empty()) {
+        group.absentShaders.push_back(name);
         return addUnresolvedName(state, group.scope, name, text("Hit group {} names the shader {}", group.name, name));
+    }
     Export& shader = state.exports[found.front()];
     if (shader.isHitGroup() || shader.entry->stage != place) {
         addFinding(state, group.scope, "hit-group-shader", name,
@@ -133,6 +135,11 @@ std::optional<Role> roleOf(SubobjectKind kind) {
 
 std::string kindOf(const Export& item) {
     return item.isHitGroup() ? "hit group" : text("{} shader", dxil::nameOf(item.entry->stage));
+}
+
+bool lacksGroup(const Export& item) {
+    constexpr std::array kGrouped = {Stage::ClosestHit, Stage::AnyHit, Stage::Intersection};
+    return !item.isHitGroup() && item.groups.empty() && llvm::is_contained(kGrouped, item.entry->stage);
 }
 
 const Export* StateObject::findExport(std::string_view name) const {

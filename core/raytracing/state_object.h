@@ -36,7 +36,7 @@ struct Association {
         Explicit,   ///< `through` names the export, or a hit group that has it
         EmptyList,  ///< `through` names no export, which makes it a default
         Unclaimed,  ///< no association of its scope names the subobject, which makes it a default
-        Inherited,  ///< a hit group has it from its shaders
+        Inherited,  ///< a hit group has it from its shaders, even from absent ones
     };
     Kind kind = Kind::Explicit;
     size_t subobject = 0;
@@ -68,6 +68,8 @@ struct Export {
     std::vector<FunctionRef> functions;       ///< that a shader runs, in any library; its own comes first
     std::vector<ResourceRef> resources;       ///< that those functions or a group's shaders use, ascending
     std::array<std::optional<Association>, kRoleCount> associations;
+    std::vector<std::string> absentShaders;  ///< those of a group that no given library defines
+    bool awaitsSubobject = false;            ///< an association gives it one that no given file defines
 
     bool isHitGroup() const { return entry == nullptr; }
     const std::optional<Association>& association(Role role) const { return associations[static_cast<size_t>(role)]; }
@@ -75,6 +77,8 @@ struct Export {
 
 /// "hit group" or "miss shader".
 std::string kindOf(const Export& item);
+/// Whether it is a hit or intersection shader in no group. D3D12 gives such a shader no identifier.
+bool lacksGroup(const Export& item);
 
 /// One or more libraries and what the application adds, with every association resolved. It points into the
 /// libraries, which must outlive it.

@@ -5,9 +5,6 @@
 #include "core/report/plain_text.h"
 #include "core/viewid/names.h"
 
-#include <llvm/ADT/STLExtras.h>
-#include <llvm/ADT/StringExtras.h>
-#include <llvm/Support/Path.h>
 #include <nlohmann/json.hpp>
 
 namespace dxlens::report {
@@ -18,21 +15,13 @@ using pipeline::BatchFinding;
 using pipeline::BatchResult;
 using viewid::TraceStep;
 
-std::string_view nameOf(Severity severity) {
-    return severity == Severity::Error ? "error" : "warning";
-}
-
 std::string placeText(const SourceLine& source) {
     return source ? text("{}:{}:{}", source.file, source.line, source.column) : "";
 }
 
 std::string pipelinesText(std::vector<std::string> names) {
     constexpr size_t kMostNames = 4;
-    if (const size_t count = names.size(); count > kMostNames) {
-        names.resize(kMostNames - 1);
-        names.push_back(text("{} more", count - names.size()));
-    }
-    return listed(names);
+    return pipeline::listedBriefly(std::move(names), kMostNames);
 }
 
 std::string findingText(const BatchFinding& finding) {
@@ -87,93 +76,47 @@ Json findingJson(const BatchFinding& finding) {
     return json;
 }
 
-/// The path may have been recorded on another system.
-std::string uriOf(const std::string& path) {
-    using llvm::sys::path::Style;
-    const std::string slashed = llvm::sys::path::convert_to_slash(path, Style::windows);
-    const bool hasDrive = llvm::sys::path::is_absolute(slashed, Style::windows) && !slashed.starts_with('/');
-    std::string uri = hasDrive ? "file:///" : slashed.starts_with('/') ? "file://" : "";
-    for (const char character : slashed) {
-        if (llvm::isAlnum(character) || llvm::StringRef(hasDrive ? "/-._~:" : "/-._~").contains(character))
-            uri += character;
-        else
-            uri += text("%{:02X}", static_cast<uint8_t>(character));
-    }
-    return uri;
-}
-
-Json sarifText(std::string_view sentences) {
-    return {{"text", sentences}};
-}
-
-Json sarifLocation(const std::string& shaderPath, const SourceLine& source = {}) {
-    Json place;
-    place["artifactLocation"]["uri"] = uriOf(source ? source.file : shaderPath);
-    if (source)
-        place["region"]["startLine"] = source.line;
-    if (source && source.column != 0)
-        place["region"]["startColumn"] = source.column;
-    return {{"physicalLocation", std::move(place)}};
-}
-
-Json sarifResult(const BatchFinding& finding) {
-    Json result = {{"ruleId", finding.rule},
-                   {"level", nameOf(finding.severity)},
-                   {"message", sarifText(text("{} {}", finding.message, finding.fix))},
-                   {"locations", Json::array({sarifLocation(finding.file, finding.source)})}};
-    result["analysisTarget"]["uri"] = uriOf(finding.file);
-    if (!finding.otherFile.empty() && finding.otherFile != finding.file)
-        result["relatedLocations"].push_back(sarifLocation(finding.otherFile));
-    for (const TraceStep& step : finding.trace) {
-        Json location = sarifLocation(finding.file, step.source);
-        location["message"] = sarifText(text("{}: {}", nameOf(step.link), step.text));
-        result["codeFlows"][0]["threadFlows"][0]["locations"].push_back({{"location", std::move(location)}});
-    }
-    if (finding.messageId != 0)
-        result["properties"]["d3d12MessageId"] = finding.messageId;
-    if (!finding.pipelines.empty())
-        result["properties"]["pipelines"] = finding.pipelines;
-    return result;
+std::string uncheckedText(const pipeline::Unchecked& item) {
+    std::vector<Row> notes;
+    if (!item.pipelines.empty())
+        notes.push_back({"in:", pipelinesText({item.pipelines.begin(), item.pipelines.end()})});
+    return text("not checked: {}\n{}", item.sentence(), table(notes));
 }
 
 }  // namespace
+
+std::string_view nameOf(Severity severity) {
+    return severity == Severity::Error ? "error" : "warning";
+}
 
 std::string findingsText(const BatchResult& result) {
     std::string lines;
     for (const BatchFinding& finding : result.findings)
         lines += findingText(finding);
-    return lines + text("{} and {} in {} of {}.\n", counted(result.count(Severity::Error), "error"),
-                        counted(result.count(Severity::Warning), "warning"), counted(result.pipelineCount, "pipeline"),
-                        counted(result.checkedFileCount, "file"));
+    for (const pipeline::Unchecked& item : result.unchecked)
+        lines += uncheckedText(item);
+    return lines +
+           text("{} and {} in {} of {}{}.\n", counted(result.count(Severity::Error), "error"),
+                counted(result.count(Severity::Warning), "warning"), counted(result.pipelineCount, "pipeline"),
+                counted(result.checkedFileCount, "file"),
+                result.unchecked.empty() ? "" : text("; {} not checked", counted(result.unchecked.size(), "thing")));
 }
 
 std::string findingsJson(const BatchResult& result) {
     Json json = {{"findings", Json::array()},
+                 {"unchecked", Json::array()},
+                 {"unchecked_details", Json::array()},
                  {"errors", result.count(Severity::Error)},
                  {"warnings", result.count(Severity::Warning)},
                  {"pipelines", result.pipelineCount}};
     for (const BatchFinding& finding : result.findings)
         json["findings"].push_back(findingJson(finding));
+    for (const pipeline::Unchecked& item : result.unchecked) {
+        json["unchecked"].push_back(item.sentence());
+        json["unchecked_details"].push_back(
+            {{"reason", item.reason}, {"files", item.files}, {"pipelines", item.pipelines}});
+    }
     return toLine(json);
-}
-
-std::string findingsSarif(const BatchResult& result) {
-    Json run;
-    run["tool"]["driver"]["name"] = "dxlens";
-    for (const pipeline::Rule& rule : pipeline::allRules())
-        run["tool"]["driver"]["rules"].push_back({{"id", rule.name}, {"shortDescription", sarifText(rule.summary)}});
-    run["invocations"][0]["executionSuccessful"] = result.badFiles.empty();
-    for (const pipeline::BadFile& file : result.badFiles)
-        run["invocations"][0]["toolExecutionNotifications"].push_back(
-            {{"level", "error"},
-             {"message", sarifText(file.error)},
-             {"locations", Json::array({sarifLocation(file.path)})}});
-    run["results"] = Json::array();
-    for (const BatchFinding& finding : result.findings)
-        run["results"].push_back(sarifResult(finding));
-    return toLine({{"$schema", "https://json.schemastore.org/sarif-2.1.0.json"},
-                   {"version", "2.1.0"},
-                   {"runs", Json::array({std::move(run)})}});
 }
 
 std::string rulesText() {

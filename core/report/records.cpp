@@ -5,8 +5,10 @@
 #include "core/report/json_builders.h"
 #include "core/report/plain_text.h"
 
+#include <algorithm>
 #include <llvm/ADT/StringExtras.h>
 #include <map>
+#include <set>
 
 namespace dxlens::report {
 namespace {
@@ -78,6 +80,7 @@ ArgumentsJson argumentsJson(const StateObject& state, const Record& record) {
 Json recordJson(const StateObject& state, const Record& record, const ArgumentsJson& arguments) {
     const Export& item = state.exports[record.owner];
     const auto exportName = [&](size_t shader) { return state.exports[shader].name; };
+    const std::string doubt = raytracing::doubtAboutRecord(state, item);
     return jsonObject({{"export", item.name},
                        {"table", raytracing::nameOf(record.table)},
                        {"size", record.layout.size},
@@ -86,6 +89,8 @@ Json recordJson(const StateObject& state, const Record& record, const ArgumentsJ
                        {"global_root_signature", associatedName(state, item, Role::GlobalRootSignature)},
                        {"parameters", arguments.parameters},
                        {"shaders", jsonArray(item.shaders, exportName), !item.shaders.empty()},
+                       {"absent_shaders", item.absentShaders, !item.absentShaders.empty()},
+                       {"unchecked", doubt, !doubt.empty()},
                        {"better_order", arguments.betterOrder, !arguments.betterOrder.is_null()}});
 }
 
@@ -139,6 +144,21 @@ Json rootSignatureJson(const RootSignature& signature) {
             {"text", container::toHlsl(signature)}};
 }
 
+std::vector<Record> listedRecords(const StateObject& state, const raytracing::ShaderTables* tables) {
+    std::vector<Record> records = tables ? tables->records : raytracing::recordsOf(state);
+    if (std::ranges::none_of(state.exports, &Export::isHitGroup))
+        return records;
+    std::set<size_t> placed;
+    if (tables)
+        for (const std::optional<size_t> entry : (*tables)[raytracing::TableKind::HitGroup].entries)
+            if (entry)
+                placed.insert(records[*entry].owner);
+    std::erase_if(records, [&](const Record& record) {
+        return raytracing::lacksGroup(state.exports[record.owner]) && !placed.contains(record.owner);
+    });
+    return records;
+}
+
 Json recordsJson(const StateObject& state, std::span<const Record> records) {
     // The hit groups of a large library are mostly alike.
     std::map<std::pair<const RootSignature*, std::vector<raytracing::ResourceRef>>, ArgumentsJson> arguments;
@@ -160,7 +180,9 @@ std::string recordText(const StateObject& state, const Record& record) {
                               counted(layout.size, "byte"), layout.stride);
     if (const raytracing::Subobject* signature = state.associated(item, Role::LocalRootSignature))
         result += ", from " + signature->name;
-    result += "\n";
+    result += raytracing::lacksGroup(item) ? ", in no hit group\n" : "\n";
+    if (const std::string doubt = raytracing::doubtAboutRecord(state, item); !doubt.empty())
+        result += text("    {}\n", doubt);
     if (parameters.empty())
         return result;
 
@@ -193,7 +215,7 @@ Error addRecords(Json& json, const dxil::Shader& shader, const LibraryInputs& in
     if (!state.subobjects.empty())
         json["subobjects"] = jsonArray(state.subobjects, subobjectJson);
     if (!state.exports.empty())
-        json["records"] = recordsJson(state, raytracing::recordsOf(state));
+        json["records"] = recordsJson(state, listedRecords(state));
     return Error::success();
 }
 
@@ -211,7 +233,7 @@ Expected<std::string> recordsText(const dxil::Shader& shader, const LibraryInput
         result += indented(raytracing::toHlsl(subobject));
     if (!state.exports.empty())
         result += result.empty() ? "Shader records\n" : "\nShader records\n";
-    for (const Record& record : raytracing::recordsOf(state))
+    for (const Record& record : listedRecords(state))
         result += recordText(state, record);
     if (state.subobjects.empty() && !state.exports.empty())
         result += "  The library has no subobjects; give --local-root-signature or --state-object for its arguments.\n";

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/raytracing/records.h"
+#include "core/raytracing/shader_tables.h"
 #include "core/report/sections.h"
 
 // What the reports on records, stack frames and shader tables share.
@@ -11,6 +11,10 @@ Expected<raytracing::StateObject> stateObjectOf(const dxil::Shader& library, con
 
 /// The keys "version", "flags" and "text".
 Json rootSignatureJson(const container::RootSignature& signature);
+
+/// Without those of shaders in no hit group, unless a table holds them or there are no groups at all.
+std::vector<raytracing::Record> listedRecords(const raytracing::StateObject& state,
+                                              const raytracing::ShaderTables* tables = nullptr);
 
 Json recordsJson(const raytracing::StateObject& state, std::span<const raytracing::Record> records);
 std::string recordText(const raytracing::StateObject& state, const raytracing::Record& record);

@@ -126,7 +126,8 @@ Json shaderTablesJson(const StateObject& state, const TablesReport& report) {
     Json json = {{"size", tables.size},
                  {"wasted_bytes", tables.wastedBytes},
                  {"tables", Json::object()},
-                 {"records", recordsJson(state, tables.records)},
+                 {"records", recordsJson(state, listedRecords(state, &tables))},
+                 {"unchecked", doubtsAbout(state, tables)},
                  {"calls", Json::array()}};
     for (const ShaderTable& table : tables.tables)
         json["tables"][nameOf(table.kind)] = tableJson(state, tables, table);
@@ -151,7 +152,7 @@ std::string shaderTablesText(const StateObject& state, const TablesReport& repor
         return result;
 
     result += "\nRecords\n";
-    for (const Record& record : tables.records)
+    for (const Record& record : listedRecords(state, &tables))
         result += recordText(state, record);
     if (!report.callSites.empty())
         result += "\nCalls, at geometry 0 of an instance that contributes 0\n";

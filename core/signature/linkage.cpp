@@ -35,13 +35,19 @@ std::string rowTypeOf(const WireEnd& end, const Shader& shader) {
     return rowTypeName(end.in(shader.entry()), shader.has(dxil::ShaderFlag::NativeLowPrecision));
 }
 
-Finding missingOutput(const Shader& producer, const Shader& consumer, const Link& link, const std::string& name) {
+Finding missingOutput(const Shader& producer, const Shader& consumer, const Link& link, const Wire& wire) {
+    const std::string name = nameOf(wire, consumer.entry());
     const std::string writer = theShader(producer.stage);
+    const bool isPrimitiveId = wire.to.in(consumer.entry()).kind == dxil::SemanticKind::PrimitiveID;
     const std::string stream = producer.stage == Stage::Geometry ? text(" in stream {}", link.stream) : "";
-    return linkError(
+    Finding finding = linkError(
         producer, consumer, "link-missing",
         text("{} is an input of {}, but {} has no such output{}.", name, theShader(consumer.stage), writer, stream),
-        text("Add {} to the outputs of {}, or remove the input.", name, writer));
+        text("Add {} to the {}outputs of {}, or remove the input.", name,
+             isPrimitiveId && producer.stage == Stage::Mesh ? "primitive " : "", writer));
+    if (isPrimitiveId)
+        finding.message += text(" After a {} shader, the hardware does not generate it.", dxil::nameOf(producer.stage));
+    return finding;
 }
 
 Finding misplacedInput(const Shader& producer, const Shader& consumer, const Link& link, const Wire& wire) {
@@ -91,6 +97,9 @@ Finding differentDeclarations(const Shader& producer, const Shader& consumer, co
         return differs("link-precision", asOutput, asInput,
                        "Compile both stages with -enable-16bit-types, or both without it.");
     case WireState::TooWide: return differs("link-mask", asOutput, asInput, sameType);
+    case WireState::TooNarrow:
+        return differs("link-mask", asOutput, asInput,
+                       sameType + " After a mesh shader, an input may not be narrower.");
     default: return differs("link-type", asOutput, asInput, sameType);
     }
 }
@@ -181,7 +190,7 @@ std::optional<Finding> checkWire(const Shader& producer, const Shader& consumer,
         return std::nullopt;
     Finding finding;
     if (wire.state == WireState::Missing)
-        finding = missingOutput(producer, consumer, link, nameOf(wire, consumer.entry()));
+        finding = missingOutput(producer, consumer, link, wire);
     else if (isMisplaced(wire.state))
         finding = misplacedInput(producer, consumer, link, wire);
     else if (wire.state == WireState::Unwritten || wire.state == WireState::PartlyWritten)

@@ -26,7 +26,10 @@ ComponentType linkedType(ComponentType type) {
     }
 }
 
-bool canBeSupplied(const SignatureElement& input, Point point) {
+bool canBeSupplied(const SignatureElement& input, Point point, Stage producer) {
+    // These stages make primitives of their own, which the hardware does not number.
+    if (input.kind == dxil::SemanticKind::PrimitiveID && (producer == Stage::Geometry || producer == Stage::Mesh))
+        return false;
     // A pixel shader gets the rate that the rasterizer chose, whether or not a stage asked for one.
     if (input.kind == dxil::SemanticKind::ShadingRate)
         return point == Point::PSIn;
@@ -108,7 +111,9 @@ private:
             return {.to = to, .state = WireState::Supplied};
         const auto found = outputs.find(keyOf(input, to.row));
         if (found == outputs.end())
-            return {.to = to, .state = canBeSupplied(input, point) ? WireState::Supplied : WireState::Missing};
+            return {.to = to,
+                    .state =
+                        canBeSupplied(input, point, producer_.entry.stage) ? WireState::Supplied : WireState::Missing};
         Wire wire{.from = found->second, .to = to};
         wire.unwrittenColumns = consumer_.useOf(to).read & ~producer_.useOf(*wire.from).written;
         wire.state = stateOf(wire, isByName);
@@ -127,6 +132,8 @@ private:
             return WireState::OtherPrecision;
         if (input.cols > output.cols)
             return WireState::TooWide;
+        if (isByName && input.cols < output.cols)
+            return WireState::TooNarrow;
         if (wire.unwrittenColumns != 0 && wire.unwrittenColumns == consumer_.useOf(wire.to).read)
             return WireState::Unwritten;
         if (!isByName && output.startRow + wire.from->row != input.startRow + wire.to.row)

@@ -37,6 +37,7 @@ enum class WireState : uint8_t {
     OtherType,
     OtherPrecision,
     TooWide,
+    TooNarrow,  ///< after a mesh shader, where no register says which columns are meant
     Unwritten,
     OtherRegister,
     OtherColumns,

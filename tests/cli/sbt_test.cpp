@@ -59,10 +59,35 @@ TEST(Sbt, DecodesADumpWithAStateObjectFile) {
     EXPECT_EQ(report["dump"]["records"][0]["fields"][1], (json{{"name", "stride"}, {"offset", 32}, {"value", "24"}}));
 }
 
+TEST(Sbt, GivesNoRecordToAShaderInNoGroup) {
+    const json report = jsonOf({"sbt", dataPath("pipeline/rays.lib.dxil"), "--json"});
+    EXPECT_EQ(report["tables"]["hit"]["exports"], json::array({"Group"}));
+    EXPECT_EQ(report["calls"][0]["selects"]["hit"]["export"], "Group");
+    EXPECT_THAT(report["records"].dump(), testing::Not(HasSubstr("Cutout")));
+    EXPECT_THAT(report["unchecked"].dump(), HasSubstr("no record for Cutout"));
+
+    const json bare = jsonOf({"sbt", dataPath(kBare), "--json"});
+    EXPECT_EQ(bare["tables"]["hit"]["exports"], json::array({"Bounce"}));
+    EXPECT_THAT(bare["unchecked"].dump(), HasSubstr("assumes a group of its own"));
+}
+
+TEST(Sbt, SizesAGroupOfAnotherLibrarysShadersAndDoubtsWhatItCannotSee) {
+    EXPECT_THAT(runDxlens({"sbt", dataPath("unchecked/groups.lib.dxil")}).output,
+                HasSubstr("Wall (hit group): 48 bytes, stride 64"));
+    EXPECT_THAT(runDxlens({"sbt", dataPath("unchecked/half.lib.dxil")}).errors,
+                HasSubstr("only a local root signature that is not given can bind Material"));
+}
+
 TEST(Sbt, RefusesWhatItCannotUse) {
     const std::pair<std::vector<std::string>, std::string> cases[] = {
         {{"sbt", dataPath("examples/pbr_forward.ps.dxil")}, "no ray-tracing shader"},
         {{"sbt", dataPath(kBare), "--call", "4"}, "--call is 4"},
+        {{"sbt", dataPath(kBare), "--table", "hit"}, "no effect without --dump"},
+        {{"sbt", dataPath(kBare), "--c-structs", "--geometry", "1"}, "no effect on --c-structs"},
+        {{"sbt", dataPath(kBare), "--c-structs", "--dump", "hit.bin"}, "no effect on --c-structs"},
+        {{"sbt", dataPath(kBare), "--callable-stride", "64"}, "--callable-stride has no effect"},
+        {{"sbt", dataPath(kBare), "--callable-index", "0"}, "--callable-index has no effect"},
+        {{"sbt", dataPath(kBare), "--hit", ","}, "--hit names no export"},
         {{"sbt", dataPath(kBare), "--local-root-signature", dataPath("features/dxr_no_subobjects.global.rts")},
          "this is a global root signature"},
     };

@@ -219,7 +219,9 @@ TEST(StateObjectRules, CompareSizesWithTheShaderConfig) {
     EXPECT_THAT(rulesWith({shaderConfig(12, 12)}), ElementsAre("config-payload", "config-payload"));
     EXPECT_THAT(rulesWith({shaderConfig(16, 8)}), ElementsAre("config-attributes"));
     EXPECT_THAT(rulesWith({shaderConfig(16, 36)}), ElementsAre("config-limit"));
-    EXPECT_THAT(rulesWith({shaderConfig(0, 8)}, "pipeline/rays.qualified"), IsEmpty());
+    EXPECT_THAT(rulesWith({shaderConfig(16, 8)}, "pipeline/rays.qualified"), IsEmpty());
+    // Only the hit shader's parameter counts, not the call in the ray generation shader.
+    EXPECT_THAT(rulesWith({shaderConfig(0, 8)}, "pipeline/rays.qualified"), ElementsAre("config-payload"));
 }
 
 TEST(StateObjectRules, WantOneConfigForAll) {
@@ -233,6 +235,13 @@ TEST(StateObjectRules, OnlyWarnOfATraceThatMayNeverRun) {
     EXPECT_THAT(rulesWith({pipelineConfig(1)}), ElementsAre("config-recursion?"));
     EXPECT_THAT(rulesWith({pipelineConfig(0)}), ElementsAre("config-recursion", "config-recursion"));
     EXPECT_THAT(rulesWith({pipelineConfig(32)}), ElementsAre("config-limit"));
+}
+
+TEST(StateObjectRules, RefuseSkippingEveryKindOfPrimitive) {
+    Subobject config{.kind = SubobjectKind::PipelineConfig1, .name = "Skip", .flags = 0x100, .maxRecursionDepth = 2};
+    EXPECT_THAT(rulesWith({config}), IsEmpty());
+    config.flags = 0x300;
+    EXPECT_THAT(rulesWith({config}), ElementsAre("config-flags"));
 }
 
 TEST(StateObjectRules, CompareTheShadersOfAHitGroup) {

@@ -1,4 +1,5 @@
 #include "core/pipeline/batch.h"
+#include "core/pipeline/repository.h"
 #include "core/pipeline/rules.h"
 #include "core/report/findings.h"
 #include "core/support/files.h"
@@ -151,6 +152,57 @@ TEST(CheckCommand, GivesStatusTwoForWhatItCannotUse) {
     EXPECT_THAT(runDxlens({"check", "a", "--views", "5"}).errors, HasSubstr("1 to 4 views"));
     EXPECT_THAT(runDxlens({"check", "--manifest", folder.write("m.json", "{}")}).errors,
                 HasSubstr("m.json: version is missing"));
+}
+
+TEST(CheckCommand, RefusesOptionsWithoutEffect) {
+    const std::string compute = dataPath("pipeline/bindings.cs.dxil");
+    const std::vector<std::string> calls[] = {
+        {"check", compute, "--views", "2"},
+        {"check", dataPath("viewid/chain.vs.dxil"), "--stream", "0"},
+        {"check", compute, "--state-object", dataPath("records/probes.state.json")},
+        {"check", compute, "--local-root-signature", dataPath("records/probes.local.txt")},
+        {"check", "--list-rules", "--json"},
+        {"check", "--list-rules", compute}};
+    for (const std::vector<std::string>& arguments : calls)
+        EXPECT_THAT(runDxlens(arguments), testing::FieldsAre(2, "", HasSubstr(" no "))) << arguments[2];
+}
+
+TEST(CheckCommand, WritesSarifWithHelpAndPathsOfTheRepository) {
+    const test::ScratchFolder folder;
+    folder.write("repo/.git/HEAD", "");
+    folder.write("repo/link_mismatch.hlsl", "");
+    for (const std::string stage : {"vs", "ps"})
+        folder.write("repo/out/" + stage + ".dxil",
+                     asText(test::valueOf(readFile(dataPath("examples/link_mismatch." + stage + ".dxil")))));
+    const json run =
+        json::parse(test::runDxlensInShell(text(R"(cd '{}' && "$@")", folder.path("repo/out")),
+                                           {"check", "vs.dxil", folder.path("repo/out/ps.dxil"), "--sarif"})
+                        .output)["runs"][0];
+    const json& result = run["results"][0];
+    EXPECT_EQ(result["analysisTarget"], (json{{"uri", "out/ps.dxil"}, {"uriBaseId", "%SRCROOT%"}}));
+    EXPECT_EQ(result["locations"][0]["physicalLocation"]["artifactLocation"]["uri"], "link_mismatch.hlsl");
+    EXPECT_EQ(result["relatedLocations"][0]["physicalLocation"]["artifactLocation"]["uri"], "out/vs.dxil");
+    EXPECT_THAT(run["invocations"][0]["toolExecutionNotifications"].dump(), HasSubstr("no input layout"));
+    for (const json& rule : run["tool"]["driver"]["rules"]) {
+        const std::string_view cure = findRule(rule["id"].get<std::string>())->cure;
+        EXPECT_NE(cure, "") << rule;
+        EXPECT_THAT(rule["help"]["text"].get<std::string>(), HasSubstr(std::string(cure)));
+        EXPECT_THAT(rule["fullDescription"]["text"].get<std::string>(), HasSubstr("D3D12"));
+    }
+}
+
+TEST(Repository, FindsASourceThatAnotherMachineRecorded) {
+    const test::ScratchFolder folder;
+    folder.write(".git", "");
+    folder.write("shaders/lit.hlsl", "");
+    folder.write("out/lit.hlsl", "");
+    const std::string cache = folder.write("out/cache.bin", "");
+    const Repository repository = Repository::around(cache);
+    EXPECT_EQ(repository.relativePath(repository.findSource(R"(C:\agent\game\shaders\lit.hlsl)", cache).value()),
+              "shaders/lit.hlsl");
+    EXPECT_FALSE(repository.findSource("gone.hlsl", cache));
+    EXPECT_FALSE(repository.relativePath(folder.path("../outside.dxil")));
+    EXPECT_EQ(fileHolding(cache + "#3"), cache);
 }
 
 TEST(CheckCommand, WritesSarifWithLinesAndChains) {

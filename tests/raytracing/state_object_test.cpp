@@ -128,6 +128,30 @@ TEST(HitGroups, ShareOneLocalRootSignature) {
     EXPECT_THAT(LoadedState({kBareLibrary}, application).findings, ElementsAre(finding("hit-group-mismatch", "Leaf")));
 }
 
+TEST(HitGroups, TakeAssociationsThroughShadersOfAbsentLibraries) {
+    constexpr std::string_view kGroups = "unchecked/groups.lib.dxil";
+    const LoadedState alone({kGroups});
+    EXPECT_EQ(localOf(alone, "Wall"), "Paint");
+    EXPECT_EQ(localOf(alone, "Sky"), "none");
+    EXPECT_EQ(doubtAboutRecord(alone, alone["Wall"]), "");
+    EXPECT_EQ(localOf(LoadedState({kGroups}, {{localRootSignature("Own", "UAV(u7)")}}), "Wall"), "Own");
+
+    const LoadedState state({kBareLibrary}, applicationOf(R"x(
+        "hit_groups": [{"name": "Mixed", "closest_hit": "Bounce", "any_hit": "Far"}, {"name": "Open", "any_hit": "Gone"}],
+        "local_root_signatures": [{"name": "A", "text": "SRV(t0)", "exports": ["Bounce"]},
+                                  {"name": "B", "text": "SRV(t1)", "exports": ["Far"]}])x"));
+    EXPECT_THAT(state.findings, Contains(finding("hit-group-mismatch", "Mixed")));
+    EXPECT_THAT(doubtAboutRecord(state, state["Open"]), HasSubstr("no given library defines Gone"));
+}
+
+TEST(HitGroups, ReportAConflictOnAnAbsentShaderOnce) {
+    const LoadedState state({kBareLibrary}, applicationOf(R"x(
+        "hit_groups": [{"name": "One", "closest_hit": "Far"}, {"name": "Two", "closest_hit": "Far"}],
+        "local_root_signatures": [{"name": "A", "text": "SRV(t0)", "exports": ["Far"]},
+                                  {"name": "B", "text": "SRV(t1)", "exports": ["Far"]}])x"));
+    EXPECT_THAT(state.findings, Contains(finding("association-conflict", "Far")).Times(1));
+}
+
 TEST(HitGroups, NeedShadersOfTheRightKinds) {
     EXPECT_THAT(LoadedState({"check/dxr_hit_group_wrong_kind.lib.dxil"}).findings,
                 Contains(finding("hit-group-shader", "FenceHit")));

@@ -82,6 +82,25 @@ TEST(Linkage, RefusesDifferentDeclarations) {
     EXPECT_THAT(check({plain, pixel("float4 SV_Position")}), ElementsAre(isFinding("link-system-value", "user data")));
 }
 
+TEST(Linkage, WantsTheWholeWidthAfterAMeshShader) {
+    const Shader mesh = shaderOf(Stage::Mesh, {.outputs = "float4 A", .patchConstants = "uint2 B"});
+    EXPECT_THAT(check({mesh, pixel("uint2 B; float4 A")}), IsEmpty());
+    EXPECT_THAT(check({mesh, pixel("float2 A; uint B")}),
+                ElementsAre(isFinding("link-mask", "A is float4"), isFinding("link-mask", "B is uint2")));
+}
+
+TEST(Linkage, GeneratesNoPrimitiveIdAfterAMeshOrGeometryShader) {
+    const Shader reader = pixel("float4 A; uint SV_PrimitiveID; uint SV_IsFrontFace");
+    EXPECT_THAT(check({vertex("float4 A"), reader}), IsEmpty());
+    for (const Stage stage : {Stage::Mesh, Stage::Geometry})
+        EXPECT_THAT(check({shaderOf(stage, {.outputs = "float4 A"}), reader}),
+                    ElementsAre(isFinding("link-missing", "SV_PrimitiveID")));
+    EXPECT_THAT(check({shaderOf(Stage::Geometry, {.outputs = "float4 A; uint SV_PrimitiveID"}), reader}), IsEmpty());
+    EXPECT_THAT(
+        check({shaderOf(Stage::Mesh, {.outputs = "float4 A", .patchConstants = "uint SV_PrimitiveID"}), reader}),
+        IsEmpty());
+}
+
 TEST(Linkage, AnUnwrittenInputIsAnErrorOnlyIfNoneOfItIsWritten) {
     Shader producer = vertex("float3 A");
     uint8_t& written = producer.entries.front().signatures[1][0].usageMask;

@@ -1,4 +1,5 @@
 #include "tests/ui/window.h"
+#include "ui/shell/html_report.h"
 
 #include <gmock/gmock.h>
 #include <llvm/ADT/STLExtras.h>
@@ -34,7 +35,31 @@ TEST(PipelineView, LightsBothEndsOfAFindingAndAppliesItsFix) {
 
     window.click("finding/Fix: relink");
     EXPECT_EQ(countBrokenWires(window), 0U);
-    EXPECT_THAT(window.text(), HasSubstr("nothing here that D3D12 would refuse"));
+    EXPECT_THAT(window.text(), HasSubstr("no error in what could be checked"));
+}
+
+TEST(PipelineView, GivesTheAllClearOnlyIfNothingIsUnchecked) {
+    const Window whole({"check/root_offsets_version_1_1.cs.dxil", "check/root_offsets_version_1_1.rts"}, "pipeline");
+    EXPECT_THAT(whole.text(), HasSubstr("nothing here that D3D12 would refuse"));
+    EXPECT_FALSE(whole.has("unchecked/0"));
+}
+
+TEST(PipelineView, ListsWhatWasNotChecked) {
+    Window window({"features/work_graph.lib.dxil"}, "overview");
+    EXPECT_THAT(window.text(), testing::Not(HasSubstr("found nothing wrong")));
+    window.showView("pipeline");
+    window.click("unchecked/0");
+    EXPECT_THAT(window.inspector(), HasSubstr("The work graph was not checked"));
+}
+
+TEST(HtmlReport, ListsWhatWasNotChecked) {
+    const Recipe recipe{.name = "gaps",
+                        .files = {test::dataPath("viewid/chain.ps.dxil"), test::dataPath("viewid/chain.face.dxil"),
+                                  test::dataPath("viewid/gone.vs.dxil")}};
+    EXPECT_THAT(test::valueOf(htmlReport(recipe, {}, "")),
+                testing::AllOf(HasSubstr("<h2>Not checked</h2>"),
+                               HasSubstr("chain.ps.dxil and gone.vs.dxil: This was not checked"),
+                               testing::Not(HasSubstr("found nothing wrong"))));
 }
 
 TEST(PipelineView, ChecksAgainForMoreViews) {

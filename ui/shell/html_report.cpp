@@ -24,12 +24,18 @@ std::string findingsAndPatches(const Scene& scene) {
         html += element("p", text("Patched with {}: {}", step.pass, step.log.summary));
     html += element("h2", "Findings");
     if (scene.findings.empty())
-        html += element("p", "The checks found nothing wrong.");
+        html += element("p", scene.unchecked.empty() ? "The checks found nothing wrong."
+                                                     : "No fault in what could be checked.");
     for (const Finding& finding : scene.findings)
         html += text(R"(<p><b class="{0}">{0}</b> in {1}: {2} <i>{3}</i></p>)",
                      finding.severity == Severity::Error ? "error" : "warning", escapedXml(fileName(finding.file)),
                      escapedXml(finding.message), escapedXml(finding.fix));
-    return html;
+    if (scene.unchecked.empty())
+        return html;
+    html += element("h2", "Not checked") + "<ul>\n";
+    for (const std::string& sentence : scene.unchecked)
+        html += element("li", sentence);
+    return html + "</ul>\n";
 }
 
 /// Empty if the view does not apply.

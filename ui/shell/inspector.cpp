@@ -101,7 +101,7 @@ void drawChanges(const Scene& scene, const Subject& selected, std::vector<Reques
 
 void drawFindings(const Scene& scene, const Subject& selected, std::vector<Request>& requests) {
     section("FINDINGS");
-    if (scene.findings.empty())
+    if (scene.findings.empty() && scene.unchecked.empty())
         paragraph("✓ The checks found nothing wrong in this pipeline.", Role::Success);
     for (size_t index = 0; index < std::min(scene.findings.size(), kMostCards); ++index) {
         const Finding& finding = scene.findings[index];
@@ -113,6 +113,12 @@ void drawFindings(const Scene& scene, const Subject& selected, std::vector<Reque
     }
     if (scene.findings.size() > kMostCards)
         paragraph(text("And {} more in the Pipeline view.", scene.findings.size() - kMostCards), Role::DimText);
+    if (scene.unchecked.empty())
+        return;
+    if (scene.findings.empty())
+        paragraph("No fault in what could be checked.");
+    if (link(text("unchecked\t{} not checked", counted(scene.unchecked.size(), "thing"))))
+        requests.emplace_back(ShowView{"pipeline"});
 }
 
 }  // namespace

@@ -22,7 +22,15 @@ using pipeline::Diagnostic;
 
 constexpr float kSectionGap = 16;
 constexpr float kTableRowHeight = 22;
-constexpr float kMostOfHeightForTable = 0.3F;
+constexpr float kTableMargin = 12;
+constexpr float kMostOfHeightForFindings = 0.3F;
+constexpr float kMostOfHeightForUnchecked = 0.2F;
+
+/// For a table that shows as many of its rows as fit into `room`, and at least two; 0 if it has none.
+float tableHeight(size_t rowCount, float room) {
+    const size_t rows = std::min(rowCount, static_cast<size_t>(std::max(room / kTableRowHeight - 1, 2.0F)));
+    return rows == 0 ? 0 : kTableRowHeight * static_cast<float>(rows + 1) + kTableMargin;
+}
 
 Picture layOutPipeline(const PipelineModel& model, Size room) {
     const Picture bindings = bindingsPicture(model, room.width);
@@ -44,6 +52,13 @@ Explanation explain(const Diagnostic& finding) {
         explanation.facts.push_back({"Source", text("{}:{}", fileName(finding.source.file), finding.source.line)});
     if (finding.messageId != 0)
         explanation.facts.push_back({"D3D12 message", std::to_string(finding.messageId)});
+    return explanation;
+}
+
+Explanation explain(const pipeline::Unchecked& item) {
+    Explanation explanation{.title = "Not checked", .reasons = {item.reason}};
+    for (const std::string& file : item.files)
+        explanation.facts.push_back({"File", fileName(file)});
     return explanation;
 }
 
@@ -80,17 +95,18 @@ private:
                 {Role::Error, "has an error", Mark::Outline},
                 {Role::Warning, "has a warning", Mark::Outline}});
 
-        const float tableRoom = ImGui::GetContentRegionAvail().y / px(1) * kMostOfHeightForTable;
-        const size_t rows =
-            std::min(model.findings.size(), static_cast<size_t>(std::max(tableRoom / kTableRowHeight - 1, 1.0F)));
+        const float room = ImGui::GetContentRegionAvail().y / px(1);
+        const float findingsHeight = tableHeight(model.findings.size(), room * kMostOfHeightForFindings);
+        const float uncheckedHeight = tableHeight(model.unchecked.size(), room * kMostOfHeightForUnchecked);
         const CanvasEvents events =
-            canvas(frame, "pipeline", [&](Size room) { return layOutPipeline(model, room); },
-                   {.leaveBelow = rows == 0 ? 0 : kTableRowHeight * static_cast<float>(rows + 1) + 12,
-                    .reveal = std::exchange(toReveal_, {})});
+            canvas(frame, "pipeline", [&](Size size) { return layOutPipeline(model, size); },
+                   {.leaveBelow = findingsHeight + uncheckedHeight, .reveal = std::exchange(toReveal_, {})});
         if (events.doubleClicked && events.doubleClicked->tag)
             frame.request(Activate{*events.doubleClicked->tag});
-        if (rows > 0)
-            drawFindings(model, frame);
+        if (!model.findings.empty())
+            drawFindings(model, frame, findingsHeight - kTableMargin / 2);
+        if (!model.unchecked.empty())
+            drawUnchecked(model, frame);
     }
 
     /// Scrolls to the selected finding, or to the first, whenever that becomes another.
@@ -117,7 +133,7 @@ private:
         offerPatch(frame, "toolbar", curable->patch);
     }
 
-    static void drawFindings(const PipelineModel& model, const Frame& frame) {
+    static void drawFindings(const PipelineModel& model, const Frame& frame, float height) {
         const auto rowAt = [&](size_t index) {
             const Diagnostic& finding = model.findings[index];
             return TableRow{.cells = {finding.rule, finding.message},
@@ -125,7 +141,18 @@ private:
                             .explain = [&finding] { return explain(finding); },
                             .swatch = colorOf(finding.severity)};
         };
-        table(frame, "findings", {{"Rule", 180}, {"Finding"}}, model.findings.size(), rowAt);
+        table(frame, "findings", {{"Rule", 180}, {"Finding"}}, model.findings.size(), rowAt, height);
+    }
+
+    static void drawUnchecked(const PipelineModel& model, const Frame& frame) {
+        const auto rowAt = [&](size_t index) {
+            const pipeline::Unchecked& item = model.unchecked[index];
+            return TableRow{.cells = {item.sentence()},
+                            .subject = Subject::other("unchecked", index),
+                            .explain = [&item] { return explain(item); },
+                            .swatch = Role::Neutral};
+        };
+        table(frame, "unchecked", {{"Not checked"}}, model.unchecked.size(), rowAt);
     }
 
     void drawDetails(const PipelineModel& model, const Frame& frame) override {

@@ -46,27 +46,48 @@ Member summaryOf(const dxil::Shader& shader, std::span<const Finding> findings) 
     return member;
 }
 
-/// The Records view reports inputs that cannot be read.
-raytracing::ApplicationState applicationOf(const Recipe& recipe, const Contents& contents) {
+/// The Records view says why inputs cannot be read.
+void addApplication(pipeline::Settings& settings, const Recipe& recipe, const Contents& contents) {
     const report::LibraryInputs& inputs = recipe.libraryInputs;
     const auto given = llvm::expectedToOptional(
         raytracing::loadApplicationState(inputs.stateObjectFile, inputs.localRootSignatureFile));
+    if (!given)
+        settings.omissions.push_back({"The state object or local root signature that was given cannot be read, so the "
+                                      "pipeline was checked without it."});
     if (given && !given->empty())
-        return *given;
-    return contents.scenario ? contents.scenario->application : raytracing::ApplicationState{};
+        settings.application = *given;
+    else if (contents.scenario)
+        settings.application = contents.scenario->application;
+}
+
+/// A file may have failed to load, or have lost its place to another of its stage.
+void addOmittedFiles(pipeline::Settings& settings, const Recipe& recipe, const Contents& contents) {
+    if (!contents.error.empty())
+        settings.omissions.push_back({"Not every file could be read or compiled, so only the shaders that are shown "
+                                      "were checked, and they may be older than the files."});
+    if (recipe.isSource() || (recipe.isScenario() && !contents.scenario))
+        return;
+    for (const std::string& file : contents.scenario ? contents.scenario->shaders : recipe.files) {
+        const auto isFromIt = [&](const dxil::ShaderPtr& shader) {
+            return shader->path == file || shader->path.starts_with(file + '#');
+        };
+        if (file != contents.rootSignaturePath && std::ranges::none_of(contents.shaders, isFromIt))
+            settings.omissions.push_back(
+                {"This was not checked: it did not load, or another file of its kind took its place.", {file}});
+    }
 }
 
 pipeline::Settings checkSettingsOf(const Recipe& recipe, const Contents& contents) {
     pipeline::Settings settings = recipe.listedSettings ? *recipe.listedSettings : pipeline::Settings{};
     if (!contents.rootSignature.empty())
         settings.rootSignatures.push_back({contents.rootSignaturePath, contents.rootSignature});
-    settings.application = applicationOf(recipe, contents);
+    addOmittedFiles(settings, recipe, contents);
+    addApplication(settings, recipe, contents);
     return settings;
 }
 
-std::vector<Finding> findingsOf(const Shaders& shaders, const pipeline::Settings& settings) {
-    const std::vector<pipeline::Diagnostic> diagnostics = pipeline::checkPipeline(shaders, settings);
-    return {diagnostics.begin(), diagnostics.end()};
+std::vector<Finding> findingsOf(const pipeline::Verdict& verdict) {
+    return {verdict.findings.begin(), verdict.findings.end()};
 }
 
 /// The file in `folder` that shares the longest end of its path with `file`; empty if there is none.
@@ -149,7 +170,7 @@ Error applyPasses(Scene& scene, Recipe& recipe, const Scene* old, const patch::O
 
 void summarize(Pipeline& pipeline, const Contents& contents) {
     listMembers(pipeline, contents, contents.shaders,
-                findingsOf(contents.shaders, checkSettingsOf(pipeline.recipe, contents)));
+                findingsOf(pipeline::judgePipeline(contents.shaders, checkSettingsOf(pipeline.recipe, contents))));
 }
 
 Error refresh(Pipeline& pipeline, const std::string& compiler) {
@@ -172,7 +193,10 @@ Error refresh(Pipeline& pipeline, const std::string& compiler) {
                    .scenario = pipeline.editedScenario ? pipeline.editedScenario : contents.scenario};
     Error refusal = applyPasses(scene, recipe, pipeline.scene.get(),
                                 {.records = {.application = scene.checkSettings->application}});
-    scene.findings = findingsOf(scene.shaders(), *scene.checkSettings);
+    const pipeline::Verdict verdict = pipeline::judgePipeline(scene.shaders(), *scene.checkSettings);
+    scene.findings = findingsOf(verdict);
+    for (const pipeline::Unchecked& item : verdict.unchecked)
+        scene.unchecked.push_back(item.sentence());
     pipeline.baselines = listMembers(pipeline, contents, scene.shaders(), scene.findings);
     pipeline.scene = std::make_shared<const Scene>(std::move(scene));
     return refusal;

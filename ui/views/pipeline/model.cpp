@@ -21,11 +21,14 @@ std::string sentenceFor(const PipelineModel& model, uint32_t views) {
     const auto errors = static_cast<size_t>(
         llvm::count_if(model.findings, [](const Finding& finding) { return finding.severity == Severity::Error; }));
     const size_t warnings = model.findings.size() - errors;
+    const std::string rest =
+        model.unchecked.empty() ? "" : text("; {} not checked", counted(model.unchecked.size(), "thing"));
     if (errors > 0)
-        return text("{}: D3D12 would not run this pipeline as it is; {}{}.", name, counted(errors, "error"),
-                    warnings > 0 ? " and " + counted(warnings, "warning") : "");
-    return text("{}: nothing here that D3D12 would refuse{}.", name,
-                warnings > 0 ? ", but " + counted(warnings, "warning") : "");
+        return text("{}: D3D12 would not run this pipeline as it is; {}{}{}.", name, counted(errors, "error"),
+                    warnings > 0 ? " and " + counted(warnings, "warning") : "", rest);
+    return text("{}: {}{}{}.", name,
+                rest.empty() ? "nothing here that D3D12 would refuse" : "no error in what could be checked",
+                warnings > 0 ? ", but " + counted(warnings, "warning") : "", rest);
 }
 
 }  // namespace
@@ -73,7 +76,9 @@ Expected<PipelineModel> buildPipelineModel(const Scene& scene, const PipelineOpt
     pipeline::Settings settings = *scene.checkSettings;
     settings.views = options.views;
     PipelineModel model{.shaders = scene.shaders()};
-    model.findings = pipeline::checkPipeline(model.shaders, settings);
+    pipeline::Verdict verdict = pipeline::judgePipeline(model.shaders, settings);
+    model.findings = std::move(verdict.findings);
+    model.unchecked = std::move(verdict.unchecked);
     model.bindings = pipeline::mapBindings(model.shaders, settings);
     model.sentence = sentenceFor(model, options.views);
     for (const auto [position, finding] : llvm::enumerate(model.findings))

@@ -26,6 +26,7 @@ struct PipelineModel {
     std::vector<StageLink> links;
     pipeline::BindingMap bindings;
     std::vector<pipeline::Diagnostic> findings;
+    std::vector<pipeline::Unchecked> unchecked;
     std::string sentence;
     llvm::StringMap<std::vector<size_t>> findingsBySubject;  ///< under the names that Subject::semantic gives
 

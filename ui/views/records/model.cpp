@@ -21,6 +21,9 @@ std::string sentenceFor(const RecordsModel& model) {
     const ShaderTables& tables = model.tables;
     std::string sentence = text("{}; the tables take {} bytes, of which {} are padding.",
                                 counted(tables.records.size(), "record"), tables.size, tables.wastedBytes);
+    if (const std::vector<std::string> doubts = doubtsAbout(model.state, tables); !doubts.empty())
+        return text("{} {}{}", sentence, doubts.front(),
+                    doubts.size() > 1 ? text(" `dxlens sbt` lists {} more.", doubts.size() - 1) : "");
     for (const Record& record : tables.records)
         if (const auto order = suggestOrder(parametersOf(model.state, model.ownerOf(record))))
             return text("{} Another parameter order would shrink {} from {} to {}.", sentence,

@@ -225,7 +225,9 @@ private:
             return !feed.local->isWhole() || feed.global ||
                    (feed.local->binding.kind == RootBinding::Kind::Descriptor &&
                     !container::rootDescriptorObstacle(resourceOf(feed).shape).empty());
-        return state_.globalRootSignature(item_) && raytracing::boundBy(feed) == raytracing::BoundBy::Unknown;
+        if (feed.global)
+            return !feed.global->isWhole();
+        return state_.globalRootSignature(item_) && state_.localRootSignature(item_);
     }
 
     Leaf leafFor(const Feed* feed, std::optional<size_t> parameter, std::optional<size_t> range) const {

@@ -1,0 +1,77 @@
+#include "core/pipeline/repository.h"
+
+#include <llvm/ADT/SmallString.h>
+#include <llvm/Support/FileSystem.h>
+#include <llvm/Support/Path.h>
+#include <vector>
+
+namespace dxlens::pipeline {
+namespace {
+
+namespace paths = llvm::sys::path;
+
+/// Absolute, with links resolved as far as the path exists.
+std::string canonical(const std::string& path) {
+    llvm::SmallString<256> absolute(path);
+    if (llvm::sys::fs::make_absolute(absolute))
+        return path;
+    llvm::SmallString<256> resolved;
+    if (!llvm::sys::fs::real_path(absolute, resolved))
+        return paths::convert_to_slash(resolved);
+    paths::remove_dots(absolute, true);
+    const std::string folder = paths::parent_path(absolute).str();
+    if (folder.empty())
+        return paths::convert_to_slash(absolute);
+    resolved = canonical(folder);
+    paths::append(resolved, paths::filename(absolute));
+    return paths::convert_to_slash(resolved);
+}
+
+/// Empty if no folder at or above `path` is one. `.git` is a file in a work tree or a submodule.
+std::string checkoutAround(llvm::StringRef path) {
+    while (!path.empty() && !llvm::sys::fs::exists(path + "/.git"))
+        path = paths::parent_path(path);
+    return path.str();
+}
+
+}  // namespace
+
+Repository Repository::around(const std::string& file) {
+    const std::string workingFolder = canonical(".");
+    const std::string here = checkoutAround(workingFolder);
+    if (!here.empty() && Repository(here).relativePath(file))
+        return Repository(here);
+    const std::string there = checkoutAround(canonical(file));
+    return Repository(!there.empty() ? there : !here.empty() ? here : workingFolder);
+}
+
+std::optional<std::string> Repository::relativePath(const std::string& file) const {
+    const std::string whole = canonical(file);
+    const std::string prefix = root_.ends_with('/') ? root_ : root_ + '/';
+    return whole.starts_with(prefix) ? std::optional(whole.substr(prefix.size())) : std::nullopt;
+}
+
+std::optional<std::string> Repository::findSource(const std::string& recorded, const std::string& shaderFile) const {
+    const std::string slashed = paths::convert_to_slash(recorded, paths::Style::windows);
+    if (paths::is_absolute(slashed) && llvm::sys::fs::is_regular_file(slashed))
+        return slashed;
+
+    std::vector<std::string> folders = {paths::parent_path(canonical(shaderFile)).str()};
+    while (folders.back() != root_ && relativePath(folders.back()))
+        folders.push_back(paths::parent_path(folders.back()).str());
+    folders.push_back(canonical("."));
+    folders.push_back(root_);
+    // The longest end of the path first, so that a namesake in another folder is the last resort.
+    for (llvm::StringRef end = slashed; !end.empty(); end = end.split('/').second)
+        for (const std::string& folder : folders)
+            if (const std::string candidate = folder + '/' + end.str(); llvm::sys::fs::is_regular_file(candidate))
+                return candidate;
+    return std::nullopt;
+}
+
+std::string fileHolding(const std::string& shaderPath) {
+    const llvm::StringRef file = llvm::StringRef(shaderPath).rsplit('#').first;
+    return !llvm::sys::fs::exists(shaderPath) && llvm::sys::fs::is_regular_file(file) ? file.str() : shaderPath;
+}
+
+}  // namespace dxlens::pipeline
