@@ -70,9 +70,10 @@ private:
             return failure("--views has no effect without a graphics stage; leave it out");
         if (given_.settings.rasterizedStream && !(stages.contains(Stage::Geometry) && stages.contains(Stage::Pixel)))
             return failure("--stream has no effect without a geometry and a pixel shader; leave it out");
-        if (!stages.contains(Stage::Library) && !(given_.stateObjectFile + given_.localRootSignatureFile).empty())
-            return failure("{} has no effect without a library; leave it out",
-                           given_.stateObjectFile.empty() ? "--local-root-signature" : "--state-object");
+        if (!given_.stateObjectFile.empty() && !stages.contains(Stage::Library))
+            return failure("--state-object has no effect without a library; leave it out");
+        if (!given_.localRootSignatureFile.empty() && llvm::none_of(stages, dxil::isRayTracing))
+            return failure("--local-root-signature has no effect without a ray-tracing shader; leave it out");
         return Error::success();
     }
 

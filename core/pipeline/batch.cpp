@@ -56,7 +56,7 @@ using SharedFiles = llvm::StringMap<SharedFile>;
 struct Outcome {
     Verdict verdict;
     std::vector<BadFile> badFiles;
-    std::vector<dxil::Stage> stages;
+    std::set<dxil::Stage> stages;
 };
 
 /// A file that is named twice counts once.
@@ -96,8 +96,12 @@ Outcome checkOne(const PipelineFiles& pipeline, SharedFiles& files) {
             settings.rootSignatures.push_back({path, file.rootSignature});
         llvm::append_range(shaders, llvm::make_pointer_range(file.shaders));
     }
-    for (const ShaderFacts* facts : shaders)
-        outcome.stages.push_back(facts->shader().stage);
+    for (const ShaderFacts* facts : shaders) {
+        outcome.stages.insert(facts->shader().stage);
+        for (const dxil::EntryPoint& entry : facts->shader().entries)
+            if (dxil::isRayTracing(entry.stage))
+                outcome.stages.insert(entry.stage);
+    }
     for (const BadFile& file : outcome.badFiles)
         settings.omissions.push_back({"This cannot be used, so the links and bindings of its pipeline were not "
                                       "checked, and the other shaders only each by itself.",

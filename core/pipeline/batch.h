@@ -21,7 +21,7 @@ struct BatchResult {
     std::vector<BatchFinding> findings;
     std::vector<Unchecked> unchecked;  ///< each reason once, with all its files and pipelines
     std::vector<BadFile> badFiles;
-    std::set<dxil::Stage> stages;  ///< of the shaders that were read
+    std::set<dxil::Stage> stages;  ///< of the shaders that were read, and of their ray-tracing entry points
 
     size_t count(Severity severity) const;
 };

@@ -165,15 +165,27 @@ private:
                            file);
     }
 
+    void reportOnce(Finding finding, std::string_view rootName) {
+        const std::string key = text("{} {} {} {} {} {}", finding.rule, finding.severity == Severity::Error,
+                                     finding.file, finding.subject, rootName, finding.fix);
+        if (reported_.insert(key).second)
+            findings_.push_back(std::move(finding));
+    }
+
     void checkResources(const Export& item, const ScopedSubobject* local, const ScopedSubobject* global) {
         const std::optional<Role> absent = absentRoot(item, local, global);
         std::map<size_t, std::vector<ir::FunctionId>> functions = functionsOf(item);
         for (const raytracing::Feed& feed : raytracing::feedsOf(state_, item)) {
             const ResourceUse use{*libraries_[feed.resource.library], feed.resource.index, titleOf(item),
                                   functions[feed.resource.library]};
+            if (std::optional<Finding> unassigned = checkAssignment(use)) {
+                // Without a root signature, this may be a library that DXC's linker will give its registers.
+                unassigned->severity = local || global ? Severity::Error : Severity::Warning;
+                reportOnce(std::move(*unassigned), "");
+                continue;
+            }
             const bool isLocal = feed.local && (feed.local->isWhole() || !feed.global);
-            const bool isUnassigned = (local || global) && use.resource().lowerBound == dxil::Resource::kUnassigned;
-            const bool isOpen = absent && !feed.local && !feed.global && !isUnassigned;
+            const bool isOpen = absent && !feed.local && !feed.global;
             if (isOpen)
                 unbound_[{feed.resource.library, *absent}].insert(use.resource().displayName());
             if (isOpen && !looksComplete(item))
@@ -186,8 +198,7 @@ private:
                     finding.severity = Severity::Warning;
                     finding.fix += " If the application adds a local root signature for it, give that one too.";
                 }
-                if (reported_.insert(finding.rule + ' ' + finding.subject + ' ' + root.name + ' ' + finding.fix).second)
-                    findings_.push_back(std::move(finding));
+                reportOnce(std::move(finding), root.name);
             }
         }
         if (global)

@@ -145,26 +145,21 @@ Findings checkRootConstants(const ResourceUse& use, const RootView& root, const 
 
 /// The compiler makes $Globals, so its user knows it only by the variables that landed there, and cannot give it a
 /// register in the source.
-void blameLooseVariables(Finding& finding, const ResourceUse& use) {
+void blameLooseVariables(Finding& finding, const ResourceUse& use, const std::string& otherCure) {
+    if (use.resource().name != "$Globals")
+        return;
     const std::vector<std::string> variables = use.facts.variablesOf(use.index);
     const std::string names = variables.empty() ? "global variables" : listedBriefly(variables);
     finding.message += text(" The compiler makes $Globals of what is declared outside any cbuffer and without "
                             "`static`: {}.",
                             names);
-    finding.fix = text("Declare {} `static const` if the source gives the value. If the application does, {}", names,
-                       finding.rule == "resource-unassigned" ? "use a cbuffer that has a register."
-                                                             : "mend the binding. " + finding.fix);
+    finding.fix =
+        text("Declare {} `static const` if the source gives the value. If the application does, {}", names, otherCure);
 }
 
 Findings checkBinding(const ResourceUse& use, const RootView& root, const std::optional<BindingMatch>& match,
                       UncheckedList& unchecked) {
     const dxil::Resource& resource = use.resource();
-    if (resource.lowerBound == dxil::Resource::kUnassigned || resource.space == dxil::Resource::kUnassigned)
-        return {fault("resource-unassigned", use, root,
-                      text("{}, which {} uses, has no register, so no root signature can bind it.",
-                           resource.displayName(), use.user),
-                      text("Declare it with register({}0), or compile with -auto-binding-space 0.",
-                           dxil::registerLetter(resource.resourceClass())))};
     if (!match)
         return {unbound(use, root)};
 
@@ -192,11 +187,29 @@ Findings checkBinding(const ResourceUse& use, const RootView& root, const std::o
 
 Findings checkResource(const ResourceUse& use, const RootView& root, const std::optional<BindingMatch>& match,
                        UncheckedList& unchecked) {
+    if (std::optional<Finding> unassigned = checkAssignment(use)) {
+        unassigned->otherFile = root.path;
+        return {std::move(*unassigned)};
+    }
     Findings findings = checkBinding(use, root, match, unchecked);
-    if (use.resource().name == "$Globals")
-        for (Finding& finding : findings)
-            blameLooseVariables(finding, use);
+    for (Finding& finding : findings)
+        blameLooseVariables(finding, use, "mend the binding. " + finding.fix);
     return findings;
+}
+
+std::optional<Finding> checkAssignment(const ResourceUse& use) {
+    const dxil::Resource& resource = use.resource();
+    if (resource.lowerBound != dxil::Resource::kUnassigned && resource.space != dxil::Resource::kUnassigned)
+        return std::nullopt;
+    Finding finding{.rule = "resource-unassigned",
+                    .file = use.facts.shader().path,
+                    .message = text("{}, which {} uses, has no register, so no root signature can bind it.",
+                                    resource.displayName(), use.user),
+                    .fix = text("Declare it with register({}0), or compile with -auto-binding-space 0.",
+                                dxil::registerLetter(resource.resourceClass())),
+                    .subject = resource.displayName()};
+    blameLooseVariables(finding, use, "use a cbuffer that has a register.");
+    return finding;
 }
 
 bool indexesHeaps(const dxil::Shader& shader) {

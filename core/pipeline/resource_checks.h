@@ -25,6 +25,9 @@ struct RootView {
 Findings checkResource(const ResourceUse& use, const RootView& root,
                        const std::optional<container::BindingMatch>& match, UncheckedList& unchecked);
 
+/// For a resource without a register; nothing for any other.
+std::optional<Finding> checkAssignment(const ResourceUse& use);
+
 bool indexesHeaps(const dxil::Shader& shader);
 
 /// Whether the root signature lets these functions index the descriptor heaps.

@@ -56,6 +56,7 @@ public:
                     cache_.forget(function);
         }
         readRecursionDepth();
+        noteAbsentCode();
         return std::move(analysis_);
     }
 
@@ -107,6 +108,15 @@ private:
         analysis_.maxAttributeBytes = std::max(analysis_.maxAttributeBytes, shader.attributeBytes);
     }
 
+    void noteAbsentCode() {
+        std::set<std::string> names;
+        for (const Export& item : state_.exports) {
+            names.insert(item.absentShaders.begin(), item.absentShaders.end());
+            names.insert(item.absentFunctions.begin(), item.absentFunctions.end());
+        }
+        analysis_.absentCode.assign(names.begin(), names.end());
+    }
+
     /// The configs that the shaders end up with count; one that the application overrides does not.
     void readRecursionDepth() {
         std::optional<uint32_t> depth;
@@ -138,6 +148,11 @@ std::optional<ChainLink> largestOf(std::span<const ShaderStack> shaders, std::in
 
 const StackFrame& ShaderStack::largestFrame() const {
     return *std::ranges::max_element(frames, {}, &StackFrame::sizeBytes);
+}
+
+std::string StackAnalysis::caveat() const {
+    return absentCode.empty() ? ""
+                              : text("These figures leave out {}, which no given library defines.", listed(absentCode));
 }
 
 StackAnalysis analyzeStack(const StateObject& state, const StackTarget& target) {

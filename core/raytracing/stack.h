@@ -32,6 +32,10 @@ struct StackAnalysis {
     /// The smallest RaytracingShaderConfig that all shaders and calls fit.
     uint64_t maxPayloadBytes = 0;
     uint64_t maxAttributeBytes = 0;
+    std::vector<std::string> absentCode;  ///< the shaders and functions that are needed, and in no given library
+
+    /// A sentence that says what the figures leave out; empty if nothing.
+    std::string caveat() const;
 };
 
 StackAnalysis analyzeStack(const StateObject& state, const StackTarget& target = {});

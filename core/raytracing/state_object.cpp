@@ -19,9 +19,12 @@ void sortAndMerge(std::vector<T>& items) {
 
 void addUses(Export& shader, const CallGraph& calls) {
     shader.functions = calls.reachableFrom({shader.scope.index, shader.entry->function});
-    for (const FunctionRef function : shader.functions)
+    for (const FunctionRef function : shader.functions) {
         for (const size_t resource : calls[function].resources)
             shader.resources.push_back({function.library, resource});
+        for (const std::string& symbol : calls[function].unresolved)
+            shader.absentFunctions.emplace_back(dxil::unmangled(symbol));
+    }
     sortAndMerge(shader.resources);
 }
 

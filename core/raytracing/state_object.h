@@ -68,8 +68,9 @@ struct Export {
     std::vector<FunctionRef> functions;       ///< that a shader runs, in any library; its own comes first
     std::vector<ResourceRef> resources;       ///< that those functions or a group's shaders use, ascending
     std::array<std::optional<Association>, kRoleCount> associations;
-    std::vector<std::string> absentShaders;  ///< those of a group that no given library defines
-    bool awaitsSubobject = false;            ///< an association gives it one that no given file defines
+    std::vector<std::string> absentShaders;    ///< those of a group that no given library defines
+    std::vector<std::string> absentFunctions;  ///< likewise, those that a shader calls
+    bool awaitsSubobject = false;              ///< an association gives it one that no given file defines
 
     bool isHitGroup() const { return entry == nullptr; }
     const std::optional<Association>& association(Role role) const { return associations[static_cast<size_t>(role)]; }

@@ -89,7 +89,8 @@ Error addStack(Json& json, const dxil::Shader& shader, const LibraryInputs& inpu
                               {"recursion_depth", analysis.recursionDepth},
                               {"recursion_depth_assumed", analysis.isDepthAssumed},
                               {"smallest_payload_bytes", analysis.maxPayloadBytes},
-                              {"smallest_attribute_bytes", analysis.maxAttributeBytes}};
+                              {"smallest_attribute_bytes", analysis.maxAttributeBytes},
+                              {"absent_code", analysis.absentCode}};
     return Error::success();
 }
 
@@ -101,6 +102,8 @@ Expected<std::string> stackText(const dxil::Shader& shader, const LibraryInputs&
     for (const ShaderStack& one : analysis.shaders)
         for (const StackFrame& frame : one.frames)
             report += frameText(one, frame);
+    if (!analysis.absentCode.empty())
+        report += text("  {}\n", analysis.caveat());
     return report + text("  pipeline: {} bytes at {} recursion depth of {}\n"
                          "  smallest shader config: payload {}, attributes {}\n",
                          pipelineStack(analysis.shaders, analysis.recursionDepth).totalBytes,

@@ -136,6 +136,8 @@ TEST(GlobalVariables, AreNamedWithTheirCure) {
     const BatchResult library = resultFor({"unchecked/loose.lib.dxil", "unchecked/loose.rts"});
     ASSERT_THAT(library.findings, ElementsAre(isFound("resource-unassigned", Severity::Error, "kTurn")));
     EXPECT_THAT(library.findings[0].fix, AllOf(HasSubstr("Declare kTurn `static const`"), Not(HasSubstr("register("))));
+    EXPECT_THAT(resultFor({"unchecked/loose.lib.dxil"}).findings,
+                ElementsAre(isFound("resource-unassigned", Severity::Warning, "kTurn")));
     EXPECT_THAT(resultFor({"check/root_stray_globals.ps.dxil", "check/root_stray_globals.rts"}).findings,
                 ElementsAre(isFound("root-unbound", Severity::Error, "exposure")));
 }

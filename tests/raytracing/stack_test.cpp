@@ -207,5 +207,14 @@ TEST_F(StackLiveness, AShaderInBothKindsOfGroupGetsBothFrames) {
     EXPECT_EQ(frames[1].spillBytes, 8U);
 }
 
+TEST(StackOfAPart, NamesTheCodeThatItLeavesOut) {
+    const auto absentFrom = [](std::string_view name) {
+        return analyzeStack(test::valueOf(buildStateObject(*test::loadShader(name)))).absentCode;
+    };
+    EXPECT_THAT(absentFrom("unchecked/caller.lib.dxil"), testing::ElementsAre("Brightness"));
+    EXPECT_THAT(absentFrom("unchecked/groups.lib.dxil"), testing::ElementsAre("Plaster"));
+    EXPECT_THAT(absentFrom("pipeline/rays.lib.dxil"), testing::IsEmpty());
+}
+
 }  // namespace
 }  // namespace dxlens::raytracing

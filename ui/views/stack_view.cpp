@@ -51,6 +51,8 @@ private:
                      pipelineStack(analysis.shaders, depth).totalBytes,
                      analysis.isDepthAssumed && !chosenDepth_ ? "the assumed " : "", depth, analysis.maxPayloadBytes,
                      analysis.maxAttributeBytes));
+        if (!analysis.absentCode.empty())
+            banner(analysis.caveat(), Role::Warning);
         if (stepper("Recursion depth", depth, 0, raytracing::kMaxRecursionDepth))
             chosenDepth_ = depth;
         sameLineOrWrap();
