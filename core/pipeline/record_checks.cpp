@@ -42,7 +42,8 @@ public:
         }
         for (const auto& [place, names] : unbound_)
             unchecked_.add(text("The binding of {} was not checked: it is left to a {} that is not given.",
-                                listedBriefly({names.begin(), names.end()}), nameOf(place.second)),
+                                listedBriefly({names.begin(), names.end()}),
+                                place.second == Role::LocalRootSignature ? "local root signature" : "root signature"),
                            state_.libraries[place.first]->path);
         if (!ungrouped_.empty())
             unchecked_.add(text("No given hit group has {}, so what the application groups and associates there was "

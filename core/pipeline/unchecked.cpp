@@ -4,12 +4,16 @@
 
 namespace dxlens::pipeline {
 
-std::string Unchecked::sentence() const {
+std::string Unchecked::fileNames() const {
     constexpr size_t kMostFiles = 5;
     std::vector<std::string> names;
     for (const std::string& file : files)
         names.push_back(fileName(file));
-    return names.empty() ? reason : text("{}: {}", listedBriefly(std::move(names), kMostFiles), reason);
+    return listedBriefly(std::move(names), kMostFiles);
+}
+
+std::string Unchecked::sentence() const {
+    return files.empty() ? reason : text("{}: {}", fileNames(), reason);
 }
 
 Unchecked& UncheckedList::add(const std::string& reason, const std::string& file) {

@@ -13,7 +13,9 @@ struct Unchecked {
     std::set<std::string> files;
     std::set<std::string> pipelines;  ///< the names that a manifest gives
 
-    /// The reason, behind the names of the first few files.
+    /// Those of the first few files, as a phrase.
+    std::string fileNames() const;
+    /// The reason, behind those names.
     std::string sentence() const;
 };
 

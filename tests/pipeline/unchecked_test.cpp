@@ -63,7 +63,7 @@ TEST(Unchecked, NamesWhatEachSetOfFilesLeavesOpen) {
         {{"viewid/chain.ps.dxil", "viewid/absent.vs.dxil"}, "absent.vs.dxil: This cannot be used"},
         {{"examples/meshlet_culling.ms.dxil"}, "no amplification shader"},
         {{"features/geometry_primitives.gs.streams.dxil"}, "rasterized stream is not given"},
-        {{"pipeline/rays.lib.dxil"}, "image and scene was not checked: it is left to a global root signature"},
+        {{"pipeline/rays.lib.dxil"}, "image and scene was not checked: it is left to a root signature"},
         {{"pipeline/rays.lib.dxil"}, "no shader config"},
         {{"pipeline/rays.lib.dxil"}, "no pipeline config"},
         {{"pipeline/rays.lib.dxil"}, "No given hit group has Cutout"},

@@ -147,12 +147,12 @@ private:
     static void drawUnchecked(const PipelineModel& model, const Frame& frame) {
         const auto rowAt = [&](size_t index) {
             const pipeline::Unchecked& item = model.unchecked[index];
-            return TableRow{.cells = {item.sentence()},
+            return TableRow{.cells = {item.reason, item.fileNames()},
                             .subject = Subject::other("unchecked", index),
                             .explain = [&item] { return explain(item); },
                             .swatch = Role::Neutral};
         };
-        table(frame, "unchecked", {{"Not checked"}}, model.unchecked.size(), rowAt);
+        table(frame, "unchecked", {{"Not checked"}, {"Files", 160}}, model.unchecked.size(), rowAt);
     }
 
     void drawDetails(const PipelineModel& model, const Frame& frame) override {
