@@ -1,5 +1,6 @@
 // dxlens-window: what `dxlens` starts for the window and for `shot`, so that its other commands link no graphics.
 #include "app/window/launch.h"
+#include "core/support/printable.h"
 
 #include <llvm/Support/InitLLVM.h>
 #include <llvm/Support/raw_ostream.h>
@@ -51,6 +52,6 @@ int main(int argc, char** argv) {
     llvm::Error error = dxlens::window::run(std::span(argv, argc).subspan(1));
     if (!error)
         return 0;
-    llvm::logAllUnhandledErrors(std::move(error), llvm::errs(), "dxlens: ");
+    llvm::errs() << "dxlens: " << dxlens::printable(dxlens::messageOf(std::move(error))) << '\n';
     return 2;
 }

@@ -3,6 +3,7 @@
 #include "core/gpu/memory.h"
 #include "core/gpu/png.h"
 #include "core/support/files.h"
+#include "core/support/printable.h"
 #include "ui/export/picture_export.h"
 #include "ui/shell/driver.h"
 #include "ui/shell/html_report.h"
@@ -127,7 +128,8 @@ Error takeShot(const Launch& launch) {
 
     Error refusal = arrange(*driver, launch);
     if (launch.listsNames)
-        llvm::outs() << llvm::join(driver->names(), "\n") << '\n';
+        for (const std::string& name : driver->names())
+            llvm::outs() << printableLine(name) << '\n';
     DXLENS_TRY(std::move(refusal));
     switch (product) {
     case Product::Window:

@@ -14,6 +14,9 @@ Diagnostic diagnose(Finding finding, Shaders shaders);
 /// The hashes, and the parts and the ViewID state that are derived from the module.
 Findings checkContainer(const ShaderFacts& facts);
 
+/// The calls that do not fit their opcodes.
+Findings checkInstructions(const dxil::Shader& shader);
+
 /// What the shader's form, its hash and its needs leave open, whatever its pipeline.
 void noteOwnLimits(const dxil::Shader& shader, UncheckedList& unchecked);
 /// The stages and the fixed-function state that are not given. `areLinked` is whether the stages form a pipeline.

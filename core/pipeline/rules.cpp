@@ -234,8 +234,10 @@ constexpr Rule kRules[] = {
      "Compile the shader again, or rebuild its state with `dxlens patch none`."},
     // Containers and code
     {"bad-instruction", kError, kInvalidBytecode,
-     "DXC's validator refuses an instruction, such as a signature access outside its element.",
+     "A call does not fit its opcode, the signatures or the resources, such as a load outside its element.",
      "Correct the source or the tool that made the instruction, and compile with validation."},
+    {"bad-instruction-unused", kWarning, 0, "Such a call only reads, and nothing uses its result.",
+     "Correct the tool that made the instruction; a patch that edits the shader removes it."},
     {"hash-wrong", kError, kInvalidBytecode, "The container's hash is not that of its bytes.",
      "Compile the shader again, or validate and sign it with dxv."},
     {"hash-unsigned", kWarning, kInvalidBytecode, "The container is not signed.",

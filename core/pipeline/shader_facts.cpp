@@ -95,6 +95,7 @@ ShaderFacts::~ShaderFacts() = default;
 const Findings& ShaderFacts::ownFindings() const {
     return cache_->ownFindings.get([&] {
         Findings findings = signature::checkSignatures(shader());
+        llvm::append_range(findings, checkInstructions(shader()));
         llvm::append_range(findings, checkViewIdSlot(shader()));
         llvm::append_range(findings, checkContainer(*this));
         return findings;

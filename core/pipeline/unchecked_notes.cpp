@@ -99,6 +99,11 @@ void noteFixedFunctionState(const Shader& shader, const Settings& settings, Unch
 }  // namespace
 
 void noteOwnLimits(const Shader& shader, UncheckedList& unchecked) {
+    if (const dxil::BadInstruction* bad = shader.obscuringInstruction())
+        unchecked.add(
+            text("What the code reads, writes and needs was not fully checked, nor what depends on the view: {}.",
+                 bad->reason),
+            shader.path);
     if (const std::string limit = limitOfForm(shader); !limit.empty())
         unchecked.add(limit, shader.path);
     if (llvm::any_of(shader.container.find("SFI0").value_or(Bytes()), [](uint8_t bits) { return bits != 0; }))

@@ -3,6 +3,7 @@
 #include "core/dxil/listing.h"
 #include "core/dxil/opcodes.h"
 #include "core/patch/driver.h"
+#include "core/pipeline/check.h"
 #include "core/spirv/translate.h"
 #include "tests/support/data.h"
 
@@ -39,6 +40,11 @@ TEST(Producers, ALoadPastAnElementOpensAndIsNeitherRunNorPatched) {
     const dxil::ShaderPtr shader = test::loadShader("producers/mesa_patch.ds.dxil");
     ASSERT_EQ(shader->badInstructions.size(), 1U);
     EXPECT_THAT(shader->badInstructions[0].reason, HasSubstr("column 1 of SV_InsideTessFactor"));
+    const pipeline::Verdict verdict = pipeline::judgePipeline(std::vector{shader});
+    EXPECT_EQ(verdict.findings.at(0).rule, "bad-instruction");
+    EXPECT_EQ(verdict.findings.at(0).instruction, shader->badInstructions[0].instruction);
+    EXPECT_THAT(verdict.unchecked,
+                testing::Contains(testing::Field(&pipeline::Unchecked::reason, HasSubstr("column 1"))));
     EXPECT_THAT(test::errorOf(spirv::translate(*shader)), HasSubstr("cannot be translated: in function main, Load"));
     EXPECT_THAT(test::errorOf(patch::applyPatches({&shader, 1}, "view=1")),
                 HasSubstr("cannot be patched: in function"));

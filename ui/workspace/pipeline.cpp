@@ -140,8 +140,6 @@ void reloadIfStale(Pipeline& pipeline, const std::string& compiler) {
     } else if (old) {
         contents.previous = old->shaders;
     }
-    if (old && old->scenario && contents.scenario && *old->scenario != *contents.scenario)
-        pipeline.editedScenario.reset();
     pipeline.contents = std::make_shared<const Contents>(std::move(contents));
 }
 
