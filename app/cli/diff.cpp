@@ -1,6 +1,7 @@
 #include "core/report/diff.h"
 #include "app/cli/commands.h"
 #include "core/input/input.h"
+#include "core/support/files.h"
 
 #include <llvm/Support/FileSystem.h>
 #include <nlohmann/json.hpp>
@@ -8,13 +9,16 @@
 namespace dxlens::cli {
 namespace {
 
+constexpr uint32_t kUsualContextRows = 3;
+
 class DiffCommand final : public Command {
 public:
     void declare(Options& options) override {
         options.add("BEFORE", beforePath_, "A shader, or a folder", Options::kRequired);
         options.add("AFTER", afterPath_, "Another shader, or a folder with the same file names", Options::kRequired);
         options.flag("--json", asJson_, "Print one JSON object");
-        options.add("--context", contextRows_, "How many unchanged lines to show around a change (default 3)");
+        options.add("--context", contextRows_,
+                    text("How many unchanged lines of code to show around a change (default {})", kUsualContextRows));
     }
 
     Expected<ExitStatus> run() override {
@@ -23,32 +27,58 @@ public:
         if (isBeforeFolder != isAfterFolder)
             return failure("{} is a folder and {} is not; name two shaders or two folders",
                            isBeforeFolder ? beforePath_ : afterPath_, isBeforeFolder ? afterPath_ : beforePath_);
+        if (contextRows_ && (asJson_ || isBeforeFolder))
+            return failure("--context has no effect {}; leave it out",
+                           asJson_ ? "with --json, which lists only the changed lines"
+                                   : "on folders, whose report shows no code");
         return isBeforeFolder ? compareFolders() : compareFiles();
     }
 
 private:
-    std::optional<input::InputFile> load(const std::string& path) const {
-        Expected<input::InputFile> file = input::loadFile(path);
-        if (file && file->shaders.size() + file->problems.size() > 1)
-            file = failure("{}: holds several shaders; save them with `dxlens extract` and compare the folders", path);
-        if (file)
-            return std::move(*file);
-        reportBadFile(path, file.takeError(), asJson_);
+    struct Side {
+        ByteBuffer bytes;
+        input::InputFile file;
+
+        bool hasCode() const { return !file.shaders.empty() && file.shaders[0]->form != dxil::Form::Legacy; }
+    };
+
+    static Expected<Side> read(const std::string& path) {
+        Side side;
+        DXLENS_ASSIGN(side.bytes, readFile(path));
+        DXLENS_ASSIGN(side.file, input::loadBytes(path, side.bytes));
+        if (side.file.shaders.size() + side.file.problems.size() > 1)
+            return failure("{}: holds several shaders; save them with `dxlens extract` and compare the folders", path);
+        return side;
+    }
+
+    std::optional<Side> load(const std::string& path) const {
+        Expected<Side> side = read(path);
+        if (side)
+            return std::move(*side);
+        reportBadFile(path, side.takeError(), asJson_);
         return std::nullopt;
     }
 
     Expected<ExitStatus> compareFiles() const {
-        const std::optional<input::InputFile> before = load(beforePath_);
-        const std::optional<input::InputFile> after = afterPath_ == beforePath_ ? before : load(afterPath_);
+        const std::optional<Side> before = load(beforePath_);
+        const std::optional<Side> after = afterPath_ == beforePath_ ? before : load(afterPath_);
         if (!before || !after)
             return ExitStatus::Unusable;
-        if (before->shaders.size() != after->shaders.size())
+        if (before->file.shaders.size() != after->file.shaders.size())
             return failure("{} and {} are a shader and a root signature; name two of a kind", beforePath_, afterPath_);
-        if (before->shaders.empty())
-            return show(within(text("{} or {}", beforePath_, afterPath_),
-                               diff::compareRootSignatures(before->rootSignature, after->rootSignature)),
-                        {.path = beforePath_}, {.path = afterPath_});
-        return show(diff::compare(*before->shaders[0], *after->shaders[0]), *before->shaders[0], *after->shaders[0]);
+        if (contextRows_ && !before->hasCode() && !after->hasCode())
+            return failure("--context has no effect, since {} and {} hold no code that can be listed; leave it out",
+                           beforePath_, afterPath_);
+        const std::string place = text("{} or {}", beforePath_, afterPath_);
+        if (before->file.shaders.empty())
+            return show(
+                within(place, diff::compareRootSignatures(before->file.rootSignature, after->file.rootSignature)),
+                {.path = beforePath_}, {.path = afterPath_});
+        const dxil::Shader& old = *before->file.shaders[0];
+        const dxil::Shader& current = *after->file.shaders[0];
+        DXLENS_ASSIGN(diff::ShaderDiff result, diff::compare(old, current));
+        DXLENS_TRY(within(place, diff::addLooseRootSignatures(before->bytes, after->bytes, result)));
+        return show(std::move(result), old, current);
     }
 
     Expected<ExitStatus> show(Expected<diff::ShaderDiff> result, const dxil::Shader& before,
@@ -56,7 +86,7 @@ private:
         if (!result)
             return result.takeError();
         print(asJson_ ? report::toLine(report::diffJson(*result, before, after))
-                      : report::diffText(*result, before, after, contextRows_));
+                      : report::diffText(*result, before, after, contextRows_.value_or(kUsualContextRows)));
         return result->isEmpty() ? ExitStatus::Fine : ExitStatus::Finding;
     }
 
@@ -81,7 +111,7 @@ private:
     std::string beforePath_;
     std::string afterPath_;
     bool asJson_ = false;
-    uint32_t contextRows_ = 3;
+    std::optional<uint32_t> contextRows_;
 };
 
 }  // namespace

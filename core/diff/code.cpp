@@ -53,8 +53,9 @@ std::vector<FunctionDiff> pairFunctions(const Shader& before, const Shader& afte
 
 class RowBuilder {
 public:
-    RowBuilder(const ir::Module& before, const ir::Module& after)
-        : before_(before), after_(after), valuePartners_(before.valueCount()), blockPartners_(before.blockCount()) {}
+    RowBuilder(Fingerprinter& before, Fingerprinter& after)
+        : beforePrints_(before), afterPrints_(after), before_(before.module()), after_(after.module()),
+          valuePartners_(before_.valueCount()), blockPartners_(before_.blockCount()) {}
 
     void fill(FunctionDiff& function, std::span<const Line> before, std::span<const Line> after, Kinship kinship) {
         const std::vector<Pair> pairs = align(before, after, kinship == Kinship::Patched);
@@ -136,7 +137,8 @@ private:
             const auto [block, value] = input;
             const ir::ValueId other = incoming.lookup(sourceOfEdge(block));
             return other && corresponds(value, other) &&
-                   (before_[value].isInstruction() || before_[value].bits == after_[other].bits);
+                   (before_[value].isInstruction() ||
+                    beforePrints_.ofConstant(value) == afterPrints_.ofConstant(other));
         });
     }
 
@@ -159,6 +161,8 @@ private:
                  corresponds(before.operands[1], after.operands[0])));
     }
 
+    Fingerprinter& beforePrints_;
+    Fingerprinter& afterPrints_;
     const ir::Module& before_;
     const ir::Module& after_;
     std::vector<ir::ValueId> valuePartners_;
@@ -179,11 +183,18 @@ Counts& Counts::operator+=(const Counts& other) {
     return *this;
 }
 
-std::vector<FunctionDiff> compareCode(const Shader& before, const Shader& after, Kinship kinship) {
+std::vector<FunctionDiff> compareCode(const Shader& before, const Shader& after, std::span<const GlobalPair> globals,
+                                      Kinship kinship) {
     std::vector<FunctionDiff> functions = pairFunctions(before, after);
     Fingerprinter beforePrints(before);
     Fingerprinter afterPrints(after);
-    RowBuilder builder(before.module, after.module);
+    for (const auto [position, pair] : llvm::enumerate(globals)) {
+        if (pair.before)
+            beforePrints.identify(pair.before, position);
+        if (pair.after)
+            afterPrints.identify(pair.after, position);
+    }
+    RowBuilder builder(beforePrints, afterPrints);
     for (FunctionDiff& function : functions)
         builder.fill(function, beforePrints.linesOf(function.before), afterPrints.linesOf(function.after), kinship);
     return functions;

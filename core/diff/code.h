@@ -2,6 +2,8 @@
 
 #include "core/dxil/shader.h"
 
+#include <span>
+
 namespace dxlens::diff {
 
 enum class Status : uint8_t { Same, Added, Removed, Changed };
@@ -45,10 +47,17 @@ enum class Kinship : uint8_t {
     Patched,  ///< `after` is an edited copy of `before`, so equal IDs name the same instruction
 };
 
+/// One side is none if the variable is new or gone.
+struct GlobalPair {
+    ir::ValueId before;
+    ir::ValueId after;
+};
+
 /// Every defined function of either shader, aligned. Instructions are the same if they do the same to operands that
 /// are paired, so an inserted instruction changes only its direct users. Numbers, names and debug information are no
 /// difference.
-std::vector<FunctionDiff> compareCode(const dxil::Shader& before, const dxil::Shader& after, Kinship kinship);
+std::vector<FunctionDiff> compareCode(const dxil::Shader& before, const dxil::Shader& after,
+                                      std::span<const GlobalPair> globals, Kinship kinship);
 
 /// A run of rows to show, with the unchanged ones around it.
 struct Hunk {

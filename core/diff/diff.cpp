@@ -1,17 +1,29 @@
 #include "core/diff/diff.h"
 
+#include "core/diff/globals.h"
+#include "core/diff/headers.h"
+#include "core/diff/parts.h"
+
 #include <algorithm>
 #include <llvm/ADT/StringMap.h>
 
 namespace dxlens::diff {
 namespace {
 
-/// Semantics ignore case, and nothing else in one section differs only by it.
-std::string keyOf(const Item& item) {
-    return llvm::StringRef(item.name).upper();
+/// For two things whose descriptions are alike.
+Change changeOfStored(const std::string& name, const std::string& description, const Stored& before,
+                      const Stored& after) {
+    const auto spell = [&](const Stored& stored) {
+        const std::string fields = before.spelling != after.spelling ? stored.spelling : checksum(stored.hash);
+        return description.empty() ? text("{{{}}}", fields) : text("{}; stored as {{{}}}", description, fields);
+    };
+    return {Status::Changed, name, spell(before), spell(after)};
 }
 
 std::vector<Change> changesBetween(const Section& before, const Section& after) {
+    // Only semantics ignore case.
+    const bool ignoresCase = llvm::is_contained({Topic::Signatures, Topic::ViewId, Topic::Urb}, after.topic);
+    const auto keyOf = [&](const Item& item) { return ignoresCase ? llvm::StringRef(item.name).upper() : item.name; };
     llvm::StringMap<const Item*> unmatched;
     for (const Item& item : before.items)
         unmatched[keyOf(item)] = &item;
@@ -23,10 +35,14 @@ std::vector<Change> changesBetween(const Section& before, const Section& after) 
             changes.push_back({Status::Added, item.name, {}, item.description});
         else if (old->description != item.description)
             changes.push_back({Status::Changed, item.name, old->description, item.description});
+        else if (old->stored != item.stored)
+            changes.push_back(changeOfStored(item.name, item.description, old->stored, item.stored));
     }
     for (const Item& item : before.items)
         if (unmatched.contains(keyOf(item)))
             changes.push_back({Status::Removed, item.name, item.description, {}});
+    if (changes.empty() && before.stored != after.stored)
+        changes.push_back(changeOfStored("stored fields", "", before.stored, after.stored));
     return changes;
 }
 
@@ -56,8 +72,9 @@ std::vector<SectionDiff> compareOutlines(const std::vector<Section>& before, con
 }
 
 std::string inWords(Topic topic) {
-    static constexpr std::string_view kWords[] = {"properties",   "signatures", "resources",  "constant buffers",
-                                                  "dependencies", "records",    "URB entries"};
+    static constexpr std::string_view kWords[] = {"properties",       "signatures",       "resources",
+                                                  "constant buffers", "dependencies",     "records",
+                                                  "URB entries",      "global variables", "container parts"};
     return std::string(kWords[static_cast<size_t>(topic)]);
 }
 
@@ -75,9 +92,12 @@ std::string ShaderDiff::summary() const {
                 text("{} {}", code.empty() ? counted(count, "instruction") : std::to_string(count), nameOf(status)));
     std::vector<std::string> topics;
     for (const SectionDiff& section : sections)
-        if (topics.empty() || topics.back() != inWords(section.topic()))
+        if (section.topic() != Topic::UndecodedCode && (topics.empty() || topics.back() != inWords(section.topic())))
             topics.push_back(inWords(section.topic()));
-    const std::string codeClause = code.empty() ? "The code is the same" : listed(code);
+    const bool differsUndecoded = !sections.empty() && sections.back().topic() == Topic::UndecodedCode;
+    const std::string codeClause = !code.empty()      ? listed(code)
+                                   : differsUndecoded ? "The bytes of the code differ"
+                                                      : "The code is the same";
     return topics.empty() ? codeClause + '.' : text("{}; the {} differ.", codeClause, listed(topics));
 }
 
@@ -85,10 +105,22 @@ Expected<ShaderDiff> compare(const dxil::Shader& before, const dxil::Shader& aft
     const bool usesReflection = hasReflection(before) && hasReflection(after);
     DXLENS_ASSIGN(const std::vector<Section> beforeOutline, outlineOf(before, usesReflection));
     DXLENS_ASSIGN(const std::vector<Section> afterOutline, outlineOf(after, usesReflection));
-    ShaderDiff result{.functions = compareCode(before, after, kinship),
+    const std::vector<GlobalPair> globals = pairGlobals(before, after);
+    ShaderDiff result{.functions = compareCode(before, after, globals, kinship),
                       .sections = compareOutlines(beforeOutline, afterOutline)};
     for (const FunctionDiff& function : result.functions)
         result.instructions += function.counts;
+    const auto add = [&](Topic topic, const std::string& title, std::vector<Change> changes) {
+        if (!changes.empty())
+            result.sections.push_back({{topic, title}, {topic, title}, std::move(changes)});
+    };
+    add(Topic::Properties, "Functions", compareHeaders(before, after, result.functions));
+    add(Topic::Globals, "Global variables", compareGlobals(before, after, globals));
+    add(Topic::Parts, "Container parts", compareParts(before, after));
+    add(Topic::UndecodedCode, "Shader model 4 or 5 code", compareUndecodedCode(before, after));
+    if (result.isEmpty())
+        result.sections = compareOutlines({derivedOutlineOf(before)}, {derivedOutlineOf(after)});
+    std::ranges::stable_sort(result.sections, {}, &SectionDiff::topic);
     return result;
 }
 

@@ -31,7 +31,8 @@ struct ShaderDiff {
     std::string summary() const;
 };
 
-/// Fails only on a damaged root signature or subobject.
+/// Compares all that is not known to be irrelevant, as docs/diff.md lists it. Fails only on a damaged root signature or
+/// subobject.
 Expected<ShaderDiff> compare(const dxil::Shader& before, const dxil::Shader& after,
                              Kinship kinship = Kinship::Unrelated);
 

@@ -1,11 +1,11 @@
 #include "core/diff/fingerprints.h"
 
+#include "core/diff/globals.h"
 #include "core/dxil/signature_access.h"
 #include "core/ir/cfg.h"
 
 #include <llvm/ADT/DenseSet.h>
 #include <llvm/ADT/StringExtras.h>
-#include <llvm/Support/xxhash.h>
 #include <unordered_map>
 
 namespace dxlens::diff {
@@ -14,18 +14,14 @@ namespace {
 constexpr auto kOwn = static_cast<size_t>(Detail::Own);
 constexpr auto kComplete = static_cast<size_t>(Detail::Complete);
 
-/// Unlike llvm::hash_combine, the same in every process, so that ties always fall the same way.
-template <class... Parts>
-uint64_t mix(Parts... parts) {
-    const std::array<uint64_t, sizeof...(Parts)> words{static_cast<uint64_t>(parts)...};
-    return llvm::xxh3_64bits(llvm::ArrayRef(reinterpret_cast<const uint8_t*>(words.data()), sizeof(words)));
-}
-
-uint64_t ofText(llvm::StringRef characters) {
-    return llvm::xxh3_64bits(characters);
-}
-
 }  // namespace
+
+std::string_view withoutStructOverload(std::string_view function) {
+    constexpr std::string_view kPrefix = "dx.op.";
+    const size_t overload = function.starts_with(kPrefix) ? function.find('.', kPrefix.size()) : function.npos;
+    const bool isStruct = overload != function.npos && function.find('.', overload + 1) != function.npos;
+    return isStruct ? function.substr(0, overload) : function;
+}
 
 bool commutes(ir::Op op) {
     using enum ir::Op;
@@ -33,67 +29,33 @@ bool commutes(ir::Op op) {
 }
 
 Fingerprinter::Fingerprinter(const dxil::Shader& shader)
-    : shader_(shader), module_(shader.module), types_(module_.types.size()), values_(module_.valueCount()) {
+    : shader_(shader), module_(shader.module), contents_(shader.module), values_(module_.valueCount()) {
     for (const dxil::EntryPoint& entry : shader.entries)
         for (const ir::FunctionId function : functionsOf(shader, entry))
             entries_.try_emplace(function, &entry);
 
-    // A resource's global is known by its binding, and any other by its contents and its rank among its equals.
-    llvm::DenseMap<ir::ValueId, const dxil::Resource*> resources;
-    for (const dxil::Resource& resource : shader.resources)
-        resources[resource.global] = &resource;
+    // A resource is known by its binding, and by its rank among those that share it.
     std::unordered_map<uint64_t, uint32_t> ranks;
-    for (const ir::ValueId global : module_.globals()) {
-        uint64_t hash = mix(ofType(module_[global].type), module_.global(global).isConstant);
-        for (const ir::ValueId initializer : module_[global].operands)
-            hash = mix(hash, ofConstant(initializer));
-        if (const dxil::Resource* resource = resources.lookup(global))
-            hash = mix(ofText(resource->binding()),
-                       resource->lowerBound == dxil::Resource::kUnassigned ? ofText(resource->name) : 0);
-        values_[global.index][kOwn] = mix(hash, ranks[hash]++);
+    for (const dxil::Resource& resource : shader.resources) {
+        const uint64_t binding = mix(ofText(resource.binding()),
+                                     resource.lowerBound == dxil::Resource::kUnassigned ? ofText(resource.name) : 0);
+        const uint64_t hash = resources_[&resource] = mix(binding, ranks[binding]++);
+        if (resource.global)
+            contents_.identify(resource.global, mix(hash, ofText(declarationOf(module_, contents_, resource.global))));
     }
 }
 
-uint64_t Fingerprinter::ofType(ir::TypeId id) {
-    if (!id || types_[id.index] != 0)
-        return id ? types_[id.index] : 0;
-    const ir::Type& type = module_[id];
-    uint64_t hash = mix(type.kind, type.bits, type.addressSpace, type.count, type.isPacked, ofType(type.element));
-    for (const ir::TypeId member : type.members)
-        hash = mix(hash, ofType(member));
-    return types_[id.index] = hash;
-}
-
-uint64_t Fingerprinter::ofConstant(ir::ValueId id) {
-    uint64_t& known = values_[id.index][kOwn];
-    const ir::Value& value = module_[id];
-    if (known != 0 || value.kind == ir::ValueKind::Global)
-        return known;
-    if (value.kind == ir::ValueKind::Function)
-        return known = ofText(module_.nameOf(id));
-    uint64_t hash = mix(value.kind, value.op, value.predicate, value.flags, ofType(value.type), value.bits);
-    for (const ir::ValueId operand : value.operands)
-        hash = mix(hash, ofConstant(operand));
-    return known = hash;
-}
-
-uint64_t Fingerprinter::ofNode(ir::MetadataId id, unsigned depth) {
-    if (!id)
-        return 0;
-    const ir::Metadata& node = module_[id];
-    uint64_t hash = node.value && module_[node.value].isConstant() ? ofConstant(node.value) : ofText(node.string);
-    if (depth > 0)
-        for (const ir::MetadataId operand : node.operands)
-            hash = mix(hash, ofNode(operand, depth - 1));
-    return hash;
+uint64_t Fingerprinter::ofAttributes(ir::AttributesId id) {
+    const auto [known, isNew] = attributes_.try_emplace(id);
+    if (isNew)
+        known->second = ofText(llvm::join(spelled(module_[id]), " "));
+    return known->second;
 }
 
 uint64_t Fingerprinter::shapeOf(ir::ValueId id) {
     const ir::Value& value = module_[id];
-    const dxil::DxOp op = dxil::opcodeOf(module_, id);
-    // The name of a dx.op function adds only its overload, in which a struct's name may have any suffix.
-    const uint64_t callee = value.callee && op == dxil::DxOp::None ? ofText(module_.nameOf(value.callee)) : 0;
-    return mix(value.op, op, callee, ofType(value.type));
+    const uint64_t callee = value.callee ? ofText(withoutStructOverload(module_.nameOf(value.callee))) : 0;
+    return mix(value.op, dxil::opcodeOf(module_, id), callee, contents_.ofType(value.type));
 }
 
 uint64_t Fingerprinter::ofFixedOperand(ir::ValueId user, size_t position) {
@@ -102,14 +64,16 @@ uint64_t Fingerprinter::ofFixedOperand(ir::ValueId user, size_t position) {
     constexpr size_t kIdOperand = 2;
     const auto& operands = module_[user].operands;
     if (position == kElementOperand && entry_) {
-        if (const std::optional<dxil::SignatureAccess> access = dxil::signatureAccess(module_, user, entry_->stage)) {
+        if (const std::optional<dxil::SignatureAccess> access = dxil::signatureAccess(module_, user, entry_->stage);
+            access && access->element < entry_->signature(access->signature).size()) {
             const dxil::SignatureElement& element = entry_->signature(access->signature)[access->element];
             return mix(ofText(llvm::StringRef(element.semantic).upper()), element.indices.front(), element.stream);
         }
     }
     if (position == kIdOperand && dxil::opcodeOf(module_, user) == dxil::DxOp::CreateHandle) {
         const auto resourceClass = static_cast<dxil::ResourceClass>(module_[operands[kClassOperand]].bits);
-        return ofText(shader_.findResource(resourceClass, module_[operands[kIdOperand]].bits)->binding());
+        if (const dxil::Resource* resource = shader_.findResource(resourceClass, module_[operands[kIdOperand]].bits))
+            return resources_.lookup(resource);
     }
     return ofConstant(operands[position]);
 }
@@ -132,17 +96,14 @@ Line Fingerprinter::lineOf(ir::ValueId id) {
     }
 
     const uint16_t flags = value.has(ir::kFast) ? value.flags | ir::kFastMathFlags : value.flags;
-    uint64_t own = mix(line.hash(Detail::Shape), flags & ~ir::kTailCall, value.predicate, value.atomicOp,
-                       value.ordering, value.alignment, value.targets.size(), operands[kOwn]);
+    uint64_t own = mix(line.hash(Detail::Shape), flags, value.predicate, value.atomicOp, value.ordering,
+                       value.failureOrdering, value.alignment, value.targets.size(), operands[kOwn],
+                       ofAttributes(value.attributes), contents_.ofAttachments(id));
     for (const uint32_t index : value.indices)
         own = mix(own, index);
-    for (const ir::Attachment& attachment : module_.attachments(id))
-        if (const std::string& kind = module_.metadata.kindNames[attachment.kind];
-            kind.starts_with("dx.") && !kind.starts_with("dx.dbg") && kind != "dx.temp")
-            own += mix(ofText(kind), ofNode(attachment.node, 1));
     for (size_t detail = kOwn; detail < kDetailCount; ++detail)
         line.hashes[detail] = mix(own, operands[detail]);
-    line.inputs = mix(ofType(value.type), operands[kComplete]);
+    line.inputs = mix(contents_.ofType(value.type), operands[kComplete]);
     values_[id.index] = line.hashes;
     return line;
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/diff/contents.h"
 #include "core/dxil/shader.h"
 
 namespace dxlens::diff {
@@ -29,13 +30,16 @@ class Fingerprinter {
 public:
     explicit Fingerprinter(const dxil::Shader& shader);
 
+    const ir::Module& module() const { return module_; }
+    /// A variable goes by the number of its pair, so that its users stay the same when its contents change.
+    void identify(ir::ValueId global, size_t pair) { contents_.identify(global, mix(pair)); }
+    uint64_t ofConstant(ir::ValueId id) { return contents_.ofConstant(id); }
+
     /// In reverse post-order, so that the order of blocks in the file is no difference. Debug calls are left out.
     std::vector<Line> linesOf(ir::FunctionId function);
 
 private:
-    uint64_t ofType(ir::TypeId id);
-    uint64_t ofConstant(ir::ValueId id);
-    uint64_t ofNode(ir::MetadataId id, unsigned depth);
+    uint64_t ofAttributes(ir::AttributesId id);
     uint64_t shapeOf(ir::ValueId id);
     /// An element's or resource's ID stands for what it names, so that renumbering them changes nothing.
     uint64_t ofFixedOperand(ir::ValueId user, size_t position);
@@ -45,9 +49,14 @@ private:
     const ir::Module& module_;
     const dxil::EntryPoint* entry_ = nullptr;
     llvm::DenseMap<ir::FunctionId, const dxil::EntryPoint*> entries_;
-    std::vector<uint64_t> types_;
+    Contents contents_;
+    llvm::DenseMap<const dxil::Resource*, uint64_t> resources_;
+    llvm::DenseMap<ir::AttributesId, uint64_t> attributes_;
     std::vector<std::array<uint64_t, kDetailCount>> values_;
 };
+
+/// "dx.op.traceRay" for "dx.op.traceRay.struct.Payload", since the names of structs are no difference.
+std::string_view withoutStructOverload(std::string_view function);
 
 /// Whether the order of the two operands is no difference.
 bool commutes(ir::Op op);

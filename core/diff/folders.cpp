@@ -1,5 +1,6 @@
 #include "core/diff/folders.h"
 
+#include "core/input/embedded.h"
 #include "core/input/input.h"
 #include "core/support/files.h"
 #include "core/support/parallel.h"
@@ -21,6 +22,17 @@ Expected<input::InputFile> loadWhole(const std::string& path, Bytes bytes) {
     return file;
 }
 
+std::vector<ByteBuffer> looseRootSignatures(Bytes file) {
+    std::vector<ByteBuffer> signatures;
+    for (const input::EmbeddedContainer& item : input::findContainers(file)) {
+        const auto holds = [&](std::string_view part) { return item.container.find(part).has_value(); };
+        if (const std::optional<Bytes> part = item.container.find("RTS0");
+            part && std::ranges::none_of(std::array{"DXIL", "ILDB", "SHEX", "SHDR"}, holds))
+            signatures.emplace_back(part->begin(), part->end());
+    }
+    return signatures;
+}
+
 Error compareFiles(const std::string& beforePath, const std::string& afterPath, FileDiff& result) {
     DXLENS_ASSIGN(const ByteBuffer beforeBytes, readFile(beforePath));
     DXLENS_ASSIGN(const ByteBuffer afterBytes, readFile(afterPath));
@@ -28,8 +40,10 @@ Error compareFiles(const std::string& beforePath, const std::string& afterPath, 
         return Error::success();
     DXLENS_ASSIGN(const input::InputFile before, loadWhole(beforePath, beforeBytes));
     DXLENS_ASSIGN(const input::InputFile after, loadWhole(afterPath, afterBytes));
-    DXLENS_ASSIGN(result.shader, within(text("{} or {}", beforePath, afterPath),
-                                        compareRootSignatures(before.rootSignature, after.rootSignature)));
+    const std::string place = text("{} or {}", beforePath, afterPath);
+    DXLENS_ASSIGN(result.shader, within(place, compareRootSignatures(before.rootSignature, after.rootSignature)));
+    if (!before.shaders.empty() && !after.shaders.empty())
+        DXLENS_TRY(within(place, addLooseRootSignatures(beforeBytes, afterBytes, result.shader)));
     if (before.shaders.size() != after.shaders.size())
         result.shader.sections.push_back({.after{Topic::Properties, "File"},
                                           .changes{{Status::Changed, "shaders", std::to_string(before.shaders.size()),
@@ -45,6 +59,18 @@ Error compareFiles(const std::string& beforePath, const std::string& afterPath, 
 }
 
 }  // namespace
+
+Error addLooseRootSignatures(Bytes before, Bytes after, ShaderDiff& diff) {
+    const std::vector<ByteBuffer> old = looseRootSignatures(before);
+    const std::vector<ByteBuffer> current = looseRootSignatures(after);
+    for (const auto [was, now] : llvm::zip_longest(old, current)) {
+        DXLENS_ASSIGN(const ShaderDiff one,
+                      compareRootSignatures(was.value_or(ByteBuffer()), now.value_or(ByteBuffer())));
+        llvm::append_range(diff.sections, one.sections);
+    }
+    std::ranges::stable_sort(diff.sections, {}, &SectionDiff::topic);
+    return Error::success();
+}
 
 std::vector<FileDiff> compareFolders(const std::string& before, const std::string& after) {
     std::set<std::string> names;

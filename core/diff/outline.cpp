@@ -1,7 +1,8 @@
 #include "core/diff/outline.h"
 
 #include "core/container/root_signature_text.h"
-#include "core/diff/undecoded.h"
+#include "core/container/runtime_data.h"
+#include "core/diff/metadata.h"
 #include "core/dxil/constant_buffers.h"
 #include "core/dxil/flag_names.h"
 #include "core/raytracing/records.h"
@@ -33,9 +34,26 @@ private:
     llvm::StringMap<unsigned> counts_;
 };
 
+/// Sorted by name, because their order has no meaning.
+Stored storedSubobjects(std::vector<container::Subobject> subobjects) {
+    std::ranges::stable_sort(subobjects, {}, &container::Subobject::name);
+    Stored stored;
+    for (const container::Subobject& item : subobjects) {
+        uint64_t hash = mix(item.kind, item.flags, item.maxPayloadBytes, item.maxAttributeBytes, item.maxRecursionDepth,
+                            item.isProcedural, ofText(asText(item.rootSignature)));
+        for (const std::string* name : {&item.associated, &item.anyHit, &item.closestHit, &item.intersection})
+            hash = mix(hash, ofText(*name));
+        for (const std::string& name : item.exports)
+            hash = mix(hash, ofText(name));
+        stored.add(text("{} {}", item.name, checksum(hash)), hash);
+    }
+    return stored;
+}
+
 class Outliner {
 public:
-    Outliner(const Shader& shader, bool usesReflection) : shader_(shader), usesReflection_(usesReflection) {}
+    Outliner(const Shader& shader, bool usesReflection)
+        : shader_(shader), usesReflection_(usesReflection), metadata_(shader) {}
 
     Expected<std::vector<Section>> run() {
         addModuleProperties();
@@ -65,27 +83,56 @@ private:
         names_ = {};
     }
 
-    void add(const std::string& name, std::string description, Area area = {}) {
-        sections_.back().items.push_back({names_.take(name), std::move(description), area});
+    void add(const std::string& name, std::string description, Area area = {}, Stored stored = {}) {
+        sections_.back().items.push_back({names_.take(name), std::move(description), area, std::move(stored)});
+    }
+
+    void add(const std::vector<Item>& items) {
+        for (const Item& item : items)
+            add(item.name, item.description, item.area, item.stored);
+    }
+
+    void addFlags(uint64_t flags) {
+        for (unsigned bit = 0; bit < 64; ++bit)
+            if ((flags >> bit & 1) != 0)
+                add(nameOf(static_cast<dxil::ShaderFlag>(bit)), "flag set");
     }
 
     void addModuleProperties() {
         begin(Topic::Properties, "Shader");
+        sections_.back().stored = metadata_.ofModule();
         add("profile", shader_.profile());
         add("validator version", text("{}.{}", shader_.validatorVersion.major, shader_.validatorVersion.minor));
-        for (unsigned bit = 0; bit < 64; ++bit)
-            if ((shader_.flags >> bit & 1) != 0)
-                add(nameOf(static_cast<dxil::ShaderFlag>(bit)), "flag set");
+        add("DXIL version", text("{}.{}", shader_.dxilVersion.major, shader_.dxilVersion.minor));
+        if (!shader_.module.triple.empty())
+            add("target", shader_.module.triple);
+        if (!shader_.module.dataLayout.empty())
+            add("data layout", shader_.module.dataLayout);
+        addFlags(shader_.flags);
+        if (shader_.isLibrary())
+            add(metadata_.otherProperties(dxil::MetadataView::named(shader_.module, "dx.entryPoints").id()));
+        add(metadata_.otherLists());
     }
 
     void addPayloadAccess() {
         begin(Topic::Properties, "Payload access qualifiers");
-        for (const Fact& fact : payloadAccess(shader_.module))
-            add(fact.label, fact.value);
+        add(metadata_.payloadAccess());
+    }
+
+    void addTextAttributes(ir::FunctionId function) {
+        const ir::Module& module = shader_.module;
+        const ir::AttributeList& attributes = module[function ? module[function].attributes : ir::AttributesId{}];
+        if (const ir::AttributeGroup* group = attributes.group(ir::AttributeGroup::kFunctionSlot))
+            for (const ir::Attribute& attribute : group->attributes)
+                if (attribute.kind == ir::AttributeKind::Text)
+                    add(attribute.key, attribute.value.empty() ? "set" : attribute.value, {}, {attribute.value});
     }
 
     void addEntryProperties(const EntryPoint& entry) {
         begin(Topic::Properties, "Entry point");
+        sections_.back().stored = metadata_.of(entry);
+        if (shader_.isLibrary())
+            addFlags(metadata_.flagsOf(entry));
         const auto addUnlessZero = [&](const std::string& name, uint32_t number) {
             if (number != 0)
                 add(name, std::to_string(number));
@@ -107,8 +154,8 @@ private:
             add("output topology", std::string(nameOf(entry.geometry.topology)));
             add("instances", std::to_string(entry.geometry.instances));
         }
-        for (const Fact& fact : otherProperties(shader_, entry))
-            add(fact.label, fact.value);
+        addTextAttributes(entry.function);
+        add(metadata_.otherProperties(entry.record));
         if (entry.stage == Stage::Hull || entry.stage == Stage::Domain)
             add("domain", std::string(nameOf(entry.tessellation.domain)));
         if (entry.stage == Stage::Hull)
@@ -130,7 +177,7 @@ private:
         for (uint32_t stream = 0; stream < dxil::kMaxStreams; ++stream) {
             begin(Topic::Signatures, stream == 0 ? std::string(title) : text("{} of stream {}", title, stream),
                   dxil::kSignatureColumns);
-            for (const dxil::SignatureElement& element : entry.signature(kind)) {
+            for (const auto [id, element] : llvm::enumerate(entry.signature(kind))) {
                 if (element.stream != stream)
                     continue;
                 std::string description =
@@ -138,7 +185,7 @@ private:
                          signature::registerName(element));
                 if (element.interpolation != dxil::Interpolation::Undefined)
                     description += text(", {}", nameOf(element.interpolation));
-                add(element.displayName(), description, areaOf(element));
+                add(element.displayName(), description, areaOf(element), metadata_.of(entry, kind, id));
             }
         }
     }
@@ -196,12 +243,15 @@ private:
             if (shape.sizeBytes + shape.strideBytes != 0)
                 description += text(", {} bytes", shape.sizeBytes + shape.strideBytes);
             if (shape.kind == dxil::ResourceKind::StructuredBuffer && resource.symbol)
-                description += ", " + elementLayout(shader_.module, resource);
+                description += ", " + metadata_.elementLayout(resource);
             description += shape.sampleCount != 0 ? ", " + counted(shape.sampleCount, "sample") : "";
             description += shape.isReorderCoherent ? ", reordercoherent" : "";
             description += shape.hasCounter ? ", with a counter" : "";
             description += shape.isGloballyCoherent ? ", globallycoherent" : "";
-            add(usesReflection_ ? resource.displayName() : resource.binding(), description);
+            description += resource.usesAtomic64 ? ", with 64-bit atomics" : "";
+            if (shape.kind >= dxil::ResourceKind::FeedbackTexture2D)
+                description += shape.feedbackKind == 0 ? ", of the least mip" : ", of the mip regions used";
+            add(usesReflection_ ? resource.displayName() : resource.binding(), description, {}, metadata_.of(resource));
         }
     }
 
@@ -247,6 +297,8 @@ private:
             add("stride", counted(record.layout.stride, "byte"));
         }
         begin(Topic::Records, "Subobjects");
+        DXLENS_ASSIGN(container::RuntimeData data, within(shader_.path, container::runtimeDataOf(shader_.container)));
+        sections_.back().stored = storedSubobjects(std::move(data.subobjects));
         for (const raytracing::Subobject& subobject : state.subobjects)
             add(subobject.name, toHlsl(subobject));
         return Error::success();
@@ -254,6 +306,7 @@ private:
 
     const Shader& shader_;
     bool usesReflection_;
+    StoredMetadata metadata_;
     std::string prefix_;
     std::vector<Section> sections_;
     UniqueNames titles_;
@@ -262,9 +315,15 @@ private:
 
 }  // namespace
 
+void Stored::add(const std::string& field, uint64_t fieldHash) {
+    spelling += (spelling.empty() ? "" : ", ") + field;
+    hash = mix(hash, fieldHash);
+}
+
 std::string_view nameOf(Topic topic) {
-    static constexpr std::string_view kNames[] = {"properties", "signatures", "resources", "constant_buffers",
-                                                  "view_id",    "records",    "urb"};
+    static constexpr std::string_view kNames[] = {"properties", "signatures",    "resources", "constant_buffers",
+                                                  "view_id",    "records",       "urb",       "globals",
+                                                  "parts",      "undecoded_code"};
     return kNames[static_cast<size_t>(topic)];
 }
 
@@ -272,9 +331,19 @@ Expected<std::vector<Section>> outlineOf(const Shader& shader, bool usesReflecti
     return Outliner(shader, usesReflection).run();
 }
 
+Section derivedOutlineOf(const Shader& shader) {
+    Section section{Topic::Properties, "Derived metadata"};
+    section.items = StoredMetadata(shader).derivedFacts();
+    UniqueNames names;
+    for (Item& item : section.items)
+        item.name = names.take(item.name);
+    return section;
+}
+
 Section outlineOf(const container::RootSignature& signature) {
     Section section{Topic::Resources, "Root signature"};
     section.items.push_back({"version", std::string(nameOf(signature.version))});
+    section.stored.hash = ofText(asText(container::writeRootSignature(signature)));
     UniqueNames names;
     const std::string lines = toHlsl(signature);
     for (const llvm::StringRef line : llvm::split(lines, '\n'))

@@ -6,7 +6,18 @@
 // All that matters about a shader besides its code, as named items that can be compared and drawn in one way.
 namespace dxlens::diff {
 
-enum class Topic : uint8_t { Properties, Signatures, Resources, ConstantBuffers, ViewId, Records, Urb };
+enum class Topic : uint8_t {
+    Properties,
+    Signatures,
+    Resources,
+    ConstantBuffers,
+    ViewId,
+    Records,
+    Urb,
+    Globals,
+    Parts,
+    UndecodedCode
+};
 /// The JSON key: "constant_buffers".
 std::string_view nameOf(Topic topic);
 
@@ -18,10 +29,21 @@ struct Area {
     uint32_t rows = 1;
 };
 
+/// The fields that a description was made from, with those that it has no words for. They are shown only where they
+/// differ and the descriptions do not.
+struct Stored {
+    std::string spelling;
+    uint64_t hash = 0;
+
+    void add(const std::string& field, uint64_t fieldHash = 0);
+    friend bool operator==(const Stored&, const Stored&) = default;
+};
+
 struct Item {
     std::string name;  ///< unique in its section
     std::string description;
     Area area;
+    Stored stored;
 };
 
 struct Section {
@@ -30,11 +52,15 @@ struct Section {
     uint32_t columns = 0;  ///< 0 for a plain list
     uint32_t rowStep = 1;  ///< what the grid's rows are numbered in: 1, or their size in bytes
     std::vector<Item> items;
+    Stored stored;
 };
 
 /// Names of resources and the members of constant buffers come from reflection, which may be stripped. Without
 /// `usesReflection` they are left out, and resources go by their bindings.
 Expected<std::vector<Section>> outlineOf(const dxil::Shader& shader, bool usesReflection);
+
+/// What the compiler derived from the code and stored. It changes with nearly every other change.
+Section derivedOutlineOf(const dxil::Shader& shader);
 
 Section outlineOf(const container::RootSignature& signature);
 

@@ -1,8 +1,11 @@
+#include "core/container/container_writer.h"
 #include "core/container/root_signature_text.h"
 #include "core/diff/diff.h"
 #include "core/diff/folders.h"
+#include "core/input/input.h"
 #include "core/ir/builder.h"
 #include "core/ir/edit/clone.h"
+#include "core/ir/printer.h"
 #include "core/patch/driver.h"
 #include "core/support/files.h"
 #include "tests/support/data.h"
@@ -101,6 +104,83 @@ TEST(Diff, SeesChangesOutsideTheCode) {
     EXPECT_EQ(changeIn(diff, Topic::Properties, "dispatch grid"), "{2, 1, 1} -> {4, 1, 1}");
     EXPECT_THAT(changeIn(diff, Topic::Resources, "samples"), testing::ContainsRegex("4 samples -> .*8 samples"));
     EXPECT_THAT(changeIn(diff, Topic::Resources, "items"), testing::ContainsRegex("i32, float. -> .*float, i32."));
+}
+
+ShaderDiff ofPair(std::string_view stem) {
+    return between(text("diff_pairs/{}.before.dxil", stem), text("diff_pairs/{}.after.dxil", stem));
+}
+
+/// Against its own listing, with each `from` in it replaced.
+ShaderDiff afterReplacing(std::string_view name, const std::vector<std::pair<std::string, std::string>>& edits) {
+    const dxil::ShaderPtr original = loadShader(name);
+    std::string listing = ir::Printer(original->module).module();
+    for (const auto& [from, to] : edits) {
+        EXPECT_THAT(listing, HasSubstr(from));
+        for (size_t at = listing.find(from); at != std::string::npos; at = listing.find(from, at + to.size()))
+            listing.replace(at, from.size(), to);
+    }
+    return valueOf(compare(*original, *valueOf(input::loadBytes("edited", asBytes(listing))).shaders.front()));
+}
+
+TEST(Diff, NamesPropertiesThatNoInstructionShows) {
+    EXPECT_EQ(changeIn(ofPair("early_depth"), Topic::Properties, "early depth and stencil"), " -> flag set");
+    EXPECT_THAT(changeIn(ofPair("export"), Topic::Properties, "Wave"),
+                testing::ContainsRegex("external.* -> .*internal"));
+    EXPECT_THAT(changeIn(ofPair("feedback"), Topic::Resources, "f"), testing::ContainsRegex("least mip -> .*regions"));
+}
+
+TEST(Diff, SeesVectorConstantsThatAPhiTakesFromOtherEdges) {
+    EXPECT_THAT(ofPair("pick").instructions, FieldsAre(0, 0, 1));
+}
+
+TEST(Diff, ShowsTheValuesThatChangedInATable) {
+    const ShaderDiff diff = ofPair("table");
+    EXPECT_EQ(diff.summary(), "The code is the same; the global variables differ.");
+    EXPECT_THAT(diff.sections.at(0).changes,
+                testing::ElementsAre(FieldsAre(Status::Changed, "weights[3]", "4.0", "9.0")));
+
+    const std::string table = "diff_pairs/table.before.dxil";
+    const std::string values = "[float 1.000000e+00, float 2.000000e+00, float 3.000000e+00, float 4.000000e+00]";
+    EXPECT_TRUE(afterReplacing(table, {{"@weights", "@renamed"}}).isEmpty());
+    EXPECT_EQ(changeIn(afterReplacing(table, {{"@weights", "@renamed"}, {values, "zeroinitializer"}}), Topic::Globals,
+                       "renamed[1]"),
+              "2.0 -> 0.0");
+    EXPECT_EQ(
+        changeIn(afterReplacing(table, {{"[4 x float]", "[5 x float]"}, {"4.000000e+00]", "4.000000e+00, float 0.5]"}}),
+                 Topic::Globals, "weights[4]"),
+        " -> 0.5");
+}
+
+TEST(Diff, ComparesUndecodedCodeByItsBytes) {
+    const ShaderDiff diff = between("diff_pairs/red.cso", "diff_pairs/green.cso");
+    EXPECT_EQ(diff.summary(), "The bytes of the code differ.");
+    EXPECT_THAT(diff.sections.at(0).changes.at(0).before, HasSubstr("with 0x3f800000 at byte"));
+    EXPECT_TRUE(between("diff_pairs/red.cso", "diff_pairs/red.cso").isEmpty());
+}
+
+TEST(DiffCommand, ComparesARootSignatureThatIsStoredBesideAShader) {
+    const test::ScratchFolder folder;
+    const auto cacheWith = [&](std::string_view name, std::string_view source) {
+        const container::OwnedPart part{"RTS0",
+                                        container::writeRootSignature(valueOf(container::parseRootSignature(source)))};
+        return folder.write(
+            name, contentsOf("forms/form.vs.dxil").append(asText(container::assembleContainer({&part, 1}).bytes)));
+    };
+    EXPECT_THAT(test::runDxlens({"diff", cacheWith("old/cache.bin", "CBV(b0)"), cacheWith("new/cache.bin", "CBV(b1)")}),
+                FieldsAre(1, HasSubstr("+ CBV(b1)"), ""));
+    EXPECT_EQ(compareFolders(folder.path("old"), folder.path("new")).at(0).status, Status::Changed);
+}
+
+TEST(DiffCommand, RefusesAContextThatHasNoEffect) {
+    const std::string shader = test::dataPath("diff/edits.base.dxil");
+    const std::string legacy = test::dataPath("diff_pairs/red.cso");
+    const std::vector<std::string> calls[] = {
+        {shader, shader, "--json"}, {test::dataPath("diff"), test::dataPath("diff")}, {legacy, legacy}};
+    for (std::vector<std::string> arguments : calls) {
+        arguments.insert(arguments.begin(), {"diff", "--context", "1"});
+        EXPECT_THAT(test::runDxlens(arguments), FieldsAre(2, "", HasSubstr("--context has no effect")));
+    }
+    EXPECT_EQ(test::runDxlens({"diff", "--context", "1", shader, shader}).status, 0);
 }
 
 TEST(Diff, APatchIsPairedByItsIds) {

@@ -55,6 +55,12 @@ TEST(DiffView, MarksAnAttributeThatMovesWithinItsUrbSlot) {
     EXPECT_THAT(window.inspector(), testing::ContainsRegex("before: slot 3.*x\nafter: slot 3.*w\n"));
 }
 
+TEST(DiffView, ShowsTheChangedValueOfATable) {
+    const Window window({"diff_pairs/table.before.dxil", "diff_pairs/table.after.dxil"}, "diff");
+    EXPECT_THAT(window.text(), HasSubstr("the global variables differ"));
+    EXPECT_THAT(window.text(), HasSubstr("weights[3]"));
+}
+
 TEST(DiffView, ComparesTwoBuildsAndUnfoldsUnchangedCode) {
     Window window({"diff/edits.base.dxil", "diff/edits.constant.dxil"}, "diff");
     EXPECT_THAT(window.text(), HasSubstr("1 instruction changed."));
