@@ -72,11 +72,15 @@ public:
 
 private:
     Error load() {
+        std::vector<patch::Step> steps;
+        if (!request_.passes.empty()) {
+            DXLENS_ASSIGN(steps, patch::parseSteps(request_.passes));
+        }
         DXLENS_ASSIGN(const auto application,
                       raytracing::loadApplicationState(library_.stateObjectFile, library_.localRootSignatureFile));
         if (!isScenario(files_.front())) {
             DXLENS_ASSIGN(shaders_, scenario::loadShaders({.shaders = files_}));
-            DXLENS_ASSIGN(scenario_, within(files_.front(), scenario::generateScenario(shaders_, application)));
+            DXLENS_ASSIGN(scenario_, within(files_.front(), scenario::generateScenario(shaders_, application, steps)));
             return Error::success();
         }
         if (files_.size() > 1)
@@ -89,6 +93,14 @@ private:
             scenario_.application = application;
         DXLENS_ASSIGN(shaders_, within(files_.front(), scenario::loadShaders(scenario_)));
         return Error::success();
+    }
+
+    Error checkLibraryOptions() const {
+        if (std::holds_alternative<scenario::Trace>(scenario_.work) ||
+            (library_.stateObjectFile.empty() && library_.localRootSignatureFile.empty()))
+            return Error::success();
+        return failure("{} has no effect, because {} traces no rays; leave it out",
+                       library_.stateObjectFile.empty() ? "--local-root-signature" : "--state-object", files_.front());
     }
 
     Error checkOutputs() const {
@@ -111,15 +123,13 @@ private:
     Expected<report::RunReport> runOnDevice() const {
         if (!compares_)
             return report::runAndJudge(request_, scenario_, shaders_);
-        scenario::RunRequest unpatched = request_;
-        unpatched.passes.clear();
-        unpatched.pngPath.clear();
-        DXLENS_ASSIGN(const scenario::RunResult original, runInChild(unpatched, scenario_, shaders_));
+        DXLENS_ASSIGN(const scenario::RunResult original, runInChild(request_.unpatched(), scenario_, shaders_));
         return report::runAndJudge(request_, scenario_, shaders_, &original);
     }
 
     Expected<ExitStatus> loadAndRun() {
         DXLENS_TRY(load());
+        DXLENS_TRY(checkLibraryOptions());
         DXLENS_TRY(checkOutputs());
         if (!ray_.empty())
             DXLENS_TRY(chooseRay());

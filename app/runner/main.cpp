@@ -26,6 +26,12 @@ void endProcessAfter(uint32_t seconds) {
     }).detach();
 }
 
+/// Lavapipe reads this when it is loaded, and then does all work in order on its queue's thread.
+void keepLavapipeToOneThread() {
+    static char setting[] = "LP_NUM_THREADS=0";
+    putenv(setting);
+}
+
 /// The layers stand side by side.
 Error writeMainImage(const scenario::RunResult& result, const std::string& path) {
     const scenario::Output* output = result.mainImage();
@@ -105,6 +111,10 @@ int reply(const std::string& path, Expected<ByteBuffer> answer) {
 }  // namespace dxlens
 
 int main(int argc, char** argv) {
+    if (argc == 4 && argv[3] == dxlens::scenario::kOneThreadArgument) {
+        dxlens::keepLavapipeToOneThread();
+        --argc;
+    }
     if ((argc != 2 && argc != 3) || argv[1][0] == '-') {
         std::fputs("dxlens-runner works for dxlens; use `dxlens run` or `dxlens devices`\n", stderr);
         return EXIT_FAILURE;

@@ -22,15 +22,6 @@ bool isReported(const Output& output, const Scenario& scenario) {
     return scenario.expectations.empty() ? output.isWritten : scenario.expectations.contains(output.name);
 }
 
-size_t expectedValueCount(const Scenario& scenario) {
-    size_t count = 0;
-    for (const auto& [name, expectation] : scenario.expectations) {
-        count += std::ranges::count_if(expectation.data, [](const auto& value) { return value.has_value(); });
-        count += expectation.counter ? 1 : 0;
-    }
-    return count;
-}
-
 Json differencesJson(std::span<const Difference> differences) {
     Json list = Json::array();
     for (const Difference& difference : differences) {
@@ -55,48 +46,6 @@ Row previewOf(const Output& output) {
 
 }  // namespace
 
-Expected<RunReport> runAndJudge(const scenario::RunRequest& request, const Scenario& scenario,
-                                std::span<const dxil::ShaderPtr> shaders, const RunResult* original) {
-    RunReport report{.passes = request.passes};
-    if (!request.passes.empty()) {
-        DXLENS_ASSIGN(report.steps, patch::parseSteps(request.passes));
-    }
-    if (original)
-        report.original = *original;
-    Expected<RunResult> result = runInChild(request, scenario, shaders);
-    DXLENS_ASSIGN(report.result,
-                  original ? within(text("after `{}`", request.passes), std::move(result)) : std::move(result));
-    report.unmet = checkExpectations(scenario, report.result, report.steps);
-    if (report.original)
-        report.differences = compareRuns(scenario, *report.original, report.result, report.steps);
-    return report;
-}
-
-bool RunReport::isEmpty() const {
-    return std::ranges::none_of(result.outputs, &Output::hasChanged);
-}
-
-std::string verdictOf(const RunReport& report, const Scenario& scenario) {
-    if (!report.differences.empty())
-        return text("After {} the results differ: {}.", report.passes, report.differences.front().sentence());
-    if (!report.unmet.empty())
-        return text("The results are not as expected: {}.", report.unmet.front().sentence());
-    if (report.isEmpty() && expectedValueCount(scenario) == 0)
-        return text("Nothing was drawn or written{}; change the scenario's inputs.",
-                    report.original ? ", so the comparison proves nothing" : "");
-    size_t written = 0;
-    for (const Output& output : report.result.outputs)
-        written += output.isWritten ? output.values.size() : 0;
-    const size_t expected = expectedValueCount(scenario);
-    const std::string met = expected > 0 ? text("{} as expected{}", counted(expected, "value is", "values are"),
-                                                expected < written ? text(" (of {} written)", written) : "")
-                                         : "";
-    if (report.original)
-        return text("Before and after {}, the results agree in {}{}.", report.passes, counted(written, "value"),
-                    met.empty() ? "" : ", and " + met);
-    return met.empty() ? text("The run gave {}.", counted(written, "value")) : met + ".";
-}
-
 std::string timeOf(const RunResult& result) {
     return result.milliseconds ? text("{:.2f} ms", *result.milliseconds) : "no timestamps";
 }
@@ -117,12 +66,15 @@ Json runJson(const RunReport& report, const Scenario& scenario) {
     Json json{{"device", result.device},
               {"passed", report.passed()},
               {"empty", report.isEmpty()},
+              {"checked", report.checkedCount()},
               {"verdict", verdictOf(report, scenario)},
               {"milliseconds", milliseconds(result)},
               {"unmet", differencesJson(report.unmet)}};
     if (report.original) {
         json["original_milliseconds"] = milliseconds(*report.original);
         json["differences"] = differencesJson(report.differences);
+        json["unjudged"] = differencesJson(report.unjudged);
+        json["compared"] = report.comparedCount();
     }
     json["notes"] = result.notes;
     Json results = Json::object();
@@ -166,6 +118,8 @@ std::string runText(const RunReport& report, const Scenario& scenario) {
         rows.push_back({"ray", describe(visit, std::get<scenario::Trace>(scenario.work))});
     for (const Difference& difference : report.differences)
         rows.push_back({"differs", difference.sentence()});
+    for (const Difference& difference : report.unjudged)
+        rows.push_back({"not judged", difference.sentence()});
     for (const Difference& difference : report.unmet)
         rows.push_back({"unexpected", difference.sentence()});
     return text("{}\n{}", verdictOf(report, scenario), table(rows));

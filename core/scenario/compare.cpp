@@ -23,18 +23,37 @@ struct Reference {
     double tolerance = 0;
 };
 
+Difference wrongSize(const Output& output, size_t wanted) {
+    return {output.name, text("the size of {}", output.name), counted(output.values.size(), "value"),
+            text("{}", wanted)};
+}
+
+/// Exact, where doubles cannot tell large 64-bit integers apart.
+template <class Integer>
+double gapBetween(Integer left, Integer right) {
+    return static_cast<double>(static_cast<uint64_t>(std::max(left, right)) -
+                               static_cast<uint64_t>(std::min(left, right)));
+}
+
+/// Null where it is zeros, a pattern or a cleared target.
+const Values* firstContentsOf(const Scenario& scenario, const Output& output) {
+    const auto* buffer = scenario.find<Buffer>(output.name);
+    const auto* texture = scenario.find<Texture>(output.name);
+    const Values* values = buffer ? &buffer->data : texture ? &texture->data : nullptr;
+    return values && values->size() == output.values.size() ? values : nullptr;
+}
+
 void compareValues(const Output& output, const Reference& reference, const Counterparts& counterparts,
                    std::vector<Difference>& differences) {
     if (output.values.size() < reference.count) {
-        differences.push_back({output.name, text("the size of {}", output.name), counted(output.values.size(), "value"),
-                               text("{}", reference.count)});
+        differences.push_back(wrongSize(output, reference.count));
         return;
     }
     std::optional<Difference> difference;
     for (size_t index = 0; index < output.values.size(); ++index) {
         const size_t counterpart = counterparts.of(index);
         const std::optional<Number> wanted = counterpart < reference.count ? reference.at(counterpart) : std::nullopt;
-        if (!wanted || agree(output.values.at(index), *wanted, reference.tolerance))
+        if (!wanted || agree(output.values.at(index), *wanted, reference.tolerance, output.values.type))
             continue;
         if (difference)
             ++difference->count;
@@ -66,22 +85,32 @@ std::string Difference::sentence() const {
     return text("{} is {}, not {}{}", place, found, wanted, count > 1 ? text(" ({} values differ)", count) : "");
 }
 
+std::optional<uint32_t> pinnedView(std::span<const patch::Step> steps) {
+    const auto pin = std::ranges::find(steps, "view", &patch::Step::pass);
+    return pin == steps.end() ? std::nullopt : std::optional(pin->argument);
+}
+
 Counterparts::Counterparts(const Scenario& scenario, std::span<const patch::Step> steps, const Output& output) {
     const auto* draw = std::get_if<Draw>(&scenario.work);
-    const auto pin = std::ranges::find(steps, "view", &patch::Step::pass);
-    if (draw && pin != steps.end() && pin->argument < draw->views && !scenario.resources.contains(output.name)) {
+    const std::optional<uint32_t> pin = pinnedView(steps);
+    if (draw && pin && *pin < draw->views && !scenario.resources.contains(output.name)) {
         viewValues_ = output.values.size() / draw->views;
-        view_ = pin->argument;
+        view_ = *pin;
     }
 }
 
-bool agree(Number left, Number right, double tolerance) {
+bool agree(Number left, Number right, double tolerance, ScalarType type) {
     const double first = toDouble(left);
     const double second = toDouble(right);
     if (left == right || (std::isnan(first) && std::isnan(second)))
         return true;
-    // Doubles cannot tell large 64-bit integers apart.
-    if (left.index() == right.index() && tolerance == 0)
+    if (left.index() == right.index() && !std::holds_alternative<double>(left)) {
+        return (std::holds_alternative<int64_t>(left)
+                    ? gapBetween(std::get<int64_t>(left), std::get<int64_t>(right))
+                    : gapBetween(std::get<uint64_t>(left), std::get<uint64_t>(right))) <= tolerance;
+    }
+    // Only 0 is the same word as an integer and as a float.
+    if (type == ScalarType::Mixed && left.index() != right.index() && first != 0 && second != 0)
         return false;
     return std::abs(first - second) <= tolerance;
 }
@@ -113,6 +142,44 @@ std::vector<Difference> checkExpectations(const Scenario& scenario, const RunRes
     return differences;
 }
 
+size_t checkedCount(const Scenario& scenario, const Output& output, std::span<const patch::Step> steps) {
+    const auto found = scenario.expectations.find(output.name);
+    if (found == scenario.expectations.end())
+        return 0;
+    const Expectation& expectation = found->second;
+    size_t count = expectation.counter ? 1 : 0;
+    if (!std::isfinite(expectation.tolerance))
+        return count;
+    const Counterparts counterparts(scenario, steps, output);
+    for (size_t index = 0; index < output.values.size(); ++index) {
+        const size_t counterpart = counterparts.of(index);
+        if (counterpart < expectation.data.size())
+            count += expectation.data[counterpart] ? 1 : 0;
+        else if (!counterparts.areRearranged())
+            break;
+    }
+    return count;
+}
+
+bool isTelling(const Scenario& scenario, const Output& output) {
+    if (!output.hasChanged)
+        return false;
+    if (const auto* buffer = scenario.find<Buffer>(output.name); buffer && buffer->counter != output.counter)
+        return true;
+    const double tolerance = toleranceFor(scenario, output.name);
+    if (tolerance == 0 && !isFloat(output.values.type))
+        return true;
+    const Values* first = firstContentsOf(scenario, output);
+    const Number cleared = output.name == kDepthTarget ? 1.0 : 0.0;
+    for (size_t index = 0; index < output.values.size(); ++index) {
+        const Number value = output.values.at(index);
+        if (!std::isnan(toDouble(value)) &&
+            !agree(value, first ? first->at(index) : cleared, tolerance, output.values.type))
+            return true;
+    }
+    return false;
+}
+
 std::vector<Difference> compareRuns(const Scenario& scenario, const RunResult& original, const RunResult& patched,
                                     std::span<const patch::Step> steps) {
     std::vector<Difference> differences;
@@ -123,12 +190,18 @@ std::vector<Difference> compareRuns(const Scenario& scenario, const RunResult& o
             continue;
         }
         const Counterparts counterparts(scenario, steps, *after);
-        if (counterparts.areRearranged() || before.values != after->values) {
+        if (before.values.size() != after->values.size()) {
+            differences.push_back(wrongSize(*after, before.values.size()));
+        } else if (counterparts.areRearranged() || before.values != after->values) {
             const auto originalAt = [&](size_t index) { return before.values.at(index); };
             compareValues(*after, {before.values.size(), originalAt, toleranceFor(scenario, before.name)}, counterparts,
                           differences);
         }
         compareCounters(*after, before.counter, differences);
+    }
+    for (const Output& after : patched.outputs) {
+        if (after.hasChanged && !original.find(after.name))
+            differences.push_back({after.name, after.name, "written", "absent"});
     }
     return differences;
 }
@@ -145,7 +218,7 @@ Output differenceImage(const Output& original, const Output& patched, const Coun
     for (size_t index = 0; index < image.values.size() * channels; ++index) {
         const Number before = original.values.at(counterparts.of(index));
         const Number after = patched.values.at(index);
-        if (agree(before, after, tolerance))
+        if (agree(before, after, tolerance, patched.values.type))
             continue;
         const double brightness = std::fmin(kFaintest + scale * std::abs(toDouble(before) - toDouble(after)), 1);
         image.values.set(index / channels, std::max(brightness, toDouble(image.values.at(index / channels))));

@@ -19,6 +19,9 @@ struct Difference {
     friend bool operator==(const Difference&, const Difference&) = default;
 };
 
+/// The N of the first `view=N`, after which there is no SV_ViewID left to pin.
+std::optional<uint32_t> pinnedView(std::span<const patch::Step> steps);
+
 /// After `view=N` every view must show what view N showed before. This says where a value of a patched run's output
 /// finds its counterpart in the original's.
 class Counterparts {
@@ -33,14 +36,19 @@ private:
     uint32_t view_ = 0;
 };
 
-/// Any two NaNs agree.
-bool agree(Number left, Number right, double tolerance);
+/// Any two NaNs agree. Among mixed words, 1 and 1.0 do not.
+bool agree(Number left, Number right, double tolerance, ScalarType type = ScalarType::F32);
 /// That of the scenario's expectation for the output, or else 0.
 double toleranceFor(const Scenario& scenario, const std::string& output);
 
 /// One for each output that misses the scenario's expectation. `steps` are those that the run was patched with.
 std::vector<Difference> checkExpectations(const Scenario& scenario, const RunResult& result,
                                           std::span<const patch::Step> steps = {});
+/// How many of an output's values, and its counter, `checkExpectations` holds to anything.
+size_t checkedCount(const Scenario& scenario, const Output& output, std::span<const patch::Step> steps = {});
+/// Whether the shaders left something there that a wrong patch could change: a new count, or a number that is not NaN
+/// and is beyond the tolerance from the first contents.
+bool isTelling(const Scenario& scenario, const Output& output);
 /// One for each output in which the patched run differs from the original.
 std::vector<Difference> compareRuns(const Scenario& scenario, const RunResult& original, const RunResult& patched,
                                     std::span<const patch::Step> steps = {});

@@ -1,6 +1,7 @@
 #include "core/scenario/field.h"
 
 #include "core/scenario/spelling.h"
+#include "core/support/near_miss.h"
 #include "core/support/text.h"
 
 #include <algorithm>
@@ -62,6 +63,8 @@ Field Field::item(size_t index) const {
 Field Field::operator[](std::string_view key) const {
     if (!require(value_ && value_->is_object(), "an object"))
         return member(key, nullptr);
+    if (std::vector<std::string>& asked = log_->asked[value_]; std::ranges::count(asked, key) == 0)
+        asked.emplace_back(key);
     const auto found = value_->find(key);
     const Json* value = found == value_->end() ? nullptr : &*found;
     log_->visited.insert(value);
@@ -147,20 +150,32 @@ size_t Field::positionAmong(std::span<const std::string_view> words) const {
     return 0;
 }
 
-void Field::listUnknownKeys(std::vector<std::string>& places) const {
+UnknownKeys Field::unknownKeys() const {
+    UnknownKeys unknown;
+    collectUnknownKeys(unknown);
+    return unknown;
+}
+
+void Field::collectUnknownKeys(UnknownKeys& unknown) const {
     if (log_->handedOn.contains(value_))
         return;
     if (value_->is_object()) {
         for (const auto& [key, value] : value_->get_ref<const Json::object_t&>()) {
-            if (log_->visited.contains(&value))
-                member(key, &value).listUnknownKeys(places);
-            else if (places.size() < kMaxUnknownKeysListed)
-                places.push_back(member(key, &value).place_);
+            const Field field = member(key, &value);
+            if (log_->visited.contains(&value)) {
+                field.collectUnknownKeys(unknown);
+                continue;
+            }
+            if (unknown.places.size() < kMaxUnknownKeysListed)
+                unknown.places.push_back(field.place_);
+            if (const auto meant = unknown.misspelling.empty() ? nearMiss(key, log_->asked[value_]) : std::nullopt)
+                unknown.misspelling = text("{} is no key of a scenario; write `{}`, or `_{}` to have it ignored",
+                                           field.place_, *meant, key);
         }
     }
     for (size_t index = 0; value_->is_array() && index < value_->size(); ++index) {
         if ((*value_)[index].is_object())
-            item(index).listUnknownKeys(places);
+            item(index).collectUnknownKeys(unknown);
     }
 }
 

@@ -3,6 +3,7 @@
 #include "core/report/json.h"
 #include "core/scenario/values.h"
 
+#include <map>
 #include <set>
 #include <span>
 
@@ -13,6 +14,13 @@ struct FieldLog {
     std::string firstError;
     std::set<const report::Json*> visited;
     std::set<const report::Json*> handedOn;  ///< to another reader, which answers for the keys inside
+    std::map<const report::Json*, std::vector<std::string>> asked;  ///< the keys that each object may have
+};
+
+/// The keys that nothing has asked for.
+struct UnknownKeys {
+    std::vector<std::string> places;  ///< of the first ones
+    std::string misspelling;          ///< an error about the first that is a near miss of a known key
 };
 
 /// A value in a JSON document, which knows its place. A read that fails gives a harmless default and notes the first
@@ -50,10 +58,11 @@ public:
         return static_cast<Enum>(positionAmong(words));
     }
 
-    /// The places of the first keys below this one that nothing has asked for.
-    void listUnknownKeys(std::vector<std::string>& places) const;
+    /// At every level below this one.
+    UnknownKeys unknownKeys() const;
 
 private:
+    void collectUnknownKeys(UnknownKeys& unknown) const;
     bool require(bool holds, std::string_view wanted) const;
     size_t positionAmong(std::span<const std::string_view> words) const;
     Field member(std::string_view key, const report::Json* value) const;

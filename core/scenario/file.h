@@ -10,7 +10,8 @@ inline constexpr uint32_t kFileVersion = 1;
 inline constexpr std::string_view kFileSuffix = ".run.json";
 
 /// Checks all that can be known without the shaders. Errors name the key. Paths are taken relative to `folder`.
-/// Keys that mean nothing to us are ignored, and the first of them are listed in `unknownKeys`.
+/// A near miss of a known key is an error. Other keys that mean nothing to us are ignored, and the first of them are
+/// listed in `unknownKeys`.
 Expected<Scenario> parseScenario(std::string_view json, const std::string& folder,
                                  std::vector<std::string>* unknownKeys = nullptr);
 /// Also holds the file and its shaders to the limits on their sizes.

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/dxil/shader.h"
+#include "core/patch/driver.h"
 #include "core/scenario/scenario.h"
 
 #include <span>
@@ -8,8 +8,10 @@
 namespace dxlens::scenario {
 
 /// A scenario for shaders that come without one, with seeded contents for every resource, and a mesh or a scene. It is
-/// always the same for the same shaders. A missing stage gets its stand-in when the scenario runs.
+/// always the same for the same shaders. A missing stage gets its stand-in when the scenario runs. A draw has the view
+/// that `steps` pin.
 Expected<Scenario> generateScenario(std::span<const dxil::ShaderPtr> shaders,
-                                    const raytracing::ApplicationState& application = {});
+                                    const raytracing::ApplicationState& application = {},
+                                    std::span<const patch::Step> steps = {});
 
 }  // namespace dxlens::scenario

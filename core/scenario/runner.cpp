@@ -61,6 +61,8 @@ public:
         if (request) {
             DXLENS_TRY(writeFile(requestFile, encode(*request)));
             arguments.emplace_back(requestFile);
+            if (request->usesOneThread)
+                arguments.emplace_back(kOneThreadArgument);
         }
         std::string problem;
         bool failedToStart = false;
@@ -89,6 +91,17 @@ private:
 };
 
 }  // namespace
+
+RunRequest RunRequest::unpatched() const {
+    RunRequest request = *this;
+    request.passes.clear();
+    request.pngPath.clear();
+    return request;
+}
+
+bool canRunOnOneThread(std::string_view device) {
+    return device.starts_with("llvmpipe");
+}
 
 Expected<RunResult> runInChild(RunRequest request, Scenario scenario, std::span<const dxil::ShaderPtr> shaders) {
     Exchange exchange;

@@ -9,6 +9,8 @@ namespace dxlens::scenario {
 
 inline constexpr uint32_t kDefaultTimeLimitSeconds = 60;
 
+inline constexpr std::string_view kOneThreadArgument = "one-thread";
+
 /// How to run a scenario.
 struct RunRequest {
     std::string scenarioPath;  ///< set by `runInChild`
@@ -18,6 +20,10 @@ struct RunRequest {
     uint32_t timeLimitSeconds = kDefaultTimeLimitSeconds;
     bool validates = false;           ///< any message of Vulkan's validation layer then fails the run
     std::optional<Extent> loggedRay;  ///< the DispatchRaysIndex for RunResult::visits
+    bool usesOneThread = false;       ///< where `canRunOnOneThread`; it reaches the child as an argument
+
+    /// For the original of a comparison.
+    RunRequest unpatched() const;
     friend bool operator==(const RunRequest&, const RunRequest&) = default;
 };
 
@@ -31,6 +37,9 @@ struct DeviceSummary {
     std::vector<std::string> gaps;
     friend bool operator==(const DeviceSummary&, const DeviceSummary&) = default;
 };
+
+/// Whether the device of this name can run all work in one fixed order.
+bool canRunOnOneThread(std::string_view device);
 
 /// `shaders` take the place of the files that the scenario names.
 Expected<RunResult> runInChild(RunRequest request, Scenario scenario, std::span<const dxil::ShaderPtr> shaders);

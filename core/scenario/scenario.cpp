@@ -3,6 +3,7 @@
 #include "core/support/text.h"
 
 #include <algorithm>
+#include <cmath>
 #include <llvm/ADT/StringExtras.h>
 
 namespace dxlens::scenario {
@@ -64,6 +65,16 @@ std::string attributeKey(std::string_view semantic) {
 
 std::string RecordId::label() const {
     return text("{} record {}", raytracing::nameOf(table), index);
+}
+
+bool Expectation::checksAnything() const {
+    return counter ||
+           (std::isfinite(tolerance) && llvm::any_of(data, [](const auto& value) { return value.has_value(); }));
+}
+
+void Scenario::outdateExpectations() {
+    expectations.merge(outdatedExpectations);
+    outdatedExpectations = std::exchange(expectations, {});
 }
 
 std::vector<RecordId> Trace::recordIds() const {

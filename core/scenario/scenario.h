@@ -185,6 +185,8 @@ struct Expectation {
     std::vector<std::optional<Number>> data;  ///< nothing for a value that is not checked
     double tolerance = 0;
     std::optional<uint32_t> counter;
+
+    bool checksAnything() const;
     friend bool operator==(const Expectation&, const Expectation&) = default;
 };
 
@@ -198,6 +200,11 @@ struct Scenario {
     raytracing::ApplicationState application;
     std::variant<Dispatch, Draw, Trace> work;
     std::map<std::string, Expectation> expectations;
+    /// Those for the inputs as they were before an edit. They are not checked, and are kept so that saving loses none.
+    std::map<std::string, Expectation> outdatedExpectations;
+
+    /// For every edit of the inputs.
+    void outdateExpectations();
 
     /// Null if there is no such resource of that kind.
     template <class Kind>

@@ -1,10 +1,12 @@
 #include "core/scenario/file.h"
+#include "core/scenario/generate.h"
 #include "core/support/files.h"
 #include "tests/support/data.h"
 #include "tests/support/program.h"
 
 #include <gmock/gmock.h>
 #include <nlohmann/json.hpp>
+#include <random>
 
 namespace dxlens {
 namespace {
@@ -59,6 +61,40 @@ TEST(RunCommand, SaysThatAnEmptyPictureProvesNothing) {
         runDxlens({"run", dataPath("examples/link_mismatch.vs.dxil"), dataPath("examples/link_mismatch.ps.dxil"),
                    "--patch", "none", "--compare"});
     EXPECT_THAT(result.output, HasSubstr("Nothing was drawn or written, so the comparison proves nothing"));
+    EXPECT_EQ(result.status, 1);
+}
+
+TEST(RunCommand, FailsAComparisonOfNoThreads) {
+    const test::ProgramResult result =
+        runDxlens({"run", dataPath("proof/nothing.run.json"), "--patch", "none", "--compare", "--json"});
+    EXPECT_EQ(result.status, 1);
+    EXPECT_EQ(nlohmann::json::parse(result.output).at("passed"), false);
+}
+
+TEST(RunCommand, GeneratesTheViewThatThePatchPins) {
+    const test::ProgramResult result = runDxlens(
+        {"run", dataPath("proof/eyes.vs.dxil"), dataPath("proof/eyes.ps.dxil"), "--patch", "view=3", "--compare"});
+    EXPECT_EQ(result.status, 0) << result.output;
+    EXPECT_THAT(result.output, HasSubstr("4 layers"));
+}
+
+TEST(RunCommand, DoesNotBlameThePatchForTheOrderOfAtomics) {
+    // Each thread changes a texel that another group reads.
+    scenario::Scenario racing =
+        valueOf(scenario::generateScenario(std::vector{test::loadShader("features/atomics.cs.dxil")}));
+    auto& image = std::get<scenario::Texture>(racing.resources.at("image"));
+    image.data = scenario::Values::zeros(scenario::ScalarType::U32, image.valueCount());
+    std::mt19937 random(1);
+    for (size_t index = 0; index < image.data.size(); ++index)
+        image.data.set(index, uint64_t{random() >> 12});
+    const test::ScratchFolder folder;
+    ASSERT_EQ(test::errorOf(saveScenario(racing, folder.path("racing.run.json"))), "");
+    for (int round = 0; round < 3; ++round) {
+        const test::ProgramResult result =
+            runDxlens({"run", folder.path("racing.run.json"), "--patch", "none", "--compare", "--device", "llvmpipe"});
+        EXPECT_EQ(result.status, 0) << result.errors;
+        EXPECT_THAT(result.output, HasSubstr("the results agree"));
+    }
 }
 
 TEST(RunCommand, SavesAGeneratedScenarioThatRunsTheSame) {
@@ -94,6 +130,7 @@ TEST(RunCommand, RefusesWrongUsage) {
         {{"--patch", "shrink"}, "there is no pass 'shrink'"},
         {{"--device", "abacus"}, "no Vulkan 1.3 device matches 'abacus'"},
         {{"--ray", "1,1"}, "launches no ray 1,1"},
+        {{"--local-root-signature", dataPath("proof/local.txt")}, "--local-root-signature has no effect"},
         {{"--save", file}, "this is an input"},
         {{file}, "give no other file"},
     };

@@ -116,11 +116,12 @@ TEST(ScenarioFile, ErrorsNameTheKey) {
     EXPECT_THAT(errorOf(parseScenario(R"({"version": 2})", "")), HasSubstr("this dxlens reads version 1"));
 }
 
-TEST(ScenarioFile, ListsMisspeltKeys) {
+TEST(ScenarioFile, OpensWithUnknownKeysAndListsThem) {
     std::vector<std::string> unknownKeys;
-    valueOf(parseScenario(R"({"version": 1, "shaders": ["a"], "draw": {"groups": [1], "target": [1, 1], "veiws": 2}})",
-                          "", &unknownKeys));
-    EXPECT_THAT(unknownKeys, ElementsAre("draw.veiws"));
+    valueOf(parseScenario(
+        R"({"version": 1, "shaders": ["a"], "draw": {"groups": [1], "target": [1, 1], "owner": 2, "_views": 2}})", "",
+        &unknownKeys));
+    EXPECT_THAT(unknownKeys, ElementsAre("draw.owner", "draw._views"));
 }
 
 TEST(ScenarioFile, TakesTheLaterOfTwoEqualKeys) {

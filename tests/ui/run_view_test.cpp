@@ -38,6 +38,28 @@ TEST(RunView, ShowsEachViewOfBothRunsAndReadsAPixel) {
     EXPECT_FALSE(window.has("File name")) << "an empty difference has no image";
 }
 
+TEST(RunView, SaysThatAnEditLeftTheExpectationsUnchecked) {
+    Window window({"run/view_vs_two.run.json"}, "run");
+    EXPECT_THAT(window.text(), HasSubstr("as expected"));
+    window.fill("Views", "3");
+    EXPECT_THAT(window.text(), HasSubstr("so the expected values of SV_Target0 are not checked"));
+    EXPECT_THAT(window.text(), testing::Not(testing::ContainsRegex("agree|as expected")));
+    EXPECT_TRUE(window.scene().scenario->outdatedExpectations.contains("SV_Target0"));
+}
+
+TEST(RunView, GeneratesTheViewThatThePatchStackPins) {
+    Window window({"proof/eyes.vs.dxil", "proof/eyes.ps.dxil"}, "run");
+    window.request(ApplyPatch{"view=3"});
+    EXPECT_THAT(window.text(), HasSubstr("Before and after view=3, the results agree"));
+}
+
+TEST(RunView, SaysWhyTheScenarioBesideTheShadersIsNotUsed) {
+    const test::ScratchFolder folder;
+    const std::string shader = folder.write("add.dxil", asText(test::loadShader("proof/add.dxil")->container.bytes));
+    folder.write("add.run.json", R"({"version": 1, "shaders": ["add.dxil"], "dispatch": [1], "expected": {}})");
+    EXPECT_THAT(Window({shader}, "run").text(), HasSubstr("expected is no key of a scenario"));
+}
+
 TEST(RunView, ListsBuffersBesideWhatIsExpected) {
     Window window({"run/cs_counter.run.json"}, "run");
     window.click("outputs/4");

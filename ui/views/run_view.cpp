@@ -31,6 +31,20 @@ std::string timesOf(const RunModel& model) {
     return sentences;
 }
 
+void drawVerdict(const RunModel& model, const Frame& frame) {
+    if (!model.use.problem.empty())
+        banner(text("{}. A generated scenario runs in its place.", model.use.problem), Role::Error);
+    if (!model.report)
+        return;
+    const std::string verdict = report::verdictOf(*model.report, model.scenario());
+    if (frame.isRebuilding)
+        summary("Running. The results below are those of the run before.");
+    else if (model.report->passed() && !model.report->isEmpty() && model.scenario().outdatedExpectations.empty())
+        summary(verdict);
+    else
+        banner(verdict, model.report->isWrong() ? Role::Error : Role::Warning);
+}
+
 class RunView final : public ModelView<RunModel, RunOptions> {
 public:
     RunView() : ModelView(buildRunModel) {}
@@ -58,11 +72,7 @@ private:
     void draw(const RunModel& model, const Frame& frame) override {
         if (std::exchange(version_, frame.modelVersion) != frame.modelVersion)
             adopt(model, frame);
-        if (model.report && model.report->passed() && !model.report->isEmpty())
-            summary(report::verdictOf(*model.report, model.scenario()));
-        else if (model.report)
-            banner(report::verdictOf(*model.report, model.scenario()),
-                   model.report->passed() ? Role::Warning : Role::Error);
+        drawVerdict(model, frame);
         drawToolbar(model, frame);
         if (!model.problem.empty())
             banner(model.problem, Role::Error);
@@ -266,7 +276,7 @@ private:
         scenario::Scenario edited = editor_.latest(model.use);
         std::get<scenario::Draw>(edited.work).mesh = mesh;
         std::get<scenario::Draw>(edited.work).views = views;
-        edited.expectations.clear();
+        edited.outdateExpectations();
         editor_.submit(frame, model.use, std::move(edited));
     }
 

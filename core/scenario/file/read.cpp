@@ -203,6 +203,8 @@ public:
                 expectation.fail("is no buffer, texture or colour target of this scenario");
             scenario_.expectations[name] = readExpectation(expectation);
         }
+        for (const auto& [name, expectation] : file["outdated_expect"].members())
+            scenario_.outdatedExpectations[name] = readExpectation(expectation);
         return std::move(scenario_);
     }
 
@@ -412,10 +414,14 @@ Expected<Scenario> parseScenario(std::string_view json, const std::string& folde
     FieldLog log;
     const Field file(&document, "", log);
     Scenario scenario = Reader(folder).read(file);
-    if (!log.firstError.empty())
-        return failureFromText(log.firstError);
+    const UnknownKeys unknown = file.unknownKeys();
+    // A misspelt key that is required is missing as well.
+    if (!log.firstError.empty() && !unknown.misspelling.empty())
+        return failure("{}; also, {}", log.firstError, unknown.misspelling);
+    if (!log.firstError.empty() || !unknown.misspelling.empty())
+        return failureFromText(log.firstError + unknown.misspelling);
     if (unknownKeys)
-        file.listUnknownKeys(*unknownKeys);
+        *unknownKeys = unknown.places;
     return scenario;
 }
 

@@ -273,6 +273,8 @@ std::string writeScenario(const Scenario& scenario, const std::string& folder) {
     std::visit([&](const auto& work) { add(file, work); }, scenario.work);
     for (const auto& [name, expectation] : scenario.expectations)
         file["expect"][name] = write(expectation);
+    for (const auto& [name, expectation] : scenario.outdatedExpectations)
+        file["outdated_expect"][name] = write(expectation);
 
     std::string output;
     appendWrapped(file, output, 0);

@@ -3,8 +3,10 @@
 #include "core/dxil/handles.h"
 #include "core/scenario/builtin/space.h"
 #include "core/scenario/checks.h"
+#include "core/scenario/compare.h"
 #include "core/scenario/generate/generator.h"
 #include "core/scenario/mentions.h"
+#include "core/viewid/storage.h"
 
 #include <algorithm>
 #include <llvm/ADT/STLExtras.h>
@@ -149,12 +151,15 @@ Error addWork(Generator& generator, std::span<const dxil::ShaderPtr> shaders) {
 }  // namespace
 
 Expected<Scenario> generateScenario(std::span<const dxil::ShaderPtr> shaders,
-                                    const raytracing::ApplicationState& application) {
+                                    const raytracing::ApplicationState& application,
+                                    std::span<const patch::Step> steps) {
     Scenario scenario{.description = "Generated from the shaders' declarations.", .application = application};
     for (const dxil::ShaderPtr& shader : shaders)
         scenario.shaders.push_back(shader->path);
     Generator generator(scenario, kElements);
     DXLENS_TRY(addWork(generator, shaders));
+    if (auto* draw = std::get_if<Draw>(&scenario.work); draw && draw->views > 1)
+        draw->views = std::max(draw->views, std::min(pinnedView(steps).value_or(0), viewid::kMaxViews - 1) + 1);
     return scenario;
 }
 

@@ -38,10 +38,28 @@ std::string verdictOn(const OutputPair& pair) {
         return difference->sentence();
     if (const Difference* unmet = findDifference(pair.model.report->unmet, pair.original.name))
         return text("unexpected: {}", unmet->sentence());
-    const bool isExpected = pair.model.scenario().expectations.contains(pair.original.name);
-    return pair.patched ? (isExpected ? "the same, and as expected" : "the same in both runs")
-           : isExpected ? "as expected"
-                        : "";
+    const report::RunReport& report = *pair.model.report;
+    const Output& output = pair.original;
+    if (findDifference(report.unjudged, output.name))
+        return text("not judged: {}", report.doubt);
+    std::vector<std::string> clauses;
+    if (pair.patched)
+        clauses.emplace_back(report.telling.contains(output.name) ? "the same in both runs" : "nothing to compare");
+    if (const auto checked = report.checked.find(output.name); checked != report.checked.end())
+        clauses.push_back(checked->second >= output.values.size() + (output.counter ? 1 : 0)
+                              ? "as expected"
+                              : counted(checked->second, "value") + " as expected");
+    else if (pair.model.scenario().outdatedExpectations.contains(output.name))
+        clauses.emplace_back("not checked since the edit");
+    return llvm::join(clauses, "; ");
+}
+
+/// Whether the patched image was compared and found the same, with nothing left open.
+bool isProven(const OutputPair& pair) {
+    const report::RunReport& report = *pair.model.report;
+    const std::string& name = pair.original.name;
+    return !pair.difference() && report.telling.contains(name) && !findDifference(report.unjudged, name) &&
+           !findDifference(report.unmet, name) && pair.model.scenario().outdatedExpectations.empty();
 }
 
 }  // namespace
@@ -61,7 +79,8 @@ std::vector<const Output*> listedOutputs(const RunModel& model) {
     std::vector<const Output*> outputs;
     for (const Output& output : model.original().outputs) {
         if (output.isWritten || model.scenario().expectations.contains(output.name) ||
-            findDifference(model.report->differences, output.name))
+            findDifference(model.report->differences, output.name) ||
+            findDifference(model.report->unjudged, output.name))
             outputs.push_back(&output);
     }
     std::ranges::stable_partition(outputs, [](const Output* output) { return output->image.has_value(); });
@@ -76,7 +95,8 @@ std::vector<ImageTile> tilesOf(const OutputPair& pair, ImageChoice choice, uint3
         return pair.patched ? choice == ImageChoice::All || choice == part : part == ImageChoice::Original;
     };
     std::optional<Output> difference;
-    if (shows(ImageChoice::Difference) && pair.difference())
+    if (shows(ImageChoice::Difference) &&
+        (pair.difference() || findDifference(pair.model.report->unjudged, pair.original.name)))
         difference = differenceImage(pair.original, *pair.patched, pair.counterparts,
                                      toleranceFor(pair.model.scenario(), pair.original.name));
     std::vector<ImageTile> tiles;
@@ -86,7 +106,7 @@ std::vector<ImageTile> tilesOf(const OutputPair& pair, ImageChoice choice, uint3
             tiles.push_back(ImageTile::of("Original" + place, pair.original, layer));
         if (shows(ImageChoice::Patched))
             tiles.push_back(ImageTile::of(text("After {}{}", pair.model.report->passes, place), *pair.patched, layer));
-        if (shows(ImageChoice::Patched) && !pair.difference())
+        if (shows(ImageChoice::Patched) && isProven(pair))
             tiles.back().remark = "✓ agrees";
         if (!shows(ImageChoice::Difference))
             continue;
@@ -151,7 +171,7 @@ void valueTable(const Frame& frame, const OutputPair& pair) {
         if (pair.patched) {
             row.cells.push_back(pair.patched->values.textAt(index));
             if (!scenario::agree(values.at(index), pair.patched->values.at(index),
-                                 toleranceFor(scenario, pair.original.name)))
+                                 toleranceFor(scenario, pair.original.name), values.type))
                 row.textColor = Role::Error;
         }
         if (isExpected) {

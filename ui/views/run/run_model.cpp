@@ -22,16 +22,21 @@ std::string stemOf(const std::string& path) {
     return path.substr(0, path.size() - name.size()) + name.substr(0, name.find('.'));
 }
 
-std::optional<Scenario> scenarioBeside(const Scene& scene, const std::string& path) {
-    std::optional<Scenario> found = llvm::expectedToOptional(scenario::loadScenario(path));
+bool listsJustTheOpenShaders(const Scenario& scenario, const Scene& scene) {
     const auto isOpen = [&](const std::string& listed) {
         return std::ranges::any_of(scene.originals, [&](const dxil::ShaderPtr& shader) {
             return llvm::sys::fs::equivalent(listed, shader->path);
         });
     };
-    return found && found->shaders.size() == scene.originals.size() && std::ranges::all_of(found->shaders, isOpen)
-               ? found
-               : std::nullopt;
+    return scenario.shaders.size() == scene.originals.size() && std::ranges::all_of(scenario.shaders, isOpen);
+}
+
+std::vector<patch::Step> stepsOf(const Scene& scene) {
+    std::vector<patch::Step> steps;
+    for (const PatchStep& step : scene.patches)
+        if (const auto parsed = llvm::expectedToOptional(patch::parseSteps(step.pass)))
+            llvm::append_range(steps, *parsed);
+    return steps;
 }
 
 bool holds(const std::string& path, const dxil::Shader& shader) {
@@ -46,12 +51,17 @@ Expected<ScenarioInUse> scenarioOf(const Scene& scene) {
                                                                            scene.libraryInputs.localRootSignatureFile));
     const std::string beside = stemOf(scene.originals.front()->path) + std::string(scenario::kFileSuffix);
     ScenarioInUse use{scene.scenario, scene.scenarioPath.empty() ? "an edited scenario" : fileName(scene.scenarioPath)};
-    if (std::optional<Scenario> found =
-            use.scenario || !application.empty() ? std::nullopt : scenarioBeside(scene, beside))
-        use = {std::make_shared<const Scenario>(std::move(*found)), fileName(beside)};
+    if (!use.scenario && application.empty() && llvm::sys::fs::exists(beside)) {
+        Expected<Scenario> found = scenario::loadScenario(beside);
+        if (!found)
+            use.problem = messageOf(found.takeError());
+        else if (listsJustTheOpenShaders(*found, scene))
+            use = {std::make_shared<const Scenario>(std::move(*found)), fileName(beside)};
+    }
     if (!use.scenario) {
-        DXLENS_ASSIGN(Scenario generated, scenario::generateScenario(scene.originals, application));
-        use = {std::make_shared<const Scenario>(std::move(generated)), "a generated scenario"};
+        DXLENS_ASSIGN(Scenario generated, scenario::generateScenario(scene.originals, application, stepsOf(scene)));
+        use.scenario = std::make_shared<const Scenario>(std::move(generated));
+        use.origin = "a generated scenario";
     }
     use.inputs = inputsOf(*use.scenario, scene.originals);
     return use;

@@ -11,6 +11,7 @@ struct ScenarioInUse {
     std::shared_ptr<const scenario::Scenario> scenario;
     std::string origin;  ///< "rt_demo.run.json", or "a generated scenario"
     std::vector<scenario::InputGroup> inputs;
+    std::string problem;  ///< why the scenario beside the shaders cannot be read
 };
 
 /// The one that was opened or edited; else `NAME.run.json` beside shaders called `NAME.*`, if it lists just those; else
