@@ -353,9 +353,14 @@ Section outlineOf(const container::RootSignature& signature) {
 }
 
 bool hasReflection(const Shader& shader) {
+    // A stripped library keeps the annotations of its functions.
+    const auto annotatesStructs = [&](ir::MetadataId list) {
+        return dxil::MetadataView(shader.module, list)[0].integer() == 0U;
+    };
     return std::ranges::none_of(shader.resources,
                                 [](const dxil::Resource& resource) { return resource.name.empty(); }) &&
-           (shader.container.find("STAT") || !shader.module.metadata.find("dx.typeAnnotations").empty());
+           (shader.container.find("STAT") ||
+            llvm::any_of(shader.module.metadata.find("dx.typeAnnotations"), annotatesStructs));
 }
 
 }  // namespace dxlens::diff

@@ -51,6 +51,14 @@ TEST(Diff, TheFormOfAShaderIsNoDifference) {
             EXPECT_EQ(between(text("{}.dxil", stem), text("{}.{}", stem, other)).summary(), "No difference.") << other;
 }
 
+TEST(Diff, StrippingALibrarysReflectionIsNoDifference) {
+    const dxil::ShaderPtr library = loadShader("forms/form.lib.dxil");
+    std::vector<container::OwnedPart> parts = container::copyParts(library->container);
+    ASSERT_EQ(std::erase_if(parts, [](const container::OwnedPart& part) { return part.name == "STAT"; }), 1U);
+    const input::InputFile stripped = valueOf(input::loadBytes("stripped", container::assembleContainer(parts).bytes));
+    EXPECT_EQ(valueOf(compare(*library, *stripped.shaders.front())).summary(), "No difference.");
+}
+
 TEST(Diff, RenumberingEverythingIsNoDifference) {
     dxil::Shader renumbered = *loadShader("large/uber_x1.ps.dxil");
     ir::FunctionId& entry = renumbered.entries.front().function;
