@@ -1,6 +1,7 @@
 #include "app/cli/commands.h"
 #include "app/cli/library_options.h"
 #include "core/input/input.h"
+#include "core/patch/saving.h"
 #include "core/report/edit_logs.h"
 #include "core/support/files.h"
 #include "core/support/output_files.h"
@@ -33,8 +34,9 @@ bool treatsEachFileAlone(std::span<const patch::Step> steps) {
 struct PatchInput {
     std::string path;
     std::string outputName;
-    dxil::ShaderPtr shader;    ///< null for a root signature
-    ByteBuffer rootSignature;  ///< the whole file, which is copied as it is
+    dxil::ShaderPtr shader;  ///< null for a root signature
+    std::optional<patch::RootSignatureFile> rootSignature;
+    ByteBuffer contents;  ///< of a root signature's file, which is copied unless a pass extends it
 };
 
 Expected<PatchInput> loadPatchInput(const std::string& path) {
@@ -42,8 +44,10 @@ Expected<PatchInput> loadPatchInput(const std::string& path) {
     DXLENS_ASSIGN(const input::InputFile file, input::loadBytes(path, bytes));
     if (file.shaders.size() + file.problems.size() > 1)
         return failure("{}: holds several shaders; save them with `dxlens extract` first", path);
-    if (file.shaders.empty())
-        return PatchInput{path, fileName(path), nullptr, std::move(bytes)};
+    if (file.shaders.empty()) {
+        DXLENS_ASSIGN(patch::RootSignatureFile rootSignature, patch::readRootSignatureFile(path, bytes));
+        return PatchInput{path, fileName(path), nullptr, std::move(rootSignature), std::move(bytes)};
+    }
     return PatchInput{path, fileName(path) + (wrapsContainer(file, bytes) ? ".dxil" : ""), file.shaders.front()};
 }
 
@@ -59,28 +63,35 @@ Error requireDistinctNames(std::span<const PatchInput> inputs) {
     return Error::success();
 }
 
+container::HashStatus hashOf(const OutputFile& output) {
+    const auto container = llvm::expectedToOptional(container::readContainer(output.contents));
+    return container ? container->hash : container::HashStatus::None;
+}
+
 class PatchCommand final : public Command {
 public:
     void declare(Options& options) override {
         options.add("PASS", passes_, "One pass, or several joined by commas", Options::kRequired);
         options.add("FILE", files_, "The shaders of one pipeline, or folders of them", Options::kRequired);
         options.add("-o,--output", folder_, "The folder that gets every input under its own name", Options::kRequired);
-        options.flag("--overwrite", overwrites_, "Allow an output to replace its input");
-        options.flag("--keep-outputs", options_.keepsAllOutputs, "repack: keep unread outputs, for stream output");
+        options.flag("--overwrite", overwrites_,
+                     "Allow an output to replace its input, or a file that differs from it");
+        options.flag("--keep-outputs", options_.keepsAllOutputs,
+                     "repack: keep unread outputs, for stream output that no root signature announces");
         addLibraryOptions(options, library_);
-        raytracing::RecordPatchOptions& records = options_.records;
-        options.add("--export", records.exports, "records: patch only this shader or hit group; may be repeated");
-        options.add("--identifier-size", records.identifierBytes, "records: the bytes of a shader identifier");
-        options.add("--descriptor-size", records.descriptorBytes, "records: the bytes of a descriptor in its heap");
-        options.add("--sampler-descriptor-size", records.samplerDescriptorBytes, "records: likewise for a sampler");
+        options.add("--export", options_.records.exports,
+                    "records: patch only this shader or hit group; may be repeated");
+        options.add("--identifier-size", identifierBytes_, "records: the bytes of a shader identifier");
+        options.add("--descriptor-size", descriptorBytes_, "records: the bytes of a descriptor in its heap");
+        options.add("--sampler-descriptor-size", samplerDescriptorBytes_, "records: likewise for a sampler");
         options.flag("--json", asJson_, "Report the edits as JSON");
         options.footer(passesHelp());
     }
 
     Expected<ExitStatus> run() override {
         DXLENS_ASSIGN(const std::vector<patch::Step> steps, patch::parseSteps(passes_));
-        DXLENS_ASSIGN(options_.records.application,
-                      raytracing::loadApplicationState(library_.stateObjectFile, library_.localRootSignatureFile));
+        DXLENS_TRY(refuseIdleFlags(steps));
+        DXLENS_TRY(completeRecordOptions());
         DXLENS_ASSIGN(const std::vector<std::string> paths, findShaderFiles(files_));
         loadAll(paths);
         if (inputs_.empty() || (inputs_.size() < paths.size() && !treatsEachFileAlone(steps)))
@@ -88,19 +99,74 @@ public:
         DXLENS_TRY(requireDistinctNames(inputs_));
 
         DXLENS_ASSIGN(const patch::Result result, patchAll(steps));
-        std::vector<OutputFile> outputs;
-        auto patched = result.shaders.begin();
-        for (const PatchInput& input : inputs_)
-            outputs.push_back({pathIn(folder_, input.outputName),
-                               input.shader ? (*patched++)->container.bytes : input.rootSignature});
-        if (const OutputFile* clash = findOverwrittenInput(outputs, paths); clash != nullptr && !overwrites_)
-            return failure("{} is an input; choose another folder, or add --overwrite", clash->path);
+        const std::vector<OutputFile> outputs = outputsOf(result);
+        if (!overwrites_) {
+            if (const OutputFile* clash = findOverwrittenInput(outputs, paths))
+                return failure("{} is an input; choose another folder, or add --overwrite", clash->path);
+            if (const OutputFile* clash = patch::findChangedFile(outputs))
+                return failure("{} exists with other contents, so nothing was written; choose another folder, or add "
+                               "--overwrite",
+                               clash->path);
+        }
         DXLENS_TRY(writeTogether(outputs));
         printReport(result.logs, outputs);
-        return inputs_.size() == paths.size() ? ExitStatus::Fine : ExitStatus::Unusable;
+        if (inputs_.size() < paths.size())
+            return ExitStatus::Unusable;
+        return result.spoiledCount > 0 ? ExitStatus::Finding : ExitStatus::Fine;
     }
 
 private:
+    Error refuseIdleFlags(std::span<const patch::Step> steps) const {
+        struct Flag {
+            std::string_view name;
+            std::string_view pass;
+            bool isGiven;
+        };
+        const Flag flags[] = {{"--keep-outputs", "repack", options_.keepsAllOutputs},
+                              {"--local-root-signature", "records", !library_.localRootSignatureFile.empty()},
+                              {"--state-object", "records", !library_.stateObjectFile.empty()},
+                              {"--export", "records", !options_.records.exports.empty()},
+                              {"--identifier-size", "records", identifierBytes_.has_value()},
+                              {"--descriptor-size", "records", descriptorBytes_.has_value()},
+                              {"--sampler-descriptor-size", "records", samplerDescriptorBytes_.has_value()}};
+        for (const Flag& flag : flags)
+            if (flag.isGiven && std::ranges::count(steps, flag.pass, &patch::Step::pass) == 0)
+                return failure("{} has no effect without the pass '{}'; add the pass, or leave the flag out", flag.name,
+                               flag.pass);
+        return Error::success();
+    }
+
+    Error completeRecordOptions() {
+        raytracing::RecordPatchOptions& records = options_.records;
+        records.identifierBytes = identifierBytes_.value_or(records.identifierBytes);
+        records.descriptorBytes = descriptorBytes_.value_or(records.descriptorBytes);
+        records.samplerDescriptorBytes = samplerDescriptorBytes_.value_or(records.samplerDescriptorBytes);
+        DXLENS_ASSIGN(records.application,
+                      raytracing::loadApplicationState(library_.stateObjectFile, library_.localRootSignatureFile));
+        return Error::success();
+    }
+
+    /// The inputs in their order, then the new PDBs.
+    std::vector<OutputFile> outputsOf(const patch::Result& result) const {
+        const std::vector<patch::SideFile>& files = result.logs.back().files;
+        std::vector<OutputFile> outputs;
+        auto patched = result.shaders.begin();
+        for (const PatchInput& input : inputs_) {
+            const std::string path = pathIn(folder_, input.outputName);
+            const auto extended = std::ranges::find(files, input.path, &patch::SideFile::source);
+            if (input.shader)
+                outputs.push_back({path, (*patched++)->container.bytes});
+            else if (extended == files.end())
+                outputs.push_back({path, input.contents});
+            else
+                outputs.push_back({container::isContainer(input.contents) ? path : path + ".rts", extended->bytes});
+        }
+        for (const patch::SideFile& file : files)
+            if (std::ranges::count(inputs_, file.source, &PatchInput::path) == 0)
+                outputs.push_back({pathIn(folder_, file.name), file.bytes});
+        return outputs;
+    }
+
     /// Reports every file that cannot be used, and leaves it out.
     void loadAll(std::span<const std::string> paths) {
         for (const std::string& path : paths) {
@@ -109,6 +175,9 @@ private:
             else
                 reportBadFile(path, input.takeError(), asJson_);
         }
+        for (const PatchInput& input : inputs_)
+            if (input.rootSignature)
+                options_.rootSignatures.push_back(*input.rootSignature);
     }
 
     std::vector<dxil::ShaderPtr> shaders() const {
@@ -126,10 +195,12 @@ private:
             return result;
         llvm::consumeError(result.takeError());
         // What fails without any shader, such as a view that does not exist, is no file's fault.
-        DXLENS_TRY(patch::applyPatches({}, steps, options_).takeError());
+        patch::Options trial = options_;
+        trial.validator = "";
+        DXLENS_TRY(patch::applyPatches({}, steps, trial).takeError());
         std::vector<PatchInput> accepted;
         for (PatchInput& input : inputs_) {
-            if (Error error = input.shader ? patch::applyPatches({&input.shader, 1}, steps, options_).takeError()
+            if (Error error = input.shader ? patch::applyPatches({&input.shader, 1}, steps, trial).takeError()
                                            : Error(Error::success()))
                 reportBadFile(input.path, std::move(error), asJson_);
             else
@@ -144,13 +215,17 @@ private:
     void printReport(std::span<const patch::EditLog> logs, std::span<const OutputFile> outputs) const {
         if (!asJson_) {
             print(report::editLogsText(logs, shaders()));
-            for (const OutputFile& output : outputs)
-                print(text("Wrote {} ({} bytes)\n", output.path, output.contents.size()));
+            for (const OutputFile& output : outputs) {
+                const container::HashStatus hash = hashOf(output);
+                print(text("Wrote {} ({} bytes{})\n", output.path, output.contents.size(),
+                           hash == container::HashStatus::None ? "" : text(", hash: {}", nameOf(hash))));
+            }
             return;
         }
         report::Json written = report::Json::array();
         for (const OutputFile& output : outputs)
-            written.push_back({{"file", output.path}, {"bytes", output.contents.size()}});
+            written.push_back(
+                {{"file", output.path}, {"bytes", output.contents.size()}, {"hash", nameOf(hashOf(output))}});
         print(report::toLine({{"passes", report::editLogsJson(logs, shaders())}, {"written", written}}));
     }
 
@@ -158,6 +233,9 @@ private:
     std::vector<std::string> files_;
     std::string folder_;
     report::LibraryInputs library_;
+    std::optional<uint32_t> identifierBytes_;
+    std::optional<uint32_t> descriptorBytes_;
+    std::optional<uint32_t> samplerDescriptorBytes_;
     bool overwrites_ = false;
     bool asJson_ = false;
     patch::Options options_;

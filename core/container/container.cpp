@@ -12,16 +12,26 @@ constexpr uint32_t kMaxParts = 1024;
 
 HashStatus hashStatusOf(Bytes container) {
     const Bytes stored = container.subspan(4, Digest().size());
-    if (std::ranges::all_of(stored, [](uint8_t byte) { return byte == 0; }))
-        return HashStatus::Unsigned;
-    return std::ranges::equal(stored, containerHash(container)) ? HashStatus::Valid : HashStatus::Wrong;
+    using enum HashStatus;
+    for (const HashStatus status : {Unsigned, Bypass, Preview, Valid})
+        if (std::ranges::equal(stored, hashFor(status, container)))
+            return status;
+    return Wrong;
 }
 
 }  // namespace
 
 std::string_view nameOf(HashStatus status) {
-    static constexpr std::string_view kNames[] = {"none", "valid", "unsigned", "wrong"};
+    static constexpr std::string_view kNames[] = {"none", "valid", "unsigned", "wrong", "bypass", "preview"};
     return kNames[static_cast<size_t>(status)];
+}
+
+Digest hashFor(HashStatus status, Bytes container) {
+    if (status == HashStatus::Valid)
+        return containerHash(container);
+    Digest pattern;
+    pattern.fill(status == HashStatus::Bypass ? 1 : status == HashStatus::Preview ? 2 : 0);
+    return pattern;
 }
 
 std::optional<Bytes> Container::find(std::string_view name) const {

@@ -9,8 +9,10 @@
 
 namespace dxlens::container {
 
-enum class HashStatus : uint8_t { None, Valid, Unsigned, Wrong };
-/// "none", "valid", "unsigned" or "wrong".
+/// A valid hash says that the validator passed the code. Bypass and Preview are fixed patterns that leave validation to
+/// the runtime; the second marks a preview shader model (hlsl-specs INF-0004).
+enum class HashStatus : uint8_t { None, Valid, Unsigned, Wrong, Bypass, Preview };
+/// "none", "valid", "unsigned", "wrong", "bypass" or "preview".
 std::string_view nameOf(HashStatus status);
 
 using Digest = std::array<uint8_t, 16>;
@@ -22,6 +24,8 @@ inline constexpr size_t kSizeOffset = 24;
 
 /// The hash that belongs at kHashOffset of a whole container.
 Digest containerHash(Bytes container);
+/// What stands there in a container of this status: that hash, a fixed pattern, or zeros.
+Digest hashFor(HashStatus status, Bytes container);
 
 struct Part {
     std::string name;     ///< four characters

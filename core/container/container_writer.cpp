@@ -13,7 +13,12 @@ std::vector<OwnedPart> copyParts(const Container& container) {
     return parts;
 }
 
-Container assembleContainer(std::span<const OwnedPart> parts) {
+void setHash(Container& container, HashStatus hash) {
+    std::ranges::copy(hashFor(hash, container.bytes), container.bytes.begin() + kHashOffset);
+    container.hash = hash;
+}
+
+Container assembleContainer(std::span<const OwnedPart> parts, HashStatus hash) {
     ByteWriter writer;
     writer.append(asBytes("DXBC"));
     writer.append(Digest{});
@@ -24,7 +29,7 @@ Container assembleContainer(std::span<const OwnedPart> parts) {
     const size_t offsets = writer.size();
     writer.append(ByteBuffer(4 * parts.size()));
 
-    Container container{.hash = HashStatus::Valid};
+    Container container;
     for (const OwnedPart& part : parts) {
         writer.overwriteU32(offsets + 4 * container.parts.size(), writer.size());
         writer.append(asBytes(part.name));
@@ -35,7 +40,7 @@ Container assembleContainer(std::span<const OwnedPart> parts) {
     }
     writer.overwriteU32(kSizeOffset, writer.size());
     container.bytes = writer.take();
-    std::ranges::copy(containerHash(container.bytes), container.bytes.begin() + kHashOffset);
+    setHash(container, hash);
     return container;
 }
 
@@ -45,7 +50,7 @@ Container withPart(const Container& container, std::string_view name, Bytes data
     if (part == parts.end())
         part = parts.insert(std::ranges::find(parts, "DXIL", &OwnedPart::name), {.name = std::string(name)});
     part->data.assign(data.begin(), data.end());
-    return assembleContainer(parts);
+    return assembleContainer(parts, inheritedHash(container.hash));
 }
 
 ByteBuffer writeProgram(const Program& program) {

@@ -11,10 +11,18 @@ struct OwnedPart {
 
 std::vector<OwnedPart> copyParts(const Container& container);
 
-/// Lays the parts out in order, and signs the result.
-Container assembleContainer(std::span<const OwnedPart> parts);
+/// The hash for what is made from a container, as long as no validator has judged it: a real one only from a real one.
+constexpr HashStatus inheritedHash(HashStatus source) {
+    return source == HashStatus::Valid ? HashStatus::Valid : HashStatus::Bypass;
+}
 
-/// A signed copy in which `name` holds `data`. A new part goes in front of the code.
+/// Writes a real hash, or one of the patterns, into the header.
+void setHash(Container& container, HashStatus hash);
+
+/// Lays the parts out in order.
+Container assembleContainer(std::span<const OwnedPart> parts, HashStatus hash = HashStatus::Valid);
+
+/// A copy with the inherited hash, in which `name` holds `data`. A new part goes in front of the code.
 Container withPart(const Container& container, std::string_view name, Bytes data);
 
 /// The contents of a DXIL, ILDB or STAT part.

@@ -1,6 +1,7 @@
 #include "core/container/pdb.h"
 
 #include <algorithm>
+#include <llvm/Support/MathExtras.h>
 
 namespace dxlens::container {
 namespace {
@@ -23,6 +24,18 @@ Expected<ByteBuffer> readStream(Bytes file, uint32_t blockBytes, ByteReader& blo
         if (block.overran() || blockList.overran())
             return failure("the PDB is truncated");
     }
+    return stream.take();
+}
+
+ByteBuffer infoStream(const Digest& shaderHash) {
+    constexpr uint32_t kFormatVersion = 20000404;
+    ByteWriter stream;
+    stream.u32(kFormatVersion);
+    stream.u32(0);  // time stamp
+    stream.u32(1);  // age
+    stream.append(shaderHash);
+    for (const uint32_t word : {0, 0, 1, 0, 0, 0, 0})  // an empty table of stream names, with a capacity of 1
+        stream.u32(word);
     return stream.take();
 }
 
@@ -59,6 +72,47 @@ Expected<Pdb> readPdb(Bytes bytes) {
                       pdb.shaderHash.begin());
     DXLENS_ASSIGN(pdb.container, readContainer(streams[kContainerStream]));
     return pdb;
+}
+
+ByteBuffer writePdb(const Pdb& pdb) {
+    constexpr uint32_t kBlockBytes = 512;
+    constexpr uint32_t kFreeListBlock = 1;
+    constexpr uint32_t kFirstDataBlock = 3;  // behind the header and two free lists
+    ByteWriter data;
+    const auto nextBlock = [&] { return static_cast<uint32_t>(kFirstDataBlock + data.size() / kBlockBytes); };
+    const auto addBlocks = [&](Bytes contents, ByteWriter& blockList) {
+        for (uint32_t block = 0; block < llvm::divideCeil(contents.size(), kBlockBytes); ++block)
+            blockList.u32(nextBlock() + block);
+        data.append(contents);
+        data.padTo(kBlockBytes);
+    };
+
+    const ByteBuffer info = infoStream(pdb.shaderHash);
+    std::array<Bytes, kContainerStream + 1> streams;
+    streams[kInfoStream] = info;
+    streams[kContainerStream] = pdb.container.bytes;
+    ByteWriter directory;
+    directory.u32(streams.size());
+    for (const Bytes stream : streams)
+        directory.u32(stream.size());
+    for (const Bytes stream : streams)
+        addBlocks(stream, directory);
+    ByteWriter directoryBlocks;
+    addBlocks(directory.bytes(), directoryBlocks);
+    const uint32_t mapBlock = nextBlock();
+    data.append(directoryBlocks.bytes());
+    data.padTo(kBlockBytes);
+
+    ByteWriter file;
+    file.append(asBytes(kMagic));
+    file.append(asBytes("\032DS"));
+    file.padTo(kSuperBlockOffset);
+    for (const uint32_t word :
+         {kBlockBytes, kFreeListBlock, nextBlock(), static_cast<uint32_t>(directory.size()), 0U, mapBlock})
+        file.u32(word);
+    file.padTo(kFirstDataBlock * kBlockBytes);
+    file.append(data.bytes());
+    return file.take();
 }
 
 }  // namespace dxlens::container

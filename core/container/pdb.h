@@ -12,5 +12,6 @@ struct Pdb {
 
 bool isPdb(Bytes bytes);
 Expected<Pdb> readPdb(Bytes bytes);
+ByteBuffer writePdb(const Pdb& pdb);
 
 }  // namespace dxlens::container

@@ -129,6 +129,15 @@ std::optional<std::string> readDebugName(const Container& container) {
     return reader.overran() ? std::nullopt : std::optional(std::string(name));
 }
 
+ByteBuffer writeDebugName(std::string_view name) {
+    ByteWriter part;
+    part.u16(0);
+    part.u16(name.size());
+    part.terminatedText(name);
+    part.padTo(4);
+    return part.take();
+}
+
 std::optional<CompilerVersion> readCompilerVersion(const Container& container) {
     ByteReader reader = readerOf(container, "VERS");
     CompilerVersion version{

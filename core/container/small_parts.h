@@ -22,6 +22,7 @@ std::string toHex(const Digest& digest);
 
 /// ILDN: the name of the shader's PDB.
 std::optional<std::string> readDebugName(const Container& container);
+ByteBuffer writeDebugName(std::string_view name);
 
 /// VERS: the compiler that made a library or a PDB.
 struct CompilerVersion {

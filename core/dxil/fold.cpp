@@ -26,6 +26,13 @@ std::optional<uint64_t> foldIntegers(const ir::Module& module, DxOp op, llvm::Ar
 
 std::optional<double> foldFloats(const ir::Module& module, DxOp op, llvm::ArrayRef<ir::ValueId> arguments) {
     const auto number = [&](size_t index) { return module.floatOf(arguments[index]).value_or(0); };
+    // GPUs differ in which of the two zeros is the greater.
+    const auto isNegativeZero = [&](ir::ValueId id) {
+        return module.floatOf(id) == 0.0 && std::signbit(*module.floatOf(id));
+    };
+    if ((op == DxOp::Saturate || op == DxOp::FMax || op == DxOp::FMin) &&
+        std::ranges::any_of(arguments, isNegativeZero))
+        return std::nullopt;
     switch (op) {
     case DxOp::FAbs: return std::fabs(number(0));
     case DxOp::Saturate: return std::clamp(number(0), 0.0, 1.0);

@@ -42,26 +42,13 @@ public:
     }
 
     SourceMap mapAll(const ir::Module& module) && {
-        for (const ir::FunctionId function : module.functions())
-            mapFunction(module, function);
+        for (const auto& [own, location] : debugLocations(module, debug_))
+            if (auto chain = chainOf(location); !chain.empty())
+                map_.locations[own] = std::move(chain);
         return std::move(map_);
     }
 
 private:
-    void mapFunction(const ir::Module& module, ir::FunctionId function) {
-        const ir::FunctionId twin = debug_.findFunction(module.nameOf(function));
-        if (!twin)
-            return;
-        const std::vector<ir::ValueId> code = codeOf(module, function);
-        const std::vector<ir::ValueId> twinCode = codeOf(debug_, twin);
-        const auto isAlike = [&](ir::ValueId own, ir::ValueId other) { return module[own].op == debug_[other].op; };
-        if (!std::ranges::equal(code, twinCode, isAlike))
-            return;
-        for (const auto [own, other] : llvm::zip(code, twinCode))
-            if (auto chain = chainOf(debug_[other].location); !chain.empty())
-                map_.locations[own] = std::move(chain);
-    }
-
     void addFile(std::string_view name, llvm::StringRef contents) {
         if (contents.empty())  // a PDB's module keeps only blanks, as the text is in SRCI
             return;
@@ -108,6 +95,24 @@ private:
 };
 
 }  // namespace
+
+std::vector<DebugLocation> debugLocations(const ir::Module& module, const ir::Module& debug) {
+    std::vector<DebugLocation> locations;
+    for (const ir::FunctionId function : module.functions()) {
+        const ir::FunctionId twin = debug.findFunction(module.nameOf(function));
+        if (!twin)
+            continue;
+        const std::vector<ir::ValueId> code = codeOf(module, function);
+        const std::vector<ir::ValueId> twinCode = codeOf(debug, twin);
+        const auto isAlike = [&](ir::ValueId own, ir::ValueId other) { return module[own].op == debug[other].op; };
+        if (!std::ranges::equal(code, twinCode, isAlike))
+            continue;
+        for (const auto [own, other] : llvm::zip(code, twinCode))
+            if (debug[other].location)
+                locations.push_back({own, debug[other].location});
+    }
+    return locations;
+}
 
 std::optional<SourceLocation> SourceMap::find(ir::ValueId instruction) const {
     const auto found = locations.find(instruction);

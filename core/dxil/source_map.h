@@ -31,8 +31,16 @@ struct SourceMap {
     std::string_view lineAt(SourceLocation location) const;
 };
 
-/// `debug` is the shader's code with debug information, from its ILDB part or its PDB. A function whose code differs
-/// between the two gets no locations.
+struct DebugLocation {
+    ir::ValueId instruction;
+    ir::MetadataId location;  ///< in the debug module
+};
+
+/// `debug` is the same code with debug information, from an ILDB part or a PDB. A function whose code differs between
+/// the two gets no locations.
+std::vector<DebugLocation> debugLocations(const ir::Module& module, const ir::Module& debug);
+
+/// Through those locations.
 SourceMap mapSources(const Shader& shader, const ir::Module& debug);
 
 /// Through the container in the shader's PDB, which also has the sources' text.

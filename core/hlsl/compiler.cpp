@@ -2,12 +2,12 @@
 
 #include "core/dxil/load.h"
 #include "core/dxil/source_map.h"
+#include "core/hlsl/tool.h"
 #include "core/support/files.h"
 
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/CommandLine.h>
 #include <llvm/Support/FileSystem.h>
-#include <llvm/Support/FileUtilities.h>
 #include <llvm/Support/Path.h>
 #include <llvm/Support/Process.h>
 #include <llvm/Support/Program.h>
@@ -18,22 +18,12 @@ namespace {
 
 namespace fs = llvm::sys::fs;
 
-constexpr unsigned kMostSeconds = 120;
-
 /// "a.hlsl:12:5". The file's own name may hold colons.
 void readPlace(llvm::StringRef place, Message& message) {
     const auto [fileAndLine, column] = place.rsplit(':');
     const auto [file, line] = fileAndLine.rsplit(':');
     if (llvm::to_integer(line, message.line, 10) && llvm::to_integer(column, message.column, 10))
         message.file = file;
-}
-
-Expected<std::string> temporaryFile(llvm::FileRemover& remover) {
-    llvm::SmallString<128> path;
-    if (const std::error_code code = fs::createTemporaryFile("dxlens", "tmp", path))
-        return failure("no temporary file for the compiler's output ({}); check the temporary folder", code.message());
-    remover.setFile(path);
-    return path.str().str();
 }
 
 std::string unexplainedFailure(const std::string& compiler, int status, llvm::StringRef printed) {
@@ -92,9 +82,7 @@ std::vector<Message> parseMessages(std::string_view output) {
 
 Expected<Compilation> compile(const std::string& compiler, const std::string& path, const Target& target) {
     llvm::FileRemover outputRemover;
-    llvm::FileRemover logRemover;
     DXLENS_ASSIGN(const std::string output, temporaryFile(outputRemover));
-    DXLENS_ASSIGN(const std::string log, temporaryFile(logRemover));
     llvm::SmallString<256> source(path);
     if (const std::error_code code = fs::make_absolute(source))  // or a name that starts with a dash would be an option
         return failure("{}: cannot be found ({}); give its whole path", path, code.message());
@@ -109,16 +97,11 @@ Expected<Compilation> compile(const std::string& compiler, const std::string& pa
     command.insert(command.end(), flags.begin(), flags.end());
     command.insert(command.end(), {"-Fo", output, source});
 
-    std::string cause;
-    const std::array<std::optional<llvm::StringRef>, 3> streams = {"", log, log};
-    const int status = llvm::sys::ExecuteAndWait(compiler, command, std::nullopt, streams, kMostSeconds, 0, &cause);
-    if (status < 0)
-        return failure("{}: did not finish compiling {} ({}); try the same file in a terminal", compiler, path, cause);
-    DXLENS_ASSIGN(const std::string printed, readTextFile(log));
-    Compilation compilation = {.messages = parseMessages(printed), .files = {source.str().str()}};
-    if (status != 0) {
+    DXLENS_ASSIGN(const ToolResult result, runTool(command, "compiling " + path));
+    Compilation compilation = {.messages = parseMessages(result.printed), .files = {source.str().str()}};
+    if (result.status != 0) {
         if (llvm::none_of(compilation.messages, [](const Message& message) { return message.isError; }))
-            compilation.messages.push_back({.text = unexplainedFailure(compiler, status, printed)});
+            compilation.messages.push_back({.text = unexplainedFailure(compiler, result.status, result.printed)});
         return compilation;
     }
     DXLENS_ASSIGN(compilation.shader, loadOutput(output, path, target));

@@ -1,6 +1,10 @@
 #include "core/patch/driver.h"
 
+#include "core/hlsl/validator.h"
 #include "core/patch/finish.h"
+#include "core/patch/hashing.h"
+#include "core/patch/source_lines.h"
+#include "core/raytracing/patch/global_signature.h"
 #include "core/signature/relink.h"
 #include "core/signature/repack.h"
 #include "core/support/files.h"
@@ -8,6 +12,7 @@
 #include "core/viewid/pin_view.h"
 
 #include <algorithm>
+#include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringExtras.h>
 
 namespace dxlens::patch {
@@ -15,32 +20,48 @@ namespace {
 
 using Shaders = std::span<dxil::Shader>;
 
-struct Pass {
-    PassInfo info;
-    Expected<EditLog> (*run)(Shaders shaders, uint32_t argument, const Options& options);
+/// What a pass works on.
+struct Job {
+    Shaders shaders;
+    std::span<RootSignatureFile> rootSignatures;
+    uint32_t argument;
+    const Options& options;
 };
 
-Expected<EditLog> changeNothing(Shaders shaders, uint32_t, const Options&) {
-    return EditLog{.pass = "none", .summary = text("Encoded and signed {}.", counted(shaders.size(), "shader"))};
+struct Pass {
+    PassInfo info;
+    Expected<EditLog> (*run)(const Job& job);
+};
+
+Expected<EditLog> changeNothing(const Job& job) {
+    return EditLog{.pass = "none", .summary = text("Rebuilt {}.", counted(job.shaders.size(), "container"))};
+}
+
+/// As in `check`, a root signature file is the default of its kind.
+Expected<EditLog> lowerRecords(const Job& job) {
+    raytracing::RecordPatchOptions options = job.options.records;
+    for (const RootSignatureFile& file : job.rootSignatures)
+        if (file.signature.isLocal())
+            options.application.subobjects.push_back(
+                raytracing::rootSignatureSubobject(fileName(file.path), file.signature, /*isLocal=*/true));
+    DXLENS_ASSIGN(raytracing::RecordPatch result, raytracing::patchRecords(job.shaders, options));
+    for (RootSignatureFile& file : job.rootSignatures)
+        if (!file.signature.isLocal())
+            raytracing::extendGlobalRootSignature(file.signature, fileName(file.path), job.shaders, result.log);
+    return std::move(result.log);
 }
 
 constexpr Pass kPasses[] = {
-    {{"none", "", "decode, encode again and sign"}, changeNothing},
-    {{"records", "", "read local root arguments from shader tables that are bound as buffers"},
-     [](Shaders shaders, uint32_t, const Options& options) -> Expected<EditLog> {
-         DXLENS_ASSIGN(raytracing::RecordPatch result, raytracing::patchRecords(shaders, options.records));
-         return std::move(result.log);
-     }},
+    {{"none", "", "rebuild the container, with a real hash if the code is validated"}, changeNothing},
+    {{"records", "", "read local root arguments from shader tables that are bound as buffers"}, lowerRecords},
     {{"view", "N", "replace SV_ViewID by a constant, and remove the code that other views need"},
-     [](Shaders shaders, uint32_t view, const Options&) { return viewid::pinView(shaders, view); }},
+     [](const Job& job) { return viewid::pinView(job.shaders, job.argument); }},
     {{"repack", "", "drop unread outputs, and fit each link into the fewest rows"},
-     [](Shaders shaders, uint32_t, const Options& options) {
-         return signature::repack(shaders, options.keepsAllOutputs);
-     }},
+     [](const Job& job) { return signature::repack(job.shaders, job.options.keepsAllOutputs, job.rootSignatures); }},
     {{"relink", "", "move each stage's inputs to the registers that the stage before writes"},
-     [](Shaders shaders, uint32_t, const Options&) { return signature::relink(shaders); }},
+     [](const Job& job) { return signature::relink(job.shaders); }},
     {{"urb", "", "make a VS, HS and DS exchange their data through a buffer with Intel's URB layout"},
-     [](Shaders shaders, uint32_t, const Options&) { return urb::patchUrb(shaders); }},
+     [](const Job& job) { return urb::patchUrb(job.shaders, job.rootSignatures); }},
 };
 
 Expected<const Pass*> findPass(std::string_view name) {
@@ -75,26 +96,93 @@ Error checkPatchable(const dxil::Shader& shader) {
     return failure("{}: text cannot be patched; give the compiled shader (dxc -Fo)", shader.path);
 }
 
-/// Signing would otherwise hide that a file was changed after it was last signed.
-void noteWrongHashes(std::span<const dxil::ShaderPtr> shaders, EditLog& log) {
-    for (const dxil::ShaderPtr& shader : shaders)
-        if (shader->container.hash == container::HashStatus::Wrong)
-            log.notes.push_back(text("{}: its hash was wrong, so it may be damaged; it is signed all the same.",
-                                     fileName(shader->path)));
-}
-
-/// Finishes the shaders that the log names, so that the next pass finds them consistent.
-Error finishChanged(Shaders shaders, EditLog& log, std::vector<bool>& isWritten) {
-    for (size_t index = 0; index < shaders.size(); ++index) {
-        if (std::ranges::find(log.edits, index, &Edit::shader) == log.edits.end())
-            continue;
-        DXLENS_ASSIGN(const std::vector<std::string> notes, within(shaders[index].path, finish(shaders[index])));
-        for (const std::string& note : notes)
-            log.notes.push_back(text("{}: {}.", fileName(shaders[index].path), note));
-        isWritten[index] = true;
+/// Copies of one pipeline's files, on their way through the passes.
+class Session {
+public:
+    Session(std::span<const dxil::ShaderPtr> originals, const Options& options)
+        : originals_(originals), options_(options), rootSignatures_(options.rootSignatures),
+          isEdited_(originals.size()) {
+        for (const dxil::ShaderPtr& original : originals) {
+            shaders_.push_back(*original);
+            lines_.emplace_back(original);
+        }
     }
-    return Error::success();
-}
+
+    Error apply(const Step& step) {
+        DXLENS_ASSIGN(const Pass* const pass, findPass(step.pass));
+        for (size_t index = 0; index < shaders_.size(); ++index)
+            lines_[index].beforePass(shaders_[index].module);
+        DXLENS_ASSIGN(EditLog log, pass->run({shaders_, rootSignatures_, step.argument, options_}));
+        for (size_t index = 0; index < shaders_.size(); ++index)
+            lines_[index].afterPass(shaders_[index].module);
+        DXLENS_TRY(within(step.spelling(), finishEdited(log)));
+        result_.logs.push_back(std::move(log));
+        return Error::success();
+    }
+
+    Expected<Result> close() && {
+        EditLog& log = result_.logs.back();
+        for (size_t index = 0; index < shaders_.size(); ++index) {
+            if (isEdited_[index])
+                lines_[index].attach(shaders_[index], log);
+            else
+                DXLENS_TRY(within(shaders_[index].path, closeUnedited(index)));
+        }
+        addExtendedRootSignatures(log);
+        const HashReport hashes =
+            settleHashes(originals_, shaders_, options_.validator ? *options_.validator : hlsl::findValidator());
+        llvm::append_range(log.notes, hashes.notes);
+        result_.spoiledCount = hashes.spoiledCount;
+        for (dxil::Shader& shader : shaders_)
+            result_.shaders.push_back(std::make_shared<const dxil::Shader>(std::move(shader)));
+        return std::move(result_);
+    }
+
+private:
+    /// Finishes the shaders that the log names, so that the next pass finds them consistent.
+    Error finishEdited(EditLog& log) {
+        for (size_t index = 0; index < shaders_.size(); ++index) {
+            if (std::ranges::find(log.edits, index, &Edit::shader) == log.edits.end())
+                continue;
+            dxil::Shader& shader = shaders_[index];
+            DXLENS_ASSIGN(const std::vector<std::string> notes, within(shader.path, finish(shader)));
+            for (const std::string& note : notes)
+                log.notes.push_back(text("{}: {}.", fileName(shader.path), note));
+            isEdited_[index] = true;
+        }
+        return Error::success();
+    }
+
+    /// New bitcode has a new shader hash, so only `none` encodes again, and only where no PDB depends on that hash.
+    Error closeUnedited(size_t index) {
+        const bool isAsked = std::ranges::count(result_.logs, "none", &EditLog::pass) > 0;
+        if (!isAsked && shaders_[index].container.hash == container::HashStatus::Valid)
+            return Error::success();
+        return rebuild(shaders_[index], /*keepsCode=*/!isAsked || lines_[index].exist());
+    }
+
+    void addExtendedRootSignatures(EditLog& log) const {
+        for (const auto [before, after] : llvm::zip(options_.rootSignatures, rootSignatures_)) {
+            if (before.signature == after.signature)
+                continue;
+            const container::OwnedPart part = {"RTS0", container::writeRootSignature(after.signature)};
+            const container::HashStatus hash = container::inheritedHash(after.hash);
+            log.files.push_back(
+                {fileName(after.path), after.path, container::assembleContainer({&part, 1}, hash).bytes});
+            if (hash == container::HashStatus::Bypass)
+                log.notes.push_back(
+                    text("{}: it had no valid hash, and now has the bypass hash.", fileName(after.path)));
+        }
+    }
+
+    std::span<const dxil::ShaderPtr> originals_;
+    const Options& options_;
+    std::vector<dxil::Shader> shaders_;
+    std::vector<RootSignatureFile> rootSignatures_;
+    std::vector<SourceLines> lines_;
+    std::vector<bool> isEdited_;
+    Result result_;
+};
 
 }  // namespace
 
@@ -127,27 +215,14 @@ Expected<std::vector<Step>> parseSteps(std::string_view list) {
 
 Expected<Result> applyPatches(std::span<const dxil::ShaderPtr> shaders, std::span<const Step> steps,
                               const Options& options) {
-    std::vector<dxil::Shader> copies;
-    for (const dxil::ShaderPtr& shader : shaders) {
+    for (const dxil::ShaderPtr& shader : shaders)
         DXLENS_TRY(checkPatchable(*shader));
-        copies.push_back(*shader);
-    }
-    Result result;
-    std::vector<bool> isWritten(copies.size());
-    for (const Step& step : steps) {
-        DXLENS_ASSIGN(const Pass* const pass, findPass(step.pass));
-        DXLENS_ASSIGN(EditLog log, pass->run(copies, step.argument, options));
-        if (result.logs.empty())
-            noteWrongHashes(shaders, log);
-        DXLENS_TRY(within(step.spelling(), finishChanged(copies, log, isWritten)));
-        result.logs.push_back(std::move(log));
-    }
-    for (size_t index = 0; index < copies.size(); ++index) {
-        if (!isWritten[index])
-            DXLENS_TRY(within(copies[index].path, reencode(copies[index])));
-        result.shaders.push_back(std::make_shared<const dxil::Shader>(std::move(copies[index])));
-    }
-    return result;
+    if (steps.empty())
+        return Result{.shaders{shaders.begin(), shaders.end()}};
+    Session session(shaders, options);
+    for (const Step& step : steps)
+        DXLENS_TRY(session.apply(step));
+    return std::move(session).close();
 }
 
 Expected<Result> applyPatches(std::span<const dxil::ShaderPtr> shaders, std::string_view list, const Options& options) {

@@ -2,6 +2,7 @@
 
 #include "core/dxil/shader.h"
 #include "core/patch/edit_log.h"
+#include "core/patch/root_signature_file.h"
 #include "core/raytracing/patch_records.h"
 
 #include <span>
@@ -36,12 +37,18 @@ Expected<std::vector<Step>> parseSteps(std::string_view list);
 struct Options {
     bool keepsAllOutputs = false;  ///< for `repack`, where stream output reads what no stage does
     raytracing::RecordPatchOptions records;
+    std::vector<RootSignatureFile> rootSignatures;  ///< those that change come back among the last log's files
+    /// The path of the dxv that judges the result. None looks for it beside dxc and on PATH; empty starts no program,
+    /// for shaders that are not saved.
+    std::optional<std::string> validator;
 };
 
 struct Result {
-    /// One for each input, in order, with its path and its IDs, and with a new signed container.
+    /// One for each input, in order, with its path and its IDs, and with a new container. That has a real hash if
+    /// the validator accepts it or, without a verdict, if the input had one; else the bypass hash, and a note says so.
     std::vector<dxil::ShaderPtr> shaders;
     std::vector<EditLog> logs;  ///< one for each step
+    size_t spoiledCount = 0;    ///< shaders that the validator accepts as they were, and refuses as patched
 };
 
 /// Fails as a whole if any step does.

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/ir/ids.h"
+#include "core/support/bytes.h"
 
 #include <string>
 #include <vector>
@@ -24,8 +25,15 @@ struct Figure {
 /// Something that the patched shaders need from the application.
 struct HostRequirement {
     std::string name;
-    std::string binding;  ///< "u0, space9"; empty for a function or a size
+    std::string binding;  ///< "u0, space9", or a place in a record; empty for a function or a size
     std::string purpose;
+};
+
+/// A file that must be saved beside the patched shaders: an extended root signature, or the PDB of edited code.
+struct SideFile {
+    std::string name;
+    std::string source;  ///< the path of the file whose place it takes
+    ByteBuffer bytes;
 };
 
 /// What one pass did. A shader without edits is unchanged.
@@ -36,6 +44,7 @@ struct EditLog {
     std::vector<Figure> figures;
     std::vector<HostRequirement> requirements;
     std::vector<std::string> notes;
+    std::vector<SideFile> files;  ///< the last log has those of all the passes
 };
 
 }  // namespace dxlens::patch

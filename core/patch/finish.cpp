@@ -38,10 +38,9 @@ void sortParts(Parts& parts) {
     std::ranges::stable_sort(parts, {}, [&](const OwnedPart& part) { return std::ranges::find(kOrder, part.name); });
 }
 
-ByteBuffer programOf(const dxil::Shader& shader, Bytes bitcode) {
-    return container::writeProgram({.version = dxil::encodeTarget(shader.stage, shader.shaderModel),
-                                    .dxilVersion = shader.dxilVersion.major << 8 | shader.dxilVersion.minor,
-                                    .bitcode = bitcode});
+void setParts(dxil::Shader& shader, Parts parts) {
+    sortParts(parts);
+    shader.container = container::assembleContainer(parts, container::inheritedHash(shader.container.hash));
 }
 
 Error verify(const dxil::Shader& shader) {
@@ -50,17 +49,15 @@ Error verify(const dxil::Shader& shader) {
 }
 
 /// Gives the shader a new container: its code, the derived parts, and the rest of `parts`.
-Error assemble(dxil::Shader& shader, Parts parts, bool keepsShaderHash) {
+Error assemble(dxil::Shader& shader, Parts parts, Bytes bitcode, bool keepsShaderHash) {
     std::erase_if(parts, [](const OwnedPart& part) { return dxil::isDerivedPart(part.name); });
     DXLENS_ASSIGN(Parts derived, dxil::derivedParts(shader));
     std::ranges::move(derived, std::back_inserter(parts));
 
-    const ByteBuffer bitcode = ir::writeBitcode(shader.module);
     replace(parts, "DXIL", programOf(shader, bitcode));
     if (!keepsShaderHash && (remove(parts, "HASH") || shader.validatorAtLeast({1, 5})))
         parts.push_back({"HASH", container::writeShaderHash(bitcode)});
-    sortParts(parts);
-    shader.container = container::assembleContainer(parts);
+    setParts(shader, std::move(parts));
     return within("the written code does not load",
                   dxil::shaderFromContainer(shader.path, shader.container).takeError());
 }
@@ -133,11 +130,8 @@ const dxil::Resource* findUnboundResource(const dxil::Shader& shader) {
 /// Gives a note on each loss.
 std::vector<std::string> dropOutdatedParts(const dxil::Shader& shader, Parts& parts) {
     std::vector<std::string> notes;
-    const size_t oldCount = parts.size();
-    for (const std::string_view name : {"ILDB", "ILDN", "SRCI", "PDBI"})
+    for (const std::string_view name : kDebugParts)
         remove(parts, name);
-    if (parts.size() != oldCount)
-        notes.emplace_back("its debug information describes the old code and was dropped");
     if (const dxil::Resource* unbound = findUnboundResource(shader)) {
         remove(parts, "RTS0");
         notes.push_back(text("its root signature does not bind {} ({}) and was dropped; supply one that does",
@@ -169,15 +163,38 @@ Expected<std::vector<std::string>> finish(dxil::Shader& shader) {
     if (!shader.validatorAtLeast({1, 1}))
         shader.storedViewIdState.reset();  // only its reflection has one
     dxil::writeMetadata(shader);
-    DXLENS_TRY(assemble(shader, std::move(parts), /*keepsShaderHash=*/false));
+    DXLENS_TRY(assemble(shader, std::move(parts), ir::writeBitcode(shader.module), /*keepsShaderHash=*/false));
     return notes;
 }
 
-Error reencode(dxil::Shader& shader) {
+Error rebuild(dxil::Shader& shader, bool keepsCode) {
     DXLENS_TRY(verify(shader));
-    // A hash that covers the source is of the debug module, which has not changed.
+    const std::optional<Bytes> code = keepsCode ? shader.container.find("DXIL") : std::nullopt;
+    ByteBuffer bitcode;
+    if (code) {
+        DXLENS_ASSIGN(const container::Program program, container::readProgram(*code));
+        bitcode.assign(program.bitcode.begin(), program.bitcode.end());
+    } else {
+        bitcode = ir::writeBitcode(shader.module);
+    }
+    // A hash that covers the source is of the debug module, which has not changed. A shader without one is paired with
+    // its PDB by name.
     const std::optional<container::ShaderHash> hash = container::readShaderHash(shader.container);
-    return assemble(shader, container::copyParts(shader.container), hash && hash->includesSource);
+    return assemble(shader, container::copyParts(shader.container), bitcode,
+                    hash ? hash->includesSource : code.has_value());
+}
+
+void addParts(dxil::Shader& shader, std::span<const container::OwnedPart> added) {
+    Parts parts = container::copyParts(shader.container);
+    for (const OwnedPart& part : added)
+        replace(parts, part.name, part.data);
+    setParts(shader, std::move(parts));
+}
+
+ByteBuffer programOf(const dxil::Shader& shader, Bytes bitcode) {
+    return container::writeProgram({.version = dxil::encodeTarget(shader.stage, shader.shaderModel),
+                                    .dxilVersion = shader.dxilVersion.major << 8 | shader.dxilVersion.minor,
+                                    .bitcode = bitcode});
 }
 
 }  // namespace dxlens::patch

@@ -4,6 +4,7 @@
 #include "core/dxil/load.h"
 #include "core/dxil/metadata_view.h"
 #include "core/dxil/metadata_writer.h"
+#include "core/ir/edit/import.h"
 #include "core/signature/masks.h"
 
 #include <llvm/ADT/StringMap.h>
@@ -16,16 +17,8 @@ using dxil::MetadataView;
 /// Gives a shader's fields their counterparts in the module of its STAT part, adding those that it lacks.
 class Mirror {
 public:
-    Mirror(const ir::Module& code, ir::Module& reflection) : code_(code), reflection_(reflection) {
-        // Parts come before the types that hold them. Those that stay unused are never written.
-        for (uint32_t index = 0; index < code.types.size(); ++index) {
-            ir::Type type = code[ir::TypeId{index}];
-            if (type.element)
-                type.element = types_[type.element.index];
-            for (ir::TypeId& member : type.members)
-                member = types_[member.index];
-            types_.push_back(reflection.types.intern(std::move(type)));
-        }
+    Mirror(const ir::Module& code, ir::Module& reflection)
+        : code_(code), reflection_(reflection), types_(ir::importTypes(code, reflection)) {
         for (const ir::MetadataId record : reflection.metadata.find("dx.entryPoints"))
             entryRecords_[MetadataView(reflection, record)[1].string().value_or("")] = record;
     }

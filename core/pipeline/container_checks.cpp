@@ -14,7 +14,7 @@ namespace {
 using container::HashStatus;
 using dxil::Shader;
 
-constexpr std::string_view kRebuild = "Compile it again, or rebuild and sign it with `dxlens patch none`.";
+constexpr std::string_view kRebuild = "Compile it again, or rebuild it with `dxlens patch none`.";
 
 Finding fault(Severity severity, std::string rule, const Shader& shader, std::string message) {
     return {.severity = severity,
@@ -25,23 +25,36 @@ Finding fault(Severity severity, std::string rule, const Shader& shader, std::st
             .patch = "none"};
 }
 
-/// Whether the hash is one of the two patterns that ask the runtime to validate the shader itself.
-bool hasBypassHash(const container::Container& container) {
-    const Bytes hash = Bytes(container.bytes).subspan(container::kHashOffset, sizeof(container::Digest));
-    return llvm::all_equal(hash) && (hash.front() == 1 || hash.front() == 2);
-}
-
 std::optional<Finding> checkSigning(const Shader& shader) {
-    if (shader.container.hash == HashStatus::Unsigned)
-        return fault(Severity::Warning, "hash-unsigned", shader,
-                     "The container is not signed, so D3D12 loads it only with experimental shader models enabled.");
-    if (shader.container.hash != HashStatus::Wrong)
-        return std::nullopt;
-    if (hasBypassHash(shader.container))
-        return fault(Severity::Warning, "hash-unsigned", shader,
-                     "The container has a bypass pattern for its hash, which older D3D12 runtimes refuse.");
-    return fault(Severity::Error, "hash-wrong", shader,
-                 "The container's hash is not that of its bytes, so it was changed after it was signed.");
+    const auto unvalidated = [&](Severity severity, std::string rule, std::string message) {
+        Finding finding = fault(severity, std::move(rule), shader, std::move(message));
+        finding.fix = "Compile it with validation, or run `dxlens patch none` with dxv on PATH, which writes a real "
+                      "hash if the validator accepts the code.";
+        return finding;
+    };
+    switch (shader.container.hash) {
+    case HashStatus::None:
+    case HashStatus::Valid: break;
+    case HashStatus::Unsigned:
+        return unvalidated(Severity::Warning, "hash-unsigned",
+                           "The container is not signed, so D3D12 loads it only with experimental shader models "
+                           "enabled.");
+    case HashStatus::Bypass:
+        return unvalidated(Severity::Warning, "hash-unsigned",
+                           "The container has the bypass hash, so no validator vouches for its code, and D3D12 "
+                           "runtimes before Agility SDK 1.615 refuse it.");
+    case HashStatus::Preview:
+        return Finding{.severity = Severity::Warning,
+                       .rule = "hash-preview",
+                       .file = shader.path,
+                       .message = "The container has the preview hash, so every D3D12 runtime refuses it unless "
+                                  "developer mode is on and experimental shader models are enabled.",
+                       .fix = "To ship it, compile it for a released shader model with a released compiler."};
+    case HashStatus::Wrong:
+        return unvalidated(Severity::Error, "hash-wrong",
+                           "The container's hash is not that of its bytes, so it was changed after it was signed.");
+    }
+    return std::nullopt;
 }
 
 std::optional<Finding> checkHashPart(const Shader& shader) {
@@ -58,14 +71,19 @@ std::optional<Finding> checkHashPart(const Shader& shader) {
                       container::toHex(hash->digest)));
 }
 
+/// `patch none` leaves the module as it is, so it cures none of these.
+Finding stateFault(Severity severity, std::string rule, const Shader& shader, std::string message) {
+    return {severity, std::move(rule), shader.path, std::move(message), "Compile it again."};
+}
+
 std::optional<Finding> checkStoredState(const ShaderFacts& facts) {
     const Shader& shader = facts.shader();
     if (!viewid::canAnalyze(shader) || !shader.storedViewIdState)
         return std::nullopt;
     Expected<std::optional<viewid::State>> stored = viewid::storedState(shader);
     if (!stored)
-        return fault(Severity::Error, "view-state-damaged", shader,
-                     text("dx.viewIdState cannot be read: {}.", messageOf(stored.takeError())));
+        return stateFault(Severity::Error, "view-state-damaged", shader,
+                          text("dx.viewIdState cannot be read: {}.", messageOf(stored.takeError())));
     const viewid::State& computed = facts.viewIdState();
     if (**stored == computed)
         return std::nullopt;
@@ -77,12 +95,12 @@ std::optional<Finding> checkStoredState(const ShaderFacts& facts) {
     if (lacking.empty() && surplus.empty())
         return std::nullopt;
     const viewid::Cell& cell = lacking.empty() ? surplus.front() : lacking.front();
-    return fault(Severity::Warning, "view-state-stale", shader,
-                 text("The stored ViewID state differs from the code in {}: it {} that {} depends on {}.",
-                      counted(lacking.size() + surplus.size(), "bit"),
-                      lacking.empty() ? "wrongly says" : "does not say",
-                      viewid::outputName(entry, computed.outputs[cell.set], cell.output),
-                      viewid::sourceName(entry, cell.source)));
+    return stateFault(Severity::Warning, "view-state-stale", shader,
+                      text("The stored ViewID state differs from the code in {}: it {} that {} depends on {}.",
+                           counted(lacking.size() + surplus.size(), "bit"),
+                           lacking.empty() ? "wrongly says" : "does not say",
+                           viewid::outputName(entry, computed.outputs[cell.set], cell.output),
+                           viewid::sourceName(entry, cell.source)));
 }
 
 }  // namespace

@@ -163,6 +163,33 @@ size_t removeReplacedResources(std::span<dxil::Shader> shaders, const PatchPlan&
     return count;
 }
 
+std::string contentsOfRootDescriptor(const dxil::ResourceShape& shape) {
+    if (shape.kind == dxil::ResourceKind::AccelerationStructure)
+        return "0, then the heap index of an SRV of the acceleration structure";
+    if (shape.resourceClass == dxil::ResourceClass::Cbv)
+        return "a byte offset (a multiple of 16), then the heap index of a CBV that holds all that is read";
+    return text("a byte offset (a multiple of 4), then the heap index of a raw {} of the buffer",
+                shape.resourceClass == dxil::ResourceClass::Uav ? "UAV" : "SRV");
+}
+
+/// These are the only arguments that the application must write in another way than before.
+void requireRootDescriptors(const PatchPlan& plan, patch::EditLog& log) {
+    std::set<std::pair<std::string, std::string>> listed;
+    for (const FunctionVersion& version : plan.versions) {
+        for (const LocalBinding& local : version.bindings) {
+            if (local.binding.kind != container::RootBinding::Kind::Descriptor)
+                continue;
+            patch::HostRequirement needed = {
+                local.resource.displayName(),
+                text("byte {} of its {} records", local.field.offset, nameOf(version.table)),
+                "a root descriptor is no longer a GPU address, but two uints: " +
+                    contentsOfRootDescriptor(local.resource.shape)};
+            if (listed.emplace(needed.name, needed.binding).second)
+                log.requirements.push_back(std::move(needed));
+        }
+    }
+}
+
 void summarize(RecordPatch& result, const PatchPlan& plan, size_t removedCount) {
     patch::EditLog& log = result.log;
     log.summary =
@@ -195,6 +222,8 @@ Expected<RecordPatch> patchRecords(std::span<dxil::Shader> shaders, const Record
     result.tables = declaredTables(copies);
     result.views = views.all();
     result.log.requirements = requirementsOf(copies, options);
+    requireRootDescriptors(plan, result.log);
+    requireGlobalBindings(options.application, copies, result.log);
     summarize(result, plan, removedCount);
     std::ranges::move(copies, shaders.begin());
     return result;

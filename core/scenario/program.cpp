@@ -65,9 +65,9 @@ Error check(Program& program, bool willPatch) {
 }
 
 Error applyPatches(Program& program, std::span<const patch::Step> steps) {
-    DXLENS_ASSIGN(
-        const patch::Result result,
-        patch::applyPatches(program.shaders, steps, {.records = {.application = program.scenario.application}}));
+    DXLENS_ASSIGN(const patch::Result result,
+                  patch::applyPatches(program.shaders, steps,
+                                      {.records = {.application = program.scenario.application}, .validator = ""}));
     for (size_t index = 0; index < result.shaders.size(); ++index) {
         const dxil::Shader& patched = *result.shaders[index];
         DXLENS_ASSIGN(const input::InputFile file, input::loadBytes(patched.path, patched.container.bytes));

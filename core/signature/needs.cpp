@@ -1,10 +1,12 @@
 #include "core/signature/needs.h"
 
 #include "core/signature/point.h"
+#include "core/support/text.h"
 
 #include <bit>
 #include <llvm/ADT/DenseSet.h>
-#include <llvm/ADT/STLFunctionalExtras.h>
+#include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/StringRef.h>
 #include <llvm/Support/MathExtras.h>
 
 namespace dxlens::signature {
@@ -54,7 +56,7 @@ struct LinkedStage {
         const SignatureElement& element = entry.signature(kind)[id];
         Need& grown = needs.of(kind, id);
         // A system value has a fixed size: it stays whole or goes.
-        grown.columns |= isUserData(element) ? columns : fullMask(element.cols);
+        grown.columns |= (isUserData(element) ? columns : 0xF) & fullMask(element.cols);
         grown.sharedColumns |= grown.columns;
         const bool keepsAllRows = !isUserData(element) || (uses[kind][id].actual.dynamic & grown.columns) != 0;
         rows |= keepsAllRows ? firstRows(element.rows) : grown.rows;
@@ -113,7 +115,8 @@ void carryNeed(const Wire& wire, LinkedStage& source, const WireEnd& from, Linke
     target.need(to).sharedColumns |= need.sharedColumns;
 }
 
-/// An output keeps what its readers need. A domain shader must also declare all that the hull shader keeps.
+/// An output keeps what its readers need. A domain shader must also declare all that the hull shader keeps, and a pixel
+/// shader every column of what it takes from a mesh shader.
 void spreadNeeds(LinkedStage& producer, LinkedStage& consumer, const Link& link) {
     for (bool hasChanged = true; hasChanged;) {
         hasChanged = false;
@@ -124,9 +127,36 @@ void spreadNeeds(LinkedStage& producer, LinkedStage& consumer, const Link& link)
             carryNeed(wire, consumer, wire.to, producer, *wire.from);
             if (consumer.entry.stage == Stage::Domain)
                 carryNeed(wire, producer, *wire.from, consumer, wire.to);
+            // A column that stays declared stays written, for any other reader.
+            const Need& output = producer.need(*wire.from);
+            producer.require(wire.from->kind, wire.from->element, output.rows, output.declaredColumns());
+            if (link.isByName)
+                consumer.require(wire.to.kind, wire.to.element, consumer.need(wire.to).rows, output.columns);
             hasChanged |= before != std::pair(producer.need(*wire.from), consumer.need(wire.to));
         }
     }
+}
+
+/// Where the new name of an element would be too long or taken, its columns stay in place. Gives whether any now do.
+bool keepUnnameableColumns(LinkedStage& stage) {
+    constexpr size_t kLongestSemantic = 64;
+    bool hasKept = false;
+    for (const SignatureKind kind : dxil::kSignatureKinds) {
+        for (const auto [id, element] : llvm::enumerate(stage.entry.signature(kind))) {
+            const Need need = stage.needs.of(kind, id);
+            const std::string name = element.semantic + need.suffix();
+            const auto hasName = [&](const SignatureElement& other) {
+                return equalsIgnoringCase(other.semantic, name);
+            };
+            const auto isTaken = [&](const dxil::Signature& list) { return llvm::any_of(list, hasName); };
+            if (need.suffix().empty() ||
+                (name.size() <= kLongestSemantic && llvm::none_of(stage.entry.signatures, isTaken)))
+                continue;
+            stage.needs.of(kind, id).sharedColumns = fullMask(std::bit_width(need.sharedColumns));
+            hasKept = true;
+        }
+    }
+    return hasKept;
 }
 
 }  // namespace
@@ -135,13 +165,20 @@ uint8_t Need::declaredColumns() const {
     return sharedColumns & fullMask(std::bit_width(columns));
 }
 
+std::string Need::suffix() const {
+    const bool closesUp = !isEmpty() && sharedColumns != fullMask(std::bit_width(sharedColumns));
+    return closesUp ? '_' + llvm::StringRef(columnLetters(sharedColumns)).upper() : "";
+}
+
 LinkNeeds findNeeds(const dxil::Shader& producerShader, const dxil::Shader& consumerShader, const Link& link,
                     bool keepsAllOutputs) {
     LinkedStage producer(producerShader);
     LinkedStage consumer(consumerShader);
     requireInputs(consumer, link);
     requireOutputs(producer, link, consumer.entry.stage == Stage::Pixel, keepsAllOutputs);
-    spreadNeeds(producer, consumer, link);
+    do
+        spreadNeeds(producer, consumer, link);
+    while (keepUnnameableColumns(producer) || keepUnnameableColumns(consumer));
     return {std::move(producer.needs), std::move(consumer.needs)};
 }
 

@@ -14,6 +14,9 @@ struct Need {
     bool isEmpty() const { return columns == 0; }
     /// Its own columns, and those of the shared ones that lie before them.
     uint8_t declaredColumns() const;
+    /// What the semantic gains if columns close up, such as "_ZW"; else empty. Stages link by name, so without it a
+    /// shader that expects other columns there would link, and read the wrong ones.
+    std::string suffix() const;
     friend bool operator==(const Need&, const Need&) = default;
 };
 

@@ -104,17 +104,24 @@ private:
             return;
         }
         SignatureElement rest = shrunk(element, need);
-        if (rest.rows == element.rows && rest.cols == element.cols)
-            return;
-        note(text("The {} {} keeps only {}{}, as nothing reads the rest", role, element.displayName(),
-                  rest.rows == element.rows ? "" : rest.displayName() + '.', columnLetters(need.declaredColumns())));
+        if (rest.rows != element.rows || rest.cols != element.cols)
+            note(text("The {} {} keeps only {}{}, as nothing reads the rest", role, element.displayName(),
+                      rest.rows == element.rows ? "" : rest.displayName() + '.',
+                      columnLetters(need.declaredColumns())));
+        rest.semantic += need.suffix();
+        if (rest.semantic != element.semantic)
+            note(text("The {} {} is now named {}, so that it links only where the same columns are meant", role,
+                      element.displayName(), rest.displayName()));
         element = std::move(rest);
     }
 
     void removeDeadCode() {
-        const ir::SimplifyHooks hooks = {.report = [&](const ir::Simplification& step) {
-            note("It only fed outputs that no later stage reads", step.instruction, step.replacement);
-        }};
+        const ir::SimplifyHooks hooks = {.report =
+                                             [&](const ir::Simplification& step) {
+                                                 note("It only fed outputs that no later stage reads", step.instruction,
+                                                      step.replacement);
+                                             },
+                                         .hasExact16BitTypes = shader_.has(dxil::ShaderFlag::NativeLowPrecision)};
         for (const ir::FunctionId function : dxil::functionsOf(shader_, entry_))
             ir::cleanUp(shader_.module, function, hooks);
         for (const dxil::Resource& resource : patch::removeUnusedResources(shader_))

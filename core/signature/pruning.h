@@ -6,8 +6,8 @@
 namespace dxlens::signature {
 
 /// Removes the elements, the columns and the outer rows of arrays that nothing needs from both sides of a link, and the
-/// producer's code that only fed them. The columns that stay close up; no element moves to another register. The link
-/// must have no fault but misplaced elements.
+/// producer's code that only fed them. The columns that stay close up, under a new semantic; no element moves to
+/// another register. The link must have no fault but misplaced elements.
 void pruneLink(std::span<dxil::Shader> shaders, StagePair pair, const Link& link, bool keepsAllOutputs,
                patch::EditLog& log);
 

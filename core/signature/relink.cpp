@@ -74,6 +74,16 @@ Error requireOnlyMisplacements(const Shader& producer, const Shader& consumer, c
     return Error::success();
 }
 
+Error requireLinked(std::span<const Shader> shaders) {
+    std::vector<dxil::ShaderPtr> borrowed;
+    for (const Shader& shader : shaders)
+        borrowed.emplace_back(dxil::ShaderPtr(), &shader);
+    for (const Finding& finding : checkLinkage(borrowed))
+        if (finding.severity == Severity::Error)
+            return failure("{}: the stages do not link: {} {}", finding.file, finding.message, finding.fix);
+    return Error::success();
+}
+
 Expected<std::array<Signature, 3>> alignInputs(const Shader& producer, const Shader& consumer, const Link& link) {
     DXLENS_TRY(requireOnlyMisplacements(producer, consumer, link));
     std::array<Signature, 3> signatures = consumer.entry().signatures;
@@ -121,6 +131,7 @@ Expected<patch::EditLog> relink(std::span<Shader> shaders) {
         if (passesThrough(entry))
             entry.signature(SignatureKind::Output) = entry.inputs();
     }
+    DXLENS_TRY(requireLinked(shaders));
     log.figures.push_back({"inputs_moved", static_cast<int64_t>(log.edits.size())});
     if (pairs.empty())
         log.summary = "Nothing to relink: no two of these shaders follow each other in a pipeline.";

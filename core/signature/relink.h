@@ -13,6 +13,9 @@ Expected<patch::EditLog> relink(std::span<dxil::Shader> shaders);
 /// Fails on the first fault of the link that is not a matter of location.
 Error requireOnlyMisplacements(const dxil::Shader& producer, const dxil::Shader& consumer, const Link& link);
 
+/// Fails on the first error that `check` finds between the stages.
+Error requireLinked(std::span<const dxil::Shader> shaders);
+
 /// The consumer's signatures as `relink` would leave them, or why it cannot.
 Expected<std::array<dxil::Signature, 3>> alignInputs(const dxil::Shader& producer, const dxil::Shader& consumer,
                                                      const Link& link);

@@ -8,6 +8,7 @@
 #include "core/signature/wording.h"
 
 #include <algorithm>
+#include <bit>
 #include <llvm/ADT/STLExtras.h>
 #include <utility>
 
@@ -217,9 +218,57 @@ Totals totalsOf(std::span<const Shader> shaders, std::span<const StagePair> pair
     return totals;
 }
 
+/// Whether any root signature allows stream output; nothing if there is none.
+Expected<std::optional<bool>> allowsStreamOutput(std::span<const Shader> shaders,
+                                                 std::span<const patch::RootSignatureFile> files) {
+    std::optional<bool> allows;
+    const auto consult = [&](const container::RootSignature& signature) {
+        allows = allows.value_or(false) || (signature.flags & container::kAllowStreamOutput) != 0;
+    };
+    for (const patch::RootSignatureFile& file : files)
+        consult(file.signature);
+    for (const Shader& shader : shaders) {
+        if (const std::optional<Bytes> part = shader.container.find("RTS0")) {
+            DXLENS_ASSIGN(const auto embedded, within(shader.path, container::readRootSignature(*part)));
+            consult(embedded);
+        }
+    }
+    return allows;
+}
+
+/// Whether the pixel shader links with several streams. Only the application knows which of them is rasterized.
+bool fitsSeveralStreams(const Shader& producer, const Shader& consumer) {
+    if (producer.stage != dxil::Stage::Geometry)
+        return false;
+    const auto fits = [&](const dxil::SignatureElement& output) {
+        return output.kind == dxil::SemanticKind::Position &&
+               std::ranges::none_of(linkStages(producer, consumer, output.stream).wires, isBroken, &Wire::state);
+    };
+    return std::ranges::count_if(producer.entry().outputs(), fits) > 1;
+}
+
+/// Whether stream output may read what the producer writes, with a note on what was decided.
+bool keepsStreamedOutputs(const Shader& producer, const Shader& consumer, std::optional<bool> isAllowed,
+                          patch::EditLog& log) {
+    if (consumer.stage != dxil::Stage::Pixel || producer.stage == dxil::Stage::Mesh)
+        return false;
+    const std::string name = theShader(producer.stage);
+    if (isAllowed.value_or(std::popcount(producer.entry().geometry.activeStreams) > 1)) {
+        log.notes.push_back(text("Every output of {} stays, as {} stream output.", name,
+                                 isAllowed ? "the root signature allows" : "its several streams mean"));
+        return true;
+    }
+    if (!isAllowed)
+        log.notes.push_back(text("No root signature says whether {} streams out. If it does, give its root signature, "
+                                 "or --keep-outputs.",
+                                 name));
+    return false;
+}
+
 }  // namespace
 
-Expected<patch::EditLog> repack(std::span<Shader> shaders, bool keepsAllOutputs) {
+Expected<patch::EditLog> repack(std::span<Shader> shaders, bool keepsAllOutputs,
+                                std::span<const patch::RootSignatureFile> rootSignatures) {
     DXLENS_ASSIGN(std::vector<StagePair> pairs, pipelineLinks(shaders));
     patch::EditLog log{.pass = "repack"};
     const size_t fixedLinks = std::erase_if(pairs, [&](StagePair pair) {
@@ -227,12 +276,21 @@ Expected<patch::EditLog> repack(std::span<Shader> shaders, bool keepsAllOutputs)
     });
     if (fixedLinks > 0)
         log.notes.emplace_back("The hull shader passes its control points through, so its links stay as they are.");
+    const size_t openLinks = std::erase_if(
+        pairs, [&](StagePair pair) { return fitsSeveralStreams(shaders[pair.producer], shaders[pair.consumer]); });
+    if (openLinks > 0)
+        log.notes.emplace_back(
+            "The pixel shader fits several streams of the geometry shader, so that link stays as it is.");
+    DXLENS_ASSIGN(const std::optional<bool> mayStream, allowsStreamOutput(shaders, rootSignatures));
 
     const Totals before = totalsOf(shaders, pairs);
     Repacker repacker(shaders, log);
     // Backwards, since the code that goes from one stage may have been the only reader of an input.
     for (const StagePair pair : llvm::reverse(pairs))
-        DXLENS_TRY(repacker.repackLink(pair, keepsAllOutputs));
+        DXLENS_TRY(
+            repacker.repackLink(pair, keepsAllOutputs || keepsStreamedOutputs(shaders[pair.producer],
+                                                                              shaders[pair.consumer], mayStream, log)));
+    DXLENS_TRY(requireLinked(shaders));
     const Totals after = totalsOf(shaders, pairs);
 
     const int64_t rowsSaved = before.outputRows - after.outputRows;
@@ -241,7 +299,9 @@ Expected<patch::EditLog> repack(std::span<Shader> shaders, bool keepsAllOutputs)
                    {"rows_after", after.outputRows},
                    {"rows_saved", rowsSaved},
                    {"instructions_saved", instructionsSaved}};
-    if (pairs.empty() && fixedLinks > 0)
+    if (pairs.empty() && openLinks > 0)
+        log.summary = "Nothing to repack: it is not known which stream is rasterized.";
+    else if (pairs.empty() && fixedLinks > 0)
         log.summary = "Nothing to repack: every link is one of a pass-through hull shader.";
     else if (pairs.empty())
         log.summary = "Nothing to repack: no two of these shaders follow each other in a pipeline.";

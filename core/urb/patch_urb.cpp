@@ -4,6 +4,8 @@
 #include "core/container/root_signature_rules.h"
 #include "core/dxil/opcodes.h"
 #include "core/ir/builder.h"
+#include "core/signature/relink.h"
+#include "core/support/files.h"
 #include "core/urb/stage_patch.h"
 
 #include <algorithm>
@@ -22,6 +24,7 @@ constexpr uint32_t kFirstSpaceTried = 1000;
 
 /// The positions of the VS, the HS and the DS among the shaders.
 using Positions = std::array<size_t, kLoweredStages.size()>;
+/// Those that shaders embed, by the shader's position.
 using RootSignatures = std::map<size_t, container::RootSignature>;
 
 Expected<Positions> findStages(std::span<dxil::Shader> shaders) {
@@ -93,35 +96,36 @@ Expected<RootSignatures> readRootSignatures(std::span<dxil::Shader> shaders) {
     return signatures;
 }
 
-uint32_t freeSpace(std::span<dxil::Shader> shaders, const RootSignatures& signatures) {
+uint32_t freeSpace(std::span<dxil::Shader> shaders, const RootSignatures& embedded,
+                   std::span<const patch::RootSignatureFile> files) {
     std::set<uint32_t> taken;
     for (const dxil::Shader& shader : shaders)
         for (const dxil::Resource& resource : shader.resources)
             taken.insert(resource.space);
-    for (const auto& [position, signature] : signatures) {
+    const auto take = [&](const container::RootSignature& signature) {
         for (const container::RootParameter& parameter : signature.parameters) {
             taken.insert(parameter.space);
             for (const container::DescriptorRange& range : parameter.ranges)
                 taken.insert(range.registers.space);
         }
-    }
+    };
+    for (const auto& [position, signature] : embedded)
+        take(signature);
+    for (const patch::RootSignatureFile& file : files)
+        take(file.signature);
     uint32_t space = kFirstSpaceTried;
     while (taken.contains(space))
         ++space;
     return space;
 }
 
-/// A validator refuses a shader whose own root signature does not bind its resources.
-Error extendRootSignature(dxil::Shader& shader, container::RootSignature signature, uint32_t space) {
+Error extendRootSignature(const std::string& path, container::RootSignature& signature, uint32_t space) {
     signature.flags &= ~(container::kDenyVertex | container::kDenyHull | container::kDenyDomain);
     signature.parameters.push_back({.kind = container::RootParameterKind::Uav, .space = space});
     signature.parameters.push_back(
         {.kind = container::RootParameterKind::Constants, .space = space, .constantCount = kDrawConstantCount});
     if (std::ranges::count(container::checkRootSignature(signature, ""), "root-signature-size", &Finding::rule) > 0)
-        return failure("{}: its root signature has no room for the 6 dwords that bind the URB buffer; shrink it or "
-                       "compile without it",
-                       shader.path);
-    shader.container = container::withPart(shader.container, "RTS0", container::writeRootSignature(signature));
+        return failure("{}: the root signature has no room for the 6 dwords that bind the URB buffer; shrink it", path);
     return Error::success();
 }
 
@@ -136,8 +140,8 @@ void adoptPatchConstants(dxil::Shader& domain, const dxil::Signature& written) {
     }
 }
 
-BufferPlan planFor(const Chain& chain, std::span<dxil::Shader> shaders, const RootSignatures& signatures) {
-    return {.space = freeSpace(shaders, signatures),
+BufferPlan planFor(const Chain& chain, std::span<dxil::Shader> shaders, uint32_t space) {
+    return {.space = space,
             .vertexEntryBytes = static_cast<uint32_t>(chain.find(EntryKind::Vertex)->allocatedBytes),
             .hullEntryBytes = chain.layout.hull.allocatedBytes(),
             .hullUsedBytes = chain.layout.hull.usedBytes(),
@@ -147,7 +151,7 @@ BufferPlan planFor(const Chain& chain, std::span<dxil::Shader> shaders, const Ro
 
 }  // namespace
 
-Expected<patch::EditLog> patchUrb(std::span<dxil::Shader> shaders) {
+Expected<patch::EditLog> patchUrb(std::span<dxil::Shader> shaders, std::span<patch::RootSignatureFile> files) {
     DXLENS_ASSIGN(const Positions positions, findStages(shaders));
     std::vector<StageSource> sources;
     for (const size_t position : positions) {
@@ -158,8 +162,9 @@ Expected<patch::EditLog> patchUrb(std::span<dxil::Shader> shaders) {
     }
     const Chain chain = analyzeChain(sources);
     DXLENS_TRY(checkChain(chain));
-    DXLENS_ASSIGN(const RootSignatures signatures, readRootSignatures(shaders));
-    const BufferPlan plan = planFor(chain, shaders, signatures);
+    DXLENS_TRY(signature::requireLinked(shaders));
+    DXLENS_ASSIGN(RootSignatures embedded, readRootSignatures(shaders));
+    const BufferPlan plan = planFor(chain, shaders, freeSpace(shaders, embedded, files));
 
     patch::EditLog log{.pass = "urb",
                        .summary = text("The VS, HS and DS now exchange their data through a buffer, with {} bytes for "
@@ -170,10 +175,19 @@ Expected<patch::EditLog> patchUrb(std::span<dxil::Shader> shaders) {
         DXLENS_TRY(patchStage(shaders[position], position, chain, plan, log));
     const auto [vertex, hull, domain] = positions;
     adoptPatchConstants(shaders[domain], shaders[hull].entry().patchConstants());
-    for (const auto& [position, signature] : signatures) {
-        DXLENS_TRY(extendRootSignature(shaders[position], signature, plan.space));
+    for (auto& [position, signature] : embedded) {
+        dxil::Shader& shader = shaders[position];
+        DXLENS_TRY(extendRootSignature(shader.path, signature, plan.space));
+        shader.container = container::withPart(shader.container, "RTS0", container::writeRootSignature(signature));
         log.edits.push_back(
             {.shader = position, .reason = "the root signature ends with the URB buffer and its constants"});
+    }
+    for (patch::RootSignatureFile& file : files) {
+        if (file.signature.isLocal())
+            continue;
+        DXLENS_TRY(extendRootSignature(file.path, file.signature, plan.space));
+        log.notes.push_back(
+            text("The root signature {} now ends with the URB buffer and its constants.", fileName(file.path)));
     }
     return log;
 }

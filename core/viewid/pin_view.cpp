@@ -3,6 +3,7 @@
 #include "core/dxil/fold.h"
 #include "core/dxil/opcodes.h"
 #include "core/dxil/validator_limits.h"
+#include "core/ir/builder.h"
 #include "core/ir/edit/simplify.h"
 #include "core/support/files.h"
 #include "core/viewid/storage.h"
@@ -33,7 +34,8 @@ class Pinner {
 public:
     Pinner(dxil::Shader& shader, size_t position, uint32_t view, bool keepsBranches)
         : shader_(shader), module_(shader.module), position_(position), view_(view),
-          hooks_{dxil::foldOp, [this](const ir::Simplification& step) { record(step); }, keepsBranches} {}
+          hooks_{dxil::foldOp, [this](const ir::Simplification& step) { record(step); }, keepsBranches,
+                 shader.has(dxil::ShaderFlag::NativeLowPrecision)} {}
 
     Expected<Tally> run() {
         for (const ir::FunctionId function : module_.functions())
@@ -57,10 +59,11 @@ private:
             if (!dxil::constantOverrun(shader_, id))
                 inBounds.push_back(id);
 
-        for (; !replacements.empty(); replacements = divisionsByZero(function))
+        for (; !replacements.empty(); replacements = definedDivisionsByZero(function))
             ir::propagateConstants(module_, function, replacements, hooks_);
         ir::cleanUp(module_, function, hooks_);
         tally_.removed += instructions.size() - module_.instructions(function).size();
+        hideZeroDivisors(function);
         for (const ir::ValueId id : inBounds)
             if (const std::optional<std::string> what =
                     module_[id].block ? dxil::constantOverrun(shader_, id) : std::nullopt)
@@ -89,18 +92,36 @@ private:
         }
     }
 
-    /// The validator refuses a literal zero divisor, but D3D defines the result of one that arises at run time.
-    std::vector<ir::Replacement> divisionsByZero(ir::FunctionId function) {
+    /// The validator refuses these.
+    std::vector<ir::ValueId> divisionsByZero(ir::FunctionId function) const {
         using enum ir::Op;
-        std::vector<ir::Replacement> replacements;
-        for (const ir::ValueId id : module_.instructions(function)) {
+        std::vector<ir::ValueId> divisions = module_.instructions(function);
+        std::erase_if(divisions, [&](ir::ValueId id) {
             const ir::Value& value = module_[id];
-            if (llvm::is_contained({UDiv, SDiv, URem, SRem}, value.op) && module_.integerOf(value.operands[1]) == 0) {
-                replacements.push_back({id, module_.constantInteger(value.type, ~uint64_t{0})});
+            return !llvm::is_contained({UDiv, SDiv, URem, SRem}, value.op) || module_.integerOf(value.operands[1]) != 0;
+        });
+        return divisions;
+    }
+
+    /// D3D defines the result for 32-bit unsigned integers only.
+    std::vector<ir::Replacement> definedDivisionsByZero(ir::FunctionId function) {
+        std::vector<ir::Replacement> replacements;
+        for (const ir::ValueId id : divisionsByZero(function)) {
+            if ((module_[id].is(ir::Op::UDiv) || module_[id].is(ir::Op::URem)) && module_.typeOf(id).isInteger(32)) {
+                replacements.push_back({id, module_.constantU32(~0U)});
                 log(id, text("In view {} this divides by zero, which gives all ones", view_));
             }
         }
         return replacements;
+    }
+
+    /// The others stay for the GPU, with a zero that is computed.
+    void hideZeroDivisors(ir::FunctionId function) {
+        for (const ir::ValueId id : divisionsByZero(function)) {
+            const ir::ValueId zero = module_[id].operands[1];
+            module_.setOperand(id, 1, ir::Builder(module_, id).binary(ir::Op::Add, zero, zero));
+            log(id, text("In view {} this divides by zero, where GPUs differ, so it stays", view_));
+        }
     }
 
     dxil::Shader& shader_;

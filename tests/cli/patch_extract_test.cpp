@@ -48,12 +48,38 @@ TEST_F(PatchCommand, WritesEveryInputAndReportsTheEdits) {
 }
 
 TEST_F(PatchCommand, ReplacesAnInputOnlyWhenAsked) {
-    const std::string path = folder_.write("a.dxil", contentsOf(vertex_));
+    const std::string original = contentsOf(dataPath("patch/two.vs.dxil"));
+    const std::string path = folder_.write("a.dxil", original);
     expectRefused({"patch", "none", path, "-o", folder_.path(".")}, "--overwrite");
-    EXPECT_EQ(contentsOf(path), contentsOf(vertex_));
+    EXPECT_EQ(contentsOf(path), original);
     const test::ProgramResult result = runDxlens({"patch", "none", path, "-o", folder_.path(), "--overwrite"});
     EXPECT_THAT(result.output, HasSubstr("Wrote "));
-    EXPECT_NE(contentsOf(path), contentsOf(vertex_));
+    EXPECT_NE(contentsOf(path), original);
+}
+
+TEST_F(PatchCommand, ReplacesADifferentOutputOnlyWhenAsked) {
+    const auto repackWith = [&](std::string_view pixel, const std::vector<std::string>& flags = {}) {
+        std::vector<std::string> arguments = {"patch",         "repack", dataPath("patch/two.vs.dxil"),
+                                              dataPath(pixel), "-o",     output_};
+        arguments.insert(arguments.end(), flags.begin(), flags.end());
+        return runDxlens(arguments);
+    };
+    EXPECT_EQ(repackWith("patch/left.ps.dxil").status, 0);
+    const std::string first = contentsOf(output_ + "/two.vs.dxil");
+    EXPECT_EQ(repackWith("patch/left.ps.dxil").status, 0);
+    EXPECT_THAT(repackWith("patch/right.ps.dxil").errors, HasSubstr("two.vs.dxil exists with other contents"));
+    EXPECT_EQ(contentsOf(output_ + "/two.vs.dxil"), first);
+    EXPECT_FALSE(llvm::sys::fs::exists(output_ + "/right.ps.dxil"));
+    EXPECT_EQ(repackWith("patch/right.ps.dxil", {"--overwrite"}).status, 0);
+    EXPECT_NE(contentsOf(output_ + "/two.vs.dxil"), first);
+}
+
+TEST_F(PatchCommand, RefusesAFlagOfAPassThatDoesNotRun) {
+    expectRefused({"patch", "relink", vertex_, "-o", output_, "--keep-outputs"}, "without the pass 'repack'");
+    for (const std::string flag : {"--export", "--identifier-size", "--descriptor-size", "--sampler-descriptor-size",
+                                   "--state-object", "--local-root-signature"})
+        expectRefused({"patch", "repack", vertex_, "-o", output_, flag, "32"},
+                      flag + " has no effect without the pass 'records'");
 }
 
 TEST_F(PatchCommand, NeverReplacesAHeaderByAContainer) {
@@ -90,11 +116,11 @@ TEST_F(PatchCommand, WritesTheGoodFilesIfThePassesTreatEachAlone) {
 }
 
 TEST_F(PatchCommand, KeepsOldOutputsIfOneCannotBeWritten) {
-    const std::string old = folder_.write("out/wasteful_signature.vs.dxil", "old");
+    const std::string old = folder_.write("out/wasteful_signature.vs.dxil", contentsOf(pixel_));
     folder_.write("out/wasteful_signature.ps.dxil/in the way", "");
-    EXPECT_EQ(runDxlens({"patch", "none", vertex_, pixel_, "-o", output_}).status, 2);
-    EXPECT_EQ(contentsOf(old), "old");
-    EXPECT_THAT(input::expandFolders(std::vector{output_}), testing::IsEmpty());
+    EXPECT_EQ(runDxlens({"patch", "none", vertex_, pixel_, "-o", output_, "--overwrite"}).status, 2);
+    EXPECT_EQ(contentsOf(old), contentsOf(pixel_));
+    EXPECT_THAT(input::expandFolders(std::vector{output_}), testing::SizeIs(1));
 }
 
 TEST_F(ExtractCommand, SavesEachContainerUnchanged) {

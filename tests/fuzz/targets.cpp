@@ -43,7 +43,7 @@ void exercise(const dxil::ShaderPtr& shader) {
     succeeds(spirv::translate(*shader));
     succeeds(scenario::generateScenario(alone));
     for (const std::string_view pass : {"none", "view=1", "repack", "records", "urb"})
-        if (const auto result = llvm::expectedToStdOptional(patch::applyPatches(alone, pass)))
+        if (const auto result = llvm::expectedToStdOptional(patch::applyPatches(alone, pass, {.validator = ""})))
             succeeds(diff::compare(*shader, *result->shaders.front(), diff::Kinship::Patched));
 }
 

@@ -34,29 +34,23 @@ TEST(ParseSteps, SaysWhatIsWrong) {
 }
 
 TEST(PatchNone, KeepsEveryPartButTheCodeAndItsHash) {
-    const dxil::ShaderPtr original = test::loadShader("features/build_flags.ps.debug.dxil");
+    const dxil::ShaderPtr original = test::loadShader("patch/two.vs.dxil");
     const container::Container written = reencoded(original);
     ASSERT_EQ(written.parts.size(), original->container.parts.size());
     for (size_t index = 0; index < written.parts.size(); ++index) {
         const std::string& name = written.parts[index].name;
         EXPECT_EQ(name, original->container.parts[index].name);
-        if (name != "DXIL" && name != "HASH")
-            EXPECT_EQ(asText(written.data(written.parts[index])), asText(*original->container.find(name))) << name;
+        EXPECT_EQ(asText(written.data(written.parts[index])) == asText(*original->container.find(name)),
+                  name != "DXIL" && name != "HASH")
+            << name;
     }
     EXPECT_EQ(reencoded(original).bytes, written.bytes);
 }
 
-TEST(PatchNone, SignsAnUnsignedShader) {
-    const dxil::ShaderPtr original = test::loadShader("features/build_flags.ps.unsigned.dxil");
-    EXPECT_EQ(original->container.hash, container::HashStatus::Unsigned);
-    EXPECT_EQ(reencoded(original).hash, container::HashStatus::Valid);
-}
-
-TEST(PatchNone, SaysWhenItReplacesAWrongHash) {
-    const auto tampered = std::make_shared<dxil::Shader>(*test::loadShader("forms/form.vs.dxil"));
-    tampered->container.hash = container::HashStatus::Wrong;
-    const Result result = valueOf(applyPatches(std::vector<dxil::ShaderPtr>{tampered}, "none"));
-    EXPECT_THAT(result.logs[0].notes, ElementsAre(HasSubstr("its hash was wrong")));
+TEST(ApplyPatches, LeavesTheBytesOfAShaderThatNoPassEdits) {
+    const dxil::ShaderPtr original = test::loadShader("patch/two.vs.dxil");
+    EXPECT_EQ(valueOf(applyPatches({&original, 1}, "view=1,repack")).shaders[0]->container.bytes,
+              original->container.bytes);
 }
 
 TEST(PatchNone, BuildsAContainerAroundBareCode) {

@@ -65,9 +65,9 @@ TEST(Finish, ChangesNothingInAShaderWithoutEdits) {
     }
 }
 
-TEST(Finish, DropsDebugInformationAndSaysSo) {
+TEST(Finish, DropsTheOldCodesDebugInformation) {
     Shader shader = *test::loadShader("forms/form.ps.debug.dxil");
-    EXPECT_THAT(valueOf(finish(shader)), ElementsAre(HasSubstr("debug information")));
+    valueOf(finish(shader));
     EXPECT_FALSE(shader.container.find("ILDB"));
     EXPECT_FALSE(container::readDebugName(shader.container));
     EXPECT_FALSE(container::readShaderHash(shader.container).value().includesSource);

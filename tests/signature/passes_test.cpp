@@ -195,9 +195,9 @@ TEST(Repack, ClosesUpColumnsAndTrimsArrays) {
     EXPECT_EQ(figureOf(result.logs[0], "rows_before"), 6);
     EXPECT_EQ(figureOf(result.logs[0], "rows_after"), 2);
     EXPECT_THAT(accessesOf(*result.shaders[0], dxil::SignatureKind::Output),
-                UnorderedElementsAre("A0.x=4", "B0.x=6", "B0.y=8", "D1.x=15"));
+                UnorderedElementsAre("A_W0.x=4", "B_YW0.x=6", "B_YW0.y=8", "D_Z1.x=15"));
     EXPECT_THAT(accessesOf(*result.shaders[1], dxil::SignatureKind::Input),
-                UnorderedElementsAre("A0.x", "B0.x", "B0.y", "D1.x"));
+                UnorderedElementsAre("A_W0.x", "B_YW0.x", "B_YW0.y", "D_Z1.x"));
     EXPECT_THAT(valueOf(patch::applyPatches(result.shaders, "repack")).logs[0].edits, IsEmpty());
 }
 
@@ -212,8 +212,8 @@ TEST(Repack, KeepsTheColumnsOfOutputsThatStayWhole) {
 TEST(Repack, KeepsEveryRowThatTheProducerIndexes) {
     const patch::Result result = valueOf(patch::applyPatches(load("signature/sparse", {"indexed.vs", "ps"}), "repack"));
     expectSound(result);
-    EXPECT_EQ(result.shaders[0]->entry().outputs().back().displayName(), "D0-2");
-    EXPECT_EQ(result.shaders[1]->entry().inputs().back().displayName(), "D1");
+    EXPECT_EQ(result.shaders[0]->entry().outputs().back().displayName(), "D_Z0-2");
+    EXPECT_EQ(result.shaders[1]->entry().inputs().back().displayName(), "D_Z1");
     EXPECT_EQ(figureOf(result.logs[0], "rows_after"), 4);
 }
 
@@ -224,9 +224,34 @@ TEST(Repack, ClosesUpAlikeAllThatOneArrayFeeds) {
     inputs[1].usageMask = 0b1000;
     valueOf(repack(shaders, false));
     expectSound(shaders);
-    EXPECT_THAT(sizesOf(shaders[0].entry().outputs()), ElementsAre("A:2"));
-    EXPECT_THAT(sizesOf(inputs), ElementsAre("A:1", "A:2"));
+    EXPECT_THAT(sizesOf(shaders[0].entry().outputs()), ElementsAre("A_YW:2"));
+    EXPECT_THAT(sizesOf(inputs), ElementsAre("A_YW:1", "A_YW:2"));
     EXPECT_EQ(inputs[1].usageMask, 0b0010);
+}
+
+TEST(Repack, LeavesColumnsInPlaceIfTheirNewNameIsTakenOrTooLong) {
+    for (const std::string& name : {std::string("A"), std::string(63, 'L')}) {
+        const std::string members = text("float4 {}; float a_z", name);
+        std::vector<Shader> shaders = pipelineOf(members, members);
+        shaders[1].entries.front().signatures[0][0].usageMask = 0b0100;
+        valueOf(repack(shaders, false));
+        expectSound(shaders);
+        EXPECT_THAT(sizesOf(shaders[0].entry().outputs()), ElementsAre(name + ":3", "a_z:1"));
+        EXPECT_EQ(shaders[0].entry().outputs()[0].usageMask, 0b0111);
+    }
+}
+
+TEST(Repack, LeavesALinkWhoseRasterizedStreamIsUnknown) {
+    std::vector<Shader> shaders = {shaderOf(Stage::Geometry, {.outputs = "float4 SV_Position; float4 A"}),
+                                   shaderOf(Stage::Pixel, {.inputs = "float4 SV_Position; float2 A"})};
+    dxil::Signature& outputs = shaders[0].entries.front().signature(dxil::SignatureKind::Output);
+    for (dxil::SignatureElement output : dxil::Signature(outputs)) {
+        output.stream = 1;
+        outputs.push_back(output);
+    }
+    const patch::EditLog log = valueOf(repack(shaders, false));
+    EXPECT_THAT(log.edits, IsEmpty());
+    EXPECT_THAT(log.summary, HasSubstr("which stream is rasterized"));
 }
 
 TEST(Repack, CanKeepEveryOutputForStreamOutput) {
@@ -241,7 +266,7 @@ TEST(Repack, AMeshShaderKeepsWhatIsOnlyEvaluated) {
     const patch::Result result = valueOf(patch::applyPatches(load("signature/evaluated", {"ms", "ps"}), "repack"));
     expectSound(result);
     const dxil::EntryPoint& mesh = result.shaders[0]->entry();
-    EXPECT_THAT(sizesOf(mesh.outputs()), ElementsAre("SV_Position:4", "TEXCOORD:1", "CORNER:1", "WEIGHT:2"));
+    EXPECT_THAT(sizesOf(mesh.outputs()), ElementsAre("SV_Position:4", "TEXCOORD_Y:1", "CORNER:1", "WEIGHT_XZ:2"));
     EXPECT_THAT(sizesOf(mesh.patchConstants()), UnorderedElementsAre("MATERIAL:1", "SV_CullPrimitive:1"));
 }
 
@@ -251,6 +276,8 @@ TEST(Repack, LeavesTheStreamsThatAreNotRasterized) {
     expectSound(result);
     for (const dxil::SignatureElement& output : originals[1]->entry().outputs())
         EXPECT_TRUE(output.stream == 0 || std::ranges::count(result.shaders[1]->entry().outputs(), output) == 1);
+    // The rasterized one may be streamed out too.
+    EXPECT_EQ(sizesOf(result.shaders[1]->entry().outputs()), sizesOf(originals[1]->entry().outputs()));
 }
 
 }  // namespace

@@ -22,6 +22,7 @@ dxil::Shader shaderComputing(std::string_view code) {
         }}
         declare i32 @dx.op.viewID.i32(i32) readnone
         declare i32 @dx.op.binary.i32(i32, i32, i32) readnone
+        declare float @dx.op.binary.f32(i32, float, float) readnone
         declare void @dx.op.storeOutput.i32(i32, i32, i32, i8, i32)
         !dx.shaderModel = !{{!{{!"vs", i32 6, i32 1}}}}
         !dx.entryPoints = !{{!{{void ()* @main, !"main", !{{null, !{{!0}}, null}}, null, null}}}}
@@ -42,6 +43,41 @@ TEST(PinView, FoldsThroughDxilOps) {
 
 TEST(PinView, ADivisionByViewZeroGivesWhatD3dGives) {
     EXPECT_THAT(pinned("%r = udiv i32 7, %v", 0), testing::HasSubstr("i8 0, i32 -1)"));
+}
+
+TEST(PinView, LeavesOtherDivisionsByZeroToTheGpu) {
+    EXPECT_THAT(pinned("%r = sdiv i32 -7, %v", 0), testing::ContainsRegex("= add i32 0, 0\n *%r = sdiv i32 -7, %"));
+    EXPECT_THAT(pinned("%w = zext i32 %v to i64\n%q = urem i64 7, %w\n%r = trunc i64 %q to i32", 0),
+                testing::HasSubstr("urem i64 7, %"));
+}
+
+TEST(PinView, FoldsOnlyFloatsThatAreExactOnEveryGpu) {
+    const auto isFolded = [](std::string_view operation) {
+        const std::string code =
+            pinned(text("%f = uitofp i32 %v to float\n%g = {}\n%r = bitcast float %g to i32", operation), 3);
+        EXPECT_THAT(code, testing::HasSubstr("define void @main"));
+        return code.find("%g =") == std::string::npos;
+    };
+    EXPECT_TRUE(isFolded("fmul fast float %f, 0.5"));
+    EXPECT_TRUE(isFolded("fsub float 1.0, %f"));
+    EXPECT_TRUE(isFolded("call float @dx.op.binary.f32(i32 36, float %f, float 0.0)"));
+    EXPECT_FALSE(isFolded("fdiv fast float 6.0, %f"));
+    EXPECT_FALSE(isFolded("fmul fast float %f, 0x3FB99999A0000000"));
+    EXPECT_FALSE(isFolded("fadd float %f, 16777216.0"));
+    EXPECT_FALSE(isFolded("call float @dx.op.binary.f32(i32 36, float %f, float -0.0)"));
+    EXPECT_THAT(pinned("%b = add i32 %v, 16777216\n%g = uitofp i32 %b to float\n%r = bitcast float %g to i32", 3),
+                testing::HasSubstr("uitofp i32 16777219"));
+}
+
+TEST(PinView, Folds16BitsOnlyWhereTheyAreNoMinimumPrecision) {
+    constexpr std::string_view kWraps = "%s = trunc i32 %v to i16\n%p = mul i16 %s, 30000\n%r = zext i16 %p to i32";
+    EXPECT_THAT(pinned(kWraps, 3), testing::HasSubstr("mul i16"));
+    EXPECT_THAT(pinned("%h = uitofp i32 %v to half\n%p = fmul fast half %h, %h\n%r = fptoui half %p to i32", 3),
+                testing::HasSubstr("fmul fast half"));
+    dxil::Shader native = shaderComputing(kWraps);
+    native.flags |= dxil::maskOf(dxil::ShaderFlag::NativeLowPrecision);
+    test::valueOf(pinView(std::span(&native, 1), 3));
+    EXPECT_THAT(dxil::disassemble(native), testing::HasSubstr("i8 0, i32 24464)"));
 }
 
 TEST(PinView, RefusesAViewThatTheShaderHasNoDataFor) {

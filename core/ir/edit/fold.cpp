@@ -105,6 +105,11 @@ private:
                                : ValueId{};
     }
 
+    /// `result` is a reference, as the operation that gives `status` changes it.
+    ValueId exact(APFloat::opStatus status, const APFloat& result) {
+        return status == APFloat::opOK && result.isFinite() ? constant(result) : ValueId{};
+    }
+
     ValueId integerBinary() {
         const std::optional<APInt> left = integer(0);
         const std::optional<APInt> right = integer(1);
@@ -132,10 +137,11 @@ private:
         const std::optional<APFloat> right = floating(1);
         if (left && right) {
             switch (value_.op) {
-            case Op::FAdd: return constant(*left + *right);
-            case Op::FSub: return constant(*left - *right);
-            case Op::FMul: return constant(*left * *right);
-            case Op::FDiv: return constant(*left / *right);
+            case Op::FAdd: return exact(left->add(*right, kNearest), *left);
+            case Op::FSub: return exact(left->subtract(*right, kNearest), *left);
+            case Op::FMul: return exact(left->multiply(*right, kNearest), *left);
+            // A GPU may multiply by an approximate reciprocal, so even 6 / 3 need not be 2.
+            case Op::FDiv: return right->isExactlyValue(1.0) ? constant(*left) : ValueId{};
             default: return {};
             }
         }
@@ -157,15 +163,14 @@ private:
             if (type_.isInteger())
                 return constant(value_.op == Op::SExt ? number->sext(type_.bits) : number->zextOrTrunc(type_.bits));
             APFloat converted(formatOf(type_));
-            converted.convertFromAPInt(*number, value_.op == Op::SIToFP, kNearest);
-            return constant(converted);
+            return exact(converted.convertFromAPInt(*number, value_.op == Op::SIToFP, kNearest), converted);
         }
         std::optional<APFloat> number = floating(0);
         if (!number)
             return {};
         bool flag = false;
-        if (type_.isFloat())  // hardware rounds a narrowing in more than one way
-            return number->convert(formatOf(type_), kNearest, &flag) == APFloat::opOK ? constant(*number) : ValueId{};
+        if (type_.isFloat())
+            return exact(number->convert(formatOf(type_), kNearest, &flag), *number);
         llvm::APSInt whole(type_.bits, value_.op == Op::FPToUI);
         const bool overflows = number->convertToInteger(whole, APFloat::rmTowardZero, &flag) == APFloat::opInvalidOp;
         return overflows ? ValueId{} : constant(whole);

@@ -60,12 +60,21 @@ private:
         }
     }
 
+    bool computesInMinimumPrecision(ValueId id) const {
+        const Value& value = module_[id];
+        const auto is16Bit = [&](ValueId part) { return module_.types.scalarOf(module_[part].type).bits == 16; };
+        const bool onlyMoves = llvm::is_contained({Op::Phi, Op::Select, Op::Load, Op::ExtractElement}, value.op);
+        return !hooks_.hasExact16BitTypes && !onlyMoves && (is16Bit(id) || llvm::any_of(value.operands, is16Bit));
+    }
+
     void visit(ValueId id) {
         const Value& value = module_[id];
         if (!value.block)
             return;
         if (isTerminator(value.op))
             return decideBranch(id);
+        if (computesInMinimumPrecision(id))
+            return;
         const ValueId folded = value.op != Op::Call ? foldInstruction(module_, id)
                                : hooks_.foldCall    ? hooks_.foldCall(module_, id)
                                                     : ValueId{};

@@ -25,9 +25,12 @@ struct SimplifyHooks {
     std::function<ValueId(Module&, ValueId call)> foldCall;
     std::function<void(const Simplification&)> report;
     bool keepsBranches = false;  ///< even where the condition has become a constant
+    /// Otherwise half and i16 are minimum precisions, which a GPU may compute in 32 bits, so nothing in them is folded.
+    bool hasExact16BitTypes = false;
 };
 
-/// The value that an instruction always has, or none. It never guesses at undefined results.
+/// The value that an instruction always has, or none. It never guesses at undefined results, and never rounds,
+/// as GPUs round, fuse and divide in more than one way.
 ValueId foldInstruction(Module& module, ValueId instruction);
 
 /// Whether an instruction matters even if its result is unused.

@@ -38,45 +38,63 @@ std::vector<RootParameter> missingParameters(const container::RootSignature& sig
     return parameters;
 }
 
-/// Gives whether it changed the subobject.
-Expected<bool> extend(container::Subobject& subobject, std::span<const dxil::Resource* const> needed,
-                      std::vector<std::string>& notes) {
-    DXLENS_ASSIGN(container::RootSignature signature, container::readRootSignature(subobject.rootSignature));
-    const size_t oldCount = signature.parameters.size();
-    std::vector<std::string> added;
-    for (const RootParameter& parameter : missingParameters(signature, needed)) {
-        signature.parameters.push_back(parameter);
-        added.push_back(parameter.isTable() ? text("a table that starts the {} heap",
+std::string describeAdded(std::span<const RootParameter> parameters) {
+    std::vector<std::string> items;
+    for (const RootParameter& parameter : parameters)
+        items.push_back(parameter.isTable() ? text("a table that starts the {} heap",
                                                    parameter.isSamplerTable() ? "sampler" : "resource")
                                             : container::toHlsl(parameter));
-    }
-    if (added.empty())
-        return false;
-    if (const std::vector<Finding> faults = container::checkRootSignature(signature, subobject.name); !faults.empty()) {
-        notes.push_back(text("The global root signature {} cannot take the new bindings; supply one that has them. {}",
-                             subobject.name, faults.front().message));
-        return false;
-    }
-    subobject.rootSignature = container::writeRootSignature(signature);
-    notes.push_back(text("The global root signature {} now has, from parameter {} on: {}.", subobject.name, oldCount,
-                         llvm::join(added, "; ")));
-    return true;
+    return llvm::join(items, "; ");
 }
 
 }  // namespace
 
+bool extendGlobalRootSignature(container::RootSignature& signature, const std::string& name,
+                               std::span<const dxil::Shader> shaders, patch::EditLog& log) {
+    const std::vector<RootParameter> added = missingParameters(signature, hostResources(shaders));
+    if (added.empty())
+        return false;
+    container::RootSignature extended = signature;
+    llvm::append_range(extended.parameters, added);
+    if (const std::vector<Finding> faults = container::checkRootSignature(extended, name); !faults.empty()) {
+        log.notes.push_back(
+            text("The global root signature {} cannot take the new bindings; supply one that has them. {}", name,
+                 faults.front().message));
+        return false;
+    }
+    log.notes.push_back(text("The global root signature {} now has, from parameter {} on: {}.", name,
+                             signature.parameters.size(), describeAdded(added)));
+    signature = std::move(extended);
+    return true;
+}
+
+void requireGlobalBindings(const ApplicationState& application, std::span<const dxil::Shader> shaders,
+                           patch::EditLog& log) {
+    std::vector<Subobject> subobjects = application.subobjects;
+    for (const Collection& collection : application.collections)
+        llvm::append_range(subobjects, collection.subobjects);
+    for (const Subobject& subobject : subobjects) {
+        if (subobject.kind != SubobjectKind::GlobalRootSignature)
+            continue;
+        if (const auto missing = missingParameters(subobject.rootSignature, hostResources(shaders)); !missing.empty())
+            log.requirements.push_back(
+                {subobject.name, "", "more parameters in this global root signature: " + describeAdded(missing)});
+    }
+}
+
 Error extendGlobalRootSignatures(std::span<dxil::Shader> shaders, patch::EditLog& log) {
-    const std::vector<const dxil::Resource*> needed = hostResources(shaders);
     for (size_t index = 0; index < shaders.size(); ++index) {
         DXLENS_ASSIGN(container::RuntimeData data, container::runtimeDataOf(shaders[index].container));
         const size_t editCount = log.edits.size();
         for (container::Subobject& subobject : data.subobjects) {
             if (subobject.kind != SubobjectKind::GlobalRootSignature)
                 continue;
-            DXLENS_ASSIGN(const bool isChanged, extend(subobject, needed, log.notes));
-            if (isChanged)
-                log.edits.push_back(
-                    {.shader = index, .reason = text("{} binds the tables and the heap views", subobject.name)});
+            DXLENS_ASSIGN(container::RootSignature signature, container::readRootSignature(subobject.rootSignature));
+            if (!extendGlobalRootSignature(signature, subobject.name, shaders, log))
+                continue;
+            subobject.rootSignature = container::writeRootSignature(signature);
+            log.edits.push_back(
+                {.shader = index, .reason = text("{} binds the tables and the heap views", subobject.name)});
         }
         if (log.edits.size() != editCount)
             patch::setSubobjects(shaders[index], data.subobjects);

@@ -8,4 +8,12 @@ namespace dxlens::raytracing {
 /// Each gets those of all the libraries, which keeps equal ones equal. One that has no room for them gets a note.
 Error extendGlobalRootSignatures(std::span<dxil::Shader> shaders, patch::EditLog& log);
 
+/// Likewise for one from elsewhere. Gives whether it changed.
+bool extendGlobalRootSignature(container::RootSignature& signature, const std::string& name,
+                               std::span<const dxil::Shader> shaders, patch::EditLog& log);
+
+/// The application's own global root signatures are not ours to write, so what they lack becomes a requirement.
+void requireGlobalBindings(const ApplicationState& application, std::span<const dxil::Shader> shaders,
+                           patch::EditLog& log);
+
 }  // namespace dxlens::raytracing

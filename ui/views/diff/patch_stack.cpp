@@ -1,7 +1,8 @@
 #include "ui/views/diff/patch_stack.h"
 
+#include "core/container/small_parts.h"
+#include "core/patch/saving.h"
 #include "core/support/files.h"
-#include "core/support/output_files.h"
 #include "core/viewid/storage.h"
 #include "ui/widgets/controls.h"
 #include "ui/widgets/text.h"
@@ -32,22 +33,34 @@ void offer(const Frame& frame, std::string_view caption, const std::string& pass
     sameLineOrWrap();
 }
 
-ChooseFile saveOne(const dxil::ShaderPtr& shader) {
+std::string hashRemark(std::span<const dxil::ShaderPtr> shaders) {
+    for (const dxil::ShaderPtr& shader : shaders)
+        if (shader->container.hash != container::HashStatus::Valid)
+            return text(". No validator has passed {}, so it has the {} hash", fileName(shader->path),
+                        nameOf(shader->container.hash));
+    return {};
+}
+
+ChooseFile saveOne(const dxil::ShaderPtr& shader, const std::vector<patch::SideFile>& files) {
     const std::string name = fileName(shader->path);
     return {.title = "Save the patched shader",
             .purpose = ChooseFile::Purpose::Save,
             .suggestedName =
                 text("{}.patched{}", llvm::sys::path::stem(name).str(), llvm::sys::path::extension(name).str()),
-            .use = [shader](const std::string& path) -> Expected<std::string> {
-                DXLENS_TRY(writeFile(path, shader->container.bytes));
-                return "Saved " + path;
+            .use = [shader, files](const std::string& path) -> Expected<std::string> {
+                std::vector<OutputFile> outputs = {{path, shader->container.bytes}};
+                for (const patch::SideFile& file : files)
+                    if (file.name == container::readDebugName(shader->container))
+                        outputs.push_back({pathIn(llvm::sys::path::parent_path(path).str(), file.name), file.bytes});
+                DXLENS_TRY(writeTogether(outputs));
+                return text("Saved {}{}", path, hashRemark({&shader, 1}));
             }};
 }
 
-ChooseFile saveAll(const std::vector<dxil::ShaderPtr>& shaders) {
+ChooseFile saveAll(const std::vector<dxil::ShaderPtr>& shaders, const std::vector<patch::SideFile>& files) {
     return {.title = "Save the patched pipeline in a folder",
             .purpose = ChooseFile::Purpose::Folder,
-            .use = [shaders](const std::string& folder) -> Expected<std::string> {
+            .use = [shaders, files](const std::string& folder) -> Expected<std::string> {
                 std::vector<OutputFile> outputs;
                 std::vector<std::string> inputs;
                 for (const dxil::ShaderPtr& shader : shaders) {
@@ -56,10 +69,18 @@ ChooseFile saveAll(const std::vector<dxil::ShaderPtr>& shaders) {
                     if (std::ranges::count(outputs, outputs.back().path, &OutputFile::path) > 1)
                         return failure("{} would be written twice; save those shaders one by one", outputs.back().path);
                 }
+                for (const patch::SideFile& file : files) {
+                    outputs.push_back({pathIn(folder, file.name), file.bytes});
+                    inputs.push_back(file.source);
+                }
                 if (const OutputFile* clash = findOverwrittenInput(outputs, inputs))
                     return failure("{} is an original; choose another folder", clash->path);
+                if (const OutputFile* clash = patch::findChangedFile(outputs))
+                    return failure("{} exists with other contents; choose another folder, or replace it with Save as",
+                                   clash->path);
                 DXLENS_TRY(writeTogether(outputs));
-                return text("Saved {} in {}", counted(outputs.size(), "shader"), folder);
+                return text("Saved {} in {}{}", counted(outputs.size(), files.empty() ? "shader" : "file"), folder,
+                            hashRemark(shaders));
             }};
 }
 
@@ -107,11 +128,11 @@ void drawPatchControls(const Frame& frame, uint32_t& view) {
         frame.request(RedoPatch{});
     sameLineOrWrap();
     if (button("Save as…", whyNoPatch))
-        frame.request(saveOne(scene.shaders()[scene.active]));
+        frame.request(saveOne(scene.shaders()[scene.active], scene.patches.back().log.files));
     if (scene.shaders().size() > 1) {
         sameLineOrWrap();
         if (button("Save all…", whyNoPatch))
-            frame.request(saveAll(scene.shaders()));
+            frame.request(saveAll(scene.shaders(), scene.patches.back().log.files));
     }
 }
 

@@ -64,11 +64,16 @@ Card hashCard(const container::Container& container) {
         "The code came without a container, so there is nothing to sign.",
         "Bytes 4 to 19 hold the right hash of the rest of the container, so D3D12 will accept it.",
         "The hash is all zeros, as the container never passed the validator. D3D12 refuses it outside developer mode; "
-        "`dxlens patch none` signs it.",
+        "`dxlens patch none` writes a real hash if dxv accepts the code, and else the bypass hash.",
         "The hash does not fit the contents, so the container was changed or damaged after signing, and D3D12 will "
         "refuse it.",
+        "Sixteen bytes of 01 say that no validator vouches for the code. D3D12 loads it from Agility SDK 1.615 on, and "
+        "its debug layer then validates it. Older runtimes refuse it.",
+        "Sixteen bytes of 02 mark a preview shader model. D3D12 loads it only in developer mode, with experimental "
+        "shader models enabled.",
     };
-    constexpr std::array kColors = {Role::DimText, Role::Success, Role::Warning, Role::Error};
+    constexpr std::array kColors = {Role::DimText, Role::Success, Role::Warning,
+                                    Role::Error,   Role::Warning, Role::Warning};
     const auto status = static_cast<size_t>(container.hash);
     Explanation explanation = {"Container hash", {{"Status", std::string(nameOf(container.hash))}}, {kReasons[status]}};
     if (container.hash != HashStatus::None)

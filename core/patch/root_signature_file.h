@@ -1,0 +1,18 @@
+#pragma once
+
+#include "core/container/container.h"
+#include "core/container/root_signature.h"
+
+namespace dxlens::patch {
+
+/// A root signature that comes beside the shaders. Passes read and extend it like one that they embed.
+struct RootSignatureFile {
+    std::string path;
+    container::RootSignature signature;
+    container::HashStatus hash = container::HashStatus::None;
+};
+
+/// From a container, or from a file that holds one.
+Expected<RootSignatureFile> readRootSignatureFile(const std::string& path, Bytes contents);
+
+}  // namespace dxlens::patch
