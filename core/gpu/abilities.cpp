@@ -93,6 +93,16 @@ bool supports(const Features& device, Feature feature) {
     case Feature::SubgroupBallot: return (subgroups & VK_SUBGROUP_FEATURE_BALLOT_BIT) != 0;
     case Feature::SubgroupShuffle: return (subgroups & VK_SUBGROUP_FEATURE_SHUFFLE_BIT) != 0;
     case Feature::SubgroupQuad: return (subgroups & VK_SUBGROUP_FEATURE_QUAD_BIT) != 0;
+    case Feature::ShaderDenormPreserveFloat16: return device.limits12.shaderDenormPreserveFloat16;
+    case Feature::ShaderDenormPreserveFloat32: return device.limits12.shaderDenormPreserveFloat32;
+    case Feature::ShaderDenormPreserveFloat64: return device.limits12.shaderDenormPreserveFloat64;
+    case Feature::ShaderSignedZeroInfNanPreserveFloat16: return device.limits12.shaderSignedZeroInfNanPreserveFloat16;
+    case Feature::ShaderSignedZeroInfNanPreserveFloat64: return device.limits12.shaderSignedZeroInfNanPreserveFloat64;
+    case Feature::ShaderDenormFlushToZeroFloat32:
+        // Halves and doubles keep their denormals at the same time.
+        return device.limits12.shaderDenormFlushToZeroFloat32 &&
+               device.limits12.denormBehaviorIndependence != VK_SHADER_FLOAT_CONTROLS_INDEPENDENCE_NONE;
+    case Feature::Maintenance8: return device.maintenance8.maintenance8;
     // Vulkan 1.3 allows these format by format.
     case Feature::ShaderStorageImageReadWithoutFormat:
     case Feature::ShaderStorageImageWriteWithoutFormat: return true;

@@ -34,9 +34,25 @@ VkPrimitiveTopology topologyOf(scenario::Topology topology) {
     return kTopologies[static_cast<size_t>(topology)];
 }
 
+bool drawsLines(const Draw& work, std::span<const StageCode> stages) {
+    bool isLine = work.topology == scenario::Topology::Lines || work.topology == scenario::Topology::LinesAdjacent;
+    for (const StageCode& stage : stages) {
+        const dxil::EntryPoint& entry = *stage.entry;
+        if (entry.stage == dxil::Stage::Hull)
+            isLine = entry.tessellation.output == dxil::TessOutput::Line;
+        else if (entry.stage == dxil::Stage::Geometry)
+            isLine = entry.geometry.topology == dxil::OutputTopology::LineStrip;
+        else if (entry.stage == dxil::Stage::Mesh)
+            isLine = entry.mesh.topology == dxil::MeshTopology::Line;
+    }
+    return isLine;
+}
+
 /// An attachment with the layers of all views.
 struct Target {
     ScalarType type = ScalarType::F32;
+    /// Those that the pixel shader has. Vulkan would leave the others undefined, and they stay zero.
+    VkColorComponentFlags channels = 0;
     Image image;
     std::vector<Owned<VkImageView>> views;  ///< one for each view; empty if the target is not used
 
@@ -63,8 +79,11 @@ public:
             DXLENS_TRY(
                 launch_.addStage(stages[index], {.previous = index > 0 ? stages[index - 1].entry : nullptr,
                                                  .next = index + 1 < stages.size() ? stages[index + 1].entry : nullptr,
-                                                 .mayDrawPoints = work_.topology == scenario::Topology::Points}));
+                                                 .mayDrawPoints = work_.topology == scenario::Topology::Points,
+                                                 .targetLayers = work_.layers,
+                                                 .viewports = viewportCount()}));
         }
+        addCaveats(stages);
         DXLENS_TRY(launch_.seal());
         DXLENS_TRY(createTargets(stages.back().entry->outputs()));
         DXLENS_TRY(uploadVertices());
@@ -79,6 +98,23 @@ public:
     }
 
 private:
+    uint32_t viewportCount() const { return std::min(device_.limits().maxViewports, kMaxViewports); }
+
+    void addCaveats(std::span<const StageCode> stages) {
+        using dxil::SemanticKind;
+        if (drawsLines(work_, stages) && !device_.features().lines.bresenhamLines)
+            launch_.addCaveat("The device lacks bresenhamLines, so lines may cover other pixels than in D3D12.");
+        for (const dxil::SignatureElement& output : stages.back().entry->outputs()) {
+            const bool isDepth = output.kind == SemanticKind::Depth || output.kind == SemanticKind::DepthLessEqual ||
+                                 output.kind == SemanticKind::DepthGreaterEqual;
+            if (isDepth && !work_.testsDepth)
+                launch_.addCaveat(
+                    text("{} was not examined, since the draw has no `depth_test`.", nameOf(output.kind)));
+            if (output.kind == SemanticKind::StencilRef)
+                launch_.addCaveat("SV_StencilRef was not examined, since there is no stencil buffer.");
+        }
+    }
+
     Expected<Target> createTarget(ScalarType type, bool isDepth) const {
         Target target{.type = type};
         const ImageShape shape{.format = isDepth ? kDepthFormat : vectorFormatOf(type),
@@ -103,6 +139,7 @@ private:
                     continue;
                 colours_.resize(std::max<size_t>(colours_.size(), index + 1));
                 DXLENS_ASSIGN(colours_[index], createTarget(scenario::wordTypeOf(element.type), false));
+                colours_[index].channels = (1U << element.cols) - 1;
             }
         }
         if (work_.testsDepth) {
@@ -146,16 +183,20 @@ private:
         const auto width = static_cast<float>(work_.target[0]);
         const auto height = static_cast<float>(work_.target[1]);
         const std::vector<VkViewport> viewports(
-            std::min(device_.limits().maxViewports, kMaxViewports),
-            {.y = height, .width = width, .height = -height, .maxDepth = kFarthest});
+            viewportCount(), {.y = height, .width = width, .height = -height, .maxDepth = kFarthest});
         const std::vector<VkRect2D> scissors(viewports.size(), area());
         const VkPipelineViewportStateCreateInfo viewport{.sType = VK_STRUCTURE_TYPE_PIPELINE_VIEWPORT_STATE_CREATE_INFO,
                                                          .viewportCount = countOf(viewports),
                                                          .pViewports = viewports.data(),
                                                          .scissorCount = countOf(scissors),
                                                          .pScissors = scissors.data()};
+        // D3D's lines follow the diamond-exit rule, and Vulkan's are rectangles unless asked.
+        const VkPipelineRasterizationLineStateCreateInfoEXT lines{
+            .sType = VK_STRUCTURE_TYPE_PIPELINE_RASTERIZATION_LINE_STATE_CREATE_INFO_EXT,
+            .lineRasterizationMode = VK_LINE_RASTERIZATION_MODE_BRESENHAM_EXT};
         const VkPipelineRasterizationStateCreateInfo rasterization{
             .sType = VK_STRUCTURE_TYPE_PIPELINE_RASTERIZATION_STATE_CREATE_INFO,
+            .pNext = device_.features().lines.bresenhamLines ? &lines : nullptr,
             .frontFace = VK_FRONT_FACE_CLOCKWISE,
             .lineWidth = 1};
         const VkPipelineMultisampleStateCreateInfo multisample{
@@ -166,7 +207,9 @@ private:
             .depthTestEnable = work_.testsDepth,
             .depthWriteEnable = work_.testsDepth,
             .depthCompareOp = VK_COMPARE_OP_LESS_OR_EQUAL};
-        const std::vector<VkPipelineColorBlendAttachmentState> writes(colours_.size(), {.colorWriteMask = 0xF});
+        std::vector<VkPipelineColorBlendAttachmentState> writes;
+        for (const Target& target : colours_)
+            writes.push_back({.colorWriteMask = target.channels});
         const VkPipelineColorBlendStateCreateInfo blend{.sType =
                                                             VK_STRUCTURE_TYPE_PIPELINE_COLOR_BLEND_STATE_CREATE_INFO,
                                                         .attachmentCount = countOf(writes),

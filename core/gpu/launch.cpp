@@ -3,6 +3,7 @@
 #include "core/gpu/abilities.h"
 #include "core/scenario/checks.h"
 #include "core/scenario/limits.h"
+#include "core/spirv/linking.h"
 #include "core/support/files.h"
 
 #include <algorithm>
@@ -32,6 +33,17 @@ VkShaderStageFlagBits stageBitOf(dxil::Stage stage) {
     }
 }
 
+std::optional<uint32_t> outputLimitOf(const Device& device, dxil::Stage stage) {
+    switch (stage) {
+    case dxil::Stage::Vertex: return device.limits().maxVertexOutputComponents;
+    case dxil::Stage::Hull: return device.limits().maxTessellationControlPerVertexOutputComponents;
+    case dxil::Stage::Domain: return device.limits().maxTessellationEvaluationOutputComponents;
+    case dxil::Stage::Geometry: return device.limits().maxGeometryOutputComponents;
+    case dxil::Stage::Mesh: return device.features().meshLimits.maxMeshOutputComponents;
+    default: return std::nullopt;
+    }
+}
+
 Error requireFeatures(const Device& device, std::span<const spirv::Feature> features, VkShaderStageFlagBits stage) {
     std::vector<std::string> missing;
     for (const spirv::Feature feature : features) {
@@ -53,7 +65,18 @@ Error Launch::begin() {
     descriptors_.emplace_back();  // the null descriptor
     resourceHeap_ = addDescriptors(program_.scenario.heap);
     samplerHeap_ = addDescriptors(program_.scenario.samplerHeap);
+    addTextureCaveats();
     return Error::success();
+}
+
+void Launch::addTextureCaveats() {
+    if (resources_.images().size() > 1 && !device_.features().robustness.robustImageAccess2)
+        addCaveat("The device lacks robustImageAccess2, so reads outside a texture may not give zero.");
+    for (const auto& [place, view] : program_.scenario.bindings) {
+        const auto* texture = program_.scenario.find<scenario::Texture>(view.resource);
+        if (texture && texture->isMultisampled() && place.resourceClass == dxil::ResourceClass::Uav)
+            addCaveat(text("The samples of {} were not examined, since Vulkan cannot copy them.", view.resource));
+    }
 }
 
 spirv::DescriptorRange Launch::addDescriptors(std::span<const scenario::View> views) {
@@ -108,6 +131,8 @@ Error Launch::requireWaveSize(const dxil::WaveSize& wanted, VkPipelineShaderStag
         stage.pNext = &waveSizes_.emplace_back(VkPipelineShaderStageRequiredSubgroupSizeCreateInfo{
             .sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_REQUIRED_SUBGROUP_SIZE_CREATE_INFO,
             .requiredSubgroupSize = std::clamp(wanted.preferred, least, most)});
+    } else if (least > limits.minSubgroupSize || most < limits.maxSubgroupSize) {
+        return failure("it asks for a wave size, which {} cannot set in this stage", device_.name());
     }
     return Error::success();
 }
@@ -123,7 +148,17 @@ Error Launch::addStage(scenario::StageCode code, spirv::Options options) {
     options.resourceHeap = resourceHeap_;
     options.samplerHeap = samplerHeap_;
     options.libraries = program_.shaders;
+    options.supports = [&](spirv::Feature feature) { return supports(device_.features(), feature); };
+    options.usesMaintenance8 = options.supports(spirv::Feature::Maintenance8);
+    options.avoidsNoPerspective = device_.features().limits12.driverID == VK_DRIVER_ID_MESA_LLVMPIPE;
     DXLENS_ASSIGN(const spirv::Translation translation, spirv::translate(*code.shader, *code.entry, options));
+    caveats_.insert(translation.caveats.begin(), translation.caveats.end());
+    if (const std::optional<uint32_t> limit = outputLimitOf(device_, code.entry->stage)) {
+        if (const uint32_t components = spirv::outputComponents(*code.entry, options); components > *limit)
+            addCaveat(text("The {} shader has {} output components on Vulkan, and the device promises {}, so some may "
+                           "be lost.",
+                           nameOf(code.entry->stage), components, *limit));
+    }
 
     VkPipelineShaderStageCreateInfo stage{.sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO,
                                           .stage = stageBitOf(code.entry->stage),
@@ -146,7 +181,8 @@ Error Launch::createDescriptorSet() {
     // In the order of spirv::Binding.
     const VkDescriptorPoolSize sizes[] = {{VK_DESCRIPTOR_TYPE_SAMPLED_IMAGE, images},
                                           {VK_DESCRIPTOR_TYPE_STORAGE_IMAGE, images},
-                                          {VK_DESCRIPTOR_TYPE_SAMPLER, countOf(resources_.samplers())}};
+                                          {VK_DESCRIPTOR_TYPE_SAMPLER, countOf(resources_.samplers())},
+                                          {VK_DESCRIPTOR_TYPE_STORAGE_IMAGE, images}};
     std::vector<VkDescriptorSetLayoutBinding> bindings;
     for (const VkDescriptorPoolSize& size : sizes)
         bindings.push_back({countOf(bindings), size.type, size.descriptorCount, VK_SHADER_STAGE_ALL});
@@ -198,6 +234,9 @@ void Launch::writeDescriptorSet() const {
         write(spirv::Binding::SampledImages, VK_DESCRIPTOR_TYPE_SAMPLED_IMAGE, slot, info);
         if (slot == 0 || (image.shape.usage & VK_IMAGE_USAGE_STORAGE_BIT) != 0)
             write(spirv::Binding::StorageImages, VK_DESCRIPTOR_TYPE_STORAGE_IMAGE, slot, info);
+        if (image.atomicView.get() || device_.features().robustness.nullDescriptor)
+            write(spirv::Binding::AtomicImages, VK_DESCRIPTOR_TYPE_STORAGE_IMAGE, slot,
+                  {.imageView = image.atomicView.get(), .imageLayout = VK_IMAGE_LAYOUT_GENERAL});
     }
     for (uint32_t slot = 0; slot < resources_.samplers().size(); ++slot)
         write(spirv::Binding::Samplers, VK_DESCRIPTOR_TYPE_SAMPLER, slot,
@@ -275,6 +314,7 @@ Expected<scenario::RunResult> Launch::finish(scenario::RunResult result) const {
     result.device = device_.name();
     result.milliseconds = milliseconds_;
     result.notes = program_.notes;
+    result.caveats.assign(caveats_.begin(), caveats_.end());
     DXLENS_ASSIGN(std::vector<scenario::Output> outputs, resources_.readBack());
     for (scenario::Output& output : outputs) {
         if (program_.urb && output.name == program_.urb->resource)

@@ -32,6 +32,9 @@ public:
     Error addStage(scenario::StageCode code, spirv::Options options = {});
     const std::vector<VkPipelineShaderStageCreateInfo>& stages() const { return stages_; }
 
+    /// A sentence on a way in which the run may differ from D3D12's, or on what it leaves unexamined.
+    void addCaveat(std::string sentence) { caveats_.insert(std::move(sentence)); }
+
     /// Uploads the descriptors and makes the layout.
     Error seal();
     VkPipelineLayout layout() const { return layout_.get(); }
@@ -49,6 +52,7 @@ public:
 
 private:
     spirv::DescriptorRange addDescriptors(std::span<const scenario::View> views);
+    void addTextureCaveats();
     Error requireWaveSize(const dxil::WaveSize& wanted, VkPipelineShaderStageCreateInfo& stage);
     Error createDescriptorSet();
     void writeDescriptorSet() const;
@@ -74,6 +78,7 @@ private:
     Owned<VkPipelineLayout> layout_;
     spirv::PushConstants constants_;
     std::optional<double> milliseconds_;
+    std::set<std::string> caveats_;
 };
 
 Expected<scenario::RunResult> dispatch(Launch& launch, const scenario::Dispatch& work);

@@ -123,11 +123,15 @@ Error requireSupport(const Device& device, const VkImageCreateInfo& info) {
 }
 
 Expected<Owned<VkImageView>> createView(const Device& device, const Image& image, VkImageViewType type,
-                                        const VkImageSubresourceRange& range) {
+                                        const VkImageSubresourceRange& range, bool isForAtomics = false) {
+    // No device can sample a 64-bit format.
+    const VkImageViewUsageCreateInfo storageOnly{.sType = VK_STRUCTURE_TYPE_IMAGE_VIEW_USAGE_CREATE_INFO,
+                                                 .usage = VK_IMAGE_USAGE_STORAGE_BIT};
     const VkImageViewCreateInfo info{.sType = VK_STRUCTURE_TYPE_IMAGE_VIEW_CREATE_INFO,
+                                     .pNext = isForAtomics ? &storageOnly : nullptr,
                                      .image = image.handle.get(),
                                      .viewType = type,
-                                     .format = image.shape.format,
+                                     .format = isForAtomics ? image.shape.atomicFormat : image.shape.format,
                                      .subresourceRange = range};
     return create(device.handle(), info, vkCreateImageView, vkDestroyImageView, "create an image view");
 }
@@ -168,8 +172,14 @@ Expected<ByteBuffer> readBuffer(const Device& device, const Buffer& buffer) {
 
 Expected<Image> createImage(const Device& device, const ImageShape& shape, Bytes texels) {
     const bool isCube = shape.viewType == VK_IMAGE_VIEW_TYPE_CUBE || shape.viewType == VK_IMAGE_VIEW_TYPE_CUBE_ARRAY;
+    const bool hasAtomicView = shape.atomicFormat != VK_FORMAT_UNDEFINED;
+    VkImageCreateFlags flags = 0;
+    if (isCube)
+        flags |= VK_IMAGE_CREATE_CUBE_COMPATIBLE_BIT;
+    if (hasAtomicView)
+        flags |= VK_IMAGE_CREATE_MUTABLE_FORMAT_BIT;
     const VkImageCreateInfo info{.sType = VK_STRUCTURE_TYPE_IMAGE_CREATE_INFO,
-                                 .flags = isCube ? VkImageCreateFlags{VK_IMAGE_CREATE_CUBE_COMPATIBLE_BIT} : 0,
+                                 .flags = flags,
                                  .imageType = imageTypeOf(shape.viewType),
                                  .format = shape.format,
                                  .extent = shape.extent,
@@ -186,6 +196,9 @@ Expected<Image> createImage(const Device& device, const ImageShape& shape, Bytes
     DXLENS_ASSIGN(image.memory, allocate(device, needs, kOnDevice, false));
     DXLENS_TRY(check(vkBindImageMemory(device.handle(), image.handle.get(), image.memory.get(), 0), "bind memory"));
     DXLENS_ASSIGN(image.view, createView(device, image, shape.viewType, wholeOf(shape)));
+    if (hasAtomicView) {
+        DXLENS_ASSIGN(image.atomicView, createView(device, image, shape.viewType, wholeOf(shape), true));
+    }
     DXLENS_TRY(writeImage(device, image, texels));
     return image;
 }

@@ -35,6 +35,7 @@ struct ImageShape {
     uint32_t layers = 1;
     uint32_t mips = 1;
     VkSampleCountFlagBits samples = VK_SAMPLE_COUNT_1_BIT;
+    VkFormat atomicFormat = VK_FORMAT_UNDEFINED;  ///< if atomics need a view in another format
 };
 
 /// It stays in VK_IMAGE_LAYOUT_GENERAL.
@@ -42,6 +43,7 @@ struct Image {
     Owned<VkDeviceMemory> memory;
     Owned<VkImage> handle;
     Owned<VkImageView> view;  ///< of all of it
+    Owned<VkImageView> atomicView;
     ImageShape shape;
 };
 

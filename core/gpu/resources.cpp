@@ -23,6 +23,9 @@ constexpr uint32_t kReductionShift = 7;
 constexpr uint32_t kWrapAddress = 1;
 constexpr uint32_t kClampAddress = 3;
 
+// Of D3D12_SAMPLER_FLAGS.
+constexpr uint32_t kNonNormalizedCoordinates = 0x2;
+
 enum class Reduction : uint8_t { Average, Comparison, Minimum, Maximum };
 
 spirv::TypedFormat typedFormatOf(ScalarType type) {
@@ -30,7 +33,8 @@ spirv::TypedFormat typedFormatOf(ScalarType type) {
     case ScalarType::F16: return spirv::TypedFormat::Float16;
     case ScalarType::I16: return spirv::TypedFormat::Signed16;
     case ScalarType::U16: return spirv::TypedFormat::Unsigned16;
-    default: return spirv::TypedFormat::Unconverted;
+    case ScalarType::U8: return spirv::TypedFormat::Unsigned8;
+    default: return bytesOf(type) == 8 ? spirv::TypedFormat::Wide : spirv::TypedFormat::Unconverted;
     }
 }
 
@@ -45,7 +49,7 @@ ImageShape shapeOf(const Device& device, const scenario::Texture& texture) {
     constexpr VkFormat kFormats[] = {
         VK_FORMAT_R32_SFLOAT,        VK_FORMAT_R32G32_SFLOAT,     VK_FORMAT_R32G32B32A32_SFLOAT,
         VK_FORMAT_R32_UINT,          VK_FORMAT_R32G32B32A32_UINT, VK_FORMAT_R32_SINT,
-        VK_FORMAT_R32G32B32A32_SINT, VK_FORMAT_R64_UINT,          VK_FORMAT_R8G8B8A8_UNORM};
+        VK_FORMAT_R32G32B32A32_SINT, VK_FORMAT_R32G32_UINT,       VK_FORMAT_R8G8B8A8_UNORM};
     constexpr VkImageViewType kViewTypes[] = {
         VK_IMAGE_VIEW_TYPE_1D,       VK_IMAGE_VIEW_TYPE_1D_ARRAY, VK_IMAGE_VIEW_TYPE_2D,
         VK_IMAGE_VIEW_TYPE_2D_ARRAY, VK_IMAGE_VIEW_TYPE_2D,       VK_IMAGE_VIEW_TYPE_2D_ARRAY,
@@ -58,8 +62,13 @@ ImageShape shapeOf(const Device& device, const scenario::Texture& texture) {
                      .layers = isVolume ? 1 : texture.size[2],
                      .mips = texture.mips,
                      .samples = static_cast<VkSampleCountFlagBits>(texture.samples())};
-    if (canBeStorage(device, shape))
-        shape.usage |= VK_IMAGE_USAGE_STORAGE_BIT;
+    if (!canBeStorage(device, shape))
+        return shape;
+    shape.usage |= VK_IMAGE_USAGE_STORAGE_BIT;
+    if (texture.format == scenario::Format::R32F)
+        shape.atomicFormat = VK_FORMAT_R32_UINT;
+    else if (texture.format == scenario::Format::R64U && device.features().imageAtomics64.shaderImageInt64Atomics)
+        shape.atomicFormat = VK_FORMAT_R64_UINT;
     return shape;
 }
 
@@ -74,7 +83,7 @@ VkBorderColor borderOf(const container::StaticSampler& sampler) {
 
 Error Resources::upload() {
     images_.emplace_back();
-    DXLENS_TRY(addSampler({}).takeError());
+    DXLENS_TRY(addSampler({.filter = 0}).takeError());
     for (const auto& [name, resource] : scenario_.resources) {
         DXLENS_ASSIGN(descriptors_[name],
                       within(name, std::visit([&](const auto& contents) { return add(contents, name); }, resource)));
@@ -155,6 +164,12 @@ Expected<spirv::Descriptor> Resources::addSampler(const container::StaticSampler
                                                                         : VK_SAMPLER_REDUCTION_MODE_MAX};
     if (reduction >= Reduction::Minimum && !device_.features().v12.samplerFilterMinmax)
         return failure("the device lacks samplerFilterMinmax, which a static sampler needs");
+    if ((sampler.filter & kAnisotropic) != 0 && sampler.maxAnisotropy > 1 &&
+        !device_.features().base.features.samplerAnisotropy)
+        return failure("the device lacks samplerAnisotropy, which a static sampler needs");
+    if ((sampler.flags & kNonNormalizedCoordinates) != 0)
+        return failure("the static sampler at s{} has NON_NORMALIZED_COORDINATES, which dxlens cannot run",
+                       sampler.shaderRegister);
     const VkPhysicalDeviceLimits& limits = device_.limits();
     const VkSamplerCreateInfo info{
         .sType = VK_STRUCTURE_TYPE_SAMPLER_CREATE_INFO,

@@ -102,7 +102,8 @@ Error checkHeaps(const Scenario& scenario, const dxil::Shader& shader) {
             use.shape.resourceClass == dxil::ResourceClass::Sampler ? scenario.samplerHeap : scenario.heap;
         if (use.index && *use.index < heap.size() && !heap[*use.index].resource.empty()) {
             DXLENS_TRY(within(text("{} at heap entry {}", use.shape.hlslName(), *use.index),
-                              checkView(scenario, heap[*use.index], {.shape = use.shape}, false)));
+                              checkView(scenario, heap[*use.index],
+                                        {.shape = use.shape, .usesAtomic64 = usage.hasWideAtomics}, false)));
         }
     }
     return Error::success();

@@ -16,7 +16,7 @@ auto fieldsOf(Is<RunRequest> auto& item) {
 }
 auto fieldsOf(Is<RunResult> auto& item) {
     return std::tie(item.device, item.milliseconds, item.outputs, item.urbEntries, item.visits, item.stackSizes,
-                    item.notes);
+                    item.notes, item.caveats);
 }
 auto fieldsOf(Is<Output> auto& item) {
     return std::tie(item.name, item.values.type, item.values.bytes, item.image, item.counter, item.hasChanged,

@@ -52,6 +52,8 @@ struct RunResult {
     std::vector<RecordVisit> visits;
     std::vector<StackSize> stackSizes;
     std::vector<std::string> notes;  ///< sentences, such as which stages were stand-ins
+    /// Sentences that qualify the verdict: where the device may differ from D3D12, and what was not examined.
+    std::vector<std::string> caveats;
 
     const Output* find(std::string_view name) const;
     /// The first written image; null if there is none.

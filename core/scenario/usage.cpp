@@ -2,6 +2,7 @@
 
 #include "core/dxil/handles.h"
 #include "core/dxil/opcodes.h"
+#include "core/dxil/wide_components.h"
 
 #include <llvm/ADT/STLExtras.h>
 
@@ -41,11 +42,24 @@ void noteCall(const ir::Module& module, ValueId call, DxOp op, Usage& usage) {
     const ir::Type& result = module.typeOf(call);
     if (op == DxOp::CBufferLoadLegacy)
         noteConstantLoad(module, call, usage);
+    usage.hasWideAtomics |= info.family == dxil::OpFamily::Atomic && result.isInteger(64);
     usage.isCompared |= info.name.find("Cmp") != std::string_view::npos;
     if (result.isStruct() && info.name.find("Load") != std::string_view::npos) {
         usage.isRead = true;
         usage.readsIntegers |= module[result.members.front()].isInteger();
     }
+}
+
+/// The shape of a descriptor from a heap calls 64-bit components U32 too, and only atomics tell.
+void widenHeapShapes(std::map<HeapUse, Usage>& heap) {
+    std::map<HeapUse, Usage> widened;
+    while (!heap.empty()) {
+        auto use = heap.extract(heap.begin());
+        if (use.mapped().hasWideAtomics && use.key().shape.kind <= dxil::ResourceKind::TypedBuffer)
+            use.key().shape.elementType = dxil::ComponentType::U64;
+        widened.insert(std::move(use));
+    }
+    heap = std::move(widened);
 }
 
 }  // namespace
@@ -72,6 +86,9 @@ ShaderUsage usageOf(const dxil::Shader& shader) {
             }
         }
     }
+    for (const auto [resource, known] : llvm::zip(shader.resources, usage.resources))
+        known.isWide = dxil::declaresWideComponents(module, resource);
+    widenHeapShapes(usage.heap);
     return usage;
 }
 

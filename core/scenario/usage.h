@@ -11,7 +11,9 @@ namespace dxlens::scenario {
 struct Usage {
     bool isRead = false;
     bool readsIntegers = false;
-    bool isCompared = false;  ///< a texture that is sampled with a comparison
+    bool isCompared = false;      ///< a texture that is sampled with a comparison
+    bool hasWideAtomics = false;  ///< of 64 bits
+    bool isWide = false;          ///< a texture or typed buffer that is declared with 64-bit components
     /// The 32-bit words of a constant buffer that are read as integers.
     std::set<uint32_t> integerWords;
     /// The registers of a constant buffer that are multiplied with a vector as a matrix's row is, whatever the source

@@ -4,7 +4,7 @@
 #include <cstdint>
 
 // The memory and bindings that a translated shader expects from whoever runs it. Every module has the same pipeline
-// layout: one push-constant range, and set 0 with three arrays.
+// layout: one push-constant range, and set 0 with the arrays of `Binding`.
 //
 // A shader reaches every resource through one array of `Descriptor` in device memory. Buffers of all kinds, constant
 // and typed ones too, are read through their device address, with D3D's bounds checks done in the shader. A
@@ -16,17 +16,28 @@ enum class Binding : uint32_t {
     SampledImages,  ///< VK_DESCRIPTOR_TYPE_SAMPLED_IMAGE, for a texture that is read as an SRV
     StorageImages,  ///< VK_DESCRIPTOR_TYPE_STORAGE_IMAGE, for a texture that is a UAV
     Samplers,       ///< VK_DESCRIPTOR_TYPE_SAMPLER
+    /// VK_DESCRIPTOR_TYPE_STORAGE_IMAGE, for atomics on a texture of floats or of 64-bit texels: a view of it as
+    /// R32_UINT or R64_UINT. In the other arrays a 64-bit texel is R32G32_UINT, as in D3D.
+    AtomicImages,
 };
 
 /// How the components of a typed buffer are stored. An element has as many of them as the shader declares.
-enum class TypedFormat : uint32_t { Unconverted, Float16, Signed16, Unsigned16 };
+enum class TypedFormat : uint32_t {
+    Unconverted,
+    Float16,
+    Signed16,
+    Unsigned16,
+    Unsigned8,  ///< read as floats, it is normalized
+    Wide,       ///< of 64 bits, which DXIL does not tell of a buffer that comes straight from a heap
+};
 
 /// Descriptor 0 must be all zeros. It stands for every index that is out of range, and reads as an empty buffer.
+/// A buffer that ends inside a word must be padded with zeros to the end of that word.
 struct Descriptor {
     uint64_t address = 0;         ///< of a buffer view's first byte, or of an acceleration structure
     uint64_t counterAddress = 0;  ///< of a UAV's 32-bit counter; 0 if it has none
     uint32_t sizeBytes = 0;       ///< of a buffer view: reads past it give zero, and writes are dropped
-    uint32_t slot = 0;            ///< of a texture, the same in both image arrays, or of a sampler
+    uint32_t slot = 0;            ///< of a texture, the same in all image arrays, or of a sampler
     TypedFormat format = TypedFormat::Unconverted;
     uint32_t padding = 0;
 };

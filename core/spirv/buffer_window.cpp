@@ -18,19 +18,16 @@ BufferWindow BufferWindow::at(Context& context, const Handle& handle, Id index, 
     return {context, handle, code.add(element, code.resize(code.masked(offset, mask), 64))};
 }
 
-Id BufferWindow::contains(Id offset, uint32_t bytes) const {
-    return code_.isBelow(code_.plus(offset, bytes - 1), room_);
-}
-
 Id BufferWindow::addressOr(Id offset, uint32_t bytes, Id& fallback, Context::PushConstant member) {
     if (!fallback)
         fallback = context_.pushConstant(member);
     const Id address = code_.add(start_, code_.resize(offset, 64));
-    return code_.select(contains(offset, bytes), address, fallback);
+    const Id lastWord = code_.plus(offset, bytes == 8 ? 4 : 0);
+    return code_.select(code_.isBelow(lastWord, room_), address, fallback);
 }
 
-Id BufferWindow::readAddress(Id offset, uint32_t bytes) {
-    return addressOr(offset, bytes, zeros_, Context::PushConstant::Descriptors);
+Id BufferWindow::readAddress(Id offset) {
+    return addressOr(offset, 4, zeros_, Context::PushConstant::Descriptors);
 }
 
 Id BufferWindow::writeAddress(Id offset, uint32_t bytes) {
@@ -42,7 +39,7 @@ Id BufferWindow::load(uint32_t offset, Id type) {
     const uint32_t bytes = code_.bitsOf(type) / 8;
     if (bytes == 8)
         return code_.bitcast(code_.vector({load(offset, code_.uintType()), load(offset + 4, code_.uintType())}), type);
-    return code_.loadAt(readAddress(code_.u32(offset), bytes), type, isCoherent_);
+    return code_.loadAt(readAddress(code_.u32(offset)), type, isCoherent_);
 }
 
 void BufferWindow::store(uint32_t offset, Id value) {
@@ -53,7 +50,7 @@ void BufferWindow::store(uint32_t offset, Id value) {
         store(offset + 4, words[1]);
         return;
     }
-    code_.storeAt(writeAddress(code_.u32(offset), bytes), value, isCoherent_);
+    code_.storeAt(writeAddress(code_.u32(offset)), value, isCoherent_);
 }
 
 }  // namespace dxlens::spirv

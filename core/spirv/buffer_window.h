@@ -13,10 +13,10 @@ public:
     /// By the two coordinates of a raw or structured buffer. As in D3D, the offset is rounded down to the alignment.
     static BufferWindow at(Context& context, const Handle& handle, Id index, Id offset, uint32_t alignment);
 
-    /// Offsets count from the window's start, and may be computed.
-    Id contains(Id offset, uint32_t bytes) const;
-    Id readAddress(Id offset, uint32_t bytes);
-    Id writeAddress(Id offset, uint32_t bytes);
+    /// Offsets count from the window's start, and may be computed. A buffer's memory is padded to whole words, so a
+    /// scalar is inside if its last word starts there.
+    Id readAddress(Id offset);
+    Id writeAddress(Id offset, uint32_t bytes = 4);
 
     Id load(uint32_t offset, Id type);
     void store(uint32_t offset, Id value);

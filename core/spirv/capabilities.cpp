@@ -70,6 +70,13 @@ constexpr Row kRows[] = {
     {Feature::RayQuery, "rayQuery", spv::CapabilityRayQueryKHR, "SPV_KHR_ray_query"},
     {Feature::RayTraversalPrimitiveCulling, "rayTraversalPrimitiveCulling",
      spv::CapabilityRayTraversalPrimitiveCullingKHR},
+    {Feature::ShaderDenormPreserveFloat16, "shaderDenormPreserveFloat16"},
+    {Feature::ShaderDenormPreserveFloat32, "shaderDenormPreserveFloat32"},
+    {Feature::ShaderDenormPreserveFloat64, "shaderDenormPreserveFloat64"},
+    {Feature::ShaderDenormFlushToZeroFloat32, "shaderDenormFlushToZeroFloat32"},
+    {Feature::ShaderSignedZeroInfNanPreserveFloat16, "shaderSignedZeroInfNanPreserveFloat16"},
+    {Feature::ShaderSignedZeroInfNanPreserveFloat64, "shaderSignedZeroInfNanPreserveFloat64"},
+    {Feature::Maintenance8, "maintenance8"},
 };
 
 const Row* findRow(spv::Capability capability) {

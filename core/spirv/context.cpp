@@ -62,6 +62,10 @@ Id Context::variable(VariableKind kind, uint64_t key, llvm::function_ref<Id()> c
     return id;
 }
 
+Id Context::privateWord(VariableKind kind, std::string_view name) {
+    return variable(kind, 0, [&] { return addVariable(spv::StorageClassPrivate, code.uintType(), name, code.u32(0)); });
+}
+
 Id Context::builtIn(spv::BuiltIn which, spv::StorageClass storage, Id type,
                     llvm::ArrayRef<spv::Decoration> decorations) {
     return variable(VariableKind::BuiltIn, uint64_t{which} << 32 | storage, [&] {

@@ -21,6 +21,7 @@ struct ModuleState {
     const Options& options;
     Emitter code;
     std::set<Feature> features;  ///< those that no capability implies
+    std::set<std::string> caveats;
     std::vector<LocatedResource> resources;
     llvm::DenseMap<const dxil::Resource*, ResourceSource> sources;
     uint32_t nextDescriptor = 1;
@@ -39,6 +40,9 @@ enum class VariableKind : uint8_t {
     Payload,
     SamplePositions,
     MeshGroups,
+    MeshVertexCount,
+    HeldOutput,
+    EmittedVertices,
 };
 
 /// The translation of one entry point.
@@ -57,7 +61,7 @@ public:
     const dxil::EntryPoint& entry;
 
     llvm::SetVector<Id> interface;
-    std::map<spv::ExecutionMode, Ids> modes;
+    std::set<std::pair<spv::ExecutionMode, Ids>> modes;
     std::deque<MemoryObject> objects;
     llvm::DenseMap<std::pair<const dxil::Shader*, ir::ValueId>, const MemoryObject*> globals;
     /// The pixel inputs that are read at single vertices, by element ID.
@@ -70,7 +74,7 @@ public:
 
     bool isStage(dxil::Stage stage) const { return entry.stage == stage; }
     bool hasThreadGroup() const;
-    void addMode(spv::ExecutionMode mode, Words operands = {}) { modes[mode] = Ids(operands); }
+    void addMode(spv::ExecutionMode mode, Words operands = {}) { modes.emplace(mode, Ids(operands)); }
 
     template <class... Args>
     void refuse(std::format_string<const Args&...> pattern, const Args&... arguments) {
@@ -96,6 +100,8 @@ public:
 
     Id addVariable(spv::StorageClass storage, Id type, std::string_view name, Id initializer = 0);
     Id variable(VariableKind kind, uint64_t key, llvm::function_ref<Id()> create);
+    /// A word of the invocation's own, which starts as zero.
+    Id privateWord(VariableKind kind, std::string_view name);
     Id builtIn(spv::BuiltIn which, spv::StorageClass storage, Id type,
                llvm::ArrayRef<spv::Decoration> decorations = {});
     Id loadBuiltIn(spv::BuiltIn which, Id type);

@@ -13,6 +13,11 @@ bool isContractible(spv::Op op) {
     return op == spv::OpFAdd || op == spv::OpFSub || op == spv::OpFMul || op == spv::OpFDiv;
 }
 
+bool isFloatArithmetic(spv::Op op) {
+    return isContractible(op) || op == spv::OpFRem || op == spv::OpFConvert ||
+           (op >= spv::OpFOrdEqual && op <= spv::OpFUnordGreaterThanEqual);
+}
+
 uint32_t accessOf(bool isVolatile) {
     return isVolatile ? spv::MemoryAccessAlignedMask | spv::MemoryAccessVolatileMask : spv::MemoryAccessAlignedMask;
 }
@@ -26,6 +31,7 @@ Id Emitter::beginFunction() {
                       {result, function, spv::FunctionControlMaskNone, type(spv::OpTypeFunction, {result})});
     appendInstruction(head_, spv::OpLabel, {newId()});
     isBlockOpen_ = true;
+    floatWidths_ = 0;
     return function;
 }
 
@@ -36,17 +42,27 @@ void Emitter::endFunction() {
     addCode(std::exchange(code_, {}));
 }
 
+void Emitter::noteComputed(Id value) {
+    if (isFloat(typeOf(value)))
+        floatWidths_ |= widthOf(value);
+}
+
 Id Emitter::op(spv::Op op, Id type, Words operands) {
     const Id result = newId(type);
     appendInstruction(code_, op, {type, result}, operands);
     if (isPrecise_ && isContractible(op))
         decorate(result, spv::DecorationNoContraction);
+    if (isFloatArithmetic(op)) {
+        noteComputed(operands.front());
+        noteComputed(result);
+    }
     return result;
 }
 
 Id Emitter::glsl(GLSLstd450 instruction, Words operands, Id type) {
     const Id result = newId(type ? type : typeOf(operands.front()));
     appendInstruction(code_, spv::OpExtInst, {typeOf(result), result, glslInstructions(), instruction}, operands);
+    noteComputed(result);
     return result;
 }
 
@@ -145,6 +161,12 @@ Id Emitter::unpackHalf(Id word) {
     return extract(glsl(GLSLstd450UnpackHalf2x16, {word}, vectorType(floatType(), 2)), 0);
 }
 
+Id Emitter::signExtend(Id word, uint32_t bits) {
+    if (const auto known = constantOf(word))
+        return like(word, llvm::SignExtend64(*known, bits));
+    return apply(spv::OpBitFieldSExtract, {word, u32(0), u32(bits)});
+}
+
 Id Emitter::byteOf(Id word, uint32_t index, bool isSigned) {
     return apply(isSigned ? spv::OpBitFieldSExtract : spv::OpBitFieldUExtract, {word, u32(8 * index), u32(8)});
 }
@@ -186,10 +208,11 @@ Id Emitter::pick(Words values, Id index) {
     return result;
 }
 
-Id Emitter::localVariable(Id type) {
+Id Emitter::localVariable(Id type, Id initializer) {
     const Id pointer = pointerType(spv::StorageClassFunction, type);
     const Id variable = newId(pointer);
-    appendInstruction(head_, spv::OpVariable, {pointer, variable, spv::StorageClassFunction});
+    appendInstruction(head_, spv::OpVariable, {pointer, variable, spv::StorageClassFunction},
+                      initializer ? Ids{initializer} : Ids{});
     return variable;
 }
 
@@ -229,8 +252,8 @@ Id Emitter::compareExchange(Id pointer, spv::Scope scope, Id expected, Id replac
               {pointer, u32(scope), relaxed, relaxed, replacement, expected});
 }
 
-void Emitter::storeHalfWord(Id pointer, spv::Scope scope, Id shift, Id bits) {
-    const Id kept = apply(spv::OpNot, {apply(spv::OpShiftLeftLogical, {u32(0xFFFF), shift})});
+void Emitter::storeInWord(Id pointer, spv::Scope scope, Id shift, Id mask, Id bits) {
+    const Id kept = apply(spv::OpNot, {apply(spv::OpShiftLeftLogical, {mask, shift})});
     const Id placed = apply(spv::OpShiftLeftLogical, {bits, shift});
     if (scope == spv::ScopeInvocation) {
         store(pointer, apply(spv::OpBitwiseOr, {apply(spv::OpBitwiseAnd, {load(pointer), kept}), placed}));
@@ -262,6 +285,22 @@ void Emitter::branch(Id condition, Body ifTrue, Body ifFalse) {
     if (ifFalse) {
         label(falseLabel);
         ifFalse();
+        jump(merge);
+    }
+    label(merge);
+}
+
+void Emitter::switchOn(Id selector, uint32_t count, llvm::function_ref<void(uint32_t value)> body) {
+    const Id merge = newId();
+    Ids labels;
+    Ids operands = {selector, merge};
+    for (uint32_t value = 0; value < count; ++value)
+        operands.append({value, labels.emplace_back(newId())});
+    statement(spv::OpSelectionMerge, {merge, spv::SelectionControlMaskNone});
+    terminate(spv::OpSwitch, operands);
+    for (uint32_t value = 0; value < count; ++value) {
+        label(labels[value]);
+        body(value);
         jump(merge);
     }
     label(merge);

@@ -17,6 +17,8 @@ public:
     void endFunction();
     /// While set, floating-point arithmetic is marked as not to be fused or reordered.
     void setPrecise(bool isPrecise) { isPrecise_ = isPrecise; }
+    /// Whether the function so far computes with floats of 16, 32 or 64 bits, rather than only moving them.
+    bool computesFloats(uint32_t bits) const { return (floatWidths_ & bits) != 0; }
 
     Id op(spv::Op op, Id type, Words operands);
     void statement(spv::Op op, Words operands = {}) { appendInstruction(code_, op, operands); }
@@ -51,6 +53,8 @@ public:
     /// Between a float and the half in the low bits of a word, without 16-bit types.
     Id packHalf(Id value);
     Id unpackHalf(Id word);
+    /// The signed number in the low `bits` of a word.
+    Id signExtend(Id word, uint32_t bits);
     /// One byte of a word, extended to a word.
     Id byteOf(Id word, uint32_t index, bool isSigned);
     Id joinWords(Id low, Id high);
@@ -64,7 +68,7 @@ public:
     /// `values[index]`, or the first if the index is out of range.
     Id pick(Words values, Id index);
 
-    Id localVariable(Id type);
+    Id localVariable(Id type, Id initializer = 0);
     Id element(Id pointer, Words indices);
     Id load(Id pointer) { return op(spv::OpLoad, partOf(typeOf(pointer)), {pointer}); }
     void store(Id pointer, Id value) { statement(spv::OpStore, {pointer, value}); }
@@ -74,14 +78,16 @@ public:
     void storeAt(Id address, Id value, bool isVolatile = false);
     Id atomic(spv::Op op, Id pointer, spv::Scope scope, Id value);
     Id compareExchange(Id pointer, spv::Scope scope, Id expected, Id replacement);
-    /// Replaces 16 bits of a word, `shift` bits up, without disturbing a thread that writes the other half.
-    void storeHalfWord(Id pointer, spv::Scope scope, Id shift, Id bits);
+    /// Replaces the bits of `mask` in a word, `shift` bits up, without disturbing a thread that writes the others.
+    void storeInWord(Id pointer, spv::Scope scope, Id shift, Id mask, Id bits);
 
     void label(Id id);
     /// Ends the block, unless something already has.
     void terminate(spv::Op op, Words operands = {});
     void jump(Id target) { terminate(spv::OpBranch, {target}); }
     void branch(Id condition, Body ifTrue, Body ifFalse = {});
+    /// Runs `body` for the value of `selector`, which is below `count`.
+    void switchOn(Id selector, uint32_t count, llvm::function_ref<void(uint32_t value)> body);
     /// Ends the invocation here; the code that follows is still reachable as far as SPIR-V's rules go.
     void leaveWith(spv::Op terminator);
     /// `body` gets the label to jump to for a break, and gives the condition for repeating, or none for always.
@@ -90,10 +96,13 @@ public:
     void forEachIndex(uint32_t count, llvm::function_ref<void(Id index)> body);
 
 private:
+    void noteComputed(Id value);
+
     Section head_;  ///< up to the last variable
     Section code_;
     bool isBlockOpen_ = false;
     bool isPrecise_ = false;
+    uint32_t floatWidths_ = 0;
 };
 
 }  // namespace dxlens::spirv

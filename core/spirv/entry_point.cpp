@@ -2,6 +2,7 @@
 
 #include "core/dxil/op_types.h"
 #include "core/spirv/execution_modes.h"
+#include "core/spirv/float_controls.h"
 #include "core/spirv/function.h"
 #include "core/spirv/memory.h"
 #include "core/spirv/ops/ops.h"
@@ -122,6 +123,8 @@ void runStage(Context& context) {
     }
     if (context.isStage(Stage::Vertex) || context.isStage(Stage::Domain))
         finishVertex(context);
+    if (context.isStage(Stage::Mesh))
+        finishMeshVertices(context);
     if (context.isStage(Stage::Amplification))
         launchMeshGroups(context);
 }
@@ -143,6 +146,7 @@ Error addEntryPoint(ModuleState& state, const dxil::Shader& shader, const dxil::
             runConstructors(context, *library);
     runStage(context);
     code.endFunction();
+    addFloatControls(context);
     declareRayQueries(context);
     if (context.interface.size() > kMaxInterfaceVariables)
         context.refuse("it has {} global variables, more than SPIR-V allows", context.interface.size());

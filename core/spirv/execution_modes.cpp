@@ -80,8 +80,6 @@ spv::ExecutionModel rayModelOf(Stage stage) {
 
 spv::ExecutionModel describeStage(Context& context) {
     const dxil::EntryPoint& entry = context.entry;
-    context.code.require(spv::CapabilitySignedZeroInfNanPreserve);
-    context.addMode(spv::ExecutionModeSignedZeroInfNanPreserve, {32});
     if (context.hasThreadGroup())
         describeGroup(context);
     switch (entry.stage) {

@@ -5,7 +5,7 @@
 
 namespace dxlens::spirv {
 
-/// What a module can need from a Vulkan 1.3 device: a feature, or for Subgroup* a bit of
+/// What a module can need from a Vulkan 1.3 device: a feature or a property, or for Subgroup* a bit of
 /// `subgroupSupportedOperations`. What every such device has is left out, but must still be enabled:
 /// bufferDeviceAddress, multiview, shaderDemoteToHelperInvocation.
 enum class Feature : uint8_t {
@@ -22,6 +22,9 @@ enum class Feature : uint8_t {
     ComputeDerivativeGroupQuads, ComputeDerivativeGroupLinear,
     SubgroupVote, SubgroupArithmetic, SubgroupBallot, SubgroupShuffle, SubgroupQuad,
     MeshShader, RayTracingPipeline, RayQuery, RayTraversalPrimitiveCulling,
+    ShaderDenormPreserveFloat16, ShaderDenormPreserveFloat32, ShaderDenormPreserveFloat64,
+    ShaderDenormFlushToZeroFloat32,
+    ShaderSignedZeroInfNanPreserveFloat16, ShaderSignedZeroInfNanPreserveFloat64, Maintenance8,
     // clang-format on
 };
 

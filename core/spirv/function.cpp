@@ -27,17 +27,22 @@ class Slot {
 public:
     bool isEmpty() const { return !variables_; }
 
+    /// Makes variables that fit `model`, unless there are some. They hold zero until the first store.
+    void declare(Emitter& code, const Operand& model) {
+        if (variables_)
+            return;
+        variables_ = model;
+        variables_->isUndefined = false;
+        if (model.handle)
+            variables_->handle->isUniform = false;
+        for (Id& scalar : variables_->scalars)
+            scalar = code.localVariable(code.typeOf(scalar), code.like(scalar, 0));
+    }
+
     void store(Context& context, const Operand& value) {
         Emitter& code = context.code;
         context.spend(value.scalars.size());
-        if (!variables_) {
-            variables_ = value;
-            variables_->isUndefined = false;
-            if (value.handle)
-                variables_->handle->isUniform = false;
-            for (Id& scalar : variables_->scalars)
-                scalar = code.localVariable(code.typeOf(scalar));
-        }
+        declare(code, value);
         if (checkMergeable(context, *variables_, value))
             for (const auto [variable, scalar] : llvm::zip(variables_->scalars, value.scalars))
                 code.store(variable, scalar);
@@ -97,7 +102,7 @@ private:
                 context_.spend(1 + value.operands.size());
                 for (const auto [index, operand] : llvm::enumerate(value.operands)) {
                     const bool isPhi = value.op == ir::Op::Phi;
-                    if (isPhi && !module_[operand].isUndef())
+                    if (isPhi && needsCopy(operand))
                         copies_[{value.targets[index], block}].push_back({&slotOf(phis_, id), operand});
                     if (!isInScope(operand, isPhi ? value.targets[index] : block))
                         slotOf(escaping_, operand);
@@ -105,6 +110,12 @@ private:
                 }
             }
         }
+    }
+
+    /// An undefined number is zero, as everywhere. An undefined pointer or handle would match no other.
+    bool needsCopy(ValueId incoming) const {
+        const ir::Type& type = module_.typeOf(incoming);
+        return !module_[incoming].isUndef() || type.isScalar() || type.isVector();
     }
 
     bool isInScope(ValueId id, BlockId use) const {
@@ -298,7 +309,7 @@ private:
         if (value.op == ir::Op::Phi) {
             Slot& slot = slotOf(phis_, id);
             if (slot.isEmpty())
-                slot.store(context_, zeroOf(value.type));
+                slot.declare(code_, zeroOf(value.type));
             return slot.load(code_);
         }
         if (value.op == ir::Op::Call)

@@ -1,6 +1,6 @@
 #include "core/spirv/handles.h"
 
-#include "core/spirv/typed_buffer.h"
+#include "core/dxil/wide_components.h"
 
 #include <cstddef>
 
@@ -60,7 +60,7 @@ Operand declaredHandle(Context& context, const dxil::Shader& owner, const dxil::
     }
     result.handle->shape = resource.shape;
     result.handle->isDeclared = true;
-    result.handle->hasWideComponents = declaresWideComponents(owner.module, resource);
+    result.handle->hasWideComponents = dxil::declaresWideComponents(owner.module, resource);
     return result;
 }
 
@@ -85,10 +85,11 @@ Handle handleOf(Context& context, const Operand& operand) {
 
 Id bindingElement(Context& context, const Handle& handle, Binding binding, Id type) {
     Emitter& code = context.code;
-    const bool isStorage = binding == Binding::StorageImages;
+    const bool isStorage = binding == Binding::StorageImages || binding == Binding::AtomicImages;
     const bool isCoherent = isStorage && handle.isCoherent();
     // The variables of all image types alias the same binding.
-    const Id array = context.variable(VariableKind::Descriptors, uint64_t{type} << 1 | (isCoherent ? 1 : 0), [&] {
+    const uint64_t key = uint64_t{type} << 32 | static_cast<uint32_t>(binding) << 1 | (isCoherent ? 1 : 0);
+    const Id array = context.variable(VariableKind::Descriptors, key, [&] {
         const Id id = context.addVariable(spv::StorageClassUniformConstant, code.type(spv::OpTypeRuntimeArray, {type}),
                                           handle.shape().hlslName());
         code.decorate(id, spv::DecorationDescriptorSet, {0U});

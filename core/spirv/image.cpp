@@ -41,6 +41,10 @@ Image::Image(Context& context, const Operand& operand, uint32_t atomicBits)
     } else if (isFloat(shape.elementType) && bitWidth(shape.elementType) != 64) {
         scalarType_ = code_.floatType();
     }
+    if (atomicBits == 64 || (atomicBits == 32 && isFloat(shape.elementType)))
+        binding_ = Binding::AtomicImages;
+    else if (isStorage())
+        binding_ = Binding::StorageImages;
 
     if (dimension_ == spv::Dim1D)
         code_.require(isStorage() ? spv::CapabilityImage1D : spv::CapabilitySampled1D);
@@ -55,7 +59,7 @@ Image::Image(Context& context, const Operand& operand, uint32_t atomicBits)
 }
 
 Id Image::pointer() {
-    return bindingElement(context_, handle_, isStorage() ? Binding::StorageImages : Binding::SampledImages, type_);
+    return bindingElement(context_, handle_, binding_, type_);
 }
 
 Id Image::load() {

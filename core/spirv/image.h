@@ -4,6 +4,10 @@
 
 namespace dxlens::spirv {
 
+/// D3D honours the low bits of a texel offset, as a signed number.
+constexpr uint32_t kTexelOffsetBits = 4;
+constexpr uint32_t kGatherOffsetBits = 6;
+
 /// A texture behind a handle. Refuses any other resource.
 class Image {
 public:
@@ -36,6 +40,7 @@ private:
     uint32_t axes_ = 2;
     bool isArrayed_ = false;
     bool isMultisampled_ = false;
+    Binding binding_ = Binding::SampledImages;
     Id scalarType_ = 0;
     Id type_ = 0;
 };

@@ -127,8 +127,6 @@ std::optional<Link> linkBetween(const EntryPoint* producer, const EntryPoint& co
             return std::nullopt;
         if (consumer.stage == Stage::Pixel)
             link.location = pixelLocation(consumer, link.location);
-        link.isScaledByW =
-            link.type == Link::Type::Float && isNoPerspective(element.interpolation) && options.targetSamples == 1;
     } else if (findBySemantic(*producer, SignatureKind::PatchConstant, element, scalar)) {
         link = {.location = primitiveLocation(*producer, consumer, link.location),
                 .component = link.component,
@@ -136,6 +134,9 @@ std::optional<Link> linkBetween(const EntryPoint* producer, const EntryPoint& co
     } else if (!findBySemantic(*producer, SignatureKind::Output, element, scalar)) {
         return std::nullopt;
     }
+    link.isScaledByW = options.avoidsNoPerspective && consumer.stage == Stage::Pixel &&
+                       link.type == Link::Type::Float && isNoPerspective(element.interpolation) &&
+                       options.targetSamples == 1;
     return link;
 }
 
@@ -177,6 +178,19 @@ std::optional<Link> linkOfOutput(const EntryPoint& entry, const Options& options
     const auto find = entry.stage == Stage::Mesh ? findBySemantic : findByRegister;
     const std::optional<SignatureScalar> input = find(*options.next, SignatureKind::Input, element, scalar);
     return input ? linkBetween(&entry, *options.next, options, *input) : std::nullopt;
+}
+
+uint32_t outputComponents(const EntryPoint& entry, const Options& options) {
+    const bool hasBuiltIns = isRasterized(entry, options);
+    uint32_t locations = 0;
+    uint32_t builtIns = hasBuiltIns && entry.stage == Stage::Vertex && options.mayDrawPoints ? 1 : 0;
+    for (const SignatureScalar scalar : scalarsOf(entry, SignatureKind::Output)) {
+        if (const std::optional<Link> link = linkOfOutput(entry, options, scalar))
+            locations = std::max(locations, link->location + 1);
+        if (hasBuiltIns && scalar.in(entry).kind != SemanticKind::Arbitrary)
+            ++builtIns;
+    }
+    return 4 * locations + builtIns;
 }
 
 std::vector<SignatureScalar> scalarsOf(const EntryPoint& entry, SignatureKind kind) {

@@ -23,7 +23,7 @@ struct Link {
     Type type = Type::Unsigned;
     bool isPerPatch = false;
     bool isPerPrimitive = false;
-    /// Lavapipe's NoPerspective fails on clipped triangles. So the producer multiplies such a value by w, it is
+    /// With Options::avoidsNoPerspective, the producer multiplies a `noperspective` value by w, it is
     /// interpolated with perspective, and the pixel shader multiplies it by 1/w. That is exact with one sample per
     /// pixel.
     bool isScaledByW = false;
@@ -33,6 +33,10 @@ struct Link {
 std::optional<Link> linkOfInput(const dxil::EntryPoint& entry, const Options& options, SignatureScalar scalar);
 /// Nothing if only Vulkan reads it, or nothing does.
 std::optional<Link> linkOfOutput(const dxil::EntryPoint& entry, const Options& options, SignatureScalar scalar);
+
+/// What the per-vertex outputs take of a Vulkan limit such as maxVertexOutputComponents: every location up to the last,
+/// and the built-in variables.
+uint32_t outputComponents(const dxil::EntryPoint& entry, const Options& options);
 
 std::vector<SignatureScalar> scalarsOf(const dxil::EntryPoint& entry, dxil::SignatureKind kind);
 bool isNoPerspective(dxil::Interpolation mode);

@@ -128,7 +128,9 @@ public:
             store(offset, code_.extract(halves, 0));
             store(code_.plus(offset, bits / 16), code_.extract(halves, 1));
         } else if (object_.cellBits == 32) {
-            code_.storeHalfWord(pointer(offset), scope(), shiftOf(offset), code_.resize(value, 32));
+            const Id cell = pointer(offset);
+            const Id shift = shiftOf(offset);
+            code_.storeInWord(cell, scope(), shift, code_.u32(0xFFFF), code_.resize(value, 32));
         } else {
             const Id cell = pointer(offset);
             const Id parts = code_.bitcast(code_.load(cell), code_.vectorType(code_.typeOf(value), 64 / bits));

@@ -31,7 +31,7 @@ struct HandleFacts {
     dxil::ResourceShape shape;
     bool isUniform = false;
     bool isDeclared = false;  ///< else it comes straight from a heap
-    /// The shape calls the 64-bit components of a typed buffer U32; see typed_buffer.h.
+    /// The shape calls the 64-bit components of a typed buffer U32; see dxil/wide_components.h.
     bool hasWideComponents = false;
     /// Local root constants have no descriptor: they are this part of the shader record.
     bool isInRecord = false;

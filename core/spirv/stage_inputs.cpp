@@ -52,7 +52,11 @@ Id readSystemValue(Context& context, SignatureScalar scalar) {
     }
     case SemanticKind::PrimitiveID: return primitiveId(context);
     case SemanticKind::SampleIndex: return sampleIndex(context);
-    case SemanticKind::IsFrontFace: return code.toBits(context.loadBuiltIn(spv::BuiltInFrontFacing, code.boolType()));
+    case SemanticKind::IsFrontFace: {
+        const Id isFront = context.loadBuiltIn(spv::BuiltInFrontFacing, code.boolType());
+        const Id allOnes = code.u32(~0U);
+        return code.select(isFront, allOnes, code.u32(0));
+    }
     case SemanticKind::Barycentrics:
         return code.extract(code.load(barycentrics(context, element.interpolation)), scalar.col % 3);
     case SemanticKind::ShadingRate:

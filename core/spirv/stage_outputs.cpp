@@ -1,5 +1,6 @@
 #include "core/spirv/stage_outputs.h"
 
+#include "core/spirv/ops/ops.h"
 #include "core/spirv/varyings.h"
 
 #include <llvm/ADT/STLExtras.h>
@@ -19,6 +20,19 @@ uint32_t extentOf(const dxil::EntryPoint& entry, SignatureKind kind) {
     return entry.stage == Stage::Hull && isPerVertex ? std::max(entry.tessellation.outputControlPoints, 1U) : 0;
 }
 
+constexpr Id kHeldW = 0;
+
+/// Any thread of a mesh shader may write any part of a vertex, and none may read it back. So the outputs that are
+/// scaled by w, and w itself, wait in group-shared memory. `output` is the variable, or kHeldW.
+Id heldOutput(Context& context, Id output, Id vertex) {
+    const Id array = context.variable(VariableKind::HeldOutput, output, [&] {
+        const Id type =
+            context.code.arrayType(context.code.floatType(), extentOf(context.entry, SignatureKind::Output));
+        return context.addVariable(spv::StorageClassWorkgroup, type, "Held");
+    });
+    return context.code.element(array, {vertex});
+}
+
 /// One scalar of one vertex, control point or primitive.
 class Output {
 public:
@@ -36,7 +50,7 @@ public:
 
     void write(Id word) {
         if (const Id linked = variable())
-            store(select(linked), word);
+            store(isHeld(linked) ? heldOutput(context_, linked, index_) : select(linked), word);
         if (context_.isStage(Stage::Pixel))
             writePixelValue(word);
         else if (context_.isStage(Stage::Hull) && scalar_.kind == SignatureKind::PatchConstant)
@@ -46,6 +60,21 @@ public:
     }
 
 private:
+    bool isHeld(Id linked) const {
+        return context_.isStage(Stage::Mesh) && llvm::is_contained(context_.outputsScaledByW, linked);
+    }
+
+    /// D3D takes the first layer or viewport for one that does not exist, and Vulkan leaves that undefined.
+    Id indexOrFirst(Id index, uint32_t count) {
+        const Id exists = code_.isBelow(index, code_.u32(count));
+        return code_.select(exists, index, code_.u32(0));
+    }
+
+    /// D3D clamps to the viewport's range, and Vulkan leaves any other depth undefined.
+    Id clampedDepth(Id word) {
+        return code_.glsl(GLSLstd450NClamp, {code_.bitcast(word, code_.floatType()), code_.f32(0), code_.f32(1)});
+    }
+
     void store(Id pointer, Id word) { code_.store(pointer, code_.bitcast(word, code_.partOf(code_.typeOf(pointer)))); }
 
     Id builtIn(spv::BuiltIn which, Id type) {
@@ -70,6 +99,7 @@ private:
             [[fallthrough]];
         case SemanticKind::Depth:
             context_.addMode(spv::ExecutionModeDepthReplacing);
+            word = clampedDepth(word);
             store(builtIn(spv::BuiltInFragDepth, code_.floatType()), word);
             break;
         case SemanticKind::Coverage: storeInArray(spv::BuiltInSampleMask, code_.uintType(), 1, 0, word); break;
@@ -100,6 +130,8 @@ private:
         case SemanticKind::Position: {
             const Id position = builtIn(spv::BuiltInPosition, code_.vectorType(code_.floatType(), 4));
             store(code_.element(position, {code_.u32(scalar_.col)}), word);
+            if (isMesh && scalar_.col == 3 && !context_.outputsScaledByW.empty())
+                store(heldOutput(context_, kHeldW, index_), word);
             break;
         }
         case SemanticKind::ClipDistance:
@@ -110,12 +142,12 @@ private:
             break;
         case SemanticKind::RenderTargetArrayIndex:
             storeInteger(spv::BuiltInLayer, isMesh || isGeometry ? spv::CapabilityShader : spv::CapabilityShaderLayer,
-                         word);
+                         indexOrFirst(word, context_.options.targetLayers));
             break;
         case SemanticKind::ViewportArrayIndex:
             storeInteger(spv::BuiltInViewportIndex,
                          isMesh || isGeometry ? spv::CapabilityMultiViewport : spv::CapabilityShaderViewportIndex,
-                         word);
+                         indexOrFirst(word, context_.options.viewports));
             break;
         case SemanticKind::PrimitiveID:
             if (isMesh || isGeometry)
@@ -217,6 +249,32 @@ void finishVertex(Context& context) {
     const Id w = code.extract(code.load(position), 3);
     for (const Id output : context.outputsScaledByW)
         code.store(output, code.apply(spv::OpFMul, {code.load(output), w}));
+}
+
+Id meshVertexCount(Context& context) {
+    return context.privateWord(VariableKind::MeshVertexCount, "VertexCount");
+}
+
+void finishMeshVertices(Context& context) {
+    if (context.outputsScaledByW.empty())
+        return;
+    Emitter& code = context.code;
+    waitForGroup(context);
+    const uint32_t extent = extentOf(context.entry, SignatureKind::Output);
+    const auto [x, y, z] = context.entry.threads;
+    const uint32_t threads = std::max(x * y * z, 1U);
+    const Id count = code.atMost(code.load(meshVertexCount(context)), extent);
+    const Id thread = context.loadBuiltIn(spv::BuiltInLocalInvocationIndex, code.uintType());
+    code.forEachIndex(llvm::divideCeil(extent, threads), [&](Id round) {
+        const Id vertex = code.add(thread, code.times(round, threads));
+        code.branch(code.isBelow(vertex, count), [&] {
+            const Id w = code.load(heldOutput(context, kHeldW, vertex));
+            for (const Id output : context.outputsScaledByW) {
+                const Id scaled = code.apply(spv::OpFMul, {code.load(heldOutput(context, output, vertex)), w});
+                code.store(code.element(output, {vertex}), scaled);
+            }
+        });
+    });
 }
 
 }  // namespace dxlens::spirv

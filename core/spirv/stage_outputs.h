@@ -16,5 +16,9 @@ Id readOutput(Context& context, SignatureScalar scalar, Id index);
 
 /// Completes the outputs of a vertex, domain or geometry shader just before the vertex leaves.
 void finishVertex(Context& context);
+/// Likewise for all the vertices of a mesh shader, at its end.
+void finishMeshVertices(Context& context);
+/// The variable that keeps what SetMeshOutputCounts was told.
+Id meshVertexCount(Context& context);
 
 }  // namespace dxlens::spirv

@@ -21,7 +21,8 @@ Expected<Translation> translateEntries(const dxil::Shader& shader, llvm::ArrayRe
             state.features.insert(*feature);
     return Translation{.words = state.code.assemble(),
                        .features = {state.features.begin(), state.features.end()},
-                       .resources = std::move(state.resources)};
+                       .resources = std::move(state.resources),
+                       .caveats = {state.caveats.begin(), state.caveats.end()}};
 }
 
 }  // namespace

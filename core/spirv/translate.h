@@ -66,6 +66,17 @@ struct Options {
     std::vector<dxil::ShaderPtr> libraries;
     /// Ray-tracing shaders append to the RecordLog.
     bool logsRecords = false;
+
+    /// A layer or a viewport index past these selects the first, as in D3D. The defaults are D3D's limits.
+    uint32_t targetLayers = 2048;
+    uint32_t viewports = 16;
+    /// Asked about each float control that the shader needs. One that the device lacks is left out, with a caveat.
+    /// Without this function the device has them all.
+    std::function<bool(Feature)> supports;
+    /// Sampling takes computed offsets as they are. Otherwise it branches to one of all the constant ones.
+    bool usesMaintenance8 = false;
+    /// For lavapipe, whose NoPerspective fails on clipped triangles; give every stage the same value.
+    bool avoidsNoPerspective = false;
 };
 
 struct LocatedResource {
@@ -77,6 +88,7 @@ struct Translation {
     std::vector<uint32_t> words;
     std::vector<Feature> features;           ///< ascending
     std::vector<LocatedResource> resources;  ///< in the order of their first use
+    std::vector<std::string> caveats;        ///< sentences on what the module does not do as D3D would
 };
 
 /// One entry point of `shader`. What has no Vulkan form is refused by name. Errors start with the path.

@@ -9,12 +9,15 @@ namespace {
 
 using dxil::ResourceKind;
 
-/// A 64-bit component is stored as two of 32 bits, and a tbuffer as rows of four.
-uint32_t typedComponents(const HandleFacts& facts) {
-    const dxil::ResourceShape& shape = facts.shape;
-    if (shape.kind == ResourceKind::TBuffer || shape.componentCount == 0)
-        return 4;
-    return std::min(4U, shape.componentCount * (facts.hasWideComponents ? 2 : 1));
+constexpr uint32_t kLargestByte = 0xFF;
+
+/// A tbuffer has rows of four.
+uint32_t declaredComponents(const dxil::ResourceShape& shape) {
+    return shape.kind == ResourceKind::TBuffer || shape.componentCount == 0 ? 4 : shape.componentCount;
+}
+
+bool mayBeWide(const dxil::ResourceShape& shape) {
+    return shape.kind == ResourceKind::TypedBuffer && declaredComponents(shape) <= 2 && !isFloat(shape.elementType);
 }
 
 /// Whether a call to a `dx.op` function reads or writes more than `count` components.
@@ -41,8 +44,23 @@ bool goesBeyond(const ir::Module& module, ir::ValueId call, uint32_t count) {
 }  // namespace
 
 TypedBuffer::TypedBuffer(Context& context, const Handle& handle)
-    : context_(context), code_(context.code), handle_(handle), components_(typedComponents(handle.facts)),
-      isNarrow_(code_.isNonZero(handle.format)), componentBytes_(code_.select(isNarrow_, code_.u32(2), code_.u32(4))) {}
+    : context_(context), code_(context.code), handle_(handle), components_(declaredComponents(handle.shape())) {
+    // Whatever it is filled with, a tbuffer or a buffer of 64-bit components is viewed as words.
+    const bool holdsWords = handle.shape().kind == ResourceKind::TBuffer || handle.facts.hasWideComponents;
+    format_ = holdsWords ? code_.u32(0) : handle.format;
+    if (handle.facts.hasWideComponents)
+        components_ = std::min(2 * components_, 4U);
+    else if (!handle.facts.isDeclared && mayBeWide(handle.shape()))
+        isWide_ = hasFormat(TypedFormat::Wide);
+    const Id bytesOfFormats[] = {code_.u32(4), code_.u32(2), code_.u32(2), code_.u32(2), code_.u32(1)};
+    componentBytes_ = code_.pick(bytesOfFormats, format_);
+    isNarrow_ = code_.isBelow(componentBytes_, code_.u32(4));
+}
+
+Id TypedBuffer::elementBytes() {
+    const Id bytes = code_.times(componentBytes_, components_);
+    return isWide_ ? code_.select(isWide_, code_.u32(8 * components_), bytes) : bytes;
+}
 
 Ids TypedBuffer::load(Id index, Id type, uint32_t mask) {
     BufferWindow window = windowAt(index);
@@ -50,10 +68,12 @@ Ids TypedBuffer::load(Id index, Id type, uint32_t mask) {
     for (uint32_t component = 0; component < 4; ++component) {
         if (!hasBit(mask, component))
             continue;
-        if (component < components_)
-            values[component] = code_.fromWord(loadWord(window, component, code_.isFloat(type)), type);
-        else if (component == 3)
-            values[component] = code_.isFloat(type) ? code_.floatConstant(type, 1) : code_.constant(type, 1);
+        const uint32_t absent = component == 3 ? 1 : 0;
+        values[component] = code_.isFloat(type) ? code_.floatConstant(type, absent) : code_.constant(type, absent);
+        if (component >= mostComponents())
+            continue;
+        const Id loaded = code_.fromWord(loadWord(window, component, code_.isFloat(type)), type);
+        values[component] = component < components_ ? loaded : code_.select(isWide_, loaded, values[component]);
     }
     return values;
 }
@@ -61,12 +81,16 @@ Ids TypedBuffer::load(Id index, Id type, uint32_t mask) {
 void TypedBuffer::store(Id index, Words values) {
     BufferWindow window = windowAt(index);
     const bool isSigned = handle_.shape().elementType == dxil::ComponentType::I16;
-    for (uint32_t component = 0; component < components_; ++component) {
+    for (uint32_t component = 0; component < mostComponents(); ++component) {
         const Id word = code_.toWord(values[component], isSigned);
-        const Id address = window.writeAddress(code_.times(componentBytes_, component), 2);
-        code_.branch(
-            isNarrow_, [&] { storeNarrow(address, word, code_.isFloat(code_.typeOf(values[component]))); },
-            [&] { code_.storeAt(address, word, handle_.isCoherent()); });
+        const Id address = window.writeAddress(code_.times(componentBytes_, component));
+        const auto storeWord = [&] { code_.storeAt(address, word, handle_.isCoherent()); };
+        if (component >= components_)
+            code_.branch(isWide_, storeWord);
+        else
+            code_.branch(
+                isNarrow_, [&] { storeNarrow(address, word, code_.isFloat(code_.typeOf(values[component]))); },
+                storeWord);
     }
 }
 
@@ -76,12 +100,15 @@ BufferWindow TypedBuffer::windowAt(Id index) {
 }
 
 Id TypedBuffer::loadWord(BufferWindow& window, uint32_t component, bool isFloat) {
-    const Id address = window.readAddress(code_.times(componentBytes_, component), 2);
+    const Id address = window.readAddress(code_.times(componentBytes_, component));
     const Id word = code_.loadAt(wordAddress(address), code_.uintType(), handle_.isCoherent());
-    const Ids field = {word, shiftInWord(address), code_.u32(16)};
+    const Ids field = {word, shiftInWord(address), code_.times(componentBytes_, 8)};
     Id widened = code_.apply(spv::OpBitFieldUExtract, field);
     if (isFloat) {
-        widened = code_.toBits(code_.unpackHalf(widened));
+        const Id steps = code_.op(spv::OpConvertUToF, code_.floatType(), {widened});
+        const Id normalized = code_.apply(spv::OpFDiv, {steps, code_.f32(kLargestByte)});
+        const Id half = code_.unpackHalf(widened);
+        widened = code_.toBits(code_.select(hasFormat(TypedFormat::Unsigned8), normalized, half));
     } else {
         const Id extended = code_.apply(spv::OpBitFieldSExtract, field);
         widened = code_.select(hasFormat(TypedFormat::Signed16), extended, widened);
@@ -91,32 +118,27 @@ Id TypedBuffer::loadWord(BufferWindow& window, uint32_t component, bool isFloat)
 
 /// Integers saturate, as they do on their way into any narrower format.
 void TypedBuffer::storeNarrow(Id address, Id word, bool isFloat) {
+    const Id isByte = hasFormat(TypedFormat::Unsigned8);
+    const Id mask = code_.select(isByte, code_.u32(kLargestByte), code_.u32(0xFFFF));
     Id bits = 0;
     if (isFloat) {
-        bits = code_.packHalf(code_.bitcast(word, code_.floatType()));
+        const Id value = code_.bitcast(word, code_.floatType());
+        const Id saturated = code_.glsl(GLSLstd450NClamp, {value, code_.f32(0), code_.f32(1)});
+        const Id steps = code_.glsl(GLSLstd450Fma, {saturated, code_.f32(kLargestByte), code_.f32(0.5)});
+        const Id normalized = code_.op(spv::OpConvertFToU, code_.uintType(), {steps});
+        bits = code_.select(isByte, normalized, code_.packHalf(value));
     } else {
         const Id clamped = code_.glsl(GLSLstd450SClamp, {word, code_.u32(-0x8000), code_.u32(0x7FFF)});
         const Id asSigned = code_.masked(clamped, 0xFFFF);
-        const Id asUnsigned = code_.atMost(word, 0xFFFF);
+        const Id asUnsigned = code_.glsl(GLSLstd450UMin, {word, mask});
         bits = code_.select(hasFormat(TypedFormat::Signed16), asSigned, asUnsigned);
     }
     const Id pointer = code_.pointerTo(wordAddress(address), code_.uintType());
-    code_.storeHalfWord(pointer, spv::ScopeDevice, shiftInWord(address), bits);
-}
-
-bool declaresWideComponents(const ir::Module& module, const dxil::Resource& resource) {
-    if (resource.shape.kind != ResourceKind::TypedBuffer || !resource.symbol)
-        return false;
-    const ir::Type* type = &module.typeOf(resource.symbol);
-    if (type->isPointer())
-        type = &module[type->element];
-    while (type->isArray() || type->partCount() > 0)
-        type = &module[type->isStruct() ? type->members.front() : type->element];
-    return type->bits == 64;
+    code_.storeInWord(pointer, spv::ScopeDevice, shiftInWord(address), mask, bits);
 }
 
 bool usesWideComponents(const ir::Module& module, ir::ValueId handle, const dxil::ResourceShape& shape) {
-    if (shape.kind != ResourceKind::TypedBuffer || shape.componentCount > 2 || isFloat(shape.elementType))
+    if (!mayBeWide(shape))
         return false;
     return llvm::any_of(module.users(handle),
                         [&](ir::ValueId user) { return goesBeyond(module, user, shape.componentCount); });

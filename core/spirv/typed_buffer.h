@@ -10,33 +10,33 @@ class TypedBuffer {
 public:
     TypedBuffer(Context& context, const Handle& handle);
 
-    Id elementBytes() { return code_.times(componentBytes_, components_); }
+    Id elementBytes();
     /// The components that `mask` selects; the others are none.
     Ids load(Id index, Id type, uint32_t mask);
     /// There are four values, of which the element takes the first.
     void store(Id index, Words values);
 
 private:
+    uint32_t mostComponents() const { return isWide_ ? 2 * components_ : components_; }
     BufferWindow windowAt(Id index);
     Id wordAddress(Id address) { return code_.masked(address, ~uint64_t{3}); }
-    Id shiftInWord(Id address) { return code_.times(code_.masked(code_.resize(address, 32), 2), 8); }
-    Id hasFormat(TypedFormat format) { return code_.equals(handle_.format, static_cast<uint32_t>(format)); }
+    Id shiftInWord(Id address) { return code_.times(code_.masked(code_.resize(address, 32), 3), 8); }
+    Id hasFormat(TypedFormat format) { return code_.equals(format_, static_cast<uint32_t>(format)); }
     Id loadWord(BufferWindow& window, uint32_t component, bool isFloat);
     void storeNarrow(Id address, Id word, bool isFloat);
 
     Context& context_;
     Emitter& code_;
     const Handle& handle_;
-    uint32_t components_;
-    Id isNarrow_;  ///< whether the descriptor's format has 16 bits
-    Id componentBytes_;
+    uint32_t components_;  ///< a 64-bit one counts twice, if the shader tells that it is one
+    Id format_ = 0;
+    Id isWide_ = 0;    ///< whether the descriptor doubles `components_`; none if it cannot
+    Id isNarrow_ = 0;  ///< whether the format has fewer than 32 bits
+    Id componentBytes_ = 0;
 };
 
-// DXC describes a typed buffer of 64-bit components as if they had 32, and then accesses twice as many.
-
-/// By the HLSL type of a declared resource.
-bool declaresWideComponents(const ir::Module& module, const dxil::Resource& resource);
-/// For a handle from a heap, which has no such type: whether a call that takes it goes beyond the shape's components.
+/// A handle from a heap has no HLSL type to tell of 64-bit components. This says whether a call that takes it goes
+/// beyond the shape's components. If none does, the descriptor's format decides.
 bool usesWideComponents(const ir::Module& module, ir::ValueId handle, const dxil::ResourceShape& shape);
 
 }  // namespace dxlens::spirv

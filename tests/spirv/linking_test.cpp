@@ -49,7 +49,9 @@ TEST(Linking, TheConsumerDecidesTypeAndInterpolation) {
                               .signatures = {{{element("A", 0, 0, 1, Interpolation::Constant),
                                                element("B", 1, 0, 1, Interpolation::NoPerspective)}}}};
     EXPECT_EQ(linkOfOutput(vertex, {.next = &pixel}, {SignatureKind::Output, 0})->type, Link::Type::Unsigned);
-    EXPECT_TRUE(linkOfOutput(vertex, {.next = &pixel}, {SignatureKind::Output, 1})->isScaledByW);
+    EXPECT_TRUE(
+        linkOfOutput(vertex, {.next = &pixel, .avoidsNoPerspective = true}, {SignatureKind::Output, 1})->isScaledByW);
+    EXPECT_FALSE(linkOfOutput(vertex, {.next = &pixel}, {SignatureKind::Output, 1})->isScaledByW);
     EXPECT_FALSE(linkOfInput(pixel, {}, {SignatureKind::Input, 1})->isScaledByW);
 }
 

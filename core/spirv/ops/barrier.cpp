@@ -29,6 +29,13 @@ Barrier barrierOf(const Call& call) {
 
 }  // namespace
 
+void waitForGroup(Context& context) {
+    Emitter& code = context.code;
+    const Id group = code.u32(spv::ScopeWorkgroup);
+    const Id semantics = code.u32(spv::MemorySemanticsAcquireReleaseMask | spv::MemorySemanticsWorkgroupMemoryMask);
+    code.statement(spv::OpControlBarrier, {group, group, semantics});
+}
+
 void emitBarrier(Context& context, const Call& call) {
     Emitter& code = context.code;
     const Barrier barrier = barrierOf(call);

@@ -3,12 +3,20 @@
 #include "core/spirv/stage_outputs.h"
 
 namespace dxlens::spirv {
+namespace {
 
-void emitGeometryOperation(Context& context, const Call& call) {
+/// D3D ends the invocation with the last vertex that it may emit. Vulkan leaves any further one undefined.
+void countVertex(Context& context) {
     Emitter& code = context.code;
-    const uint32_t stream = call.constant(0);
-    if (!keepsStream(context.options, stream))
-        return;
+    const Id counter = context.privateWord(VariableKind::EmittedVertices, "EmittedVertices");
+    const Id count = code.plus(code.load(counter), 1);
+    code.store(counter, count);
+    code.branch(code.equals(count, std::max(context.entry.geometry.maxVertices, 1U)),
+                [&] { code.terminate(spv::OpReturn); });
+}
+
+void emitOnStream(Context& context, const Call& call, uint32_t stream) {
+    Emitter& code = context.code;
     const auto emit = [&](spv::Op onFirstStream, spv::Op onAnyStream) {
         if (stream == 0) {
             code.statement(onFirstStream);
@@ -23,6 +31,19 @@ void emitGeometryOperation(Context& context, const Call& call) {
     }
     if (call.op != dxil::DxOp::EmitStream)
         emit(spv::OpEndPrimitive, spv::OpEndStreamPrimitive);
+}
+
+}  // namespace
+
+void emitGeometryOperation(Context& context, const Call& call) {
+    const uint32_t stream = call.constant(0);
+    if (keepsStream(context.options, stream))
+        emitOnStream(context, call, stream);
+    else
+        context.state.caveats.insert(
+            text("Stream {} of the geometry shader was not examined, since there is no stream output.", stream));
+    if (call.op != dxil::DxOp::CutStream)
+        countVertex(context);
 }
 
 }  // namespace dxlens::spirv

@@ -1,5 +1,6 @@
 #include "core/spirv/memory.h"
 #include "core/spirv/ops/ops.h"
+#include "core/spirv/stage_outputs.h"
 
 namespace dxlens::spirv {
 namespace {
@@ -32,9 +33,7 @@ Operand taskPayload(Context& context) {
 /// DispatchMesh implies a group barrier. The first thread then hands over the payload.
 void dispatchMesh(Context& context, const Call& call) {
     Emitter& code = context.code;
-    const Id group = code.u32(spv::ScopeWorkgroup);
-    const Id semantics = code.u32(spv::MemorySemanticsAcquireReleaseMask | spv::MemorySemanticsWorkgroupMemoryMask);
-    code.statement(spv::OpControlBarrier, {group, group, semantics});
+    waitForGroup(context);
     const Id isFirst = code.equals(context.loadBuiltIn(spv::BuiltInLocalInvocationIndex, code.uintType()), 0);
     code.branch(isFirst, [&] { copyWords(context, taskPayload(context), call.arguments[3], call.pointeeBytes(3)); });
     const Id counts = code.vector(call.range(0, 3));
@@ -51,7 +50,11 @@ void launchMeshGroups(Context& context) {
 
 Operand emitMeshOperation(Context& context, const Call& call) {
     switch (call.op) {
-    case DxOp::SetMeshOutputCounts: context.code.statement(spv::OpSetMeshOutputsEXT, call.range(0, 2)); return {};
+    case DxOp::SetMeshOutputCounts:
+        context.code.statement(spv::OpSetMeshOutputsEXT, call.range(0, 2));
+        if (!context.outputsScaledByW.empty())
+            context.code.store(meshVertexCount(context), call[0]);
+        return {};
     case DxOp::EmitIndices: storeIndices(context, call); return {};
     case DxOp::GetMeshPayload: return taskPayload(context);
     default: dispatchMesh(context, call); return {};

@@ -54,6 +54,8 @@ Ids emitRayQuery(Context& context, const Call& call);
 Ids withStatus(Context& context, const Call& call, Ids values);
 /// What a scalar takes in a buffer: one of minimum precision has 32 bits there.
 uint32_t storedBytes(const Call& call, Id type);
+/// A barrier for the threads of a group and their shared memory.
+void waitForGroup(Context& context);
 /// Outside a pixel shader, arranges the threads of a group in quads.
 void requireQuads(Context& context);
 Id isHelperLane(Context& context);

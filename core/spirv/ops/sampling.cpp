@@ -20,6 +20,8 @@ struct Sampling {
     Id gradientX = 0;
     Id gradientY = 0;
     Id minimumLevel = 0;
+
+    bool isExplicit() const { return level || gradientX; }
 };
 
 Sampling samplingOf(Emitter& code, const Call& call, const Image& image) {
@@ -47,29 +49,15 @@ Sampling samplingOf(Emitter& code, const Call& call, const Image& image) {
 }
 
 /// Signed, and empty if they are all zero.
-Ids offsetsOf(Emitter& code, const Call& call, const Image& image) {
+Ids offsetsOf(Emitter& code, const Call& call, const Image& image, uint32_t bits) {
     if (image.isCube())
         return {};
     Ids offsets = call.range(kOffsets, image.axes());
     if (llvm::all_of(offsets, [&](Id offset) { return code.constantOf(offset) == 0; }))
         return {};
     for (Id& offset : offsets)
-        offset = code.bitcast(offset, code.intType());
+        offset = code.bitcast(code.signExtend(offset, bits), code.intType());
     return offsets;
-}
-
-/// Vulkan takes computed offsets only in a gather. Elsewhere they move the coordinates by that many texels of the
-/// level that is asked for, or of the top one.
-void addOffsets(Emitter& code, Image& image, Id level, Words offsets, Ids& coordinates) {
-    Id mip = code.u32(0);
-    if (level)
-        mip = code.op(spv::OpConvertFToU, code.uintType(), {code.glsl(GLSLstd450NMax, {level, code.f32(0)})});
-    const Ids size = image.size(mip);
-    for (const auto [coordinate, offset, texels] : llvm::zip(coordinates, offsets, size)) {
-        const Id step = code.apply(spv::OpFDiv, {code.op(spv::OpConvertSToF, code.floatType(), {offset}),
-                                                 code.op(spv::OpConvertUToF, code.floatType(), {texels})});
-        coordinate = code.apply(spv::OpFAdd, {coordinate, step});
-    }
 }
 
 /// The optional operands of an image instruction, which must be added in the order of their bits.
@@ -80,6 +68,15 @@ public:
             return;
         mask_ |= bit;
         llvm::append_range(values_, values);
+    }
+
+    void addOffsets(Emitter& code, Words offsets) {
+        if (offsets.empty())
+            return;
+        const bool isConstant = code.areConstant(offsets);
+        if (!isConstant)
+            code.require(spv::CapabilityImageGatherExtended);
+        add(isConstant ? spv::ImageOperandsConstOffsetMask : spv::ImageOperandsOffsetMask, {code.vector(offsets)});
     }
 
     void appendTo(Ids& operands) const {
@@ -93,47 +90,92 @@ private:
     Ids values_;
 };
 
-Ids sample(Context& context, const Call& call, Image& image) {
+/// A texel, or the scalar of a comparison.
+Id sampleAt(Context& context, const Call& call, Image& image, const Sampling& sampling, Words offsets) {
     Emitter& code = context.code;
-    const Sampling sampling = samplingOf(code, call, image);
-    Ids coordinates = call.range(kCoordinates, image.coordinates());
-    const Ids offsets = offsetsOf(code, call, image);
-
     ImageOperands optional;
     optional.add(spv::ImageOperandsBiasMask, {sampling.bias});
     optional.add(spv::ImageOperandsLodMask, {sampling.level});
     optional.add(spv::ImageOperandsGradMask, {sampling.gradientX, sampling.gradientY});
-    if (!code.areConstant(offsets))
-        addOffsets(code, image, sampling.level, offsets, coordinates);
-    else if (!offsets.empty())
-        optional.add(spv::ImageOperandsConstOffsetMask, {code.vector(offsets)});
+    optional.addOffsets(code, offsets);
     optional.add(spv::ImageOperandsMinLodMask, {sampling.minimumLevel});
     if (sampling.minimumLevel)
         code.require(spv::CapabilityMinLod);
 
-    const bool isExplicit = sampling.level || sampling.gradientX;
-    if (!isExplicit)
-        requireQuads(context);
-    Ids operands = {image.withSampler(call.arguments[1]), code.vector(coordinates)};
+    Ids operands = {image.withSampler(call.arguments[1]), code.vector(call.range(kCoordinates, image.coordinates()))};
     if (sampling.reference)
         operands.push_back(sampling.reference);
     optional.appendTo(operands);
-    if (!sampling.reference) {
-        const spv::Op op = isExplicit ? spv::OpImageSampleExplicitLod : spv::OpImageSampleImplicitLod;
-        return image.unpack(code.op(op, image.texelType(), operands), call.resultType(), call.usedMembers);
+    if (!sampling.reference)
+        return code.op(sampling.isExplicit() ? spv::OpImageSampleExplicitLod : spv::OpImageSampleImplicitLod,
+                       image.texelType(), operands);
+    return code.op(sampling.isExplicit() ? spv::OpImageSampleDrefExplicitLod : spv::OpImageSampleDrefImplicitLod,
+                   image.scalarType(), operands);
+}
+
+/// The same sampling in a form that works where the lanes of a quad have parted.
+Sampling withGradients(Emitter& code, Sampling sampling, Words coordinates) {
+    if (sampling.isExplicit())
+        return sampling;
+    const Id position = code.vector(coordinates);
+    const Id scale = sampling.bias ? code.glsl(GLSLstd450Exp2, {sampling.bias}) : code.f32(1);
+    const Id scales = code.vector(Ids(coordinates.size(), scale));
+    sampling.gradientX = code.apply(spv::OpFMul, {code.apply(spv::OpDPdx, {position}), scales});
+    sampling.gradientY = code.apply(spv::OpFMul, {code.apply(spv::OpDPdy, {position}), scales});
+    sampling.bias = 0;
+    return sampling;
+}
+
+/// Runs `body` with constants in place of the computed offsets, in a switch over every value that they can have.
+void withConstantOffsets(Context& context, Ids offsets, llvm::function_ref<void(Words)> body) {
+    constexpr uint32_t kValues = 1U << kTexelOffsetBits;
+    Emitter& code = context.code;
+    Id* computed = llvm::find_if(offsets, [&](Id offset) { return !code.constantOf(offset); });
+    if (computed == offsets.end()) {
+        if (context.spend(1))
+            body(offsets);
+        return;
     }
-    const spv::Op op = isExplicit ? spv::OpImageSampleDrefExplicitLod : spv::OpImageSampleDrefImplicitLod;
-    return Ids(4, code.fromWord(code.op(op, image.scalarType(), operands), call.resultType()));
+    code.switchOn(code.masked(code.toBits(*computed), kValues - 1), kValues, [&](uint32_t value) {
+        *computed = code.constant(code.intType(), llvm::SignExtend64(value, kTexelOffsetBits));
+        withConstantOffsets(context, offsets, body);
+    });
+}
+
+/// An offset counts texels of each level that is read, so moving the coordinates would not do.
+Id sampleWithOffsets(Context& context, const Call& call, Image& image, const Sampling& sampling) {
+    Emitter& code = context.code;
+    const Ids offsets = offsetsOf(code, call, image, kTexelOffsetBits);
+    if (code.areConstant(offsets))
+        return sampleAt(context, call, image, sampling, offsets);
+    if (context.options.usesMaintenance8) {
+        context.state.features.insert(Feature::Maintenance8);
+        return sampleAt(context, call, image, sampling, offsets);
+    }
+    const Sampling parted = withGradients(code, sampling, call.range(kCoordinates, image.axes()));
+    const Id result = code.localVariable(sampling.reference ? image.scalarType() : image.texelType());
+    withConstantOffsets(context, offsets, [&](Words constants) {
+        code.store(result, sampleAt(context, call, image, parted, constants));
+    });
+    return code.load(result);
+}
+
+Ids sample(Context& context, const Call& call, Image& image) {
+    const Sampling sampling = samplingOf(context.code, call, image);
+    if (!sampling.isExplicit())
+        requireQuads(context);
+    const Id result = sampleWithOffsets(context, call, image, sampling);
+    return sampling.reference ? Ids(4, context.code.fromWord(result, call.resultType()))
+                              : image.unpack(result, call.resultType(), call.usedMembers);
 }
 
 /// `selector` is the channel, or the reference of a comparison.
 Id gatherTexels(Emitter& code, const Call& call, Image& image, Id selector) {
     ImageOperands optional;
-    if (const Ids offsets = offsetsOf(code, call, image); !offsets.empty()) {
+    const Ids offsets = offsetsOf(code, call, image, kGatherOffsetBits);
+    if (!offsets.empty())
         code.require(spv::CapabilityImageGatherExtended);
-        optional.add(code.areConstant(offsets) ? spv::ImageOperandsConstOffsetMask : spv::ImageOperandsOffsetMask,
-                     {code.vector(offsets)});
-    }
+    optional.addOffsets(code, offsets);
     Ids operands = {image.withSampler(call.arguments[1]), code.vector(call.range(kCoordinates, image.coordinates())),
                     selector};
     optional.appendTo(operands);

@@ -11,7 +11,7 @@ using dxil::DxOp;
 /// In sixteenths of a pixel, of which only the low four bits count.
 Id snappedOffset(Emitter& code, Ids steps) {
     for (Id& step : steps) {
-        const Id extended = code.apply(spv::OpBitFieldSExtract, {step, code.u32(0), code.u32(4)});
+        const Id extended = code.signExtend(step, 4);
         step = code.apply(spv::OpFMul, {code.op(spv::OpConvertSToF, code.floatType(), {extended}), code.f32(1 / 16.0)});
     }
     return code.vector(steps);

@@ -45,7 +45,7 @@ Ids loadTexel(Context& context, const Call& call, Image& image) {
     Emitter& code = context.code;
     Ids coordinates = call.range(2, std::min(image.coordinates(), 3U));
     for (uint32_t axis = 0; axis < image.axes(); ++axis)
-        coordinates[axis] = code.add(coordinates[axis], call[5 + axis]);
+        coordinates[axis] = code.add(coordinates[axis], code.signExtend(call[5 + axis], kTexelOffsetBits));
     Ids operands = {image.load(), code.vector(coordinates)};
     if (image.isMultisampled())
         operands.append({spv::ImageOperandsSampleMask, call[1]});
