@@ -9,13 +9,13 @@ namespace {
 
 constexpr uint32_t kMaxUnrolled = 32;
 
+/// A driver may also drop the rounding of a conversion that the next one undoes.
 bool isContractible(spv::Op op) {
-    return op == spv::OpFAdd || op == spv::OpFSub || op == spv::OpFMul || op == spv::OpFDiv;
+    return op == spv::OpFAdd || op == spv::OpFSub || op == spv::OpFMul || op == spv::OpFDiv || op == spv::OpFConvert;
 }
 
 bool isFloatArithmetic(spv::Op op) {
-    return isContractible(op) || op == spv::OpFRem || op == spv::OpFConvert ||
-           (op >= spv::OpFOrdEqual && op <= spv::OpFUnordGreaterThanEqual);
+    return isContractible(op) || op == spv::OpFRem || (op >= spv::OpFOrdEqual && op <= spv::OpFUnordGreaterThanEqual);
 }
 
 uint32_t accessOf(bool isVolatile) {
