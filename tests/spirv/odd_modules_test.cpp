@@ -84,7 +84,8 @@ TEST(OddModule, ATypedStoreToAHeapIsWideIfItsSpareValuesDiffer) {
         const std::string body =
             handleFromHeap(dxil::ResourceKind::TypedBuffer, components) +
             text("call void @dx.op.bufferStore.i32(i32 69, %dx.types.Handle %h, i32 %x, i32 undef, {}, i8 15)", values);
-        return instructionsIn(test::valueOf(translateCompute(body)), spv::OpStore).size();
+        // Only a word that is written whatever the descriptor says also has a way into a narrow format.
+        return instructionsIn(test::valueOf(translateCompute(body)), spv::OpAtomicOr).size();
     };
     EXPECT_EQ(wordsWritten(1, "i32 %x, i32 %x, i32 %x, i32 %x"), 1);
     EXPECT_EQ(wordsWritten(1, "i32 %x, i32 7, i32 %x, i32 7"), 2);
