@@ -20,7 +20,7 @@ constexpr Subcommand kSubcommands[] = {
     {"explain", "Say why a semantic sits where it does, and what it depends on", makeExplainCommand},
     {"check", "Say what D3D12 would refuse in a pipeline, and how to mend it", makeCheckCommand},
     {"disasm", "Print a shader's IR in DXC's syntax", makeDisasmCommand},
-    {"patch", "Patch shaders and write them as signed containers", makePatchCommand},
+    {"patch", "Patch shaders and write them as new containers", makePatchCommand},
     {"diff", "Compare two shaders, or two folders", makeDiffCommand},
     {"emit", "Emit the DXIL metadata and container parts of LLVM's signature form", makeEmitCommand},
     {"sbt", "Lay out whole shader tables, find a record, decode a dump", makeSbtCommand},
@@ -59,7 +59,8 @@ ExitStatus run(std::vector<std::string> arguments) {
     CLI::App app("dxlens inspects, explains, patches and runs Direct3D 12 shaders.", "dxlens");
     app.set_version_flag("--version", "dxlens " DXLENS_VERSION);
     app.footer("`dxlens [FILE or FOLDER...]` opens the window, and `dxlens COMMAND --help` describes a command.\n"
-               "Exit status: 0 fine; 1 a finding of check, diff or run; 2 unusable input or usage.");
+               "Exit status: 0 fine; 1 a finding of check, diff or run, or a patch that dxv refuses;\n"
+               "2 unusable input or usage.");
     app.require_subcommand(1);
     std::vector<std::pair<CLI::App*, std::unique_ptr<Command>>> commands;
     for (const Subcommand& subcommand : kSubcommands) {

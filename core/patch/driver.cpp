@@ -89,7 +89,7 @@ Error checkPatchable(const dxil::Shader& shader) {
     if (shader.container.find("ILDB") && !shader.container.find("DXIL"))
         return failure("{}: a PDB cannot be patched; give the shader that it belongs to", shader.path);
     if (shader.form == dxil::Form::Bitcode)
-        return Error::success();
+        return within(shader.path, requireKnownCode(shader, "patched"));
     if (shader.form == dxil::Form::Legacy)
         return failure("{}: this is {}, not DXIL; compile it for shader model 6 to patch it", shader.path,
                        shader.profile());

@@ -62,6 +62,16 @@ Error assemble(dxil::Shader& shader, Parts parts, Bytes bitcode, bool keepsShade
                   dxil::shaderFromContainer(shader.path, shader.container).takeError());
 }
 
+/// Those of a shader that can be patched have no effect, and no pass keeps their operands up to date.
+void removeBadInstructions(dxil::Shader& shader) {
+    if (std::exchange(shader.badInstructions, {}).empty())
+        return;
+    for (const ir::FunctionId function : shader.module.functions())
+        for (const ir::ValueId id : shader.module.instructions(function))
+            if (shader.module[id].has(ir::kUnrecognized))
+                shader.module.erase(id);
+}
+
 void removeUnusedSymbols(dxil::Shader& shader) {
     std::vector<ir::FunctionId> roots;
     for (const dxil::EntryPoint& entry : shader.entries)
@@ -147,6 +157,7 @@ Expected<std::vector<std::string>> finish(dxil::Shader& shader) {
         shader.module.triple = "dxil-ms-dx";
         shader.module.dataLayout = "e-m:e-p:32:32-i1:32-i8:32-i16:32-i32:32-i64:64-f16:32-f32:32-f64:64-n8:16:32:64";
     }
+    removeBadInstructions(shader);
     removeUnusedSymbols(shader);
     foldUnboundedAddresses(shader.module);
     DXLENS_TRY(within("the patched code is invalid", verify(shader)));

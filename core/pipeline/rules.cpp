@@ -240,7 +240,7 @@ constexpr Rule kRules[] = {
      "Correct the tool that made the instruction; a patch that edits the shader removes it."},
     {"hash-wrong", kError, kInvalidBytecode, "The container's hash is not that of its bytes.",
      "Compile the shader again, or validate and sign it with dxv."},
-    {"hash-unsigned", kWarning, kInvalidBytecode, "The container is not signed.",
+    {"hash-unsigned", kWarning, kInvalidBytecode, "The container has no hash, or the bypass hash.",
      "Compile with validation, or validate and sign the container with dxv."},
     {"hash-preview", kWarning, kInvalidBytecode,
      "The preview hash needs developer mode and experimental shader models on every runtime.",

@@ -63,8 +63,9 @@ std::string describe(const scenario::RecordVisit& visit, const scenario::Trace& 
 Json runJson(const RunReport& report, const Scenario& scenario) {
     const RunResult& result = report.result;
     const auto milliseconds = [](const RunResult& run) { return run.milliseconds ? Json(*run.milliseconds) : Json(); };
+    const bool isJudged = report.original || report.isWrong() || report.checkedCount() > 0;
     Json json{{"device", result.device},
-              {"passed", report.passed()},
+              {"passed", isJudged ? Json(report.passed()) : Json()},
               {"empty", report.isEmpty()},
               {"checked", report.checkedCount()},
               {"verdict", verdictOf(report, scenario)},
@@ -77,6 +78,7 @@ Json runJson(const RunReport& report, const Scenario& scenario) {
         json["compared"] = report.comparedCount();
     }
     json["notes"] = result.notes;
+    json["caveats"] = result.caveats;
     Json results = Json::object();
     Json counters = Json::object();
     for (const Output& output : result.outputs) {

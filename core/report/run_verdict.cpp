@@ -219,6 +219,7 @@ Expected<RunReport> runAndJudge(const scenario::RunRequest& request, const scena
 std::string verdictOf(const RunReport& report, const scenario::Scenario& scenario) {
     std::vector<std::string> sentences = {outcomeOf(report, scenario)};
     llvm::append_range(sentences, gapsOf(report, scenario));
+    llvm::append_range(sentences, report.result.caveats);
     return llvm::join(sentences, " ");
 }
 

@@ -190,7 +190,7 @@ Error setValue(Scenario& scenario, const Input& input, std::string_view value) {
                       input.components == 0
                           ? setReference(scenario, argumentAt(scenario, std::get<Input::Slot>(input.holder)), value)
                           : setConstants(valuesIn(scenario, input.holder), input, value)));
-    scenario.expectations.clear();
+    scenario.outdateExpectations();
     return Error::success();
 }
 

@@ -5,7 +5,7 @@
 // What passes between `dxlens-runner` and its parent, as two files. The parent and the child are of one build, and
 // the files last for one run.
 //
-//     dxlens-runner REPLY [REQUEST]     Without a request, the reply lists the devices.
+//     dxlens-runner REPLY [REQUEST [one-thread]]     Without a request, the reply lists the devices.
 namespace dxlens::scenario {
 
 /// The child's exit status. With Failed, the reply is the text of the error.

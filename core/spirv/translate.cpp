@@ -10,6 +10,9 @@ Expected<Translation> translateEntries(const dxil::Shader& shader, llvm::ArrayRe
                                        const Options& options) {
     if (shader.form != dxil::Form::Bitcode)
         return failure("only compiled DXIL can be translated; compile the shader with dxc and open its output");
+    DXLENS_TRY(requireKnownCode(shader, "translated"));
+    for (const dxil::ShaderPtr& library : options.libraries)
+        DXLENS_TRY(within(library->path, requireKnownCode(*library, "translated")));
     if (entries.empty())
         return failure("the library has no entry point, and Vulkan has no form for its functions alone; run it beside "
                        "a library that calls them");

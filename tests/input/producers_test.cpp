@@ -2,6 +2,9 @@
 #include "core/dxil/derived/parts.h"
 #include "core/dxil/listing.h"
 #include "core/dxil/opcodes.h"
+#include "core/input/input.h"
+#include "core/ir/parser.h"
+#include "core/ir/writer.h"
 #include "core/patch/driver.h"
 #include "core/pipeline/check.h"
 #include "core/spirv/translate.h"
@@ -48,6 +51,19 @@ TEST(Producers, ALoadPastAnElementOpensAndIsNeitherRunNorPatched) {
     EXPECT_THAT(test::errorOf(spirv::translate(*shader)), HasSubstr("cannot be translated: in function main, Load"));
     EXPECT_THAT(test::errorOf(patch::applyPatches({&shader, 1}, "view=1")),
                 HasSubstr("cannot be patched: in function"));
+}
+
+TEST(Producers, ABadLoadThatNothingUsesStopsNoWork) {
+    std::string listing = dxil::disassemble(*test::loadShader("examples/stereo_viewid.vs.dxil"));
+    listing.insert(listing.find("  ret void"),
+                   "  %idle = call float @dx.op.loadInput.f32(i32 4, i32 30, i32 0, i8 0, i32 undef)\n");
+    const ByteBuffer bitcode = ir::writeBitcode(test::valueOf(ir::parseAssembly(listing)));
+    const std::vector<dxil::ShaderPtr> shaders = test::valueOf(loadBytes("idle.bc", bitcode)).shaders;
+    EXPECT_THAT(pipeline::checkPipeline(shaders),
+                ElementsAre(testing::Field(&Finding::rule, "bad-instruction-unused")));
+    EXPECT_EQ(test::errorOf(spirv::translate(*shaders[0])), "");
+    const patch::Result result = test::valueOf(patch::applyPatches(shaders, "view=1"));
+    EXPECT_THAT(dxil::disassemble(*result.shaders[0]), testing::Not(HasSubstr("i32 4, i32 30,")));
 }
 
 TEST(Producers, MesaGivesTheDomainLocationAWiderComponent) {

@@ -71,7 +71,7 @@ std::string regionLitBy(const Picture& picture, const Subject& finding) {
 }
 
 void offerPatch(const Frame& frame, std::string_view scope, const std::string& patch) {
-    if (primaryButton(text("{}\t{}", scope, patch == "none" ? "Fix: rebuild and sign" : "Fix: " + patch)))
+    if (primaryButton(text("{}\t{}", scope, patch == "none" ? "Fix: rebuild" : "Fix: " + patch)))
         frame.request(ApplyPatch{patch});
 }
 

@@ -159,17 +159,8 @@ private:
         if (button("Run again", frame.isRebuilding ? "It is running" : ""))
             ++options.repeats;
         sameLineOrWrap();
-        if (button("Save scenario")) {
-            frame.request(ChooseFile{.title = "Save the scenario",
-                                     .purpose = ChooseFile::Purpose::Save,
-                                     .suggestedName = frame.scene.name.substr(0, frame.scene.name.find('.')) +
-                                                      std::string(scenario::kFileSuffix),
-                                     .use = [saved = editor_.latest(model.use), shaders = frame.scene.originals](
-                                                const std::string& path) -> Expected<std::string> {
-                                         DXLENS_TRY(saveWithShaders(saved, shaders, path));
-                                         return text("Saved {}", path);
-                                     }});
-        }
+        if (button("Save scenario"))
+            frame.request(SaveScenario{std::make_shared<const scenario::Scenario>(editor_.latest(model.use))});
         if (!model.problem.empty()) {
             sameLineOrWrap();
             stepper("Seconds allowed", options.timeLimitSeconds, 1, 3600);

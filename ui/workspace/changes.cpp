@@ -1,5 +1,6 @@
 #include "ui/workspace/changes.h"
 
+#include "core/diff/diff.h"
 #include "core/support/text.h"
 
 #include <algorithm>
@@ -42,11 +43,6 @@ std::map<std::string, Placement> placementsOf(const dxil::Shader& shader) {
     return placements;
 }
 
-bool hasSamePart(const dxil::Shader& before, const dxil::Shader& after, std::string_view name) {
-    return std::ranges::equal(before.container.find(name).value_or(Bytes{}),
-                              after.container.find(name).value_or(Bytes{}));
-}
-
 }  // namespace
 
 std::vector<Change> changesBetween(const dxil::Shader& before, const dxil::Shader& after) {
@@ -61,10 +57,13 @@ std::vector<Change> changesBetween(const dxil::Shader& before, const dxil::Shade
     }
     for (const auto& [name, was] : old)
         changes.push_back({was.subject, text("{} is gone", name)});
-    if (!hasSamePart(before, after, "RTS0") || !hasSamePart(before, after, "RDAT"))
-        changes.push_back({{}, "The root signature or the runtime data differs"});
-    if (!hasSamePart(before, after, "DXIL"))
-        changes.push_back({{}, "The code differs"});
+    if (!before.container.bytes.empty() && before.container.bytes == after.container.bytes)
+        return changes;
+    Expected<diff::ShaderDiff> difference = diff::compare(before, after);
+    if (!difference)
+        changes.push_back({{}, text("The rest could not be compared: {}", messageOf(difference.takeError()))});
+    else if (!difference->isEmpty())
+        changes.push_back({{}, difference->summary()});
     return changes;
 }
 

@@ -4,8 +4,8 @@
 
 namespace dxlens::ui {
 
-/// The semantics, resources and exports that are new, gone or elsewhere, and whether the code differs. Empty only if
-/// the two are the same shader, debug information aside.
+/// The semantics, resources and exports that are new, gone or elsewhere, then the summary of `diff`. Empty only if
+/// `diff` finds the two the same.
 std::vector<Change> changesBetween(const dxil::Shader& before, const dxil::Shader& after);
 
 }  // namespace dxlens::ui

@@ -1,12 +1,12 @@
 #include "ui/workspace/pipeline.h"
 
 #include "core/input/input.h"
-#include "core/patch/driver.h"
 #include "core/pipeline/check.h"
 #include "core/scenario/scenario.h"
 #include "core/signature/analysis.h"
 #include "core/support/files.h"
 #include "ui/workspace/changes.h"
+#include "ui/workspace/patching.h"
 
 #include <algorithm>
 #include <llvm/Support/FileSystem.h>
@@ -143,27 +143,6 @@ void reloadIfStale(Pipeline& pipeline, const std::string& compiler) {
     pipeline.contents = std::make_shared<const Contents>(std::move(contents));
 }
 
-Error applyPasses(Scene& scene, Recipe& recipe, const Scene* old, const patch::Options& options) {
-    bool canReuse = old && old->originals == scene.originals &&
-                    old->libraryInputs.localRootSignatureFile == recipe.libraryInputs.localRootSignatureFile &&
-                    old->libraryInputs.stateObjectFile == recipe.libraryInputs.stateObjectFile;
-    for (size_t index = 0; index < recipe.passes.size(); ++index) {
-        const std::string pass = recipe.passes[index];
-        canReuse = canReuse && index < old->patches.size() && old->patches[index].pass == pass;
-        if (canReuse) {
-            scene.patches.push_back(old->patches[index]);
-            continue;
-        }
-        Expected<patch::Result> result = patch::applyPatches(scene.shaders(), pass, options);
-        if (!result) {
-            recipe.passes.resize(index);
-            return result.takeError();
-        }
-        scene.patches.push_back({pass, std::move(result->shaders), std::move(result->logs.back())});
-    }
-    return Error::success();
-}
-
 }  // namespace
 
 void summarize(Pipeline& pipeline, const Contents& contents) {
@@ -189,8 +168,7 @@ Error refresh(Pipeline& pipeline, const std::string& compiler) {
                    .libraryInputs = recipe.libraryInputs,
                    .scenarioPath = contents.scenario ? recipe.files.front() : "",
                    .scenario = pipeline.editedScenario ? pipeline.editedScenario : contents.scenario};
-    Error refusal = applyPasses(scene, recipe, pipeline.scene.get(),
-                                {.records = {.application = scene.checkSettings->application}});
+    Error refusal = stackPatches(scene, recipe, pipeline.scene.get(), compiler);
     const pipeline::Verdict verdict = pipeline::judgePipeline(scene.shaders(), *scene.checkSettings);
     scene.findings = findingsOf(verdict);
     for (const pipeline::Unchecked& item : verdict.unchecked)

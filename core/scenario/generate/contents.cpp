@@ -208,7 +208,7 @@ ir::TypeId elementTypeOf(const ResourceNeed& need, const ir::DataLayout& layout)
 Buffer bufferFor(const ResourceNeed& need, uint32_t seed, uint32_t elements) {
     const dxil::ResourceShape& shape = need.resource.shape;
     const bool isTyped = shape.kind == ResourceKind::TypedBuffer;
-    const uint32_t scalarBytes = isTyped && dxil::bitWidth(shape.elementType) == 64 ? 8 : 4;
+    const uint32_t scalarBytes = isTyped && (need.usage.isWide || dxil::bitWidth(shape.elementType) == 64) ? 8 : 4;
     const uint32_t stride = isTyped                                        ? scalarBytes * shape.componentCount
                             : shape.kind == ResourceKind::StructuredBuffer ? shape.strideBytes
                                                                            : 16;
@@ -236,6 +236,8 @@ Format formatFor(const ResourceNeed& need) {
     using enum dxil::ComponentType;
     const dxil::ResourceShape& shape = need.resource.shape;
     const bool isScalar = shape.componentCount == 1;
+    if (need.usage.isWide)
+        return isScalar ? Format::R64U : Format::Rgba32U;
     if (need.resource.usesAtomic64 || shape.elementType == U64 || shape.elementType == I64)
         return Format::R64U;
     if (wordTypeOf(shape.elementType) == ScalarType::I32)

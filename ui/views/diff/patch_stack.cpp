@@ -41,8 +41,15 @@ std::string hashRemark(std::span<const dxil::ShaderPtr> shaders) {
     return {};
 }
 
+/// A container that came out of a C header or a cache must not pass for such a file.
+std::string savedName(const dxil::Shader& shader) {
+    const std::optional<ByteBuffer> original = llvm::expectedToOptional(readFile(shader.path));
+    const bool wasWrapped = original && kindOfContents(*original) != FileKind::Shader;
+    return fileName(shader.path) + (wasWrapped ? ".dxil" : "");
+}
+
 ChooseFile saveOne(const dxil::ShaderPtr& shader, const std::vector<patch::SideFile>& files) {
-    const std::string name = fileName(shader->path);
+    const std::string name = savedName(*shader);
     return {.title = "Save the patched shader",
             .purpose = ChooseFile::Purpose::Save,
             .suggestedName =
@@ -64,7 +71,7 @@ ChooseFile saveAll(const std::vector<dxil::ShaderPtr>& shaders, const std::vecto
                 std::vector<OutputFile> outputs;
                 std::vector<std::string> inputs;
                 for (const dxil::ShaderPtr& shader : shaders) {
-                    outputs.push_back({pathIn(folder, fileName(shader->path)), shader->container.bytes});
+                    outputs.push_back({pathIn(folder, savedName(*shader)), shader->container.bytes});
                     inputs.push_back(shader->path);
                     if (std::ranges::count(outputs, outputs.back().path, &OutputFile::path) > 1)
                         return failure("{} would be written twice; save those shaders one by one", outputs.back().path);

@@ -103,6 +103,16 @@ Card codeCard(const ir::Module& module) {
     return {"Instructions", std::to_string(total), explanation};
 }
 
+Card badInstructionsCard(const dxil::Shader& shader) {
+    constexpr size_t kMostListed = 5;
+    Explanation explanation = {counted(shader.badInstructions.size(), "bad instruction")};
+    for (const dxil::BadInstruction& bad : llvm::ArrayRef(shader.badInstructions).take_front(kMostListed))
+        explanation.reasons.push_back(text("The code has a bad call: {}.", bad.reason));
+    explanation.reasons.emplace_back("The views leave such calls out.");
+    return {"Bad calls", std::to_string(shader.badInstructions.size()), explanation,
+            shader.obscuringInstruction() ? Role::Error : Role::Warning};
+}
+
 }  // namespace
 
 Model buildModel(const dxil::Shader& shader, const dxil::EntryPoint* entry) {
@@ -112,6 +122,8 @@ Model buildModel(const dxil::Shader& shader, const dxil::EntryPoint* entry) {
                    .buffers = dxil::constantBuffers(shader)};
     if (shader.form != dxil::Form::Legacy)
         model.cards.push_back(codeCard(shader.module));
+    if (!shader.badInstructions.empty())
+        model.cards.push_back(badInstructionsCard(shader));
     if (entry && entry->threads[0] > 0) {
         const auto [x, y, z] = entry->threads;
         model.cards.push_back({"Threads",

@@ -75,6 +75,7 @@ std::string sentenceFor(const ViewIdModel& model, const dxil::EntryPoint& entry)
 Expected<ViewIdModel> buildViewIdModel(const Scene& scene, const ViewIdOptions& options) {
     const dxil::Shader& shader = scene.shader();
     const dxil::EntryPoint& entry = *scene.entry();
+    DXLENS_TRY(within(shader.path, requireKnownCode(shader, "analysed for dependencies")));
     ViewIdModel model{.analysis = AnalysisKind::Conservative};
     if (viewid::canAnalyze(shader)) {
         model.analysis = options.analysis;
