@@ -24,7 +24,7 @@ Expected<input::InputFile> loadWhole(const std::string& path, Bytes bytes) {
 
 std::vector<ByteBuffer> looseRootSignatures(Bytes file) {
     std::vector<ByteBuffer> signatures;
-    for (const input::EmbeddedContainer& item : input::findContainers(file)) {
+    for (const input::EmbeddedContainer& item : input::findContainers(file).whole) {
         const auto holds = [&](std::string_view part) { return item.container.find(part).has_value(); };
         if (const std::optional<Bytes> part = item.container.find("RTS0");
             part && std::ranges::none_of(std::array{"DXIL", "ILDB", "SHEX", "SHDR"}, holds))

@@ -5,7 +5,7 @@
 namespace dxlens::patch {
 
 Expected<RootSignatureFile> readRootSignatureFile(const std::string& path, Bytes contents) {
-    const std::vector<input::EmbeddedContainer> found = input::findContainers(contents);
+    const std::vector<input::EmbeddedContainer> found = input::findContainers(contents).whole;
     if (found.empty())
         return failure("{}: holds no root signature; compile it again", path);
     const container::Container& container = found.front().container;
