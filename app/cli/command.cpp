@@ -1,8 +1,8 @@
 #include "app/cli/command.h"
 
 #include "core/input/input.h"
-#include "core/report/json.h"
 #include "core/support/files.h"
+#include "core/support/json.h"
 #include "core/support/output_files.h"
 #include "core/support/printable.h"
 
@@ -27,7 +27,7 @@ void complain(std::string_view message) {
 void reportBadFile(const std::string& path, Error error, bool asJson) {
     const std::string message = messageOf(std::move(error));
     if (asJson)
-        print(report::toLine({{"file", path}, {"error", message}}));
+        print(toLine({{"file", path}, {"error", message}}));
     else
         complain(message);
 }

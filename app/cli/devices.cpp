@@ -14,12 +14,12 @@ public:
     }
 
     Expected<ExitStatus> run() override {
-        DXLENS_ASSIGN(const std::vector<scenario::DeviceSummary> devices, scenario::listDevicesInChild());
+        DXLENS_ASSIGN(const std::vector<run::DeviceSummary> devices, run::listDevicesInChild());
         if (devices.empty())
             return failure(
                 "no Vulkan 1.3 device was found; install a GPU driver, or build with ./dev, which brings lavapipe");
         for (size_t number = 0; number < devices.size(); ++number) {
-            print(asJson_ ? report::toLine(report::deviceJson(devices[number], number))
+            print(asJson_ ? toLine(report::deviceJson(devices[number], number))
                           : report::deviceText(devices[number], number));
         }
         return ExitStatus::Fine;

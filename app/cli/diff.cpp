@@ -85,7 +85,7 @@ private:
                               const dxil::Shader& after) const {
         if (!result)
             return result.takeError();
-        print(asJson_ ? report::toLine(report::diffJson(*result, before, after))
+        print(asJson_ ? toLine(report::diffJson(*result, before, after))
                       : report::diffText(*result, before, after, contextRows_.value_or(kUsualContextRows)));
         return result->isEmpty() ? ExitStatus::Fine : ExitStatus::Finding;
     }
@@ -94,7 +94,7 @@ private:
         const std::vector<diff::FileDiff> files = diff::compareFolders(beforePath_, afterPath_);
         if (files.empty())
             return failure("neither {} nor {} holds a compiled shader; name other folders", beforePath_, afterPath_);
-        print(asJson_ ? report::toLine(report::foldersJson(files)) : report::foldersText(files));
+        print(asJson_ ? toLine(report::foldersJson(files)) : report::foldersText(files));
         ExitStatus status = ExitStatus::Fine;
         for (const diff::FileDiff& file : files) {
             if (!file.error.empty()) {

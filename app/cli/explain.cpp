@@ -22,6 +22,7 @@ public:
         if (asCStruct_ && !(inputs_.stateObjectFile.empty() && inputs_.localRootSignatureFile.empty()))
             return failure("--state-object and --local-root-signature have no effect on --c-struct; leave them out");
         DXLENS_ASSIGN(const dxil::ShaderPtr shader, input::loadShader(path_));
+        DXLENS_TRY(refuseIdleLibraryOptions(inputs_, shader->isLibrary()));
         if (asCStruct_) {
             DXLENS_ASSIGN(const std::string header, report::constantBufferInC(*shader, name_));
             print(header);

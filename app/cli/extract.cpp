@@ -1,9 +1,9 @@
 #include "app/cli/commands.h"
+#include "core/container/embedded.h"
 #include "core/dxil/enums.h"
-#include "core/input/embedded.h"
-#include "core/report/json.h"
 #include "core/report/plain_text.h"
 #include "core/support/files.h"
+#include "core/support/json.h"
 #include "core/support/output_files.h"
 
 #include <llvm/Support/Path.h>
@@ -43,7 +43,7 @@ public:
 
     Expected<ExitStatus> run() override {
         DXLENS_ASSIGN(const ByteBuffer bytes, readFile(path_));
-        const auto [found, damage] = input::findContainers(bytes);
+        const auto [found, damage] = container::findContainers(bytes);
         if (found.empty() && !damage.empty())
             return failure("{}: {}", path_, damage);
         if (found.empty())
@@ -52,7 +52,7 @@ public:
         const std::string stem = llvm::sys::path::stem(path_).str();
         const size_t digits = std::to_string(found.size() - 1).size();
         std::vector<OutputFile> outputs;
-        for (const input::EmbeddedContainer& item : found) {
+        for (const container::EmbeddedContainer& item : found) {
             const std::string name =
                 text("{}.{:0{}}{}", stem, outputs.size(), digits, contentsOf(item.container).extension);
             outputs.push_back({pathIn(folder_, name), item.container.bytes});
@@ -68,8 +68,8 @@ public:
     }
 
 private:
-    void printReport(std::span<const input::EmbeddedContainer> found, std::span<const OutputFile> outputs) const {
-        report::Json items = report::Json::array();
+    void printReport(std::span<const container::EmbeddedContainer> found, std::span<const OutputFile> outputs) const {
+        Json items = Json::array();
         std::vector<report::Row> rows = {{"Offset", "Bytes", "Kind", "Hash", "Saved as"}};
         for (size_t index = 0; index < found.size(); ++index) {
             const container::Container& container = found[index].container;
@@ -83,7 +83,7 @@ private:
             rows.push_back({text("{:#x}", found[index].offset), std::to_string(container.bytes.size()), kind, hash,
                             outputs[index].path});
         }
-        print(asJson_ ? report::toLine({{"file", path_}, {"containers", items}})
+        print(asJson_ ? toLine({{"file", path_}, {"containers", items}})
                       : text("{} holds {}\n{}", path_, counted(found.size(), "container"), report::table(rows)));
     }
 

@@ -5,6 +5,7 @@
 #include "core/report/inspection.h"
 #include "core/support/parallel.h"
 
+#include <atomic>
 #include <llvm/ADT/StringExtras.h>
 #include <nlohmann/json.hpp>
 
@@ -43,6 +44,8 @@ public:
                 }
             }
         }
+        if (status == ExitStatus::Fine)
+            DXLENS_TRY(refuseIdleLibraryOptions(inputs_, hasSeenLibrary_));
         return status;
     }
 
@@ -54,20 +57,22 @@ private:
         std::string error;
     };
 
-    Error inspect(const std::string& path, std::string& output) const {
+    Error inspect(const std::string& path, std::string& output) {
         DXLENS_ASSIGN(const input::InputFile file, input::loadFile(path));
         if (!inputsProblem_.empty())
             return failureFromText(inputsProblem_);
         if (file.shaders.empty()) {
-            DXLENS_ASSIGN(const container::RootSignature signature,
-                          within(path, container::readRootSignature(file.rootSignature)));
-            output = asJson_ ? report::toLine(report::inspectionJson(path, signature))
-                             : report::inspectionText(path, signature);
+            DXLENS_ASSIGN(const rootsig::RootSignature signature,
+                          within(path, rootsig::readRootSignature(file.rootSignature)));
+            output =
+                asJson_ ? toLine(report::inspectionJson(path, signature)) : report::inspectionText(path, signature);
         }
         for (const dxil::ShaderPtr& shader : file.shaders) {
+            if (shader->isLibrary())
+                hasSeenLibrary_ = true;
             if (asJson_) {
-                DXLENS_ASSIGN(const report::Json json, report::inspectionJson(*shader, inputs_));
-                output += report::toLine(json);
+                DXLENS_ASSIGN(const Json json, report::inspectionJson(*shader, inputs_));
+                output += toLine(json);
             } else {
                 DXLENS_ASSIGN(const std::string readable, report::inspectionText(*shader, inputs_));
                 output += (output.empty() ? "" : "\n") + readable;
@@ -79,6 +84,7 @@ private:
     std::vector<std::string> paths_;
     bool asJson_ = false;
     report::LibraryInputs inputs_;
+    std::atomic<bool> hasSeenLibrary_ = false;
     std::string inputsProblem_;  ///< why `inputs_` cannot be read; it is reported for each file
 };
 

@@ -13,4 +13,11 @@ inline void addLibraryOptions(Options& options, report::LibraryInputs& inputs) {
                 "A JSON file with the hit groups, associations and configs that a library lacks");
 }
 
+inline Error refuseIdleLibraryOptions(const report::LibraryInputs& inputs, bool hasLibrary) {
+    if (hasLibrary || (inputs.stateObjectFile.empty() && inputs.localRootSignatureFile.empty()))
+        return Error::success();
+    return failure("{} has no effect without a library; leave it out",
+                   inputs.stateObjectFile.empty() ? "--local-root-signature" : "--state-object");
+}
+
 }  // namespace dxlens::cli

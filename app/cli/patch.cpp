@@ -22,7 +22,10 @@ std::string passesHelp() {
 
 /// A C header or a cache entry. What is written for it is a plain container, which must not pass for such a file.
 bool wrapsContainer(const input::InputFile& file, Bytes bytes) {
-    return !file.shaders.empty() && !file.shaders.front()->container.parts.empty() && !container::isContainer(bytes);
+    const container::Container& container = file.shaders.front()->container;
+    const bool isAlone =
+        container::isContainer(bytes) && llvm::all_of(bytes.subspan(container.bytes.size()), std::logical_not());
+    return !container.parts.empty() && !isAlone;
 }
 
 /// Whether what the steps make of one file is the same with or without the others.
@@ -42,8 +45,8 @@ struct PatchInput {
 Expected<PatchInput> loadPatchInput(const std::string& path) {
     DXLENS_ASSIGN(ByteBuffer bytes, readFile(path));
     DXLENS_ASSIGN(const input::InputFile file, input::loadBytes(path, bytes));
-    if (file.shaders.size() + file.problems.size() > 1)
-        return failure("{}: holds several shaders; save them with `dxlens extract` first", path);
+    if (file.shaders.size() + file.rootSignatureCount + file.problems.size() > 1)
+        return failure("{}: holds several shaders or root signatures; save them with `dxlens extract` first", path);
     if (file.shaders.empty()) {
         DXLENS_ASSIGN(patch::RootSignatureFile rootSignature, patch::readRootSignatureFile(path, bytes));
         return PatchInput{path, fileName(path), nullptr, std::move(rootSignature), std::move(bytes)};
@@ -137,7 +140,7 @@ private:
     }
 
     Error completeRecordOptions() {
-        raytracing::RecordPatchOptions& records = options_.records;
+        patch::RecordPatchOptions& records = options_.records;
         records.identifierBytes = identifierBytes_.value_or(records.identifierBytes);
         records.descriptorBytes = descriptorBytes_.value_or(records.descriptorBytes);
         records.samplerDescriptorBytes = samplerDescriptorBytes_.value_or(records.samplerDescriptorBytes);
@@ -222,11 +225,11 @@ private:
             }
             return;
         }
-        report::Json written = report::Json::array();
+        Json written = Json::array();
         for (const OutputFile& output : outputs)
             written.push_back(
                 {{"file", output.path}, {"bytes", output.contents.size()}, {"hash", nameOf(hashOf(output))}});
-        print(report::toLine({{"passes", report::editLogsJson(logs, shaders())}, {"written", written}}));
+        print(toLine({{"passes", report::editLogsJson(logs, shaders())}, {"written", written}}));
     }
 
     std::string passes_;

@@ -1,9 +1,9 @@
 #include "core/report/run.h"
 #include "app/cli/commands.h"
 #include "app/cli/library_options.h"
+#include "core/run/program.h"
 #include "core/scenario/file.h"
 #include "core/scenario/generate.h"
-#include "core/scenario/program.h"
 #include "core/support/files.h"
 
 #include <llvm/ADT/STLExtras.h>
@@ -49,7 +49,7 @@ public:
         options.add("--save", savePath_, "Save the scenario, such as a generated one, to edit it");
         options.add("--device", request_.device, "A number or part of a name from `dxlens devices`");
         options.add("--timeout", request_.timeLimitSeconds,
-                    text("Stop a run after this many seconds ({})", scenario::kDefaultTimeLimitSeconds));
+                    text("Stop a run after this many seconds ({})", run::kDefaultTimeLimitSeconds));
         options.add("--ray", ray_, "List the records that run for the DispatchRaysIndex X,Y");
         options.flag("--validate", request_.validates, "Run under Vulkan's validation layer, and fail on any message");
         addLibraryOptions(options, library_);
@@ -79,7 +79,7 @@ private:
         DXLENS_ASSIGN(const auto application,
                       raytracing::loadApplicationState(library_.stateObjectFile, library_.localRootSignatureFile));
         if (!isScenario(files_.front())) {
-            DXLENS_ASSIGN(shaders_, scenario::loadShaders({.shaders = files_}));
+            DXLENS_ASSIGN(shaders_, run::loadShaders({.shaders = files_}));
             DXLENS_ASSIGN(scenario_, within(files_.front(), scenario::generateScenario(shaders_, application, steps)));
             return Error::success();
         }
@@ -91,7 +91,7 @@ private:
             complain(text("{}: {} is no key of a scenario, and is ignored", files_.front(), key));
         if (!application.empty())
             scenario_.application = application;
-        DXLENS_ASSIGN(shaders_, within(files_.front(), scenario::loadShaders(scenario_)));
+        DXLENS_ASSIGN(shaders_, within(files_.front(), run::loadShaders(scenario_)));
         return Error::success();
     }
 
@@ -120,11 +120,11 @@ private:
         return Error::success();
     }
 
-    Expected<report::RunReport> runOnDevice() const {
+    Expected<run::RunReport> runOnDevice() const {
         if (!compares_)
-            return report::runAndJudge(request_, scenario_, shaders_);
-        DXLENS_ASSIGN(const scenario::RunResult original, runInChild(request_.unpatched(), scenario_, shaders_));
-        return report::runAndJudge(request_, scenario_, shaders_, &original);
+            return run::runAndJudge(request_, scenario_, shaders_);
+        DXLENS_ASSIGN(const run::RunResult original, runInChild(request_.unpatched(), scenario_, shaders_));
+        return run::runAndJudge(request_, scenario_, shaders_, &original);
     }
 
     Expected<ExitStatus> loadAndRun() {
@@ -137,13 +137,13 @@ private:
             DXLENS_TRY(scenario::saveScenario(scenario_, savePath_));
         if (llvm::sys::fs::equivalent(savePath_, request_.pngPath))
             return failure("{}: the picture would replace the saved scenario; give --png another name", savePath_);
-        DXLENS_ASSIGN(const report::RunReport outcome, within(files_.front(), runOnDevice()));
-        print(asJson_ ? report::toLine(report::runJson(outcome, scenario_)) : report::runText(outcome, scenario_));
+        DXLENS_ASSIGN(const run::RunReport outcome, within(files_.front(), runOnDevice()));
+        print(asJson_ ? toLine(report::runJson(outcome, scenario_)) : report::runText(outcome, scenario_));
         return outcome.passed() ? ExitStatus::Fine : ExitStatus::Finding;
     }
 
     std::vector<std::string> files_;
-    scenario::RunRequest request_;
+    run::RunRequest request_;
     bool compares_ = false;
     bool asJson_ = false;
     std::string savePath_;

@@ -62,8 +62,7 @@ public:
         if (asStructs_)
             print(raytracing::tableStructs(state, result.tables));
         else
-            print(asJson_ ? report::toLine(report::shaderTablesJson(state, result))
-                          : report::shaderTablesText(state, result));
+            print(asJson_ ? toLine(report::shaderTablesJson(state, result)) : report::shaderTablesText(state, result));
         return ExitStatus::Fine;
     }
 

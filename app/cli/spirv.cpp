@@ -33,6 +33,10 @@ public:
         inputs.push_back(path_);
         DXLENS_TRY(refuseToOverwrite(outputPath_, FileKind::SpirV, inputs));
         DXLENS_ASSIGN(const dxil::ShaderPtr shader, input::loadShader(path_));
+        if (!libraryPaths_.empty() && !shader->isLibrary())
+            return failure("--library has no effect, because {} is no library; leave it out", path_);
+        if (usesMultiview_ && !shader->has(dxil::ShaderFlag::ViewId))
+            return failure("--multiview has no effect, because {} does not read SV_ViewID; leave it out", path_);
         spirv::Options options = {.usesMultiview = usesMultiview_};
         for (const std::string& path : libraryPaths_) {
             DXLENS_ASSIGN(options.libraries.emplace_back(), input::loadShader(path));

@@ -1,9 +1,9 @@
-// The child process that does all the Vulkan work of a run. core/scenario/messages.h describes its arguments.
+// The child process that does all the Vulkan work of a run. core/run/messages.h describes its arguments.
 #include "core/gpu/abilities.h"
 #include "core/gpu/png.h"
 #include "core/gpu/run.h"
+#include "core/run/messages.h"
 #include "core/scenario/file.h"
-#include "core/scenario/messages.h"
 #include "core/support/files.h"
 
 #include <chrono>
@@ -16,7 +16,7 @@
 namespace dxlens {
 namespace {
 
-using scenario::RunnerStatus;
+using run::RunnerStatus;
 
 /// The child keeps its own time, so that it ends even if its parent has gone.
 void endProcessAfter(uint32_t seconds) {
@@ -33,11 +33,11 @@ void keepLavapipeToOneThread() {
 }
 
 /// The layers stand side by side.
-Error writeMainImage(const scenario::RunResult& result, const std::string& path) {
-    const scenario::Output* output = result.mainImage();
+Error writeMainImage(const run::RunResult& result, const std::string& path) {
+    const run::Output* output = result.mainImage();
     if (!output)
         return failure("{}: the run wrote no texture or colour target to save", path);
-    const scenario::ImageSize& size = *output->image;
+    const run::ImageSize& size = *output->image;
     const size_t rowBytes = size_t{4} * size.width;
     ByteBuffer pixels(rowBytes * size.layers * size.height);
     for (uint32_t layer = 0; layer < size.layers; ++layer) {
@@ -48,7 +48,7 @@ Error writeMainImage(const scenario::RunResult& result, const std::string& path)
     return gpu::writePng(path, size.width * size.layers, size.height, pixels);
 }
 
-Expected<scenario::Program> loadProgram(const scenario::RunRequest& request) {
+Expected<run::Program> loadProgram(const run::RunRequest& request) {
     std::vector<patch::Step> steps;
     if (!request.passes.empty()) {
         DXLENS_ASSIGN(steps, patch::parseSteps(request.passes));
@@ -57,21 +57,21 @@ Expected<scenario::Program> loadProgram(const scenario::RunRequest& request) {
     DXLENS_ASSIGN(const std::string json, readTextFile(request.scenarioPath));
     DXLENS_ASSIGN(scenario::Scenario loaded,
                   scenario::parseScenario(json, llvm::sys::path::parent_path(request.scenarioPath).str()));
-    DXLENS_ASSIGN(std::vector<dxil::ShaderPtr> shaders, scenario::loadShaders(loaded));
+    DXLENS_ASSIGN(std::vector<dxil::ShaderPtr> shaders, run::loadShaders(loaded));
     // The folders are temporary ones, which would mean nothing in a message.
     for (dxil::ShaderPtr& shader : shaders) {
         auto renamed = std::make_shared<dxil::Shader>(*shader);
         renamed->path = fileName(shader->path);
         shader = std::move(renamed);
     }
-    return scenario::prepare(std::move(loaded), std::move(shaders), steps);
+    return run::prepare(std::move(loaded), std::move(shaders), steps);
 }
 
-Expected<ByteBuffer> run(const std::string& requestPath) {
+Expected<ByteBuffer> runRequest(const std::string& requestPath) {
     DXLENS_ASSIGN(const ByteBuffer bytes, readFile(requestPath));
-    DXLENS_ASSIGN(const auto request, scenario::decode<scenario::RunRequest>(bytes));
+    DXLENS_ASSIGN(const auto request, run::decode<run::RunRequest>(bytes));
     endProcessAfter(request.timeLimitSeconds);
-    DXLENS_ASSIGN(const scenario::Program program, loadProgram(request));
+    DXLENS_ASSIGN(const run::Program program, loadProgram(request));
 
     std::mutex lock;
     std::string complaints;
@@ -83,7 +83,7 @@ Expected<ByteBuffer> run(const std::string& requestPath) {
         };
     }
     DXLENS_ASSIGN(std::unique_ptr<gpu::Device> device, gpu::Device::open(options));
-    DXLENS_ASSIGN(const scenario::RunResult result, gpu::run(*device, program, request.loggedRay));
+    DXLENS_ASSIGN(const run::RunResult result, gpu::run(*device, program, request.loggedRay));
     device.reset();
     if (!complaints.empty())
         return failure("Vulkan's validation layer objects to the run:{}", complaints);
@@ -93,8 +93,8 @@ Expected<ByteBuffer> run(const std::string& requestPath) {
 }
 
 Expected<ByteBuffer> listDevices() {
-    endProcessAfter(scenario::kDefaultTimeLimitSeconds);
-    DXLENS_ASSIGN(const std::vector<scenario::DeviceSummary> devices, gpu::listDevices());
+    endProcessAfter(run::kDefaultTimeLimitSeconds);
+    DXLENS_ASSIGN(const std::vector<run::DeviceSummary> devices, gpu::listDevices());
     return encode(devices);
 }
 
@@ -111,7 +111,7 @@ int reply(const std::string& path, Expected<ByteBuffer> answer) {
 }  // namespace dxlens
 
 int main(int argc, char** argv) {
-    if (argc == 4 && argv[3] == dxlens::scenario::kOneThreadArgument) {
+    if (argc == 4 && argv[3] == dxlens::run::kOneThreadArgument) {
         dxlens::keepLavapipeToOneThread();
         --argc;
     }
@@ -119,5 +119,5 @@ int main(int argc, char** argv) {
         std::fputs("dxlens-runner works for dxlens; use `dxlens run` or `dxlens devices`\n", stderr);
         return EXIT_FAILURE;
     }
-    return dxlens::reply(argv[1], argc == 3 ? dxlens::run(argv[2]) : dxlens::listDevices());
+    return dxlens::reply(argv[1], argc == 3 ? dxlens::runRequest(argv[2]) : dxlens::listDevices());
 }

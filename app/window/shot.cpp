@@ -4,9 +4,9 @@
 #include "core/gpu/png.h"
 #include "core/support/files.h"
 #include "core/support/printable.h"
-#include "ui/export/picture_export.h"
 #include "ui/shell/driver.h"
 #include "ui/shell/html_report.h"
+#include "ui/widgets/export/picture_export.h"
 
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/FileSystem.h>

@@ -2,8 +2,8 @@
 #include "app/window/swapchain.h"
 #include "core/support/files.h"
 #include "core/support/output_files.h"
-#include "ui/export/raster.h"
 #include "ui/shell/shell.h"
+#include "ui/widgets/export/raster.h"
 
 #define GLFW_INCLUDE_NONE
 #include <GLFW/glfw3.h>

@@ -128,7 +128,7 @@ Expected<ShaderDiff> compareRootSignatures(Bytes before, Bytes after) {
     const auto outline = [](Bytes bytes) -> Expected<std::vector<Section>> {
         if (bytes.empty())
             return std::vector<Section>();
-        DXLENS_ASSIGN(const container::RootSignature signature, container::readRootSignature(bytes));
+        DXLENS_ASSIGN(const rootsig::RootSignature signature, rootsig::readRootSignature(bytes));
         return std::vector{outlineOf(signature)};
     };
     DXLENS_ASSIGN(const std::vector<Section> beforeOutline, outline(before));

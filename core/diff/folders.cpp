@@ -1,6 +1,6 @@
 #include "core/diff/folders.h"
 
-#include "core/input/embedded.h"
+#include "core/container/embedded.h"
 #include "core/input/input.h"
 #include "core/support/files.h"
 #include "core/support/parallel.h"
@@ -24,7 +24,7 @@ Expected<input::InputFile> loadWhole(const std::string& path, Bytes bytes) {
 
 std::vector<ByteBuffer> looseRootSignatures(Bytes file) {
     std::vector<ByteBuffer> signatures;
-    for (const input::EmbeddedContainer& item : input::findContainers(file).whole) {
+    for (const container::EmbeddedContainer& item : container::findContainers(file).whole) {
         const auto holds = [&](std::string_view part) { return item.container.find(part).has_value(); };
         if (const std::optional<Bytes> part = item.container.find("RTS0");
             part && std::ranges::none_of(std::array{"DXIL", "ILDB", "SHEX", "SHDR"}, holds))
@@ -41,9 +41,7 @@ Error compareFiles(const std::string& beforePath, const std::string& afterPath, 
     DXLENS_ASSIGN(const input::InputFile before, loadWhole(beforePath, beforeBytes));
     DXLENS_ASSIGN(const input::InputFile after, loadWhole(afterPath, afterBytes));
     const std::string place = text("{} or {}", beforePath, afterPath);
-    DXLENS_ASSIGN(result.shader, within(place, compareRootSignatures(before.rootSignature, after.rootSignature)));
-    if (!before.shaders.empty() && !after.shaders.empty())
-        DXLENS_TRY(within(place, addLooseRootSignatures(beforeBytes, afterBytes, result.shader)));
+    DXLENS_TRY(within(place, addLooseRootSignatures(beforeBytes, afterBytes, result.shader)));
     if (before.shaders.size() != after.shaders.size())
         result.shader.sections.push_back({.after{Topic::Properties, "File"},
                                           .changes{{Status::Changed, "shaders", std::to_string(before.shaders.size()),

@@ -1,11 +1,11 @@
 #include "core/diff/outline.h"
 
-#include "core/container/root_signature_text.h"
 #include "core/container/runtime_data.h"
 #include "core/diff/metadata.h"
 #include "core/dxil/constant_buffers.h"
 #include "core/dxil/flag_names.h"
 #include "core/raytracing/records.h"
+#include "core/rootsig/text.h"
 #include "core/signature/wording.h"
 #include "core/urb/chain.h"
 #include "core/viewid/analysis.h"
@@ -276,8 +276,7 @@ private:
         const std::optional<Bytes> part = shader_.container.find("RTS0");
         if (!part)
             return Error::success();
-        DXLENS_ASSIGN(const container::RootSignature signature,
-                      within(shader_.path, container::readRootSignature(*part)));
+        DXLENS_ASSIGN(const rootsig::RootSignature signature, within(shader_.path, rootsig::readRootSignature(*part)));
         sections_.push_back(outlineOf(signature));
         return Error::success();
     }
@@ -340,10 +339,10 @@ Section derivedOutlineOf(const Shader& shader) {
     return section;
 }
 
-Section outlineOf(const container::RootSignature& signature) {
+Section outlineOf(const rootsig::RootSignature& signature) {
     Section section{Topic::Resources, "Root signature"};
     section.items.push_back({"version", std::string(nameOf(signature.version))});
-    section.stored.hash = ofText(asText(container::writeRootSignature(signature)));
+    section.stored.hash = ofText(asText(rootsig::writeRootSignature(signature)));
     UniqueNames names;
     const std::string lines = toHlsl(signature);
     for (const llvm::StringRef line : llvm::split(lines, '\n'))

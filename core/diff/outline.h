@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/container/root_signature.h"
 #include "core/dxil/shader.h"
+#include "core/rootsig/root_signature.h"
 
 // All that matters about a shader besides its code, as named items that can be compared and drawn in one way.
 namespace dxlens::diff {
@@ -62,7 +62,7 @@ Expected<std::vector<Section>> outlineOf(const dxil::Shader& shader, bool usesRe
 /// What the compiler derived from the code and stored. It changes with nearly every other change.
 Section derivedOutlineOf(const dxil::Shader& shader);
 
-Section outlineOf(const container::RootSignature& signature);
+Section outlineOf(const rootsig::RootSignature& signature);
 
 /// Whether the shader still has the names of its resources and the members of its constant buffers.
 bool hasReflection(const dxil::Shader& shader);

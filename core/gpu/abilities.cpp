@@ -15,7 +15,7 @@ std::string kindOf(VkPhysicalDeviceType type) {
     }
 }
 
-scenario::DeviceSummary summarize(const Features& features) {
+run::DeviceSummary summarize(const Features& features) {
     constexpr std::pair<Feature, std::string_view> kNotable[] = {
         {Feature::TessellationShader, "tessellation"},
         {Feature::GeometryShader, "geometry shaders"},
@@ -29,13 +29,13 @@ scenario::DeviceSummary summarize(const Features& features) {
         {Feature::PrimitiveFragmentShadingRate, "shading rate"}};
     const VkPhysicalDeviceProperties& properties = features.properties.properties;
     const uint32_t version = properties.apiVersion;
-    scenario::DeviceSummary summary{.name = properties.deviceName,
-                                    .kind = kindOf(properties.deviceType),
-                                    .driver = text("{} {}", std::string_view(features.limits12.driverName),
-                                                   std::string_view(features.limits12.driverInfo)),
-                                    .vulkanVersion = text("{}.{}.{}", VK_API_VERSION_MAJOR(version),
-                                                          VK_API_VERSION_MINOR(version), VK_API_VERSION_PATCH(version)),
-                                    .waveSize = features.limits11.subgroupSize};
+    run::DeviceSummary summary{.name = properties.deviceName,
+                               .kind = kindOf(properties.deviceType),
+                               .driver = text("{} {}", std::string_view(features.limits12.driverName),
+                                              std::string_view(features.limits12.driverInfo)),
+                               .vulkanVersion = text("{}.{}.{}", VK_API_VERSION_MAJOR(version),
+                                                     VK_API_VERSION_MINOR(version), VK_API_VERSION_PATCH(version)),
+                               .waveSize = features.limits11.subgroupSize};
     for (const auto& [feature, name] : kNotable)
         (supports(features, feature) ? summary.abilities : summary.gaps).emplace_back(name);
     return summary;
@@ -110,9 +110,9 @@ bool supports(const Features& device, Feature feature) {
     return false;
 }
 
-Expected<std::vector<scenario::DeviceSummary>> listDevices() {
+Expected<std::vector<run::DeviceSummary>> listDevices() {
     DXLENS_ASSIGN(const std::unique_ptr<Instance> instance, Instance::create({}, Drivers::SystemAndFallback));
-    std::vector<scenario::DeviceSummary> devices;
+    std::vector<run::DeviceSummary> devices;
     for (VkPhysicalDevice device : instance->physicalDevices())
         devices.push_back(summarize(Features(device)));
     return devices;

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/gpu/device.h"
-#include "core/scenario/runner.h"
+#include "core/run/runner.h"
 #include "core/spirv/features.h"
 
 namespace dxlens::gpu {
@@ -9,6 +9,6 @@ namespace dxlens::gpu {
 bool supports(const Features& device, spirv::Feature feature);
 
 /// The system's devices and the fallback, the best first.
-Expected<std::vector<scenario::DeviceSummary>> listDevices();
+Expected<std::vector<run::DeviceSummary>> listDevices();
 
 }  // namespace dxlens::gpu

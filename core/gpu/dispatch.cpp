@@ -2,7 +2,7 @@
 
 namespace dxlens::gpu {
 
-Expected<scenario::RunResult> dispatch(Launch& launch, const scenario::Dispatch& work) {
+Expected<run::RunResult> dispatch(Launch& launch, const scenario::Dispatch& work) {
     const Device& device = launch.device();
     DXLENS_ASSIGN(const scenario::StageCode stage, scenario::computeStage(launch.program().shaders));
     const auto [x, y, z] = stage.entry->threads;

@@ -73,7 +73,7 @@ class Drawing {
 public:
     Drawing(Launch& launch, const Draw& work) : launch_(launch), device_(launch.device()), work_(work) {}
 
-    Expected<scenario::RunResult> run() {
+    Expected<run::RunResult> run() {
         DXLENS_ASSIGN(const std::vector<StageCode> stages, scenario::graphicsStages(launch_.program().shaders));
         for (size_t index = 0; index < stages.size(); ++index) {
             DXLENS_TRY(
@@ -93,7 +93,7 @@ public:
                 for (uint32_t view = 0; view < (take == Launch::Take::Timed ? work_.views : 1); ++view)
                     drawView(commands, view, take);
             }));
-        DXLENS_ASSIGN(scenario::RunResult result, readTargets());
+        DXLENS_ASSIGN(run::RunResult result, readTargets());
         return launch_.finish(std::move(result));
     }
 
@@ -277,23 +277,23 @@ private:
         vkCmdEndRendering(commands);
     }
 
-    Error read(const Target& target, std::string name, uint32_t channels, scenario::RunResult& result) const {
+    Error read(const Target& target, std::string name, uint32_t channels, run::RunResult& result) const {
         if (!target.isUsed())
             return Error::success();
         DXLENS_ASSIGN(ByteBuffer texels, readImage(device_, target.image));
         result.outputs.push_back(
             {.name = std::move(name),
              .values = {target.type, std::move(texels)},
-             .image = scenario::ImageSize{work_.target[0], work_.target[1], target.image.shape.layers, channels},
+             .image = run::ImageSize{work_.target[0], work_.target[1], target.image.shape.layers, channels},
              .isWritten = true});
-        scenario::Output& output = result.outputs.back();
+        run::Output& output = result.outputs.back();
         for (size_t index = 0; index < output.values.size() && !output.hasChanged; ++index)
             output.hasChanged = scenario::toDouble(output.values.at(index)) != (&target == &depth_ ? kFarthest : 0);
         return Error::success();
     }
 
-    Expected<scenario::RunResult> readTargets() const {
-        scenario::RunResult result;
+    Expected<run::RunResult> readTargets() const {
+        run::RunResult result;
         for (size_t index = 0; index < colours_.size(); ++index)
             DXLENS_TRY(read(colours_[index], text("{}{}", scenario::kTargetPrefix, index), 4, result));
         DXLENS_TRY(read(depth_, std::string(scenario::kDepthTarget), 1, result));
@@ -312,7 +312,7 @@ private:
 
 }  // namespace
 
-Expected<scenario::RunResult> draw(Launch& launch, const Draw& work) {
+Expected<run::RunResult> draw(Launch& launch, const Draw& work) {
     return Drawing(launch, work).run();
 }
 

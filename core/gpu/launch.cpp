@@ -90,12 +90,11 @@ spirv::DescriptorRange Launch::addDescriptor(const scenario::View& view) {
     return addDescriptors({&view, 1});
 }
 
-Expected<spirv::ResourceSource>
-Launch::locateGlobal(const dxil::Resource& resource,
-                     std::initializer_list<const container::RootSignature*> signatures) {
+Expected<spirv::ResourceSource> Launch::locateGlobal(const dxil::Resource& resource,
+                                                     std::initializer_list<const rootsig::RootSignature*> signatures) {
     const auto bindings = scenario::bindingsOf(program_.scenario, resource);
-    for (const container::RootSignature* signature : signatures) {
-        const container::StaticSampler* sampler = scenario::staticSamplerFor(signature, resource);
+    for (const rootsig::RootSignature* signature : signatures) {
+        const rootsig::StaticSampler* sampler = scenario::staticSamplerFor(signature, resource);
         if (sampler && (bindings.empty() || signature->isLocal())) {
             DXLENS_ASSIGN(descriptors_.emplace_back(), resources_.addSampler(*sampler));
             return spirv::ResourceSource{.range = {countOf(descriptors_) - 1, 1}};
@@ -139,8 +138,7 @@ Error Launch::requireWaveSize(const dxil::WaveSize& wanted, VkPipelineShaderStag
 
 Error Launch::addStage(scenario::StageCode code, spirv::Options options) {
     const std::string place = fileName(code.shader->path) + (code.shader->isLibrary() ? ": " + code.entry->name : "");
-    DXLENS_ASSIGN(const container::RootSignature signature,
-                  within(place, scenario::embeddedRootSignature(*code.shader)));
+    DXLENS_ASSIGN(const rootsig::RootSignature signature, within(place, scenario::embeddedRootSignature(*code.shader)));
     if (!options.locate)
         options.locate = [&](const dxil::Shader&, const dxil::Resource& resource) {
             return locateGlobal(resource, {&signature});
@@ -310,13 +308,13 @@ Error Launch::timeCommands(const std::function<void(VkCommandBuffer)>& record) {
     return Error::success();
 }
 
-Expected<scenario::RunResult> Launch::finish(scenario::RunResult result) const {
+Expected<run::RunResult> Launch::finish(run::RunResult result) const {
     result.device = device_.name();
     result.milliseconds = milliseconds_;
     result.notes = program_.notes;
     result.caveats.assign(caveats_.begin(), caveats_.end());
-    DXLENS_ASSIGN(std::vector<scenario::Output> outputs, resources_.readBack());
-    for (scenario::Output& output : outputs) {
+    DXLENS_ASSIGN(std::vector<run::Output> outputs, resources_.readBack());
+    for (run::Output& output : outputs) {
         if (program_.urb && output.name == program_.urb->resource)
             result.urbEntries = program_.urb->hullEntries(output.values.bytes);
         if (!program_.addedResources.contains(output.name))

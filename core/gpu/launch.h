@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/gpu/resources.h"
-#include "core/scenario/program.h"
+#include "core/run/program.h"
 #include "core/scenario/stages.h"
 #include "core/spirv/translate.h"
 
@@ -13,11 +13,11 @@ namespace dxlens::gpu {
 /// the pipeline, `execute`, `finish`.
 class Launch {
 public:
-    Launch(const Device& device, const scenario::Program& program)
+    Launch(const Device& device, const run::Program& program)
         : device_(device), program_(program), resources_(device, program.scenario) {}
 
     const Device& device() const { return device_; }
-    const scenario::Program& program() const { return program_; }
+    const run::Program& program() const { return program_; }
 
     Error begin();
 
@@ -25,7 +25,7 @@ public:
     spirv::DescriptorRange addDescriptor(const scenario::View& view);
     /// From the scenario's `bind`, or else from a static sampler of one of the signatures, which may be null.
     Expected<spirv::ResourceSource> locateGlobal(const dxil::Resource& resource,
-                                                 std::initializer_list<const container::RootSignature*> signatures);
+                                                 std::initializer_list<const rootsig::RootSignature*> signatures);
 
     /// Translates a shader, if the device has all that it needs. Without a locator in `options`, its resources are
     /// global.
@@ -48,7 +48,7 @@ public:
     /// Binds the pipeline and the resources, and calls `record` for each take.
     Error execute(VkPipelineBindPoint point, VkPipeline pipeline, const Record& record);
     /// Adds the device, the time and the resources' contents to `result`.
-    Expected<scenario::RunResult> finish(scenario::RunResult result = {}) const;
+    Expected<run::RunResult> finish(run::RunResult result = {}) const;
 
 private:
     spirv::DescriptorRange addDescriptors(std::span<const scenario::View> views);
@@ -59,7 +59,7 @@ private:
     Error timeCommands(const std::function<void(VkCommandBuffer)>& record);
 
     const Device& device_;
-    const scenario::Program& program_;
+    const run::Program& program_;
     Resources resources_;
     std::vector<spirv::Descriptor> descriptors_;
     spirv::DescriptorRange resourceHeap_;
@@ -81,9 +81,8 @@ private:
     std::set<std::string> caveats_;
 };
 
-Expected<scenario::RunResult> dispatch(Launch& launch, const scenario::Dispatch& work);
-Expected<scenario::RunResult> draw(Launch& launch, const scenario::Draw& work);
-Expected<scenario::RunResult> trace(Launch& launch, const scenario::Trace& work,
-                                    std::optional<scenario::Extent> loggedRay);
+Expected<run::RunResult> dispatch(Launch& launch, const scenario::Dispatch& work);
+Expected<run::RunResult> draw(Launch& launch, const scenario::Draw& work);
+Expected<run::RunResult> trace(Launch& launch, const scenario::Trace& work, std::optional<scenario::Extent> loggedRay);
 
 }  // namespace dxlens::gpu

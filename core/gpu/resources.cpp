@@ -1,6 +1,6 @@
 #include "core/gpu/resources.h"
 
-#include "core/raytracing/patch_records.h"
+#include "core/patch/passes/records/patch_records.h"
 #include "core/scenario/builtin/patterns.h"
 
 #include <algorithm>
@@ -8,8 +8,8 @@
 namespace dxlens::gpu {
 namespace {
 
+using run::Output;
 using scenario::Dimension;
-using scenario::Output;
 using scenario::ScalarType;
 
 // The bits of D3D12_FILTER.
@@ -72,7 +72,7 @@ ImageShape shapeOf(const Device& device, const scenario::Texture& texture) {
     return shape;
 }
 
-VkBorderColor borderOf(const container::StaticSampler& sampler) {
+VkBorderColor borderOf(const rootsig::StaticSampler& sampler) {
     constexpr VkBorderColor kBorders[] = {VK_BORDER_COLOR_FLOAT_TRANSPARENT_BLACK, VK_BORDER_COLOR_FLOAT_OPAQUE_BLACK,
                                           VK_BORDER_COLOR_FLOAT_OPAQUE_WHITE, VK_BORDER_COLOR_INT_OPAQUE_BLACK,
                                           VK_BORDER_COLOR_INT_OPAQUE_WHITE};
@@ -149,7 +149,7 @@ Expected<spirv::Descriptor> Resources::add(const scenario::Scene& scene, const s
     return spirv::Descriptor{.address = scenes_.back().top.address};
 }
 
-Expected<spirv::Descriptor> Resources::addSampler(const container::StaticSampler& sampler) {
+Expected<spirv::Descriptor> Resources::addSampler(const rootsig::StaticSampler& sampler) {
     // D3D12 numbers address modes and comparisons as Vulkan does, but from 1.
     const auto addressOf = [](uint32_t mode) {
         return static_cast<VkSamplerAddressMode>(std::clamp(mode, 1U, 5U) - 1);
@@ -207,10 +207,10 @@ Expected<Output> Resources::read(const scenario::Buffer& buffer, const std::stri
 }
 
 Expected<Output> Resources::read(const scenario::Texture& texture, const std::string& name) const {
-    Output output{
-        .name = name,
-        .values = {scalarOf(texture.format)},
-        .image = scenario::ImageSize{texture.size[0], texture.size[1], texture.size[2], channelsOf(texture.format)}};
+    Output output{.name = name,
+                  .values = {scalarOf(texture.format)},
+                  .image =
+                      run::ImageSize{texture.size[0], texture.size[1], texture.size[2], channelsOf(texture.format)}};
     DXLENS_ASSIGN(output.values.bytes, readImage(device_, images_[descriptors_.at(name).slot]));
     const ByteBuffer& before = firstTexels_.at(name).bytes;
     output.isWritten = output.hasChanged = before.empty() ? !output.values.isZero() : output.values.bytes != before;
@@ -229,7 +229,7 @@ Expected<std::vector<Output>> Resources::readBack() const {
     }
     for (const auto& [place, view] : scenario_.bindings) {
         // The heap views of the record patch span the heap, whatever its entries are for.
-        if (place.resourceClass != dxil::ResourceClass::Uav || place.space > raytracing::kTableSpace)
+        if (place.resourceClass != dxil::ResourceClass::Uav || place.space > patch::kTableSpace)
             continue;
         const auto output = std::ranges::lower_bound(outputs, view.resource, {}, &Output::name);
         if (output != outputs.end() && output->name == view.resource)

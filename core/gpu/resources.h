@@ -1,8 +1,8 @@
 #pragma once
 
-#include "core/container/root_signature.h"
 #include "core/gpu/scenes.h"
-#include "core/scenario/result.h"
+#include "core/rootsig/root_signature.h"
+#include "core/run/result.h"
 #include "core/spirv/abi.h"
 
 namespace dxlens::gpu {
@@ -18,14 +18,14 @@ public:
 
     /// A hole gives the null descriptor.
     spirv::Descriptor describe(const scenario::View& view) const;
-    Expected<spirv::Descriptor> addSampler(const container::StaticSampler& sampler);
+    Expected<spirv::Descriptor> addSampler(const rootsig::StaticSampler& sampler);
 
     /// By slot. Slot 0 is for the null descriptor, and has no image.
     const std::vector<Image>& images() const { return images_; }
     const std::vector<Owned<VkSampler>>& samplers() const { return samplers_; }
 
     /// Every buffer and texture as it is now.
-    Expected<std::vector<scenario::Output>> readBack() const;
+    Expected<std::vector<run::Output>> readBack() const;
 
 private:
     struct CountedBuffer {
@@ -37,8 +37,8 @@ private:
     Expected<spirv::Descriptor> add(const scenario::Texture& texture, const std::string& name);
     Expected<spirv::Descriptor> add(const scenario::Sampler& sampler, const std::string& name);
     Expected<spirv::Descriptor> add(const scenario::Scene& scene, const std::string& name);
-    Expected<scenario::Output> read(const scenario::Buffer& buffer, const std::string& name) const;
-    Expected<scenario::Output> read(const scenario::Texture& texture, const std::string& name) const;
+    Expected<run::Output> read(const scenario::Buffer& buffer, const std::string& name) const;
+    Expected<run::Output> read(const scenario::Texture& texture, const std::string& name) const;
 
     const Device& device_;
     const scenario::Scenario& scenario_;

@@ -4,8 +4,8 @@
 
 namespace dxlens::gpu {
 
-Expected<scenario::RunResult> run(const Device& device, const scenario::Program& program,
-                                  std::optional<scenario::Extent> loggedRay) {
+Expected<run::RunResult> run(const Device& device, const run::Program& program,
+                             std::optional<scenario::Extent> loggedRay) {
     Launch launch(device, program);
     DXLENS_TRY(launch.begin());
     if (const auto* work = std::get_if<scenario::Draw>(&program.scenario.work))

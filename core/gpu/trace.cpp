@@ -16,7 +16,7 @@ using scenario::RecordId;
 constexpr uint32_t kIndexBits = 28;
 
 /// Arguments follow the header in the order and with the sizes that they have in D3D12.
-raytracing::RecordLayout layOutVulkanRecord(std::span<const container::RootParameter> parameters) {
+raytracing::RecordLayout layOutVulkanRecord(std::span<const rootsig::RootParameter> parameters) {
     static_assert(sizeof(spirv::DescriptorRange) == sizeof(uint64_t));
     return raytracing::layOutRecord(parameters, sizeof(spirv::RecordHeader));
 }
@@ -39,7 +39,7 @@ public:
         : launch_(launch), device_(launch.device()), limits_(device_.features().rayLimits), work_(work), state_(state),
           loggedRay_(loggedRay) {}
 
-    Expected<scenario::RunResult> run() {
+    Expected<run::RunResult> run() {
         DXLENS_ASSIGN(const uint32_t depth, recursionDepth());
         for (const RecordId id : work_.recordIds()) {
             if (const Export* item = state_.findExport(work_.record(id).name))
@@ -62,7 +62,7 @@ public:
                                                       take == Launch::Take::Timed ? work_.size[0] : 0, work_.size[1],
                                                       work_.size[2]);
             }));
-        scenario::RunResult result{.stackSizes = stackSizes()};
+        run::RunResult result{.stackSizes = stackSizes()};
         DXLENS_ASSIGN(result.visits, readVisits(log));
         return launch_.finish(std::move(result));
     }
@@ -88,14 +88,14 @@ private:
     }
 
     Expected<spirv::ResourceSource> locate(const Export& shader, const dxil::Resource& resource) {
-        using Kind = container::RootBinding::Kind;
-        const container::RootSignature* local = state_.localRootSignature(shader);
+        using Kind = rootsig::RootBinding::Kind;
+        const rootsig::RootSignature* local = state_.localRootSignature(shader);
         const auto match = local && launch_.program().recordsHoldArguments
-                               ? container::findBinding(*local, container::registersOf(resource), shader.entry->stage)
+                               ? rootsig::findBinding(*local, rootsig::registersOf(resource), shader.entry->stage)
                                : std::nullopt;
         if (!match || match->binding.kind == Kind::StaticSampler)
             return launch_.locateGlobal(resource, {local, state_.globalRootSignature(shader)});
-        const container::RootBinding& binding = match->binding;
+        const rootsig::RootBinding& binding = match->binding;
         const raytracing::RecordField field = layOutVulkanRecord(local->parameters).fields[binding.parameter];
         spirv::ResourceSource source{.kind = spirv::ResourceSource::Kind::RecordTable,
                                      .recordOffset = static_cast<uint32_t>(field.offset)};
@@ -142,7 +142,7 @@ private:
         return Error::success();
     }
 
-    ByteBuffer encode(const container::RootParameter& parameter, const scenario::Argument& argument) {
+    ByteBuffer encode(const rootsig::RootParameter& parameter, const scenario::Argument& argument) {
         if (const auto* constants = std::get_if<scenario::Values>(&argument))
             return constants->bytes;
         spirv::DescriptorRange range = launch_.heap(parameter.isSamplerTable());
@@ -238,7 +238,7 @@ private:
         return VkStridedDeviceAddressRegionKHR{start, selectsFirstOnly ? 0 : stride, bytes.size()};
     }
 
-    std::vector<scenario::StackSize> stackSizes() const {
+    std::vector<run::StackSize> stackSizes() const {
         std::map<const Export*, uint64_t> bytes;
         for (const auto& [item, group] : groupOf_) {
             for (const Export* shader : scenario::shadersOf(state_, *item)) {
@@ -247,17 +247,17 @@ private:
                                        device_.handle(), pipeline_.get(), group, slotOf(shader->entry->stage).second));
             }
         }
-        std::vector<scenario::StackSize> sizes;
+        std::vector<run::StackSize> sizes;
         for (const auto& [shader, size] : bytes)
             sizes.push_back({shader->name, size});
         return sizes;
     }
 
-    Expected<std::vector<scenario::RecordVisit>> readVisits(const Buffer& buffer) const {
+    Expected<std::vector<run::RecordVisit>> readVisits(const Buffer& buffer) const {
         DXLENS_ASSIGN(const ByteBuffer bytes, readBuffer(device_, buffer));
         spirv::RecordLog log;
         std::memcpy(static_cast<void*>(&log), bytes.data(), sizeof log);
-        std::vector<scenario::RecordVisit> visits;
+        std::vector<run::RecordVisit> visits;
         for (const spirv::RecordLog::Entry entry :
              std::span(log.entries).first(std::min(log.count, spirv::RecordLog::kCapacity))) {
             const RecordId id{static_cast<TableKind>(entry.tag >> kIndexBits), entry.tag & ((1U << kIndexBits) - 1)};
@@ -285,9 +285,8 @@ private:
 
 }  // namespace
 
-Expected<scenario::RunResult> trace(Launch& launch, const scenario::Trace& work,
-                                    std::optional<scenario::Extent> loggedRay) {
-    const scenario::Program& program = launch.program();
+Expected<run::RunResult> trace(Launch& launch, const scenario::Trace& work, std::optional<scenario::Extent> loggedRay) {
+    const run::Program& program = launch.program();
     DXLENS_ASSIGN(const auto state, raytracing::buildStateObject(program.shaders, program.scenario.application));
     return Tracing(launch, work, state, loggedRay).run();
 }

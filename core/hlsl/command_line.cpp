@@ -13,7 +13,7 @@ using llvm::StringRef;
 
 /// The options that only change the code or the messages. dxc spells some with underscores too.
 constexpr StringRef kHarmlessSwitches =
-    "Od O0 O1 O2 O3 Gis Ges Gec Gfa Gfp Zpr Zpc Zss Zsb Vd WX no-warnings pack-optimized pack-prefix-stable "
+    "Od O0 O1 O2 O3 Gis Ges Gec Gfa Gfp Zpr Zpc Zss Zsb Vd no-warnings pack-optimized pack-prefix-stable "
     "all-resources-bound res-may-alias enable-16bit-types enable-payload-qualifiers disable-payload-qualifiers "
     "enable-lifetime-markers disable-lifetime-markers force-zero-store-lifetimes export-shaders-only "
     "flegacy-macro-expansion flegacy-resource-reservation no-legacy-cbuf-layout not-use-legacy-cbuf-load "
@@ -29,6 +29,11 @@ constexpr StringRef kJoinable = "D I T E denorm force-rootsig-ver";
 
 bool isAmong(StringRef names, StringRef name) {
     return llvm::is_contained(llvm::split(names, ' '), name);
+}
+
+/// "WX", "Wno-conversion" or "Werror=unused-value".
+bool controlsWarnings(StringRef name) {
+    return name.starts_with('W') && llvm::all_of(name, [](char c) { return llvm::isAlnum(c) || c == '-' || c == '='; });
 }
 
 struct Option {
@@ -83,7 +88,7 @@ std::string asOneWord(StringRef word) {
 std::string harmlessAmong(const std::vector<Option>& options) {
     std::vector<std::string> flags;
     for (const auto& [name, spelling, value] : options) {
-        if (isAmong(kHarmlessSwitches, name))
+        if (isAmong(kHarmlessSwitches, name) || controlsWarnings(name))
             flags.push_back('-' + spelling);
         else if (!isAmong(kHarmlessWithValue, name) || value.empty())
             continue;

@@ -1,6 +1,6 @@
 // Which files of a folder are shaders, or were meant to be.
+#include "core/container/embedded.h"
 #include "core/container/pdb.h"
-#include "core/input/embedded.h"
 #include "core/input/input.h"
 #include "core/ir/reader.h"
 
@@ -15,12 +15,17 @@ namespace {
 
 namespace fs = llvm::sys::fs;
 
-bool startsLikeShader(const std::string& path) {
+/// The first 4 KiB, with zeros past the end.
+ByteBuffer startOf(const std::string& path) {
     constexpr uint64_t kSniffedBytes = 4096;
     const auto buffer = llvm::MemoryBuffer::getFileSlice(path, kSniffedBytes, 0, /*IsVolatile=*/true);
     const Bytes start = buffer ? asBytes((*buffer)->getBuffer()) : Bytes();
+    return {start.begin(), start.end()};
+}
+
+bool startsLikeShader(Bytes start) {
     return container::isContainer(start) || container::isProgram(start) || ir::isBitcode(start) ||
-           (!container::isPdb(start) && findContainerHeader(start));
+           (!container::isPdb(start) && container::findContainerHeader(start));
 }
 
 std::string extensionOf(const std::string& path) {
@@ -31,9 +36,17 @@ bool hasShaderExtension(const std::string& path) {
     return llvm::is_contained({".dxil", ".dxbc", ".cso", ".rts"}, extensionOf(path));
 }
 
-bool isTooShortToTell(const std::string& path) {
-    uint64_t bytes = 0;
-    return fs::file_size(path, bytes) || bytes < container::kSizeOffset;
+/// ".ps" or ".pso": engines name compiled shaders so, and sources too.
+bool hasStageExtension(const std::string& path) {
+    const std::string extension = extensionOf(path);
+    llvm::StringRef stage = extension;
+    stage.consume_back("o");
+    return llvm::is_contained({".vs", ".hs", ".ds", ".gs", ".ps", ".cs", ".as", ".ms"}, stage);
+}
+
+/// Empty, all zeros, or cut before it shows what it is.
+bool isBlank(Bytes start) {
+    return std::string_view("DXB").starts_with(llvm::StringRef(asText(start)).rtrim('\0'));
 }
 
 bool canBeListed(const std::string& folder) {
@@ -45,7 +58,7 @@ bool canBeListed(const std::string& folder) {
 /// What a failed compile or copy leaves behind is kept too, so that opening it reports it.
 std::vector<std::string> shadersBelow(const std::string& folder) {
     std::vector<std::string> found;
-    std::vector<std::string> others;
+    std::vector<std::string> blanks;
     llvm::StringSet<> extensions;
     std::error_code code;
     for (fs::recursive_directory_iterator entry(folder, code, /*follow_symlinks=*/false), end; entry != end;
@@ -57,15 +70,17 @@ std::vector<std::string> shadersBelow(const std::string& folder) {
             if (!canBeListed(path))
                 found.push_back(path);
         } else if (fs::is_regular_file(status) || leadsNowhere) {
-            const bool isShader = hasShaderExtension(path) || startsLikeShader(path);
-            (isShader ? found : others).push_back(path);
-            if (isShader)
+            const ByteBuffer start = startOf(path);
+            if (hasShaderExtension(path) || startsLikeShader(start)) {
+                found.push_back(path);
                 extensions.insert(extensionOf(path));
+            } else if (isBlank(start)) {
+                blanks.push_back(path);
+            }
         }
     }
-    extensions.erase("");
-    for (const std::string& path : others)
-        if (extensions.contains(extensionOf(path)) && isTooShortToTell(path))
+    for (const std::string& path : blanks)
+        if (extensions.contains(extensionOf(path)) || hasStageExtension(path))
             found.push_back(path);
     std::ranges::sort(found);
     return found;

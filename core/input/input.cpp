@@ -1,8 +1,8 @@
 #include "core/input/input.h"
 
+#include "core/container/embedded.h"
 #include "core/container/pdb.h"
 #include "core/dxil/load.h"
-#include "core/input/embedded.h"
 #include "core/input/legacy.h"
 #include "core/input/text_forms.h"
 #include "core/ir/reader.h"
@@ -27,15 +27,18 @@ Expected<InputFile> loadContainer(const std::string& path, container::Container 
     if (container.find("DXIL") || container.find("ILDB"))
         return fileWith(path, dxil::shaderFromContainer(path, std::move(container)));
     if (const std::optional<Bytes> rootSignature = container.find("RTS0"))
-        return InputFile{.path = path, .rootSignature{rootSignature->begin(), rootSignature->end()}};
+        return InputFile{.path = path,
+                         .rootSignature{rootSignature->begin(), rootSignature->end()},
+                         .rootSignatureHash = container.hash,
+                         .rootSignatureCount = 1};
     if (container.find("PDBI") || container.find("SRCI"))
         return failure("is a slim PDB, with sources and no code; open the shader, or compile with -Zi instead of -Zs");
     return failure("holds no code, only {} such as reflection; open the file that `dxc -Fo` wrote",
                    counted(container.parts.size(), "other part"));
 }
 
-Expected<InputFile> loadEmbedded(const std::string& path, FoundContainers found) {
-    std::vector<EmbeddedContainer>& containers = found.whole;
+Expected<InputFile> loadEmbedded(const std::string& path, container::FoundContainers found) {
+    std::vector<container::EmbeddedContainer>& containers = found.whole;
     if (containers.empty())
         return failureFromText(found.damage);
     if (containers.size() == 1 && found.damage.empty())
@@ -44,10 +47,15 @@ Expected<InputFile> loadEmbedded(const std::string& path, FoundContainers found)
     for (size_t index = 0; index < containers.size(); ++index) {
         const std::string name = text("{}#{}", path, index);
         Expected<InputFile> item = within(name, loadContainer(name, std::move(containers[index].container)));
-        if (item)
-            llvm::append_range(file.shaders, item->shaders);
-        else
+        if (!item) {
             file.problems.push_back(messageOf(item.takeError()));
+            continue;
+        }
+        llvm::append_range(file.shaders, item->shaders);
+        if (item->rootSignatureCount > 0 && file.rootSignatureCount++ == 0) {
+            file.rootSignature = std::move(item->rootSignature);
+            file.rootSignatureHash = item->rootSignatureHash;
+        }
     }
     if (!found.damage.empty())
         file.problems.push_back(text("{}: {}", path, found.damage));
@@ -93,7 +101,8 @@ Error refuse(Bytes bytes, std::string_view source) {
 Expected<InputFile> recognize(const std::string& path, Bytes bytes) {
     if (container::isContainer(bytes)) {
         DXLENS_ASSIGN(container::Container first, container::readContainer(bytes));
-        if (!findContainerHeader(bytes, first.bytes.size()))
+        if (const container::FoundContainers rest = container::findContainers(bytes.subspan(first.bytes.size()));
+            rest.whole.empty() && rest.damage.empty())
             return loadContainer(path, std::move(first));
     } else if (container::isPdb(bytes)) {
         DXLENS_ASSIGN(container::Pdb pdb, container::readPdb(bytes));
@@ -101,7 +110,8 @@ Expected<InputFile> recognize(const std::string& path, Bytes bytes) {
     } else if (container::isProgram(bytes) || ir::isBitcode(bytes)) {
         return fileWith(path, shaderFromBitcode(path, bytes));
     }
-    if (FoundContainers found = findContainers(bytes); !found.whole.empty() || !found.damage.empty())
+    if (container::FoundContainers found = container::findContainers(bytes);
+        !found.whole.empty() || !found.damage.empty())
         return loadEmbedded(path, std::move(found));
     DXLENS_ASSIGN(const std::string source, decodeText(bytes));
     if (isListingInHeader(source))

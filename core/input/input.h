@@ -10,7 +10,10 @@ namespace dxlens::input {
 struct InputFile {
     std::string path;
     std::vector<dxil::ShaderPtr> shaders;  ///< one, unless the file embeds several or holds only a root signature
-    ByteBuffer rootSignature;              ///< serialized, if the file is a root signature and no shader
+    /// The first of those that are in containers of their own, alone or beside the shaders; serialized.
+    ByteBuffer rootSignature;
+    container::HashStatus rootSignatureHash = container::HashStatus::None;
+    size_t rootSignatureCount = 0;
     /// Why some of its embedded containers cannot be read. Those of a file with several are named "path#0" and so on.
     std::vector<std::string> problems;
 };

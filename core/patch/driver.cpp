@@ -3,13 +3,13 @@
 #include "core/hlsl/validator.h"
 #include "core/patch/finish.h"
 #include "core/patch/hashing.h"
+#include "core/patch/passes/pin_view.h"
+#include "core/patch/passes/records/global_signature.h"
+#include "core/patch/passes/relink.h"
+#include "core/patch/passes/repack/repack.h"
+#include "core/patch/passes/urb/patch_urb.h"
 #include "core/patch/source_lines.h"
-#include "core/raytracing/patch/global_signature.h"
-#include "core/signature/relink.h"
-#include "core/signature/repack.h"
 #include "core/support/files.h"
-#include "core/urb/patch_urb.h"
-#include "core/viewid/pin_view.h"
 
 #include <algorithm>
 #include <llvm/ADT/STLExtras.h>
@@ -39,15 +39,15 @@ Expected<EditLog> changeNothing(const Job& job) {
 
 /// As in `check`, a root signature file is the default of its kind.
 Expected<EditLog> lowerRecords(const Job& job) {
-    raytracing::RecordPatchOptions options = job.options.records;
+    RecordPatchOptions options = job.options.records;
     for (const RootSignatureFile& file : job.rootSignatures)
         if (file.signature.isLocal())
             options.application.subobjects.push_back(
                 raytracing::rootSignatureSubobject(fileName(file.path), file.signature, /*isLocal=*/true));
-    DXLENS_ASSIGN(raytracing::RecordPatch result, raytracing::patchRecords(job.shaders, options));
+    DXLENS_ASSIGN(RecordPatch result, patchRecords(job.shaders, options));
     for (RootSignatureFile& file : job.rootSignatures)
         if (!file.signature.isLocal())
-            raytracing::extendGlobalRootSignature(file.signature, fileName(file.path), job.shaders, result.log);
+            extendGlobalRootSignature(file.signature, fileName(file.path), job.shaders, result.log);
     return std::move(result.log);
 }
 
@@ -55,13 +55,13 @@ constexpr Pass kPasses[] = {
     {{"none", "", "rebuild the container, with a real hash if the code is validated"}, changeNothing},
     {{"records", "", "read local root arguments from shader tables that are bound as buffers"}, lowerRecords},
     {{"view", "N", "replace SV_ViewID by a constant, and remove the code that other views need"},
-     [](const Job& job) { return viewid::pinView(job.shaders, job.argument); }},
+     [](const Job& job) { return pinView(job.shaders, job.argument); }},
     {{"repack", "", "drop unread outputs, and fit each link into the fewest rows"},
-     [](const Job& job) { return signature::repack(job.shaders, job.options.keepsAllOutputs, job.rootSignatures); }},
+     [](const Job& job) { return repack(job.shaders, job.options.keepsAllOutputs, job.rootSignatures); }},
     {{"relink", "", "move each stage's inputs to the registers that the stage before writes"},
-     [](const Job& job) { return signature::relink(job.shaders); }},
+     [](const Job& job) { return relink(job.shaders); }},
     {{"urb", "", "make a VS, HS and DS exchange their data through a buffer with Intel's URB layout"},
-     [](const Job& job) { return urb::patchUrb(job.shaders, job.rootSignatures); }},
+     [](const Job& job) { return patchUrb(job.shaders, job.rootSignatures); }},
 };
 
 Expected<const Pass*> findPass(std::string_view name) {
@@ -153,9 +153,11 @@ private:
         return Error::success();
     }
 
+    bool isRebuildAsked() const { return std::ranges::count(result_.logs, "none", &EditLog::pass) > 0; }
+
     /// New bitcode has a new shader hash, so only `none` encodes again, and only where no PDB depends on that hash.
     Error closeUnedited(size_t index) {
-        const bool isAsked = std::ranges::count(result_.logs, "none", &EditLog::pass) > 0;
+        const bool isAsked = isRebuildAsked();
         if (!isAsked && shaders_[index].container.hash == container::HashStatus::Valid)
             return Error::success();
         return rebuild(shaders_[index], /*keepsCode=*/!isAsked || lines_[index].exist());
@@ -163,9 +165,10 @@ private:
 
     void addExtendedRootSignatures(EditLog& log) const {
         for (const auto [before, after] : llvm::zip(options_.rootSignatures, rootSignatures_)) {
-            if (before.signature == after.signature)
+            if (before.signature == after.signature &&
+                (after.hash == container::HashStatus::Valid || !isRebuildAsked()))
                 continue;
-            const container::OwnedPart part = {"RTS0", container::writeRootSignature(after.signature)};
+            const container::OwnedPart part = {"RTS0", rootsig::writeRootSignature(after.signature)};
             const container::HashStatus hash = container::inheritedHash(after.hash);
             log.files.push_back(
                 {fileName(after.path), after.path, container::assembleContainer({&part, 1}, hash).bytes});
@@ -211,6 +214,11 @@ Expected<std::vector<Step>> parseSteps(std::string_view list) {
         steps.push_back(std::move(step));
     }
     return steps;
+}
+
+std::optional<uint32_t> pinnedView(std::span<const Step> steps) {
+    const auto pin = std::ranges::find(steps, "view", &Step::pass);
+    return pin == steps.end() ? std::nullopt : std::optional(pin->argument);
 }
 
 Expected<Result> applyPatches(std::span<const dxil::ShaderPtr> shaders, std::span<const Step> steps,

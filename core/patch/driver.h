@@ -2,8 +2,8 @@
 
 #include "core/dxil/shader.h"
 #include "core/patch/edit_log.h"
+#include "core/patch/passes/records/patch_records.h"
 #include "core/patch/root_signature_file.h"
-#include "core/raytracing/patch_records.h"
 
 #include <span>
 
@@ -34,9 +34,12 @@ struct Step {
 /// "repack,view=1".
 Expected<std::vector<Step>> parseSteps(std::string_view list);
 
+/// The N of the first `view=N`, after which there is no SV_ViewID left to pin.
+std::optional<uint32_t> pinnedView(std::span<const Step> steps);
+
 struct Options {
     bool keepsAllOutputs = false;  ///< for `repack`, where stream output reads what no stage does
-    raytracing::RecordPatchOptions records;
+    RecordPatchOptions records;
     std::vector<RootSignatureFile> rootSignatures;  ///< those that change come back among the last log's files
     /// The path of the dxv that judges the result. None looks for it beside dxc and on PATH; empty starts no program,
     /// for shaders that are not saved.

@@ -1,6 +1,5 @@
 #include "core/patch/finish.h"
 
-#include "core/container/root_signature_rules.h"
 #include "core/container/small_parts.h"
 #include "core/dxil/derived/parts.h"
 #include "core/dxil/derived/requirements.h"
@@ -10,6 +9,7 @@
 #include "core/ir/verifier.h"
 #include "core/ir/writer.h"
 #include "core/patch/reflection.h"
+#include "core/rootsig/rules.h"
 #include "core/signature/masks.h"
 #include "core/viewid/analysis.h"
 #include "core/viewid/serialized.h"
@@ -124,13 +124,13 @@ void refreshViewIdState(dxil::Shader& shader) {
 /// refuses such a pair.
 const dxil::Resource* findUnboundResource(const dxil::Shader& shader) {
     const std::optional<Bytes> part = shader.container.find("RTS0");
-    const auto signature = part ? llvm::expectedToStdOptional(container::readRootSignature(*part)) : std::nullopt;
+    const auto signature = part ? llvm::expectedToStdOptional(rootsig::readRootSignature(*part)) : std::nullopt;
     if (!signature)
         return nullptr;
     for (const dxil::Resource& resource : shader.resources) {
         if (resource.record)  // only what a pass added has none yet
             continue;
-        const auto match = container::findBinding(*signature, container::registersOf(resource), shader.stage);
+        const auto match = rootsig::findBinding(*signature, rootsig::registersOf(resource), shader.stage);
         if (!match || !match->isWhole())
             return &resource;
     }

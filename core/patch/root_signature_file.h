@@ -1,14 +1,14 @@
 #pragma once
 
 #include "core/container/container.h"
-#include "core/container/root_signature.h"
+#include "core/rootsig/root_signature.h"
 
 namespace dxlens::patch {
 
 /// A root signature that comes beside the shaders. Passes read and extend it like one that they embed.
 struct RootSignatureFile {
     std::string path;
-    container::RootSignature signature;
+    rootsig::RootSignature signature;
     container::HashStatus hash = container::HashStatus::None;
 };
 

@@ -42,7 +42,7 @@ SourceLines::SourceLines(dxil::ShaderPtr original) : original_(std::move(origina
     hasOwnLocations_ =
         llvm::any_of(allInstructions(module), [&](ir::ValueId id) { return static_cast<bool>(module[id].location); });
     if (!original_->container.find("ILDB"))
-        pdb_ = input::findPdb(*original_);
+        pdb_ = dxil::findPdb(*original_);
 }
 
 bool SourceLines::exist() const {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/input/debug_module.h"
+#include "core/dxil/debug_module.h"
 #include "core/patch/edit_log.h"
 
 namespace dxlens::patch {
@@ -28,7 +28,7 @@ private:
     Expected<ir::Module> debugModuleOf(const dxil::Shader& edited) const;
 
     dxil::ShaderPtr original_;
-    std::optional<input::DebugContainer> pdb_;
+    std::optional<dxil::DebugContainer> pdb_;
     bool hasOwnLocations_ = false;
     llvm::DenseMap<ir::ValueId, ir::MetadataId> standIns_;
 };

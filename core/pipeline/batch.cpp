@@ -20,7 +20,8 @@ namespace {
 class SharedFile {
 public:
     std::deque<ShaderFacts> shaders;
-    ByteBuffer rootSignature;
+    RootSignatureFile rootSignature;
+    size_t rootSignatureCount = 0;
     std::string error;    ///< also if only some of its shaders can be read
     bool isRead = false;  ///< at least in part
 
@@ -37,7 +38,8 @@ public:
             error = llvm::join(file->problems, "\n");
             for (dxil::ShaderPtr& shader : file->shaders)
                 shaders.emplace_back(std::move(shader));
-            rootSignature = std::move(file->rootSignature);
+            rootSignature = {path, std::move(file->rootSignature), file->rootSignatureHash};
+            rootSignatureCount = file->rootSignatureCount;
         });
     }
 
@@ -92,8 +94,12 @@ Outcome checkOne(const PipelineFiles& pipeline, SharedFiles& files) {
         file.load(path);
         if (!file.error.empty())
             outcome.badFiles.push_back({path, file.error});
-        if (!file.rootSignature.empty())
-            settings.rootSignatures.push_back({path, file.rootSignature});
+        if (file.rootSignatureCount == 1)
+            settings.rootSignatures.push_back(file.rootSignature);
+        else if (file.rootSignatureCount > 1)
+            settings.omissions.push_back({"It holds several root signatures, and none was used; save them with "
+                                          "`dxlens extract` and name the right one.",
+                                          {path}});
         llvm::append_range(shaders, llvm::make_pointer_range(file.shaders));
     }
     for (const ShaderFacts* facts : shaders) {

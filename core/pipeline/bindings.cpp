@@ -9,17 +9,17 @@
 namespace dxlens::pipeline {
 namespace {
 
-using container::BindingMatch;
-using container::RootBinding;
-using container::RootSignature;
 using raytracing::Role;
+using rootsig::BindingMatch;
+using rootsig::RootBinding;
+using rootsig::RootSignature;
 
 class Mapper {
 public:
     Mapper(std::span<const dxil::ShaderPtr> shaders, const Settings& settings)
         : shaders_(shaders), application_(settings.application) {
         for (const RootSignatureFile& file : settings.rootSignatures) {
-            if (auto signature = llvm::expectedToStdOptional(container::readRootSignature(file.bytes))) {
+            if (auto signature = llvm::expectedToStdOptional(rootsig::readRootSignature(file.bytes))) {
                 given_ = rootOf(fileName(file.path), *signature);
                 application_.subobjects.push_back(
                     raytracing::rootSignatureSubobject(fileName(file.path), *signature, signature->isLocal()));
@@ -47,20 +47,20 @@ private:
         const auto [entry, isNew] = rootsByName_.try_emplace(name, map_.roots.size());
         if (isNew || map_.roots[entry->second].signature != signature) {
             entry->second = map_.roots.size();
-            map_.roots.push_back({name, signature, container::bindingsOf(signature)});
+            map_.roots.push_back({name, signature, rootsig::bindingsOf(signature)});
         }
         return entry->second;
     }
 
     std::optional<size_t> embeddedRoot(const dxil::Shader& shader) {
         const std::optional<Bytes> part = shader.container.find("RTS0");
-        const auto signature = part ? llvm::expectedToStdOptional(container::readRootSignature(*part)) : std::nullopt;
+        const auto signature = part ? llvm::expectedToStdOptional(rootsig::readRootSignature(*part)) : std::nullopt;
         return signature ? std::optional(rootOf("Embedded root signature", *signature)) : std::nullopt;
     }
 
     BindingMap::Resource& resourceOf(size_t shader, const dxil::Resource& declaration) {
         const auto [entry, isNew] = resourcesByKey_.try_emplace(
-            text("{} {}", declaration.name, container::registersOf(declaration).label()), map_.resources.size());
+            text("{} {}", declaration.name, rootsig::registersOf(declaration).label()), map_.resources.size());
         if (isNew)
             map_.resources.push_back({.declaration = &declaration});
         BindingMap::Resource& resource = map_.resources[entry->second];
@@ -78,7 +78,7 @@ private:
             return binding.kind == found.kind && binding.parameter == found.parameter && binding.range == found.range;
         });
         const bool isWrongKind = found.kind == RootBinding::Kind::Descriptor &&
-                                 !container::rootDescriptorObstacle(resource.declaration->shape).empty();
+                                 !rootsig::rootDescriptorObstacle(resource.declaration->shape).empty();
         const BindingMap::Feed link{root, static_cast<size_t>(position - bindings.begin()),
                                     match->isWhole() && !isWrongKind};
         if (!llvm::is_contained(resource.feeds, link))
@@ -91,7 +91,7 @@ private:
             BindingMap::Resource& resource = resourceOf(index, declaration);
             if (root)
                 feed(resource, *root,
-                     findBinding(map_.roots[*root].signature, container::registersOf(declaration), shader.stage));
+                     findBinding(map_.roots[*root].signature, rootsig::registersOf(declaration), shader.stage));
         }
     }
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/container/root_signature_rules.h"
 #include "core/pipeline/settings.h"
+#include "core/rootsig/rules.h"
 
 // Which root parameter feeds which resource, over a whole pipeline.
 namespace dxlens::pipeline {
@@ -9,8 +9,8 @@ namespace dxlens::pipeline {
 struct BindingMap {
     struct Root {
         std::string name;
-        container::RootSignature signature;
-        std::vector<container::RootBinding> bindings;
+        rootsig::RootSignature signature;
+        std::vector<rootsig::RootBinding> bindings;
     };
     struct Feed {
         size_t root = 0;

@@ -34,9 +34,14 @@ Findings checkLinks(Shaders shaders, const Settings& settings) {
 Findings checkBindings(Shaders shaders, const Settings& settings, UncheckedList& unchecked) {
     Findings findings;
     std::vector<RootSource> given;
-    for (const RootSignatureFile& file : settings.rootSignatures)
+    for (const RootSignatureFile& file : settings.rootSignatures) {
+        if (std::optional<Finding> unsound = checkSigning(file.path, file.hash)) {
+            findings.push_back({unsound->severity, unsound->rule, file.path, unsound->message,
+                                "Compile the root signature again, with validation."});
+        }
         if (std::optional<RootSource> source = loadRootSource(file.path, file.bytes, findings))
             given.push_back(std::move(*source));
+    }
     if (given.size() < settings.rootSignatures.size()) {
         unchecked.add("No binding or subobject was checked, because a root signature cannot be read.");
         return findings;

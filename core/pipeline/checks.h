@@ -11,6 +11,8 @@ using Findings = std::vector<Finding>;
 /// Adds the message ID, and the instruction and source line to blame.
 Diagnostic diagnose(Finding finding, Shaders shaders);
 
+/// The hash of a shader's or a root signature's container.
+std::optional<Finding> checkSigning(const std::string& path, container::HashStatus hash);
 /// The hashes, and the parts and the ViewID state that are derived from the module.
 Findings checkContainer(const ShaderFacts& facts);
 
@@ -28,7 +30,7 @@ Findings checkPosition(Shaders shaders, const Settings& settings);
 
 struct RootSource {
     std::string path;
-    container::RootSignature signature;
+    rootsig::RootSignature signature;
 };
 
 /// Decodes a root signature and adds its own faults to `findings`; nothing if it is damaged.

@@ -25,38 +25,6 @@ Finding fault(Severity severity, std::string rule, const Shader& shader, std::st
             .patch = "none"};
 }
 
-std::optional<Finding> checkSigning(const Shader& shader) {
-    const auto unvalidated = [&](Severity severity, std::string rule, std::string message) {
-        Finding finding = fault(severity, std::move(rule), shader, std::move(message));
-        finding.fix = "Compile it with validation, or run `dxlens patch none` with dxv on PATH, which writes a real "
-                      "hash if the validator accepts the code.";
-        return finding;
-    };
-    switch (shader.container.hash) {
-    case HashStatus::None:
-    case HashStatus::Valid: break;
-    case HashStatus::Unsigned:
-        return unvalidated(Severity::Warning, "hash-unsigned",
-                           "The container is not signed, so D3D12 loads it only with experimental shader models "
-                           "enabled.");
-    case HashStatus::Bypass:
-        return unvalidated(Severity::Warning, "hash-unsigned",
-                           "The container has the bypass hash, so no validator vouches for its code, and D3D12 "
-                           "runtimes before Agility SDK 1.615 refuse it.");
-    case HashStatus::Preview:
-        return Finding{.severity = Severity::Warning,
-                       .rule = "hash-preview",
-                       .file = shader.path,
-                       .message = "The container has the preview hash, so every D3D12 runtime refuses it unless "
-                                  "developer mode is on and experimental shader models are enabled.",
-                       .fix = "To ship it, compile it for a released shader model with a released compiler."};
-    case HashStatus::Wrong:
-        return unvalidated(Severity::Error, "hash-wrong",
-                           "The container's hash is not that of its bytes, so it was changed after it was signed.");
-    }
-    return std::nullopt;
-}
-
 std::optional<Finding> checkHashPart(const Shader& shader) {
     const std::optional<container::ShaderHash> hash = container::readShaderHash(shader.container);
     const std::optional<Bytes> part = shader.container.find(hash && hash->includesSource ? "ILDB" : "DXIL");
@@ -105,6 +73,41 @@ std::optional<Finding> checkStoredState(const ShaderFacts& facts) {
 
 }  // namespace
 
+std::optional<Finding> checkSigning(const std::string& path, HashStatus hash) {
+    const auto unvalidated = [&](Severity severity, std::string rule, std::string message) {
+        return Finding{.severity = severity,
+                       .rule = std::move(rule),
+                       .file = path,
+                       .message = std::move(message),
+                       .fix = "Compile it with validation, or run `dxlens patch none` with dxv on PATH, which writes a "
+                              "real hash if the validator accepts the code.",
+                       .patch = "none"};
+    };
+    switch (hash) {
+    case HashStatus::None:
+    case HashStatus::Valid: break;
+    case HashStatus::Unsigned:
+        return unvalidated(Severity::Warning, "hash-unsigned",
+                           "The container is not signed, so D3D12 loads it only with experimental shader models "
+                           "enabled.");
+    case HashStatus::Bypass:
+        return unvalidated(Severity::Warning, "hash-unsigned",
+                           "The container has the bypass hash, so no validator vouches for its code, and D3D12 "
+                           "runtimes before Agility SDK 1.615 refuse it.");
+    case HashStatus::Preview:
+        return Finding{.severity = Severity::Warning,
+                       .rule = "hash-preview",
+                       .file = path,
+                       .message = "The container has the preview hash, so every D3D12 runtime refuses it unless "
+                                  "developer mode is on and experimental shader models are enabled.",
+                       .fix = "To ship it, compile it for a released shader model with a released compiler."};
+    case HashStatus::Wrong:
+        return unvalidated(Severity::Error, "hash-wrong",
+                           "The container's hash is not that of its bytes, so it was changed after it was signed.");
+    }
+    return std::nullopt;
+}
+
 Findings checkContainer(const ShaderFacts& facts) {
     const Shader& shader = facts.shader();
     Findings findings;
@@ -114,7 +117,7 @@ Findings checkContainer(const ShaderFacts& facts) {
                   text("The {} part {}.", part,
                        shader.container.find(part) ? "does not say what the module says" : "is missing")));
     for (std::optional<Finding>& finding :
-         std::array{checkSigning(shader), checkHashPart(shader), checkStoredState(facts)})
+         std::array{checkSigning(shader.path, shader.container.hash), checkHashPart(shader), checkStoredState(facts)})
         if (finding)
             findings.push_back(std::move(*finding));
     return findings;

@@ -8,11 +8,11 @@
 namespace dxlens::pipeline {
 namespace {
 
-using container::RootBinding;
 using raytracing::Export;
 using raytracing::Role;
 using raytracing::ScopedSubobject;
 using raytracing::StateObject;
+using rootsig::RootBinding;
 
 std::string titleOf(const Export& item) {
     return item.isHitGroup() ? "hit group " + item.name : item.name;
@@ -85,13 +85,13 @@ private:
     }
 
     void checkOverlap(const Export& item, const ScopedSubobject& local, const ScopedSubobject& global) {
-        const std::vector<RootBinding> globals = container::bindingsOf(global.rootSignature);
-        for (const RootBinding& own : container::bindingsOf(local.rootSignature)) {
+        const std::vector<RootBinding> globals = rootsig::bindingsOf(global.rootSignature);
+        for (const RootBinding& own : rootsig::bindingsOf(local.rootSignature)) {
             const auto other = llvm::find_if(
                 globals, [&](const RootBinding& binding) { return binding.registers.overlaps(own.registers); });
             if (other == globals.end())
                 continue;
-            container::RegisterRange shared = own.registers;
+            rootsig::RegisterRange shared = own.registers;
             shared.first = std::max(own.registers.first, other->registers.first);
             shared.count = 1;
             findings_.push_back(
@@ -108,7 +108,7 @@ private:
     }
 
     void checkStaticSamplers(const ScopedSubobject& local) {
-        for (const container::StaticSampler& sampler : local.rootSignature.staticSamplers) {
+        for (const rootsig::StaticSampler& sampler : local.rootSignature.staticSamplers) {
             const auto [definition, owner] =
                 samplers_.try_emplace({sampler.space, sampler.shaderRegister}, &sampler, &local).first->second;
             if (owner != &local && *definition != sampler)
@@ -221,8 +221,7 @@ private:
     std::set<const ScopedSubobject*> checkedLocals_;
     std::set<const ScopedSubobject*> checkedGlobals_;
     /// The first definition of each space and register, and who made it.
-    std::map<std::pair<uint32_t, uint32_t>, std::pair<const container::StaticSampler*, const ScopedSubobject*>>
-        samplers_;
+    std::map<std::pair<uint32_t, uint32_t>, std::pair<const rootsig::StaticSampler*, const ScopedSubobject*>> samplers_;
     std::set<std::string> reported_;  ///< so that a fault which many exports share comes up once
 };
 

@@ -9,9 +9,9 @@
 namespace dxlens::pipeline {
 namespace {
 
-using container::BindingMatch;
-using container::RootBinding;
 using dxil::ResourceClass;
+using rootsig::BindingMatch;
+using rootsig::RootBinding;
 
 constexpr uint32_t kConstantBytes = 4;
 
@@ -26,7 +26,7 @@ Finding fault(std::string rule, const ResourceUse& use, const RootView& root, st
 
 /// "albedo (t2), which the pixel shader uses"
 std::string mention(const ResourceUse& use) {
-    const std::string registers = container::registersOf(use.resource()).label();
+    const std::string registers = rootsig::registersOf(use.resource()).label();
     const std::string& name = use.resource().name;
     return text("{}, which {} uses", name.empty() ? registers : text("{} ({})", name, registers), use.user);
 }
@@ -47,13 +47,13 @@ std::string rangeClause(const dxil::Resource& resource) {
 Finding unbound(const ResourceUse& use, const RootView& root) {
     const dxil::Resource& resource = use.resource();
     std::string fix = text("Add DescriptorTable({}) to the root signature.", rangeClause(resource));
-    for (const RootBinding& binding : container::bindingsOf(root.signature)) {
-        container::RegisterRange moved = binding.registers;
+    for (const RootBinding& binding : rootsig::bindingsOf(root.signature)) {
+        rootsig::RegisterRange moved = binding.registers;
         moved.space = resource.space;
         const auto isBoundByIt = [&](const dxil::Resource& other) {
-            return binding.registers.overlaps(container::registersOf(other));
+            return binding.registers.overlaps(rootsig::registersOf(other));
         };
-        if (moved.contains(container::registersOf(resource)) &&
+        if (moved.contains(rootsig::registersOf(resource)) &&
             llvm::none_of(use.facts.shader().resources, isBoundByIt)) {
             fix += text(" If {} is meant for it, move that from space {} to space {}.", binding.label(),
                         binding.registers.space, resource.space);
@@ -65,11 +65,10 @@ Finding unbound(const ResourceUse& use, const RootView& root) {
 }
 
 Finding hidden(const ResourceUse& use, const RootView& root, const RootBinding& binding) {
-    container::RootSignature undenied = root.signature;
+    rootsig::RootSignature undenied = root.signature;
     undenied.flags = 0;
-    const bool isDenied =
-        findBinding(undenied, container::registersOf(use.resource()), use.facts.shader().stage)->fit !=
-        BindingMatch::Fit::Hidden;
+    const bool isDenied = findBinding(undenied, rootsig::registersOf(use.resource()), use.facts.shader().stage)->fit !=
+                          BindingMatch::Fit::Hidden;
     return fault("root-visibility", use, root,
                  text("{}, is hidden from that stage by {} of {} in {}.", mention(use),
                       isDenied ? "a DENY flag, in spite" : "the visibility", binding.label(), root.name),
@@ -174,7 +173,7 @@ Findings checkBinding(const ResourceUse& use, const RootView& root, const std::o
                   text("An array must lie inside one range: widen it, or give the array {}.", rangeClause(resource)))};
     if (binding.kind == RootBinding::Kind::Constants)
         return checkRootConstants(use, root, binding, unchecked);
-    const std::string_view obstacle = container::rootDescriptorObstacle(resource.shape);
+    const std::string_view obstacle = rootsig::rootDescriptorObstacle(resource.shape);
     if (binding.kind == RootBinding::Kind::Descriptor && !obstacle.empty())
         return {fault("root-descriptor", use, root,
                       text("{}, is {}, which no root descriptor such as {} in {} can stand for.", mention(use),
@@ -225,7 +224,7 @@ Findings checkHeapIndexing(const dxil::Shader& shader, llvm::ArrayRef<ir::Functi
     uint32_t flags = root.signature.flags;
     for (const ir::ValueId call : dxil::collectCalls(shader.module, functions, dxil::DxOp::CreateHandleFromHeap)) {
         const bool isSampler = shader.module.integerOf(shader.module[call].operands[kIsSamplerOperand]) == 1;
-        const uint32_t flag = isSampler ? container::kSamplerHeapIndexed : container::kResourceHeapIndexed;
+        const uint32_t flag = isSampler ? rootsig::kSamplerHeapIndexed : rootsig::kResourceHeapIndexed;
         if ((flags & flag) != 0)
             continue;
         flags |= flag;

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/container/root_signature_rules.h"
 #include "core/pipeline/checks.h"
+#include "core/rootsig/rules.h"
 
 // What root signatures owe to one resource, in a pipeline state and in a state object alike.
 namespace dxlens::pipeline {
@@ -16,14 +16,14 @@ struct ResourceUse {
 };
 
 struct RootView {
-    const container::RootSignature& signature;
+    const rootsig::RootSignature& signature;
     std::string name;  ///< "the root signature", "Locals"
     std::string path;
 };
 
 /// `match` is what findBinding gave for the resource.
-Findings checkResource(const ResourceUse& use, const RootView& root,
-                       const std::optional<container::BindingMatch>& match, UncheckedList& unchecked);
+Findings checkResource(const ResourceUse& use, const RootView& root, const std::optional<rootsig::BindingMatch>& match,
+                       UncheckedList& unchecked);
 
 /// For a resource without a register; nothing for any other.
 std::optional<Finding> checkAssignment(const ResourceUse& use);

@@ -10,7 +10,7 @@ namespace {
 using dxil::Shader;
 
 Findings checkInputLayoutFlag(const Shader& shader, const Settings& settings, const RootSource& root) {
-    if (shader.stage != dxil::Stage::Vertex || (root.signature.flags & container::kAllowInputLayout) != 0)
+    if (shader.stage != dxil::Stage::Vertex || (root.signature.flags & rootsig::kAllowInputLayout) != 0)
         return {};
     const dxil::Signature& inputs = shader.entry().inputs();
     const auto fetched = llvm::find_if(
@@ -43,7 +43,7 @@ Findings checkStage(const ShaderFacts& facts, const Settings& settings, const Ro
     const std::vector<ir::FunctionId> functions = dxil::functionsOf(shader, shader.entry());
     Findings findings;
     for (size_t index = 0; index < shader.resources.size(); ++index) {
-        const auto match = findBinding(source.signature, container::registersOf(shader.resources[index]), shader.stage);
+        const auto match = findBinding(source.signature, rootsig::registersOf(shader.resources[index]), shader.stage);
         llvm::append_range(findings, checkResource({facts, index, user, functions}, root, match, unchecked));
     }
     llvm::append_range(findings, checkHeapIndexing(shader, functions, user, root));
@@ -82,7 +82,7 @@ std::vector<RootSource> embeddedSources(Shaders stages, std::vector<std::optiona
 }  // namespace
 
 std::optional<RootSource> loadRootSource(const std::string& path, Bytes bytes, Findings& findings) {
-    Expected<container::RootSignature> signature = container::readRootSignature(bytes);
+    Expected<rootsig::RootSignature> signature = rootsig::readRootSignature(bytes);
     if (!signature) {
         findings.push_back({.rule = "root-damaged",
                             .file = path,
@@ -90,7 +90,7 @@ std::optional<RootSource> loadRootSource(const std::string& path, Bytes bytes, F
                             .fix = "Compile or serialize it again."});
         return std::nullopt;
     }
-    for (Finding& finding : container::checkRootSignature(*signature, "The root signature")) {
+    for (Finding& finding : rootsig::checkRootSignature(*signature, "The root signature")) {
         finding.file = path;
         findings.push_back(std::move(finding));
     }

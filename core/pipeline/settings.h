@@ -8,7 +8,8 @@ namespace dxlens::pipeline {
 
 struct RootSignatureFile {
     std::string path;
-    ByteBuffer bytes;  ///< serialized, with or without a container
+    ByteBuffer bytes;                                          ///< serialized, with or without a container
+    container::HashStatus hash = container::HashStatus::None;  ///< of its file
 };
 
 /// What the application says about a pipeline beside its shaders. Whatever is left out is listed as unchecked.

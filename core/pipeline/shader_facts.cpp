@@ -1,9 +1,9 @@
 #include "core/pipeline/shader_facts.h"
 
+#include "core/dxil/debug_module.h"
 #include "core/dxil/handles.h"
 #include "core/dxil/signature_access.h"
 #include "core/dxil/source_map.h"
-#include "core/input/debug_module.h"
 #include "core/pipeline/checks.h"
 #include "core/signature/validity.h"
 #include "core/signature/wording.h"
@@ -72,7 +72,7 @@ InstructionsByName nameInstructions(const ShaderFacts& facts) {
 
 /// Damaged debug information costs the lines, not the check.
 dxil::SourceMap sourcesOf(const dxil::Shader& shader) {
-    const auto debug = llvm::expectedToStdOptional(input::findDebugModule(shader));
+    const auto debug = llvm::expectedToStdOptional(dxil::findDebugModule(shader));
     return debug && *debug ? dxil::mapSources(shader, **debug) : dxil::mapSources(shader);
 }
 

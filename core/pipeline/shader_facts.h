@@ -1,9 +1,9 @@
 #pragma once
 
-#include "core/container/root_signature.h"
 #include "core/dxil/constant_buffers.h"
 #include "core/pipeline/constant_reads.h"
 #include "core/pipeline/diagnostic.h"
+#include "core/rootsig/root_signature.h"
 #include "core/viewid/state.h"
 
 #include <memory>

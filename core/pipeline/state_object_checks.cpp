@@ -1,6 +1,6 @@
 #include "core/pipeline/state_object_checks.h"
 
-#include "core/container/root_signature_rules.h"
+#include "core/rootsig/rules.h"
 #include "core/support/files.h"
 
 #include <llvm/ADT/STLExtras.h>
@@ -52,7 +52,7 @@ Findings checkStateObject(Shaders shaders, const Settings& settings, std::span<c
         const auto isThis = [&](const RootSource& source) { return fileName(source.path) == subobject.name; };
         if (!subobject.isRootSignature() || llvm::any_of(given, isThis))
             continue;
-        for (Finding& finding : container::checkRootSignature(subobject.rootSignature, subobject.name)) {
+        for (Finding& finding : rootsig::checkRootSignature(subobject.rootSignature, subobject.name)) {
             finding.file = fileOf(*state, subobject.scope);
             findings.push_back(std::move(finding));
         }

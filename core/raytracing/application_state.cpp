@@ -1,6 +1,6 @@
 #include "core/raytracing/application_state.h"
 
-#include "core/container/root_signature_text.h"
+#include "core/rootsig/text.h"
 #include "core/support/files.h"
 #include "core/support/json_object.h"
 
@@ -17,20 +17,20 @@ constexpr uint32_t kFileVersion = 1;
 constexpr JsonObject::Need kRequired = JsonObject::kRequired;
 
 /// The flag catches a global root signature that was given as a local one, or the reverse.
-Expected<container::RootSignature> loadAs(const std::string& path, bool isLocal) {
-    DXLENS_ASSIGN(container::RootSignature signature,
-                  container::loadRootSignature(path, isLocal ? uint32_t{container::kLocalRootSignature} : 0));
+Expected<rootsig::RootSignature> loadAs(const std::string& path, bool isLocal) {
+    DXLENS_ASSIGN(rootsig::RootSignature signature,
+                  rootsig::loadRootSignature(path, isLocal ? uint32_t{rootsig::kLocalRootSignature} : 0));
     if (signature.isLocal() == isLocal)
         return signature;
     return failure("{}: this is a {} root signature; a local one, and no other, has RootFlags(LOCAL_ROOT_SIGNATURE)",
                    path, isLocal ? "global" : "local");
 }
 
-Expected<container::RootSignature> rootSignatureIn(JsonObject& item, const std::string& folder, bool isLocal) {
+Expected<rootsig::RootSignature> rootSignatureIn(JsonObject& item, const std::string& folder, bool isLocal) {
     if (item.has("text") == item.has("file"))
         return failure(R"(give either "text" or "file")");
     if (item.has("text"))
-        return container::parseRootSignature(item.string("text"));
+        return rootsig::parseRootSignature(item.string("text"));
     llvm::SmallString<256> path(item.string("file"));
     if (llvm::sys::path::is_relative(path) && !folder.empty())
         path = folder + "/" + std::string(path);
@@ -39,7 +39,7 @@ Expected<container::RootSignature> rootSignatureIn(JsonObject& item, const std::
 
 void readRootSignature(JsonObject& item, const std::string& folder, bool isLocal, std::vector<Subobject>& subobjects) {
     const std::string name = item.string("name", kRequired);
-    Expected<container::RootSignature> signature = rootSignatureIn(item, folder, isLocal);
+    Expected<rootsig::RootSignature> signature = rootSignatureIn(item, folder, isLocal);
     if (!signature)
         return item.fail({}, "is unusable: " + messageOf(signature.takeError()));
     subobjects.push_back(rootSignatureSubobject(name, std::move(*signature), isLocal));
@@ -125,9 +125,9 @@ void writeScope(Json& json, std::span<const Subobject> subobjects) {
 
 }  // namespace
 
-Subobject rootSignatureSubobject(std::string name, container::RootSignature signature, bool isLocal) {
+Subobject rootSignatureSubobject(std::string name, rootsig::RootSignature signature, bool isLocal) {
     if (isLocal)
-        signature.flags |= container::kLocalRootSignature;
+        signature.flags |= rootsig::kLocalRootSignature;
     return {.kind = isLocal ? SubobjectKind::LocalRootSignature : SubobjectKind::GlobalRootSignature,
             .name = std::move(name),
             .rootSignature = std::move(signature)};
@@ -181,7 +181,7 @@ Expected<ApplicationState> loadApplicationState(const std::string& stateObjectFi
         DXLENS_ASSIGN(state, within(stateObjectFile, parseApplicationState(json, folder)));
     }
     if (!localRootSignatureFile.empty()) {
-        DXLENS_ASSIGN(container::RootSignature signature, loadAs(localRootSignatureFile, true));
+        DXLENS_ASSIGN(rootsig::RootSignature signature, loadAs(localRootSignatureFile, true));
         state.subobjects.push_back(
             rootSignatureSubobject(fileName(localRootSignatureFile), std::move(signature), true));
     }

@@ -22,7 +22,7 @@ struct ApplicationState {
 };
 
 /// A subobject for a root signature from outside a library. A local one gets the local flag.
-Subobject rootSignatureSubobject(std::string name, container::RootSignature signature, bool isLocal);
+Subobject rootSignatureSubobject(std::string name, rootsig::RootSignature signature, bool isLocal);
 Subobject associationSubobject(const std::string& associated, std::vector<std::string> exports);
 
 /// The names in a list that the user typed, with commas, semicolons or spaces between them.

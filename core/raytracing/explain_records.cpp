@@ -1,13 +1,13 @@
 #include "core/raytracing/explain_records.h"
 
-#include "core/container/root_signature_text.h"
+#include "core/rootsig/text.h"
 
 namespace dxlens::raytracing {
 namespace {
 
-using container::BindingMatch;
-using container::RootBinding;
-using container::RootParameter;
+using rootsig::BindingMatch;
+using rootsig::RootBinding;
+using rootsig::RootParameter;
 
 std::string sizeText(uint64_t count) {
     return counted(count, "byte");
@@ -88,13 +88,13 @@ std::string whyBound(const BindingMatch& match, const dxil::Resource& resource, 
         return place + ", but its visibility or a DENY flag hides it from this stage.";
     if (match.fit == BindingMatch::Fit::Partial)
         return text("{}, which is only part of {}. A resource must lie wholly inside one binding.", place,
-                    container::registersOf(resource).label());
+                    rootsig::registersOf(resource).label());
     if (binding.kind == RootBinding::Kind::Range)
         return text("{}, from descriptor {} of the table. That makes {} descriptor {}.", place, binding.tableOffset,
                     resource.binding(), binding.descriptorOf(resource.lowerBound));
     if (binding.kind == RootBinding::Kind::StaticSampler)
         return place + ". A static sampler needs no argument.";
-    const std::string_view obstacle = container::rootDescriptorObstacle(resource.shape);
+    const std::string_view obstacle = rootsig::rootDescriptorObstacle(resource.shape);
     return obstacle.empty() ? place + "." : text("{}, but a root descriptor cannot back {}.", place, obstacle);
 }
 
@@ -151,7 +151,7 @@ Explanation explainField(const StateObject& state, const Export& item, const Rec
                    field.paddingBefore == 0 ? text("{} ends at {}, which is already aligned.", before, field.offset)
                                             : text("{} ends at {}, which rounds up to {}.", before,
                                                    field.offset - field.paddingBefore, field.offset),
-                   "Declared as " + container::toHlsl(declared) + "."};
+                   "Declared as " + rootsig::toHlsl(declared) + "."};
     return why;
 }
 
@@ -170,16 +170,16 @@ Explanation explainPadding(const StateObject& state, const Export& item, const R
 }
 
 Explanation explainRange(const RootParameter& table, size_t range) {
-    const container::DescriptorRange& declared = table.ranges[range];
-    const container::RegisterRange& registers = declared.registers;
-    const bool isAppended = declared.offset == container::DescriptorRange::kAppend;
+    const rootsig::DescriptorRange& declared = table.ranges[range];
+    const rootsig::RegisterRange& registers = declared.registers;
+    const bool isAppended = declared.offset == rootsig::DescriptorRange::kAppend;
     return {text("Range {}: {}", range, registers.label()),
-            {{"First descriptor", std::to_string(container::rangeOffsets(table)[range])},
+            {{"First descriptor", std::to_string(rootsig::rangeOffsets(table)[range])},
              {"Descriptors", registers.isUnbounded() ? "unbounded" : std::to_string(registers.count)}},
             {!isAppended  ? "It gives its own offset in the table."
              : range == 0 ? "It is the first range and gives no offset, so it starts the table."
                           : "It gives no offset, so it starts where the range before it ends.",
-             "Declared as " + container::toHlsl(declared) + "."}};
+             "Declared as " + rootsig::toHlsl(declared) + "."}};
 }
 
 Explanation explainFeed(const StateObject& state, const Export& item, const RecordLayout& layout, const Feed& feed) {

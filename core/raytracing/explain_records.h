@@ -9,7 +9,7 @@ namespace dxlens::raytracing {
 /// "local parameter 1, descriptor 2", "global static sampler 0" or "not bound".
 std::string sourceLabel(const StateObject& state, const Feed& feed);
 /// One or two sentences on how well a binding of the root signature called `signature` fits a resource.
-std::string whyBound(const container::BindingMatch& match, const dxil::Resource& resource, std::string_view signature);
+std::string whyBound(const rootsig::BindingMatch& match, const dxil::Resource& resource, std::string_view signature);
 
 /// `layout` is the export's own; a shader in a hit group has that of its group.
 Explanation explainRecord(const StateObject& state, const Export& item, const RecordLayout& layout);
@@ -17,7 +17,7 @@ Explanation explainIdentifier(const Export& item, const RecordLayout& layout);
 Explanation explainField(const StateObject& state, const Export& item, const RecordLayout& layout, size_t parameter);
 /// The padding in front of a parameter; one past the last stands for that which fills the stride.
 Explanation explainPadding(const StateObject& state, const Export& item, const RecordLayout& layout, size_t parameter);
-Explanation explainRange(const container::RootParameter& table, size_t range);
+Explanation explainRange(const rootsig::RootParameter& table, size_t range);
 Explanation explainFeed(const StateObject& state, const Export& item, const RecordLayout& layout, const Feed& feed);
 
 Explanation explainTable(const StateObject& state, const ShaderTables& tables, TableKind kind);

@@ -77,7 +77,7 @@ std::span<const dxil::BufferField> RecordReflection::fieldsOf(ResourceRef buffer
 std::vector<RecordMember> RecordReflection::membersOf(const Record& record) {
     const Export& item = state_.exports[record.owner];
     const std::vector<Feed> feeds = feedsOf(state_, item);
-    const std::span<const container::RootParameter> parameters = parametersOf(state_, item);
+    const std::span<const rootsig::RootParameter> parameters = parametersOf(state_, item);
     MemberList members;
     members.add({MemberKind::Identifier, "identifier", 0, record.layout.identifierBytes});
     for (size_t index = 0; index < parameters.size(); ++index) {

@@ -5,20 +5,20 @@
 namespace dxlens::raytracing {
 namespace {
 
-using container::BindingMatch;
+using rootsig::BindingMatch;
 
 constexpr uint64_t kConstantBytes = 4;
 constexpr uint64_t kAddressBytes = 8;
 
-std::optional<BindingMatch> bindingIn(const container::RootSignature* signature, const dxil::Resource& resource,
+std::optional<BindingMatch> bindingIn(const rootsig::RootSignature* signature, const dxil::Resource& resource,
                                       dxil::Stage stage) {
-    return signature ? container::findBinding(*signature, container::registersOf(resource), stage) : std::nullopt;
+    return signature ? rootsig::findBinding(*signature, rootsig::registersOf(resource), stage) : std::nullopt;
 }
 
 BoundBy sourceOf(const std::optional<BindingMatch>& match, BoundBy parameterSource) {
     if (!match || !match->isWhole())
         return BoundBy::Unknown;
-    return match->binding.kind == container::RootBinding::Kind::StaticSampler ? BoundBy::Static : parameterSource;
+    return match->binding.kind == rootsig::RootBinding::Kind::StaticSampler ? BoundBy::Static : parameterSource;
 }
 
 /// A shader that has no binding for the resource leaves it to a global root signature that we were not shown. That
@@ -38,11 +38,11 @@ Error checkIdentifierSize(uint32_t identifierBytes) {
     return failure("the identifier size {} must be a multiple of 4, at most {}", identifierBytes, kMaxRecordBytes);
 }
 
-RecordLayout layOutRecord(std::span<const container::RootParameter> parameters, uint32_t identifierBytes) {
+RecordLayout layOutRecord(std::span<const rootsig::RootParameter> parameters, uint32_t identifierBytes) {
     RecordLayout layout;
     layout.identifierBytes = identifierBytes;
     layout.size = identifierBytes;
-    for (const container::RootParameter& parameter : parameters) {
+    for (const rootsig::RootParameter& parameter : parameters) {
         const uint64_t offset = llvm::alignTo(layout.size, parameter.isConstants() ? kConstantBytes : kAddressBytes);
         const uint64_t size = parameter.isConstants() ? kConstantBytes * parameter.constantCount : kAddressBytes;
         layout.fields.push_back({offset, size, offset - layout.size});
@@ -68,9 +68,9 @@ TableKind tableOf(const Export& item) {
     }
 }
 
-std::span<const container::RootParameter> parametersOf(const StateObject& state, const Export& item) {
-    const container::RootSignature* signature = state.localRootSignature(item);
-    return signature ? std::span(signature->parameters) : std::span<const container::RootParameter>();
+std::span<const rootsig::RootParameter> parametersOf(const StateObject& state, const Export& item) {
+    const rootsig::RootSignature* signature = state.localRootSignature(item);
+    return signature ? std::span(signature->parameters) : std::span<const rootsig::RootParameter>();
 }
 
 std::vector<Record> recordsOf(const StateObject& state, uint32_t identifierBytes) {
@@ -84,7 +84,7 @@ std::vector<Record> recordsOf(const StateObject& state, uint32_t identifierBytes
 }
 
 bool Feed::isFedBy(size_t parameter) const {
-    return local && local->binding.kind != container::RootBinding::Kind::StaticSampler &&
+    return local && local->binding.kind != rootsig::RootBinding::Kind::StaticSampler &&
            local->binding.parameter == parameter;
 }
 
@@ -156,7 +156,7 @@ std::vector<BoundBy> boundBy(const StateObject& state, size_t library) {
     return sources;
 }
 
-std::vector<BoundBy> boundBy(const dxil::Shader& shader, const container::RootSignature& signature) {
+std::vector<BoundBy> boundBy(const dxil::Shader& shader, const rootsig::RootSignature& signature) {
     std::vector<BoundBy> sources;
     for (const dxil::Resource& resource : shader.resources)
         sources.push_back(sourceOf(bindingIn(&signature, resource, shader.stage), BoundBy::Global));

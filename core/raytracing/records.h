@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/container/root_signature_rules.h"
 #include "core/raytracing/state_object.h"
+#include "core/rootsig/rules.h"
 
 // Shader records, and the root parameter that feeds each resource.
 namespace dxlens::raytracing {
@@ -30,7 +30,7 @@ struct RecordLayout {
 /// For a size that the user gives in place of D3D12's 32.
 Error checkIdentifierSize(uint32_t identifierBytes);
 
-RecordLayout layOutRecord(std::span<const container::RootParameter> parameters,
+RecordLayout layOutRecord(std::span<const rootsig::RootParameter> parameters,
                           uint32_t identifierBytes = kShaderIdentifierBytes);
 
 enum class TableKind : uint8_t { RayGeneration, Miss, HitGroup, Callable };
@@ -51,14 +51,14 @@ struct Record {
 std::vector<Record> recordsOf(const StateObject& state, uint32_t identifierBytes = kShaderIdentifierBytes);
 
 /// The local root parameters of an export; empty if it has no local root signature.
-std::span<const container::RootParameter> parametersOf(const StateObject& state, const Export& item);
+std::span<const rootsig::RootParameter> parametersOf(const StateObject& state, const Export& item);
 
 /// Where one export gets one resource from. Having both is an error, and so is having neither whole if there is a
 /// global root signature.
 struct Feed {
     ResourceRef resource;
-    std::optional<container::BindingMatch> local;
-    std::optional<container::BindingMatch> global;
+    std::optional<rootsig::BindingMatch> local;
+    std::optional<rootsig::BindingMatch> global;
 
     /// Whether this local root parameter binds any of the resource's registers.
     bool isFedBy(size_t parameter) const;
@@ -80,6 +80,6 @@ BoundBy boundBy(const Feed& feed);
 /// For each resource of one library, over all the shaders that use it.
 std::vector<BoundBy> boundBy(const StateObject& state, size_t library);
 /// For each resource of a shader that is no library.
-std::vector<BoundBy> boundBy(const dxil::Shader& shader, const container::RootSignature& signature);
+std::vector<BoundBy> boundBy(const dxil::Shader& shader, const rootsig::RootSignature& signature);
 
 }  // namespace dxlens::raytracing

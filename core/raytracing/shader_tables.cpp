@@ -1,7 +1,7 @@
 #include "core/raytracing/shader_tables.h"
 
-#include "core/container/root_signature_text.h"
 #include "core/dxil/opcodes.h"
+#include "core/rootsig/text.h"
 
 #include <algorithm>
 #include <llvm/ADT/StringExtras.h>
@@ -223,22 +223,22 @@ std::vector<CallSite> callSitesOf(const StateObject& state) {
     return sites;
 }
 
-std::optional<ParameterOrder> suggestOrder(std::span<const container::RootParameter> parameters,
+std::optional<ParameterOrder> suggestOrder(std::span<const rootsig::RootParameter> parameters,
                                            uint32_t identifierBytes) {
     // With the 8-byte arguments first, nothing needs padding.
     ParameterOrder order;
     order.positions.resize(parameters.size());
     std::iota(order.positions.begin(), order.positions.end(), 0);
     std::ranges::stable_partition(order.positions, [&](size_t index) { return !parameters[index].isConstants(); });
-    std::vector<container::RootParameter> reordered;
+    std::vector<rootsig::RootParameter> reordered;
     for (const size_t index : order.positions)
         reordered.push_back(parameters[index]);
     order.stride = layOutRecord(reordered, identifierBytes).stride;
     if (order.stride >= layOutRecord(parameters, identifierBytes).stride)
         return std::nullopt;
     std::vector<std::string> items;
-    for (const container::RootParameter& parameter : reordered)
-        items.push_back(container::toHlsl(parameter));
+    for (const rootsig::RootParameter& parameter : reordered)
+        items.push_back(rootsig::toHlsl(parameter));
     order.hlsl = llvm::join(items, ", ");
     return order;
 }

@@ -103,7 +103,7 @@ struct ParameterOrder {
     std::string hlsl;
 };
 
-std::optional<ParameterOrder> suggestOrder(std::span<const container::RootParameter> parameters,
+std::optional<ParameterOrder> suggestOrder(std::span<const rootsig::RootParameter> parameters,
                                            uint32_t identifierBytes = kShaderIdentifierBytes);
 
 }  // namespace dxlens::raytracing

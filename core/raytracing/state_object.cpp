@@ -112,7 +112,7 @@ std::vector<Scope> includersOf(const StateObject& state, const ApplicationState&
     return includers;
 }
 
-const container::RootSignature* rootSignatureOf(const ScopedSubobject* subobject) {
+const rootsig::RootSignature* rootSignatureOf(const ScopedSubobject* subobject) {
     return subobject ? &subobject->rootSignature : nullptr;
 }
 
@@ -163,11 +163,11 @@ const ScopedSubobject* StateObject::associated(const Export& item, Role role) co
     return association ? &subobjects[association->subobject] : nullptr;
 }
 
-const container::RootSignature* StateObject::localRootSignature(const Export& item) const {
+const rootsig::RootSignature* StateObject::localRootSignature(const Export& item) const {
     return rootSignatureOf(associated(item, Role::LocalRootSignature));
 }
 
-const container::RootSignature* StateObject::globalRootSignature(const Export& item) const {
+const rootsig::RootSignature* StateObject::globalRootSignature(const Export& item) const {
     return rootSignatureOf(associated(item, Role::GlobalRootSignature));
 }
 

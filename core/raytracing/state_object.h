@@ -99,8 +99,8 @@ struct StateObject {
     std::vector<size_t> exportsNamed(std::string_view name, Scope from = {}) const;
     /// Null if the export has none.
     const ScopedSubobject* associated(const Export& item, Role role) const;
-    const container::RootSignature* localRootSignature(const Export& item) const;
-    const container::RootSignature* globalRootSignature(const Export& item) const;
+    const rootsig::RootSignature* localRootSignature(const Export& item) const;
+    const rootsig::RootSignature* globalRootSignature(const Export& item) const;
     const dxil::Resource& resource(ResourceRef ref) const { return libraries[ref.library]->resources[ref.index]; }
     /// The definition that an instruction calls, in its own library or another; nothing for any other instruction.
     std::optional<FunctionRef> calleeOf(size_t library, ir::ValueId instruction) const;

@@ -1,7 +1,7 @@
 #include "core/raytracing/subobjects.h"
 
-#include "core/container/root_signature_text.h"
 #include "core/dxil/metadata_view.h"
+#include "core/rootsig/text.h"
 
 #include <algorithm>
 #include <llvm/ADT/StringExtras.h>
@@ -79,8 +79,8 @@ Expected<Subobject> decoded(container::Subobject stored) {
                         .exports = std::move(stored.exports)};
     std::erase(subobject.exports, "");
     if (subobject.isRootSignature()) {
-        DXLENS_ASSIGN(subobject.rootSignature, within(text("subobject '{}'", subobject.name),
-                                                      container::readRootSignature(stored.rootSignature)));
+        DXLENS_ASSIGN(subobject.rootSignature,
+                      within(text("subobject '{}'", subobject.name), rootsig::readRootSignature(stored.rootSignature)));
     }
     return subobject;
 }
@@ -130,9 +130,9 @@ Expected<std::vector<Subobject>> readSubobjects(const dxil::Shader& library) {
 }
 
 std::string rootSignatureLine(const Subobject& subobject) {
-    container::RootSignature signature = subobject.rootSignature;
-    signature.flags &= ~container::kLocalRootSignature;
-    std::string items = container::toHlsl(signature);
+    rootsig::RootSignature signature = subobject.rootSignature;
+    signature.flags &= ~rootsig::kLocalRootSignature;
+    std::string items = rootsig::toHlsl(signature);
     std::ranges::replace(items, '\n', ' ');
     return items;
 }

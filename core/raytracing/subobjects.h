@@ -1,8 +1,8 @@
 #pragma once
 
-#include "core/container/root_signature.h"
 #include "core/container/runtime_data.h"
 #include "core/dxil/shader.h"
+#include "core/rootsig/root_signature.h"
 
 namespace dxlens::raytracing {
 
@@ -24,7 +24,7 @@ struct HitGroup {
 struct Subobject {
     SubobjectKind kind = SubobjectKind::StateObjectConfig;
     std::string name;
-    container::RootSignature rootSignature;
+    rootsig::RootSignature rootSignature;
     uint32_t flags = 0;  ///< of a state object config or a pipeline config 1
     uint32_t maxPayloadBytes = 0;
     uint32_t maxAttributeBytes = 0;

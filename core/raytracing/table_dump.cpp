@@ -45,8 +45,8 @@ std::string valueOf(const RecordMember& member, Bytes bytes) {
     return llvm::join(scalars, ", ");
 }
 
-std::string addressWarning(const container::RootParameter& parameter, uint64_t address) {
-    const uint64_t alignment = parameter.kind == container::RootParameterKind::Cbv ? 256 : 4;
+std::string addressWarning(const rootsig::RootParameter& parameter, uint64_t address) {
+    const uint64_t alignment = parameter.kind == rootsig::RootParameterKind::Cbv ? 256 : 4;
     if (address == 0)
         return "null";
     return parameter.isDescriptor() && address % alignment != 0 ? text("not a multiple of {}", alignment) : "";

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "core/dxil/shader.h"
-#include "core/report/json.h"
 #include "core/support/explanation.h"
+#include "core/support/json.h"
 
 namespace dxlens::report {
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/diff/folders.h"
-#include "core/report/json.h"
+#include "core/support/json.h"
 
 #include <span>
 

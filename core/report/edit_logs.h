@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/patch/driver.h"
-#include "core/report/json.h"
+#include "core/support/json.h"
 
 // What `patch` did. `before` holds the shaders that the first pass was given.
 namespace dxlens::report {

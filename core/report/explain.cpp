@@ -1,6 +1,7 @@
 #include "core/report/explain.h"
 
 #include "core/report/constant_buffers.h"
+#include "core/support/printable.h"
 #include "core/viewid/analysis.h"
 #include "core/viewid/names.h"
 
@@ -92,7 +93,7 @@ Expected<std::vector<Explanation>> explainName(const Shader& shader, std::string
     llvm::append_range(explanations, records);
     if (explanations.empty())
         return failure("{}: no semantic, resource, constant or export is named {}; {}", shader.path, name,
-                       knownNames(shader));
+                       printableLine(knownNames(shader)));
     return explanations;
 }
 

@@ -1,8 +1,9 @@
 #include "core/report/findings.h"
 
 #include "core/pipeline/rules.h"
-#include "core/report/json.h"
 #include "core/report/plain_text.h"
+#include "core/support/json.h"
+#include "core/support/printable.h"
 #include "core/viewid/names.h"
 
 #include <nlohmann/json.hpp>
@@ -25,9 +26,10 @@ std::string pipelinesText(std::vector<std::string> names) {
 }
 
 std::string findingText(const BatchFinding& finding) {
-    std::string lines = text("{}: {}: {} [{}{}]\n", finding.source ? placeText(finding.source) : finding.file,
-                             nameOf(finding.severity), finding.message, finding.rule,
-                             finding.messageId == 0 ? "" : text(", D3D12 message {}", finding.messageId));
+    std::string lines =
+        text("{}: {}: {} [{}{}]\n", printableLine(finding.source ? placeText(finding.source) : finding.file),
+             nameOf(finding.severity), printableLine(finding.message), finding.rule,
+             finding.messageId == 0 ? "" : text(", D3D12 message {}", finding.messageId));
     std::vector<Row> notes;
     if (finding.source)
         notes.push_back({"shader:", finding.file});

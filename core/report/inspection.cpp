@@ -1,9 +1,9 @@
 #include "core/report/inspection.h"
 
-#include "core/container/root_signature_text.h"
 #include "core/report/constant_buffers.h"
 #include "core/report/overview.h"
 #include "core/report/plain_text.h"
+#include "core/rootsig/text.h"
 
 #include <llvm/ADT/StringExtras.h>
 #include <nlohmann/json.hpp>
@@ -141,7 +141,7 @@ Expected<std::string> inspectionText(const Shader& shader, const LibraryInputs& 
     return report;
 }
 
-Json inspectionJson(const std::string& path, const container::RootSignature& signature) {
+Json inspectionJson(const std::string& path, const rootsig::RootSignature& signature) {
     Json json;
     json["file"] = path;
     json["root_signature"]["version"] = nameOf(signature.version);
@@ -150,7 +150,7 @@ Json inspectionJson(const std::string& path, const container::RootSignature& sig
     return json;
 }
 
-std::string inspectionText(const std::string& path, const container::RootSignature& signature) {
+std::string inspectionText(const std::string& path, const rootsig::RootSignature& signature) {
     std::vector<Row> items;
     const std::string source = toHlsl(signature);
     for (const llvm::StringRef line : llvm::split(llvm::StringRef(source).rtrim(), '\n'))

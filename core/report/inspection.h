@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/container/root_signature.h"
 #include "core/report/sections.h"
+#include "core/rootsig/root_signature.h"
 
 namespace dxlens::report {
 
@@ -10,7 +10,7 @@ Expected<Json> inspectionJson(const dxil::Shader& shader, const LibraryInputs& i
 Expected<std::string> inspectionText(const dxil::Shader& shader, const LibraryInputs& inputs = {});
 
 /// Likewise for a file that holds only a root signature.
-Json inspectionJson(const std::string& path, const container::RootSignature& signature);
-std::string inspectionText(const std::string& path, const container::RootSignature& signature);
+Json inspectionJson(const std::string& path, const rootsig::RootSignature& signature);
+std::string inspectionText(const std::string& path, const rootsig::RootSignature& signature);
 
 }  // namespace dxlens::report

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/report/json.h"
+#include "core/support/json.h"
 
 #include <nlohmann/json.hpp>
 

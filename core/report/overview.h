@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/dxil/shader.h"
-#include "core/report/json.h"
+#include "core/support/json.h"
 
 // What a shader declares about itself. Each adds nothing where there is nothing to say.
 namespace dxlens::report {

@@ -1,9 +1,9 @@
 #include "core/report/records.h"
 
-#include "core/container/root_signature_text.h"
 #include "core/raytracing/explain_records.h"
 #include "core/report/json_builders.h"
 #include "core/report/plain_text.h"
+#include "core/rootsig/text.h"
 
 #include <algorithm>
 #include <llvm/ADT/StringExtras.h>
@@ -13,20 +13,20 @@
 namespace dxlens::report {
 namespace {
 
-using container::RootParameter;
-using container::RootSignature;
 using raytracing::BoundBy;
 using raytracing::Export;
 using raytracing::Feed;
 using raytracing::Record;
 using raytracing::Role;
 using raytracing::StateObject;
+using rootsig::RootParameter;
+using rootsig::RootSignature;
 
 Expected<std::optional<RootSignature>> embeddedRootSignature(const dxil::Shader& shader) {
     const std::optional<Bytes> part = shader.container.find("RTS0");
     if (!part)
         return std::nullopt;
-    return within(shader.path + ": part RTS0", container::readRootSignature(*part));
+    return within(shader.path + ": part RTS0", rootsig::readRootSignature(*part));
 }
 
 Json subobjectJson(const raytracing::Subobject& subobject) {
@@ -70,7 +70,7 @@ ArgumentsJson argumentsJson(const StateObject& state, const Record& record) {
         json.parameters += jsonObject({{"offset", record.layout.fields[index].offset},
                                        {"size", record.layout.fields[index].size},
                                        {"kind", kindKey(parameters[index])},
-                                       {"hlsl", container::toHlsl(parameters[index])},
+                                       {"hlsl", rootsig::toHlsl(parameters[index])},
                                        {"resources", raytracing::namesFedBy(state, feeds, index)}});
     if (const auto order = raytracing::suggestOrder(parameters, record.layout.identifierBytes))
         json.betterOrder = {{"parameters", order->positions}, {"stride", order->stride}, {"hlsl", order->hlsl}};
@@ -103,8 +103,8 @@ std::string indented(std::string_view lines) {
 
 Explanation explainRootBinding(const dxil::Shader& shader, const dxil::Resource& resource,
                                const RootSignature& signature) {
-    const std::optional<container::BindingMatch> match =
-        container::findBinding(signature, container::registersOf(resource), shader.stage);
+    const std::optional<rootsig::BindingMatch> match =
+        rootsig::findBinding(signature, rootsig::registersOf(resource), shader.stage);
     return {resource.displayName(),
             {{"Type", resource.shape.hlslName()}, {"Register", resource.binding()}},
             {match ? raytracing::whyBound(*match, resource, "the root signature")
@@ -139,9 +139,7 @@ Expected<StateObject> stateObjectOf(const dxil::Shader& library, const LibraryIn
 }
 
 Json rootSignatureJson(const RootSignature& signature) {
-    return {{"version", container::nameOf(signature.version)},
-            {"flags", signature.flags},
-            {"text", container::toHlsl(signature)}};
+    return {{"version", nameOf(signature.version)}, {"flags", signature.flags}, {"text", rootsig::toHlsl(signature)}};
 }
 
 std::vector<Record> listedRecords(const StateObject& state, const raytracing::ShaderTables* tables) {
@@ -224,8 +222,7 @@ Expected<std::string> recordsText(const dxil::Shader& shader, const LibraryInput
         DXLENS_ASSIGN(const std::optional<RootSignature> signature, embeddedRootSignature(shader));
         if (!signature)
             return std::string();
-        return text("Root signature {}\n{}", container::nameOf(signature->version),
-                    indented(container::toHlsl(*signature)));
+        return text("Root signature {}\n{}", nameOf(signature->version), indented(rootsig::toHlsl(*signature)));
     }
     DXLENS_ASSIGN(const StateObject state, stateObjectOf(shader, inputs));
     std::string result = state.subobjects.empty() ? "" : "Subobjects\n";

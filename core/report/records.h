@@ -10,7 +10,7 @@ namespace dxlens::report {
 Expected<raytracing::StateObject> stateObjectOf(const dxil::Shader& library, const LibraryInputs& inputs);
 
 /// The keys "version", "flags" and "text".
-Json rootSignatureJson(const container::RootSignature& signature);
+Json rootSignatureJson(const rootsig::RootSignature& signature);
 
 /// Without those of shaders in no hit group, unless a table holds them or there are no groups at all.
 std::vector<raytracing::Record> listedRecords(const raytracing::StateObject& state,

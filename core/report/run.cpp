@@ -10,9 +10,9 @@
 namespace dxlens::report {
 namespace {
 
-using scenario::Difference;
-using scenario::Output;
-using scenario::RunResult;
+using run::Difference;
+using run::Output;
+using run::RunResult;
 using scenario::Scenario;
 
 constexpr size_t kPreviewValues = 8;
@@ -51,16 +51,16 @@ std::string timeOf(const RunResult& result) {
 }
 
 std::string sizeOf(const Output& output) {
-    if (const std::optional<scenario::ImageSize>& size = output.image)
+    if (const std::optional<run::ImageSize>& size = output.image)
         return text("{} by {}{}", size->width, size->height, size->layers > 1 ? text(", {} layers", size->layers) : "");
     return counted(output.values.size(), "value");
 }
 
-std::string describe(const scenario::RecordVisit& visit, const scenario::Trace& trace) {
+std::string describe(const run::RecordVisit& visit, const scenario::Trace& trace) {
     return text("{} ({}): {}", visit.record.label(), trace.record(visit.record).name, dxil::nameOf(visit.stage));
 }
 
-Json runJson(const RunReport& report, const Scenario& scenario) {
+Json runJson(const run::RunReport& report, const Scenario& scenario) {
     const RunResult& result = report.result;
     const auto milliseconds = [](const RunResult& run) { return run.milliseconds ? Json(*run.milliseconds) : Json(); };
     const bool isJudged = report.original || report.isWrong() || report.checkedCount() > 0;
@@ -92,9 +92,9 @@ Json runJson(const RunReport& report, const Scenario& scenario) {
     }
     if (!result.urbEntries.empty())
         json["urb_entries"] = result.urbEntries;
-    for (const scenario::StackSize& size : result.stackSizes)
+    for (const run::StackSize& size : result.stackSizes)
         json["stack_sizes"][size.name] = size.bytes;
-    for (const scenario::RecordVisit& visit : result.visits) {
+    for (const run::RecordVisit& visit : result.visits) {
         json["visits"].push_back({{"table", raytracing::nameOf(visit.record.table)},
                                   {"record", visit.record.index},
                                   {"export", std::get<scenario::Trace>(scenario.work).record(visit.record).name},
@@ -105,7 +105,7 @@ Json runJson(const RunReport& report, const Scenario& scenario) {
     return json;
 }
 
-std::string runText(const RunReport& report, const Scenario& scenario) {
+std::string runText(const run::RunReport& report, const Scenario& scenario) {
     const RunResult& result = report.result;
     std::vector<Row> rows = {{"device", result.device}};
     rows.push_back({"time", report.original ? text("{} original, {} patched", timeOf(*report.original), timeOf(result))
@@ -116,7 +116,7 @@ std::string runText(const RunReport& report, const Scenario& scenario) {
         if (output.isWritten)
             rows.push_back(previewOf(output));
     }
-    for (const scenario::RecordVisit& visit : result.visits)
+    for (const run::RecordVisit& visit : result.visits)
         rows.push_back({"ray", describe(visit, std::get<scenario::Trace>(scenario.work))});
     for (const Difference& difference : report.differences)
         rows.push_back({"differs", difference.sentence()});
@@ -127,7 +127,7 @@ std::string runText(const RunReport& report, const Scenario& scenario) {
     return text("{}\n{}", verdictOf(report, scenario), table(rows));
 }
 
-Json deviceJson(const scenario::DeviceSummary& device, size_t number) {
+Json deviceJson(const run::DeviceSummary& device, size_t number) {
     return {{"number", number},
             {"name", device.name},
             {"kind", device.kind},
@@ -138,7 +138,7 @@ Json deviceJson(const scenario::DeviceSummary& device, size_t number) {
             {"lacks", device.gaps}};
 }
 
-std::string deviceText(const scenario::DeviceSummary& device, size_t number) {
+std::string deviceText(const run::DeviceSummary& device, size_t number) {
     std::vector<Row> rows = {{"kind", text("{}, with waves of {}", device.kind, device.waveSize)},
                              {"driver", text("{}, Vulkan {}", device.driver, device.vulkanVersion)},
                              {"has", listed(device.abilities)}};

@@ -3,7 +3,7 @@
 #include "core/pipeline/repository.h"
 #include "core/pipeline/rules.h"
 #include "core/report/findings.h"
-#include "core/report/json.h"
+#include "core/support/json.h"
 #include "core/viewid/names.h"
 
 #include <llvm/ADT/StringExtras.h>

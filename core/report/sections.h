@@ -1,8 +1,8 @@
 #pragma once
 
 #include "core/dxil/shader.h"
-#include "core/report/json.h"
 #include "core/support/explanation.h"
+#include "core/support/json.h"
 
 // Each subject's share of `inspect` and `explain`. A subject that does not apply adds nothing. A library's entry
 // points get the per-entry sections too, under "entries".

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/raytracing/table_dump.h"
-#include "core/report/json.h"
+#include "core/support/json.h"
 
 // What `dxlens sbt` prints.
 namespace dxlens::report {

@@ -12,11 +12,11 @@
 namespace dxlens::scenario {
 namespace {
 
-using container::RootBinding;
 using dxil::ResourceKind;
 using raytracing::Export;
 using raytracing::StateObject;
 using raytracing::TableKind;
+using rootsig::RootBinding;
 
 constexpr uint32_t kConstantAlignment = 256;
 constexpr uint32_t kRawAlignment = 16;
@@ -82,13 +82,13 @@ std::string describe(const dxil::Resource& resource) {
     return text("{} {}at {}", resource.shape.hlslName(), resource.name.empty() ? "" : resource.name + " ", binding);
 }
 
-Error checkGlobal(const Scenario& scenario, const dxil::Resource& resource, const container::RootSignature* signature,
+Error checkGlobal(const Scenario& scenario, const dxil::Resource& resource, const rootsig::RootSignature* signature,
                   dxil::Stage stage) {
     const auto bindings = bindingsOf(scenario, resource);
     if (bindings.empty() && !staticSamplerFor(signature, resource))
         return failure("nothing is bound to {}; add it to `bind`", describe(resource));
     const auto match =
-        signature ? container::findBinding(*signature, container::registersOf(resource), stage) : std::nullopt;
+        signature ? rootsig::findBinding(*signature, rootsig::registersOf(resource), stage) : std::nullopt;
     const bool isRootDescriptor = match && match->binding.kind == RootBinding::Kind::Descriptor;
     for (const auto& [place, view] : bindings)
         DXLENS_TRY(within(describe(resource), checkView(scenario, view, resource, isRootDescriptor)));
@@ -121,7 +121,7 @@ Error checkTargets(const Draw& draw, const dxil::EntryPoint& pixel) {
                    kMemoryLimit.label);
 }
 
-Error checkArgument(const Scenario& scenario, const Argument& argument, const container::RootParameter& parameter) {
+Error checkArgument(const Scenario& scenario, const Argument& argument, const rootsig::RootParameter& parameter) {
     const auto* constants = std::get_if<Values>(&argument);
     const auto* table = std::get_if<TableStart>(&argument);
     if (parameter.isConstants() != (constants != nullptr) || parameter.isTable() != (table != nullptr)) {
@@ -283,23 +283,23 @@ Expected<raytracing::ShaderTables> layOut(const Trace& trace, const StateObject&
 
 }  // namespace
 
-Expected<container::RootSignature> embeddedRootSignature(const dxil::Shader& shader) {
+Expected<rootsig::RootSignature> embeddedRootSignature(const dxil::Shader& shader) {
     const std::optional<Bytes> part = shader.container.find("RTS0");
-    return part ? container::readRootSignature(*part) : container::RootSignature();
+    return part ? rootsig::readRootSignature(*part) : rootsig::RootSignature();
 }
 
-const container::StaticSampler* staticSamplerFor(const container::RootSignature* signature,
-                                                 const dxil::Resource& resource) {
+const rootsig::StaticSampler* staticSamplerFor(const rootsig::RootSignature* signature,
+                                               const dxil::Resource& resource) {
     if (!signature)
         return nullptr;
-    const auto found = std::ranges::find_if(signature->staticSamplers, [&](const container::StaticSampler& sampler) {
-        return sampler.registers() == container::registersOf(resource);
+    const auto found = std::ranges::find_if(signature->staticSamplers, [&](const rootsig::StaticSampler& sampler) {
+        return sampler.registers() == rootsig::registersOf(resource);
     });
     return found == signature->staticSamplers.end() ? nullptr : &*found;
 }
 
 std::vector<std::pair<Register, View>> bindingsOf(const Scenario& scenario, const dxil::Resource& resource) {
-    const container::RegisterRange range = container::registersOf(resource);
+    const rootsig::RegisterRange range = rootsig::registersOf(resource);
     const auto last =
         static_cast<uint32_t>(std::clamp<uint64_t>(range.end(), uint64_t{range.first} + 1, uint64_t{1} << 32) - 1);
     return {scenario.bindings.lower_bound({range.resourceClass, range.space, range.first}),
@@ -308,7 +308,7 @@ std::vector<std::pair<Register, View>> bindingsOf(const Scenario& scenario, cons
 
 Error checkBindings(const Scenario& scenario, StageCode stage) {
     const dxil::Shader& shader = *stage.shader;
-    DXLENS_ASSIGN(const container::RootSignature signature, within(shader.path, embeddedRootSignature(shader)));
+    DXLENS_ASSIGN(const rootsig::RootSignature signature, within(shader.path, embeddedRootSignature(shader)));
     for (const size_t index : dxil::resourcesUsedBy(shader, dxil::functionsOf(shader, *stage.entry)))
         DXLENS_TRY(within(fileName(shader.path),
                           checkGlobal(scenario, shader.resources[index], &signature, stage.entry->stage)));

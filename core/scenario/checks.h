@@ -8,11 +8,10 @@
 namespace dxlens::scenario {
 
 /// That of the shader's container; empty if it has none.
-Expected<container::RootSignature> embeddedRootSignature(const dxil::Shader& shader);
+Expected<rootsig::RootSignature> embeddedRootSignature(const dxil::Shader& shader);
 
 /// Null if the signature has none for a resource.
-const container::StaticSampler* staticSamplerFor(const container::RootSignature* signature,
-                                                 const dxil::Resource& resource);
+const rootsig::StaticSampler* staticSamplerFor(const rootsig::RootSignature* signature, const dxil::Resource& resource);
 
 /// The registers of `resource` that the scenario binds, in order.
 std::vector<std::pair<Register, View>> bindingsOf(const Scenario& scenario, const dxil::Resource& resource);

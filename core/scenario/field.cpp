@@ -11,8 +11,6 @@
 namespace dxlens::scenario {
 namespace {
 
-using report::Json;
-
 constexpr size_t kMaxUnknownKeysListed = 100;
 
 std::optional<Number> numberOf(const Json& value) {
@@ -38,7 +36,7 @@ bool Field::isText() const {
 
 std::string Field::handOn() const {
     log_->handedOn.insert(value_);
-    return report::toLine(*value_);
+    return toLine(*value_);
 }
 
 void Field::fail(std::string_view problem) const {

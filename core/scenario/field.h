@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/report/json.h"
 #include "core/scenario/values.h"
+#include "core/support/json.h"
 
 #include <map>
 #include <set>
@@ -12,9 +12,9 @@ namespace dxlens::scenario {
 /// What went wrong while reading one document.
 struct FieldLog {
     std::string firstError;
-    std::set<const report::Json*> visited;
-    std::set<const report::Json*> handedOn;  ///< to another reader, which answers for the keys inside
-    std::map<const report::Json*, std::vector<std::string>> asked;  ///< the keys that each object may have
+    std::set<const Json*> visited;
+    std::set<const Json*> handedOn;                         ///< to another reader, which answers for the keys inside
+    std::map<const Json*, std::vector<std::string>> asked;  ///< the keys that each object may have
 };
 
 /// The keys that nothing has asked for.
@@ -27,8 +27,7 @@ struct UnknownKeys {
 /// error, so a reader checks once at its end.
 class Field {
 public:
-    Field(const report::Json* value, std::string place, FieldLog& log)
-        : value_(value), place_(std::move(place)), log_(&log) {}
+    Field(const Json* value, std::string place, FieldLog& log) : value_(value), place_(std::move(place)), log_(&log) {}
 
     /// False for a key that is absent or null.
     explicit operator bool() const;
@@ -65,15 +64,15 @@ private:
     void collectUnknownKeys(UnknownKeys& unknown) const;
     bool require(bool holds, std::string_view wanted) const;
     size_t positionAmong(std::span<const std::string_view> words) const;
-    Field member(std::string_view key, const report::Json* value) const;
+    Field member(std::string_view key, const Json* value) const;
     Field item(size_t index) const;
 
-    const report::Json* value_;
+    const Json* value_;
     std::string place_;
     FieldLog* log_;
 };
 
 /// A number that is not finite becomes the text "nan", "inf" or "-inf", which JSON otherwise cannot hold.
-report::Json toJson(Number number);
+Json toJson(Number number);
 
 }  // namespace dxlens::scenario

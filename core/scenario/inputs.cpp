@@ -80,7 +80,7 @@ public:
         const dxil::ConstantBuffer* names = nullptr;
         for (const raytracing::Feed& feed : raytracing::feedsOf(state, item)) {
             if (!feed.local || feed.local->binding.parameter != slot.argument ||
-                feed.local->binding.kind == container::RootBinding::Kind::StaticSampler)
+                feed.local->binding.kind == rootsig::RootBinding::Kind::StaticSampler)
                 continue;
             fed.push_back(state.resource(feed.resource).displayName());
             for (const dxil::ConstantBuffer& buffer : buffersOf(*state.libraries[feed.resource.library]))

@@ -1,6 +1,6 @@
 #include "core/signature/linkage.h"
 
-#include "core/signature/relink.h"
+#include "core/signature/input_alignment.h"
 #include "core/signature/shift_cause.h"
 #include "core/signature/wording.h"
 #include "core/support/text.h"

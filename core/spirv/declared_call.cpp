@@ -31,8 +31,12 @@ Operand callDeclared(Context& context, const dxil::Shader& owner, ir::FunctionId
                      llvm::ArrayRef<Operand> arguments) {
     const std::string_view name = owner.module.nameOf(function);
     const std::string_view plainName = dxil::unmangled(name);
-    if (name.starts_with("dx.op."))
-        return {};  // a bad instruction; only one whose result is unused gets this far
+    if (name.starts_with("dx.op.")) {  // a bad instruction; only one whose result is unused gets this far
+        Operand zeros;
+        for (const Id type : context.scalarTypes(owner, owner.module[owner.module[function].type].element))
+            zeros.scalars.push_back(context.code.nullConstant(type));
+        return zeros;
+    }
     if (const Id result = suppliedResult(context, name)) {
         if (flatSignature(context, owner, function).front() != Ids{context.code.typeOf(result)})
             context.refuse("{} is declared with the wrong result", plainName);

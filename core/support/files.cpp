@@ -57,6 +57,10 @@ Error writeFile(const std::string& path, Bytes bytes) {
     return writeTogether(std::array{OutputFile{path, bytes}});
 }
 
+Error writeEditedFile(const std::string& path, Bytes bytes) {
+    return writeTogether(std::array{OutputFile{path, bytes, /*isEdit=*/true}});
+}
+
 std::string fileName(std::string_view path) {
     return llvm::sys::path::filename(path).str();
 }

@@ -19,6 +19,8 @@ Expected<std::string> readTextFile(const std::string& path);
 /// Writes beside `path` and renames, so that a failure leaves an existing file whole. Creates missing folders.
 /// It replaces neither a read-only file nor one of another `FileKind`.
 Error writeFile(const std::string& path, Bytes bytes);
+/// The same for a file that the caller has read and edited, whatever its kind.
+Error writeEditedFile(const std::string& path, Bytes bytes);
 
 /// The last component of a path.
 std::string fileName(std::string_view path);

@@ -17,6 +17,13 @@ namespace fs = llvm::sys::fs;
 
 namespace {
 
+/// A rename would get past the permissions, and to the administrator every file is writable.
+Error checkWritable(const std::string& path, const fs::file_status& status) {
+    if ((status.permissions() & fs::all_write) == 0 || !fs::can_write(path))
+        return failure("{}: is read-only; choose another name, or make it writable", path);
+    return Error::success();
+}
+
 /// A file's new contents, under a hidden name beside it until `commit`. They are removed with the object, or by a
 /// signal that ends the program.
 ///
@@ -34,7 +41,7 @@ public:
         llvm::sys::DontRemoveFileOnSignal(hidden_);
     }
 
-    Error write(Bytes contents) {
+    Error write(Bytes contents, bool isEdit) {
         fs::file_status old;
         const bool replaces = !fs::status(path_, old);
         if (fs::is_directory(old))
@@ -46,7 +53,7 @@ public:
         if (!replaces && fs::is_symlink_file(path_))
             return failure("{}: is a link that leads nowhere; mend or delete it", path_);
         if (replaces)
-            DXLENS_TRY(checkReplaceable(path_, kindOfContents(contents)));
+            DXLENS_TRY(isEdit ? checkWritable(path_, old) : checkReplaceable(path_, kindOfContents(contents)));
         if (fs::real_path(path_, target_))
             target_ = path_;
 
@@ -108,12 +115,10 @@ Error checkReplaceable(const std::string& path, FileKind kind) {
     fs::file_status old;
     if (fs::status(path, old) || !fs::is_regular_file(old))
         return Error::success();
-    // A rename would get past the permissions, and to the administrator every file is writable.
-    if ((old.permissions() & fs::all_write) == 0 || !fs::can_write(path))
-        return failure("{}: is read-only; choose another name, or make it writable", path);
+    DXLENS_TRY(checkWritable(path, old));
     DXLENS_ASSIGN(const ByteBuffer contents, readFile(path));
     const FileKind held = kindOfContents(contents);
-    if (held == kind || held == FileKind::Empty || (held == FileKind::Text && kind == FileKind::Empty))
+    if (held == kind || held == FileKind::Empty)
         return Error::success();
     return failure("{}: holds {}, which {} must not replace; choose another name, or delete the file", path,
                    describe(held), describe(kind));
@@ -122,7 +127,7 @@ Error checkReplaceable(const std::string& path, FileKind kind) {
 Error writeTogether(std::span<const OutputFile> outputs) {
     std::deque<StagedFile> staged;
     for (const OutputFile& output : outputs)
-        DXLENS_TRY(staged.emplace_back(output.path).write(output.contents));
+        DXLENS_TRY(staged.emplace_back(output.path).write(output.contents, output.isEdit));
     for (const StagedFile& file : staged)
         DXLENS_TRY(file.commit());
     return Error::success();

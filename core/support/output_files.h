@@ -12,6 +12,7 @@ namespace dxlens {
 struct OutputFile {
     std::string path;
     Bytes contents;
+    bool isEdit = false;  ///< of what the file holds now, which may therefore be of any kind
 };
 
 std::string pathIn(const std::string& folder, std::string_view name);

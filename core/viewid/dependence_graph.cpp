@@ -1,7 +1,7 @@
 #include "core/viewid/dependence_graph.h"
 
 #include "core/dxil/signature_access.h"
-#include "core/viewid/control_dependence.h"
+#include "core/ir/control_dependence.h"
 #include "core/viewid/hidden_state.h"
 
 #include <llvm/ADT/DenseSet.h>
@@ -109,7 +109,7 @@ private:
     static constexpr NodeIndex kNoNode = ~0U;
 
     struct FunctionFacts {
-        std::unique_ptr<ControlDependence> control;  ///< null if no pass reaches the function
+        std::unique_ptr<ir::ControlDependence> control;  ///< null if no pass reaches the function
         std::array<bool, 2> isInPass = {false, false};
         std::vector<ValueId> returns;
         std::vector<ValueId> calls;  ///< to it
@@ -138,7 +138,7 @@ private:
             for (const BlockId block : module_[function].blocks)
                 scanBlock(block, isPatchConstantPass, pending);
             if (!functions_[function.index].control)
-                functions_[function.index].control = std::make_unique<ControlDependence>(module_, function);
+                functions_[function.index].control = std::make_unique<ir::ControlDependence>(module_, function);
         }
     }
 

@@ -25,7 +25,7 @@ TEST(CommandLine, SendsNoControlCharacterOfANameToTheTerminal) {
     const std::string plain = dataPath("forms/form.vs.dxil");
     std::string listing = disassemble(*loadShader("forms/form.vs.dxil"));
     const std::string semantic = "!\"TEXCOORD\"";
-    listing.replace(listing.rfind(semantic), semantic.size(), R"(!"A\1B[2J\07\0D\C2\9BZ")");
+    listing.replace(listing.rfind(semantic), semantic.size(), R"(!"A\1B[2J\07\0D\0A\C2\9BZ")");
     const std::string path = folder.write("odd.ll", listing);
     const std::vector<std::string> commands[] = {{"inspect", path},      {"inspect", "--json", path},
                                                  {"explain", path, "?"}, {"diff", plain, path},

@@ -1,6 +1,6 @@
 #include "core/container/container.h"
-#include "core/container/root_signature_rules.h"
-#include "core/container/root_signature_text.h"
+#include "core/rootsig/rules.h"
+#include "core/rootsig/text.h"
 #include "core/support/files.h"
 #include "tests/support/data.h"
 
@@ -17,8 +17,8 @@ using testing::ElementsAre;
 using testing::HasSubstr;
 using testing::IsEmpty;
 
-RootSignature parsed(std::string_view source) {
-    return valueOf(parseRootSignature(source));
+rootsig::RootSignature parsed(std::string_view source) {
+    return valueOf(rootsig::parseRootSignature(source));
 }
 
 ByteBuffer partOf(std::string_view name) {
@@ -35,7 +35,8 @@ std::vector<std::string> rulesBrokenBy(std::string_view source) {
 }
 
 TEST(RootSignature, ReadsEveryKindOfItem) {
-    const RootSignature signature = valueOf(readRootSignature(partOf("features/root_signatures.v11.rts")));
+    const rootsig::RootSignature signature =
+        valueOf(rootsig::readRootSignature(partOf("features/root_signatures.v11.rts")));
     EXPECT_EQ(
         toHlsl(signature),
         "RootFlags(ALLOW_INPUT_ASSEMBLER_INPUT_LAYOUT | DENY_HULL_SHADER_ROOT_ACCESS | "
@@ -57,8 +58,8 @@ TEST(RootSignature, GivesBackTheBytesOfDxcThroughText) {
     for (const std::string_view folder : {"features", "check"}) {
         for (const std::string& name : test::dataFiles(folder, ".rts")) {
             const ByteBuffer bytes = partOf(name);
-            const RootSignature original = valueOf(readRootSignature(bytes));
-            RootSignature again = parsed(toHlsl(original));
+            const rootsig::RootSignature original = valueOf(rootsig::readRootSignature(bytes));
+            rootsig::RootSignature again = parsed(toHlsl(original));
             again.version = original.version;
             EXPECT_EQ(writeRootSignature(again), bytes) << name;
             EXPECT_THAT(checkRootSignature(original, name), IsEmpty()) << name;
@@ -67,21 +68,22 @@ TEST(RootSignature, GivesBackTheBytesOfDxcThroughText) {
 }
 
 TEST(RootSignature, Version12AddsSamplerFlags) {
-    const RootSignature signature = parsed("StaticSampler(s1, flags=NON_NORMALIZED_COORDINATES), StaticSampler(s2)");
-    EXPECT_EQ(signature.version, RootSignatureVersion::V12);
+    const rootsig::RootSignature signature =
+        parsed("StaticSampler(s1, flags=NON_NORMALIZED_COORDINATES), StaticSampler(s2)");
+    EXPECT_EQ(signature.version, rootsig::RootSignatureVersion::V12);
     const ByteBuffer bytes = writeRootSignature(signature);
     EXPECT_EQ(bytes.size(), 24 + 2 * 56);
     EXPECT_EQ(ByteReader(bytes, 24 + 52).u32(), 2);
-    EXPECT_EQ(valueOf(readRootSignature(bytes)), signature);
+    EXPECT_EQ(valueOf(rootsig::readRootSignature(bytes)), signature);
 }
 
 TEST(RootSignature, RefusesEveryTruncationAndSurvivesEveryFlippedBit) {
     ByteBuffer bytes = partOf("features/root_signatures.v11.rts");
     for (size_t size = 0; size < bytes.size(); ++size)
-        EXPECT_NE(errorOf(readRootSignature(Bytes(bytes).first(size))), "") << size;
+        EXPECT_NE(errorOf(rootsig::readRootSignature(Bytes(bytes).first(size))), "") << size;
     for (size_t bit = 0; bit < 8 * bytes.size(); ++bit) {
         bytes[bit / 8] ^= 1 << bit % 8;
-        if (Expected<RootSignature> signature = readRootSignature(bytes))
+        if (Expected<rootsig::RootSignature> signature = rootsig::readRootSignature(bytes))
             EXPECT_LE(checkRootSignature(*signature, toHlsl(*signature)).size(), bytes.size());
         else
             EXPECT_NE(messageOf(signature.takeError()), "");
@@ -90,7 +92,7 @@ TEST(RootSignature, RefusesEveryTruncationAndSurvivesEveryFlippedBit) {
 }
 
 TEST(RootSignatureText, TakesTheFormsThatHlslSourceHas) {
-    const RootSignature wanted = parsed("RootConstants(num32BitConstants=2, b1, space=3), SRV(t0)");
+    const rootsig::RootSignature wanted = parsed("RootConstants(num32BitConstants=2, b1, space=3), SRV(t0)");
     for (const std::string_view source : {
              "rootconstants( space = 0x3, B1, NUM32BITCONSTANTS = 2 ) ,\r\n srv(t0) // a \"comment\"",
              "#define LOCAL \"RootConstants(num32BitConstants=2, b1, space=3),\" \\\r\n   \"SRV(t0)\"\r\n",
@@ -99,7 +101,7 @@ TEST(RootSignatureText, TakesTheFormsThatHlslSourceHas) {
          })
         EXPECT_EQ(parsed(source), wanted) << source;
     EXPECT_EQ(parsed("StaticSampler(s0, maxLOD=3.402823466e+38f, mipLODBias=-.5f)").staticSamplers[0],
-              StaticSampler{.mipLodBias = -0.5F});
+              rootsig::StaticSampler{.mipLodBias = -0.5F});
 }
 
 TEST(RootSignatureText, IsFoundInAWholeShaderFile) {
@@ -111,12 +113,12 @@ TEST(RootSignatureText, IsFoundInAWholeShaderFile) {
                                        "CBV(b0)"};
         TriangleHitGroup group = {"", "Shade"};
         [shader("closesthit")] void Shade() {})x");
-    EXPECT_EQ(valueOf(loadRootSignature(path)), parsed("UAV(u0)"));
-    EXPECT_EQ(valueOf(loadRootSignature(path, kLocalRootSignature)),
+    EXPECT_EQ(valueOf(rootsig::loadRootSignature(path)), parsed("UAV(u0)"));
+    EXPECT_EQ(valueOf(loadRootSignature(path, rootsig::kLocalRootSignature)),
               parsed("RootFlags(LOCAL_ROOT_SIGNATURE), SRV(t0), CBV(b0)"));
     EXPECT_EQ(parsed("#include \"a.h\"\n#define RS \"SRV(t0)\" // one\nfloat x;"), parsed("SRV(t0)"));
     EXPECT_THAT(errorOf(loadRootSignature(folder.write("global.hlsl", "GlobalRootSignature g = {\"UAV(u0)\"};"),
-                                          kLocalRootSignature)),
+                                          rootsig::kLocalRootSignature)),
                 HasSubstr("no string here is a local root signature"));
 }
 
@@ -129,7 +131,7 @@ TEST(RootSignatureText, IsNotGuessedFromMacrosOrAmongSeveral) {
         {"#define A \"SRV(t0)\"\n#define B \"SRV(t1)\"", "there are 2 root signatures"},
     };
     for (const auto& [source, message] : cases)
-        EXPECT_THAT(errorOf(parseRootSignature(source)), HasSubstr(message));
+        EXPECT_THAT(errorOf(rootsig::parseRootSignature(source)), HasSubstr(message));
 }
 
 TEST(RootSignatureText, ErrorsGiveThePlace) {
@@ -144,16 +146,18 @@ TEST(RootSignatureText, ErrorsGiveThePlace) {
         {"StaticSampler(s0, filter=LINEAR)", "such as FILTER_"},
     };
     for (const auto& [source, message] : cases)
-        EXPECT_THAT(errorOf(parseRootSignature(source)), HasSubstr(message));
+        EXPECT_THAT(errorOf(rootsig::parseRootSignature(source)), HasSubstr(message));
 }
 
 TEST(RootSignatureText, FilesHoldAContainerAPartOrText) {
     const test::ScratchFolder folder;
-    const RootSignature wanted = valueOf(loadRootSignature(test::dataPath("features/dxr_no_subobjects.local.rts")));
+    const rootsig::RootSignature wanted =
+        valueOf(rootsig::loadRootSignature(test::dataPath("features/dxr_no_subobjects.local.rts")));
     EXPECT_EQ(wanted.parameters.size(), 4);
-    EXPECT_EQ(valueOf(loadRootSignature(folder.write("part", asText(writeRootSignature(wanted))))), wanted);
-    EXPECT_EQ(valueOf(loadRootSignature(folder.write("text", "\xEF\xBB\xBF" + toHlsl(wanted)))), wanted);
-    EXPECT_THAT(errorOf(loadRootSignature(folder.write("empty", "\n"))), HasSubstr("empty: the file is empty"));
+    EXPECT_EQ(valueOf(rootsig::loadRootSignature(folder.write("part", asText(writeRootSignature(wanted))))), wanted);
+    EXPECT_EQ(valueOf(rootsig::loadRootSignature(folder.write("text", "\xEF\xBB\xBF" + toHlsl(wanted)))), wanted);
+    EXPECT_THAT(errorOf(rootsig::loadRootSignature(folder.write("empty", "\n"))),
+                HasSubstr("empty: the file is empty"));
 }
 
 TEST(RootSignatureRules, NameEachFault) {
@@ -192,8 +196,8 @@ TEST(RootSignatureRules, AcceptWhatIsJustLegal) {
 }
 
 TEST(RootSignatureRules, FindTheBindingOfARange) {
-    using Fit = BindingMatch::Fit;
-    const RootSignature signature =
+    using Fit = rootsig::BindingMatch::Fit;
+    const rootsig::RootSignature signature =
         parsed("RootFlags(DENY_HULL_SHADER_ROOT_ACCESS), UAV(u3, visibility=SHADER_VISIBILITY_PIXEL),"
                "DescriptorTable(SRV(t2, numDescriptors=4), UAV(u0, offset=8), SRV(t6, numDescriptors=unbounded))");
     const auto find = [&](ResourceClass resourceClass, uint32_t first, uint32_t count, Stage stage = Stage::Compute) {
@@ -201,7 +205,7 @@ TEST(RootSignatureRules, FindTheBindingOfARange) {
     };
     EXPECT_EQ(find(ResourceClass::Srv, 4, 2)->binding.descriptorOf(4), 2);
     EXPECT_EQ(find(ResourceClass::Uav, 0, 1)->binding.descriptorOf(0), 8);
-    EXPECT_EQ(find(ResourceClass::Srv, 1000, RegisterRange::kUnbounded)->binding.descriptorOf(1000), 1003);
+    EXPECT_EQ(find(ResourceClass::Srv, 1000, rootsig::RegisterRange::kUnbounded)->binding.descriptorOf(1000), 1003);
     EXPECT_EQ(find(ResourceClass::Srv, 5, 2)->fit, Fit::Partial);
     EXPECT_EQ(find(ResourceClass::Uav, 3, 1)->fit, Fit::Hidden);
     EXPECT_EQ(find(ResourceClass::Uav, 3, 1, Stage::Pixel)->fit, Fit::Whole);

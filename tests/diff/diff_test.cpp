@@ -1,5 +1,4 @@
 #include "core/container/container_writer.h"
-#include "core/container/root_signature_text.h"
 #include "core/diff/diff.h"
 #include "core/diff/folders.h"
 #include "core/input/input.h"
@@ -7,6 +6,7 @@
 #include "core/ir/edit/clone.h"
 #include "core/ir/printer.h"
 #include "core/patch/driver.h"
+#include "core/rootsig/text.h"
 #include "core/support/files.h"
 #include "tests/support/data.h"
 #include "tests/support/program.h"
@@ -170,7 +170,7 @@ TEST(DiffCommand, ComparesARootSignatureThatIsStoredBesideAShader) {
     const test::ScratchFolder folder;
     const auto cacheWith = [&](std::string_view name, std::string_view source) {
         const container::OwnedPart part{"RTS0",
-                                        container::writeRootSignature(valueOf(container::parseRootSignature(source)))};
+                                        rootsig::writeRootSignature(valueOf(rootsig::parseRootSignature(source)))};
         return folder.write(
             name, contentsOf("forms/form.vs.dxil").append(asText(container::assembleContainer({&part, 1}).bytes)));
     };
@@ -203,10 +203,10 @@ TEST(Diff, APatchIsPairedByItsIds) {
 }
 
 TEST(Diff, ARepeatedRootParameterIsPairedWithItsOwnRepeat) {
-    container::RootSignature signature = valueOf(container::parseRootSignature("CBV(b0)"));
-    const ByteBuffer once = container::writeRootSignature(signature);
+    rootsig::RootSignature signature = valueOf(rootsig::parseRootSignature("CBV(b0)"));
+    const ByteBuffer once = rootsig::writeRootSignature(signature);
     signature.parameters.push_back(signature.parameters.front());
-    const ByteBuffer twice = container::writeRootSignature(signature);
+    const ByteBuffer twice = rootsig::writeRootSignature(signature);
     EXPECT_TRUE(valueOf(compareRootSignatures(twice, twice)).isEmpty());
     EXPECT_THAT(valueOf(compareRootSignatures(once, twice)).sections.at(0).changes,
                 testing::ElementsAre(FieldsAre(Status::Added, "CBV(b0) (2)", "", "item 2")));

@@ -92,6 +92,13 @@ std::vector<Mutant> mutantsOf(const std::vector<std::string>& lines, const TextE
     return mutants;
 }
 
+/// The validator and dxlens go by a signature element's position, and ignore its stored ID.
+bool renumbersElement(llvm::StringRef line, const Mutant& mutant) {
+    const llvm::StringRef rest = line.split(", !\"").second;
+    return line.contains("!{i32 ") && rest.contains("\", i8 ") &&
+           rest == llvm::StringRef(mutant.replacement).split(", !\"").second;
+}
+
 class DiffMutation : public testing::TestWithParam<std::string> {};
 
 TEST_P(DiffMutation, SeesEachChangeToTheModule) {
@@ -118,7 +125,8 @@ TEST_P(DiffMutation, SeesEachChangeToTheModule) {
             std::vector<std::string> changed = lines;
             changed[mutant.line] = mutant.replacement;
             const dxil::ShaderPtr shader = shaderIn(asBytes(llvm::join(changed, "\n")));
-            if (!shader || ir::Printer(shader->module).module() == listing)
+            if (!shader || ir::Printer(shader->module).module() == listing ||
+                renumbersElement(lines[mutant.line], mutant))
                 continue;
             ++tried;
             EXPECT_FALSE(areReportedSame(*original, *shader)) << lines[mutant.line] << "\n" << mutant.replacement;

@@ -2,7 +2,6 @@
 
 #include "core/container/container_writer.h"
 #include "core/container/pipeline_state.h"
-#include "core/container/root_signature_text.h"
 #include "core/container/runtime_data.h"
 #include "core/diff/diff.h"
 #include "core/dxil/listing.h"
@@ -13,9 +12,10 @@
 #include "core/patch/driver.h"
 #include "core/pipeline/check.h"
 #include "core/report/inspection.h"
+#include "core/rootsig/text.h"
+#include "core/run/program.h"
 #include "core/scenario/file.h"
 #include "core/scenario/generate.h"
-#include "core/scenario/program.h"
 #include "core/spirv/translate.h"
 #include "core/support/files.h"
 #include "tests/support/data.h"
@@ -88,7 +88,7 @@ bool openPipelineState(Bytes part) {
     return isRead;
 }
 
-bool useRootSignature(Expected<container::RootSignature> signature) {
+bool useRootSignature(Expected<rootsig::RootSignature> signature) {
     if (signature) {
         toHlsl(*signature);
         openInside("features/root_signatures.ps.dxil", "RTS0", writeRootSignature(*signature));
@@ -102,9 +102,9 @@ bool openScenario(Bytes input) {
     if (!parsed)
         return false;
     scenario::writeScenario(*parsed, folder);
-    if (const auto shaders = llvm::expectedToStdOptional(scenario::loadShaders(*parsed)))
+    if (const auto shaders = llvm::expectedToStdOptional(run::loadShaders(*parsed)))
         for (const std::string_view passes : {"none", "records", "urb"})
-            succeeds(scenario::prepare(*parsed, *shaders, test::valueOf(patch::parseSteps(passes))));
+            succeeds(run::prepare(*parsed, *shaders, test::valueOf(patch::parseSteps(passes))));
     return true;
 }
 
@@ -134,7 +134,7 @@ std::vector<ByteBuffer> partsNamed(std::string_view name) {
 std::vector<ByteBuffer> rootSignatureTexts() {
     std::vector<ByteBuffer> texts;
     for (const ByteBuffer& part : partsNamed("RTS0")) {
-        const std::string source = toHlsl(test::valueOf(container::readRootSignature(part)));
+        const std::string source = toHlsl(test::valueOf(rootsig::readRootSignature(part)));
         texts.emplace_back(source.begin(), source.end());
     }
     return texts;
@@ -159,9 +159,9 @@ constexpr Target kTargets[] = {
     {"listing", openListing, listings, mutateText},
     {"rdat", openRuntimeData, [] { return partsNamed("RDAT"); }, mutateWords},
     {"psv0", openPipelineState, [] { return partsNamed("PSV0"); }, mutateWords},
-    {"root_signature", [](Bytes input) { return useRootSignature(container::readRootSignature(input)); },
+    {"root_signature", [](Bytes input) { return useRootSignature(rootsig::readRootSignature(input)); },
      [] { return partsNamed("RTS0"); }, mutateWords},
-    {"root_signature_text", [](Bytes input) { return useRootSignature(container::parseRootSignature(asText(input))); },
+    {"root_signature_text", [](Bytes input) { return useRootSignature(rootsig::parseRootSignature(asText(input))); },
      rootSignatureTexts, mutateText},
     {"scenario", openScenario, [] { return filesIn("run", ".run.json"); }, mutateText},
 };

@@ -36,7 +36,7 @@ class Generated : public testing::TestWithParam<Case> {};
 
 TEST_P(Generated, ShowsSomethingAndSurvivesAPatch) {
     const Bench bench(GetParam().files);
-    const RunResult original = bench.run();
+    const run::RunResult original = bench.run();
     EXPECT_EQ(original.notes.empty() ? "" : original.notes.front(), GetParam().note);
     EXPECT_GT(test::looksOf(original).coverage, 0.005);
     EXPECT_GT(test::looksOf(original).colours, 1U);
@@ -47,8 +47,8 @@ INSTANTIATE_TEST_SUITE_P(Scenarios, Generated, testing::ValuesIn(kCases),
                          [](const auto& info) { return test::testName(info.param.files.front()); });
 
 TEST(StandIns, ShowTheClosestHitAndTheMissOfALibraryWithoutRayGeneration) {
-    const RunResult result = Bench(std::vector<std::string>{"scenario/hit_only.lib.dxil"}).run();
-    const Output& image = *result.mainImage();
+    const run::RunResult result = Bench(std::vector<std::string>{"scenario/hit_only.lib.dxil"}).run();
+    const run::Output& image = *result.mainImage();
     const auto colourAt = [&](uint32_t y) {
         const size_t first = image.image->indexOf(image.image->width / 2, y, 0);
         return std::vector{toDouble(image.values.at(first)), toDouble(image.values.at(first + 1)),

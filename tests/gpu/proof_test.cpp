@@ -1,9 +1,9 @@
 // A comparison proves something only if a wrong patch makes it fail.
-#include "core/container/root_signature_text.h"
 #include "core/dxil/handles.h"
 #include "core/dxil/opcodes.h"
 #include "core/ir/builder.h"
-#include "core/raytracing/patch_records.h"
+#include "core/patch/passes/records/patch_records.h"
+#include "core/rootsig/text.h"
 #include "tests/gpu/runs.h"
 
 #include <gmock/gmock.h>
@@ -17,7 +17,7 @@ using dxil::DxOp;
 using test::Bench;
 using testing::HasSubstr;
 
-void spoil(Program& program, dxil::Stage stage, const std::function<void(dxil::Shader&)>& change) {
+void spoil(run::Program& program, dxil::Stage stage, const std::function<void(dxil::Shader&)>& change) {
     dxil::ShaderPtr& victim = *std::ranges::find(program.shaders, stage, &dxil::Shader::stage);
     dxil::Shader copy = *victim;
     change(copy);
@@ -44,8 +44,8 @@ void shiftLoads(dxil::Shader& shader, uint32_t space, uint32_t bytes) {
 TEST(Proof, ARepackOfOnlyOneSideOfALinkFails) {
     const Bench bench(
         std::vector<std::string>{"examples/wasteful_signature.vs.dxil", "examples/wasteful_signature.ps.dxil"});
-    const RunResult original = bench.run();
-    Program program = bench.prepare("repack");
+    const run::RunResult original = bench.run();
+    run::Program program = bench.prepare("repack");
     EXPECT_EQ(bench.differences(original, bench.run(program)), "");
     spoil(program, dxil::Stage::Pixel, [&](dxil::Shader& shader) { shader = *bench.shaders.back(); });
     EXPECT_THAT(bench.differences(original, bench.run(program)), HasSubstr("SV_Target0 at ("));
@@ -53,8 +53,8 @@ TEST(Proof, ARepackOfOnlyOneSideOfALinkFails) {
 
 TEST(Proof, AUrbOffsetThatIsOneSlotOutFails) {
     const Bench bench("run/tess_tri_affine.run.json");
-    const RunResult original = bench.run();
-    Program program = bench.prepare("urb");
+    const run::RunResult original = bench.run();
+    run::Program program = bench.prepare("urb");
     EXPECT_EQ(bench.differences(original, bench.run(program)), "");
     spoil(program, dxil::Stage::Domain, [&](dxil::Shader& shader) { shiftLoads(shader, program.urb->plan.space, 16); });
     EXPECT_THAT(bench.differences(original, bench.run(program)), HasSubstr("SV_Target0 at ("));
@@ -62,16 +62,16 @@ TEST(Proof, AUrbOffsetThatIsOneSlotOutFails) {
 
 TEST(Proof, ARecordOffsetThatIsOneWordOutFails) {
     const Bench bench("run/rt_const_odd_counts.run.json");
-    const RunResult original = bench.run();
-    Program program = bench.prepare("records");
+    const run::RunResult original = bench.run();
+    run::Program program = bench.prepare("records");
     EXPECT_EQ(bench.differences(original, bench.run(program)), "");
-    spoil(program, dxil::Stage::Library, [](dxil::Shader& shader) { shiftLoads(shader, raytracing::kTableSpace, 4); });
+    spoil(program, dxil::Stage::Library, [](dxil::Shader& shader) { shiftLoads(shader, patch::kTableSpace, 4); });
     EXPECT_THAT(bench.differences(original, bench.run(program)), HasSubstr("Out["));
 }
 
 TEST(Proof, ThePatchedPathHasNoArgumentsButThoseInItsTables) {
     const Bench bench("run/rt_const_single.run.json");
-    Program program = bench.prepare("records");
+    run::Program program = bench.prepare("records");
     program.shaders = bench.shaders;
     EXPECT_NE(bench.unmet(bench.run(program)), "");
 }
@@ -122,19 +122,19 @@ TEST_P(RandomRecords, GiveTheSameResultsBeforeAndAfterThePatch) {
     std::mt19937 random(GetParam());
     const std::string source = randomSignature(random);
     SCOPED_TRACE(source);
-    const container::RootSignature signature = test::valueOf(container::parseRootSignature(source));
+    const rootsig::RootSignature signature = test::valueOf(rootsig::parseRootSignature(source));
     Bench bench({"scenario/locals.lib.dxil"},
                 {.subobjects = {raytracing::rootSignatureSubobject("Locals", signature, true)}});
     auto& trace = std::get<Trace>(bench.scenario.work);
     trace.table(raytracing::TableKind::HitGroup).stride = 256 + 32 * (random() % 4);
     for (Record& record : trace.table(raytracing::TableKind::HitGroup).records) {
         for (size_t index = 0; index < signature.parameters.size(); ++index) {
-            if (signature.parameters[index].kind == container::RootParameterKind::Srv)
+            if (signature.parameters[index].kind == rootsig::RootParameterKind::Srv)
                 std::get<View>(record.arguments[index]).offset = 4 * (random() % 9);
         }
     }
 
-    const RunResult original = bench.run();
+    const run::RunResult original = bench.run();
     const Values& out = original.find("Out")->values;
     std::set<double> distinct;
     for (size_t index = 0; index < out.size(); ++index)

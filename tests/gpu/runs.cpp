@@ -14,9 +14,9 @@ std::vector<patch::Step> stepsOf(std::string_view passes) {
     return passes.empty() ? std::vector<patch::Step>() : valueOf(patch::parseSteps(passes));
 }
 
-std::string linesOf(const std::vector<scenario::Difference>& differences) {
+std::string linesOf(const std::vector<run::Difference>& differences) {
     std::string lines;
-    for (const scenario::Difference& difference : differences)
+    for (const run::Difference& difference : differences)
         lines += difference.sentence() + "\n";
     return lines;
 }
@@ -24,7 +24,7 @@ std::string linesOf(const std::vector<scenario::Difference>& differences) {
 }  // namespace
 
 Bench::Bench(std::string_view file)
-    : scenario(valueOf(scenario::loadScenario(dataPath(file)))), shaders(valueOf(scenario::loadShaders(scenario))) {}
+    : scenario(valueOf(scenario::loadScenario(dataPath(file)))), shaders(valueOf(run::loadShaders(scenario))) {}
 
 Bench::Bench(const std::vector<std::string>& files, const raytracing::ApplicationState& application) {
     for (const std::string& file : files)
@@ -32,20 +32,20 @@ Bench::Bench(const std::vector<std::string>& files, const raytracing::Applicatio
     scenario = valueOf(scenario::generateScenario(shaders, application));
 }
 
-scenario::Program Bench::prepare(std::string_view passes) const {
-    return valueOf(scenario::prepare(scenario, shaders, stepsOf(passes)));
+run::Program Bench::prepare(std::string_view passes) const {
+    return valueOf(run::prepare(scenario, shaders, stepsOf(passes)));
 }
 
-std::string Bench::unmet(const scenario::RunResult& result, std::string_view passes) const {
+std::string Bench::unmet(const run::RunResult& result, std::string_view passes) const {
     return linesOf(checkExpectations(scenario, result, stepsOf(passes)));
 }
 
-std::string Bench::differences(const scenario::RunResult& original, const scenario::RunResult& patched,
+std::string Bench::differences(const run::RunResult& original, const run::RunResult& patched,
                                std::string_view passes) const {
     return linesOf(compareRuns(scenario, original, patched, stepsOf(passes)));
 }
 
-Looks looksOf(const scenario::RunResult& result, uint32_t layer) {
+Looks looksOf(const run::RunResult& result, uint32_t layer) {
     if (!result.mainImage())
         return {};
     const ByteBuffer pixels = toPixels(*result.mainImage(), layer);

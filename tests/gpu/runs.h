@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/gpu/run.h"
-#include "core/scenario/compare.h"
+#include "core/run/compare.h"
 #include "core/scenario/file.h"
 #include "tests/gpu/validated.h"
 
@@ -15,13 +15,13 @@ public:
     /// A generated scenario for these shaders.
     explicit Bench(const std::vector<std::string>& files, const raytracing::ApplicationState& application = {});
 
-    scenario::Program prepare(std::string_view passes = {}) const;
-    scenario::RunResult run(const scenario::Program& program) const { return valueOf(gpu::run(*device, program)); }
-    scenario::RunResult run(std::string_view passes = {}) const { return run(prepare(passes)); }
+    run::Program prepare(std::string_view passes = {}) const;
+    run::RunResult run(const run::Program& program) const { return valueOf(gpu::run(*device, program)); }
+    run::RunResult run(std::string_view passes = {}) const { return run(prepare(passes)); }
     /// A line for each output that misses its expectation.
-    std::string unmet(const scenario::RunResult& result, std::string_view passes = {}) const;
+    std::string unmet(const run::RunResult& result, std::string_view passes = {}) const;
     /// A line for each output in which the results differ.
-    std::string differences(const scenario::RunResult& original, const scenario::RunResult& patched,
+    std::string differences(const run::RunResult& original, const run::RunResult& patched,
                             std::string_view passes = {}) const;
 
     std::unique_ptr<gpu::Device> device = openValidatedDevice();
@@ -34,7 +34,7 @@ struct Looks {
     double coverage = 0;
     size_t colours = 0;
 };
-Looks looksOf(const scenario::RunResult& result, uint32_t layer = 0);
+Looks looksOf(const run::RunResult& result, uint32_t layer = 0);
 
 /// A test's name from a file's.
 std::string testName(std::string_view file);

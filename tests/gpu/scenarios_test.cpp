@@ -38,10 +38,10 @@ class Corpus : public testing::TestWithParam<std::string> {};
 TEST_P(Corpus, GivesTheResultsOfD3D12BeforeAndAfterItsPatches) {
     const Bench bench(GetParam());
     ASSERT_FALSE(bench.scenario.expectations.empty());
-    const RunResult original = bench.run();
+    const run::RunResult original = bench.run();
     EXPECT_EQ(bench.unmet(original), "");
     for (const std::string& pass : passesFor(bench.scenario)) {
-        const RunResult patched = bench.run(pass);
+        const run::RunResult patched = bench.run(pass);
         EXPECT_EQ(bench.unmet(patched, pass), "") << pass;
         EXPECT_EQ(bench.differences(original, patched, pass), "") << pass;
     }
@@ -54,7 +54,7 @@ class Example : public testing::TestWithParam<std::string> {};
 
 TEST_P(Example, DrawsAPictureThatItsPatchKeeps) {
     const Bench bench(GetParam());
-    const RunResult original = bench.run();
+    const run::RunResult original = bench.run();
     EXPECT_GT(test::looksOf(original).coverage, 0.25);
     EXPECT_GT(test::looksOf(original).colours, 300U);
     const std::string pass = passesFor(bench.scenario).back();
@@ -66,7 +66,7 @@ INSTANTIATE_TEST_SUITE_P(Scenarios, Example, testing::ValuesIn(test::dataFiles("
 
 TEST(Run, NamesItsDeviceAndTakesTime) {
     const Bench bench("run/cs_counter.run.json");
-    const RunResult result = bench.run();
+    const run::RunResult result = bench.run();
     EXPECT_EQ(result.device, bench.device->name());
     EXPECT_EQ(result.milliseconds.value_or(0) > 0, bench.device->timestampBits() > 0);
     EXPECT_TRUE(result.find("Log")->isWritten);
@@ -74,7 +74,7 @@ TEST(Run, NamesItsDeviceAndTakesTime) {
 }
 
 TEST(Run, ReadsBackTheHullEntryWithItsFactorsInReverse) {
-    const RunResult result = Bench("run/tess_quad_factors.run.json").run("urb");
+    const run::RunResult result = Bench("run/tess_quad_factors.run.json").run("urb");
     ASSERT_FALSE(result.urbEntries.empty());
     std::vector<float> factors;
     for (size_t dword = 2; dword < 8; ++dword)
@@ -84,7 +84,7 @@ TEST(Run, ReadsBackTheHullEntryWithItsFactorsInReverse) {
 }
 
 TEST(Run, GivesEachInstanceItsOwnEntries) {
-    const RunResult result = Bench("examples/terrain_quads.run.json").run("urb");
+    const run::RunResult result = Bench("examples/terrain_quads.run.json").run("urb");
     ASSERT_EQ(result.urbEntries.size(), 64U);
     EXPECT_NE(result.urbEntries[0], result.urbEntries[27]);
 }
@@ -95,7 +95,7 @@ TEST(Run, ListsTheRecordsOfOneRay) {
     trace.size = {9, 9, 1};
     const auto visitsOf = [&](Extent ray) {
         std::vector<std::string> visits;
-        for (const RecordVisit& visit : test::valueOf(gpu::run(*bench.device, bench.prepare(), ray)).visits) {
+        for (const run::RecordVisit& visit : test::valueOf(gpu::run(*bench.device, bench.prepare(), ray)).visits) {
             if (visit.stage != dxil::Stage::Intersection)
                 visits.push_back(visit.record.label());
         }
@@ -108,7 +108,7 @@ TEST(Run, ListsTheRecordsOfOneRay) {
 
 TEST(Run, GivesTheDevicesStackSizeOfEachShader) {
     std::vector<std::string> names;
-    for (const StackSize& size : Bench("run/rt_const_single.run.json").run().stackSizes)
+    for (const run::StackSize& size : Bench("run/rt_const_single.run.json").run().stackSizes)
         names.push_back(size.name);
     EXPECT_THAT(names, testing::IsSupersetOf({"RayGen", "Miss"}));
 }

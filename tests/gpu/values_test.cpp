@@ -1,5 +1,5 @@
 #include "core/gpu/resources.h"
-#include "core/scenario/messages.h"
+#include "core/run/messages.h"
 #include "core/spirv/translate.h"
 #include "tests/gpu/runs.h"
 
@@ -43,7 +43,7 @@ TEST(Values, ADenormalModeThatTheDeviceLacksIsACaveat) {
         const Bench bench(std::vector{name});
         abilitiesOf(bench).limits12.shaderDenormPreserveFloat32 = VK_FALSE;
         abilitiesOf(bench).limits12.shaderDenormFlushToZeroFloat32 = VK_FALSE;
-        return test::valueOf(decode<RunResult>(encode(bench.run())));
+        return test::valueOf(run::decode<run::RunResult>(encode(bench.run())));
     };
     EXPECT_THAT(resultOf("spirv/denormals.any.dxil").caveats, IsEmpty());
     EXPECT_THAT(resultOf("spirv/denormals.preserve.dxil").caveats,
@@ -87,7 +87,7 @@ TEST(Values, OutputsThatGoNowhereAreCaveats) {
 TEST(Values, WideAtomicsOnAHeapsTextureNeedItsFormat) {
     Bench bench("spirv/wide.run.json");
     bench.scenario.resources["Summed"] = Texture{.format = Format::R32U};
-    EXPECT_THAT(test::errorOf(prepare(bench.scenario, bench.shaders)), HasSubstr("give 'Summed' the format r64u"));
+    EXPECT_THAT(test::errorOf(run::prepare(bench.scenario, bench.shaders)), HasSubstr("give 'Summed' the format r64u"));
 
     const Bench generated(std::vector<std::string>{"spirv/wide.cs.dxil"});
     EXPECT_GT(toDouble(generated.run().find(generated.scenario.heap[3].resource)->values.at(0)), 0xFFFFFFFF);

@@ -33,6 +33,10 @@ TEST(HlslTargets, TakeFlagsAsDxcSpellsThem) {
                 ElementsAre(Target{"lib_6_3", "", "-auto-binding-space 4"}));
 }
 
+TEST(HlslTargets, KeepWhatIsSaidOfWarnings) {
+    EXPECT_EQ(harmlessFlags("/WX -Wno-conversion"), "-WX -Wno-conversion");
+}
+
 TEST(HlslTargets, KeepAQuotedValueAsOneWord) {
     const std::string flags = harmlessFlags(R"(-D "SUM=1 -Fc x" -I "my dir\\" /D "S=\"a\" -Fo y" -HV @more.txt)");
     EXPECT_EQ(flags, R"("-DSUM=1 -Fc x" "-Imy dir\\" "-DS=\"a\" -Fo y")");

@@ -1,8 +1,8 @@
 #include "core/container/container_writer.h"
+#include "core/container/embedded.h"
 #include "core/container/signature_part.h"
 #include "core/container/small_parts.h"
-#include "core/input/debug_module.h"
-#include "core/input/embedded.h"
+#include "core/dxil/debug_module.h"
 #include "core/input/input.h"
 #include "core/patch/driver.h"
 #include "core/signature/linkage.h"
@@ -65,8 +65,19 @@ TEST(Forms, ACacheGivesItsShadersAndNamesThoseThatAreDamaged) {
 
 TEST(Forms, FalseStartsDoNotHideAContainer) {
     const std::string vertex = contentsOf("forms/form.vs.dxil");
-    const auto found = findContainers(asBytes(vertex.substr(0, 32) + vertex.substr(0, 40) + vertex));
-    EXPECT_THAT(found.whole, ElementsAre(testing::Field(&EmbeddedContainer::offset, 72)));
+    const auto found = container::findContainers(asBytes(vertex.substr(0, 32) + vertex.substr(0, 40) + vertex));
+    EXPECT_THAT(found.whole, ElementsAre(testing::Field(&container::EmbeddedContainer::offset, 72)));
+}
+
+TEST(Forms, ASecondShaderThatIsBarelyBegunIsReported) {
+    const std::string vertex = contentsOf("forms/form.vs.dxil");
+    for (const char* gap : {"", "padding"})
+        EXPECT_THAT(valueOf(load("head" + vertex + gap + vertex.substr(0, 12))).problems,
+                    ElementsAre(HasSubstr("is cut inside")));
+    EXPECT_THAT(valueOf(load(vertex + vertex.substr(0, 22))).problems, ElementsAre(HasSubstr("container")));
+    const std::string header = contentsOf("forms/form.vs.h");
+    EXPECT_THAT(valueOf(load(header + header.substr(0, header.rfind('{')))).problems,
+                ElementsAre(HasSubstr("2 listings and only 1 whole array")));
 }
 
 TEST(Forms, AHeaderThatIsCutAnywhereIsNotReadAsItsListing) {
@@ -95,7 +106,6 @@ TEST(Forms, AFolderIsSearchedByContent) {
     const std::string plain = folder.write("b", contentsOf("forms/form.ps.dxil"));
     folder.write("c.txt", "DXB, but no shader");
     folder.write("d.pdb", contentsOf("forms/form.ps.pdb"));
-    folder.write("stamp", "");
     folder.write("build.log", "");
     EXPECT_THAT(expandFolders(std::vector{folder.path()}), ElementsAre(entry, plain));
 }
@@ -103,8 +113,12 @@ TEST(Forms, AFolderIsSearchedByContent) {
 TEST(Forms, AFolderAlsoGivesWhatAFailedCompileLeft) {
     const test::ScratchFolder folder;
     const std::vector<std::string> files = {folder.write("a.bin", contentsOf("forms/form.vs.dxil")),
-                                            folder.write("b.bin", ""), folder.write("c.BIN", "DX"),
-                                            folder.write("d.CSO", std::string(4000, '\0')), folder.write("e.dxil", "")};
+                                            folder.write("b.bin", ""),
+                                            folder.write("c.BIN", "DX"),
+                                            folder.write("d.CSO", std::string(4000, '\0')),
+                                            folder.write("e.dxil", ""),
+                                            folder.write("f.bin", std::string(99, '\0')),
+                                            folder.write("g.pso", "")};
     folder.write("mesh.bin", std::string(4000, '\1'));
     EXPECT_EQ(expandFolders(std::vector{folder.path()}), files);
     EXPECT_THAT(errorOf(loadFile(files[2])), HasSubstr("c.BIN: is cut short"));

@@ -1,8 +1,8 @@
-#include "core/container/root_signature_text.h"
 #include "core/patch/driver.h"
+#include "core/patch/passes/urb/buffer_plan.h"
+#include "core/rootsig/text.h"
 #include "core/signature/linkage.h"
 #include "core/support/files.h"
-#include "core/urb/buffer_plan.h"
 #include "tests/support/data.h"
 #include "tests/support/program.h"
 
@@ -27,7 +27,7 @@ std::vector<dxil::ShaderPtr> named(std::initializer_list<std::string_view> names
 }
 
 Options withRootSignature(std::string_view hlsl) {
-    return {.rootSignatures{{"given.rts", valueOf(container::parseRootSignature(hlsl)), container::HashStatus::Valid}}};
+    return {.rootSignatures{{"given.rts", valueOf(rootsig::parseRootSignature(hlsl)), container::HashStatus::Valid}}};
 }
 
 TEST(PatchMeaning, AMeshShaderAndItsPixelShaderKeepEqualWidths) {
@@ -76,9 +76,9 @@ TEST(PatchMeaning, UrbExtendsARootSignatureFileInASpaceThatItLeavesFree) {
         valueOf(applyPatches(named({"flat.vs", "flat.hs", "flat.ds"}), "urb",
                              withRootSignature("RootFlags(DENY_HULL_SHADER_ROOT_ACCESS), UAV(u0, space=1000)")))
             .logs[0];
-    EXPECT_EQ(urb::recordedPlan(log)->space, 1001U);
+    EXPECT_EQ(patch::recordedPlan(log)->space, 1001U);
     ASSERT_THAT(log.files, ElementsAre(Field(&SideFile::name, "given.rts")));
-    const container::RootSignature extended = valueOf(container::readRootSignature(log.files[0].bytes));
+    const rootsig::RootSignature extended = valueOf(rootsig::readRootSignature(log.files[0].bytes));
     EXPECT_EQ(extended.flags, 0U);
     EXPECT_EQ(extended.parameters.at(1).registers().label(), "u0, space1001");
 }
@@ -89,7 +89,7 @@ TEST(PatchMeaning, TheCommandWritesTheExtendedRootSignature) {
     for (const std::string_view name : {"flat.vs.dxil", "flat.rts", "flat.hs.dxil", "flat.ds.dxil"})
         arguments.push_back(test::dataPath(text("patch/{}", name)));
     ASSERT_EQ(test::runDxlens(arguments).status, 0);
-    EXPECT_EQ(valueOf(container::readRootSignature(valueOf(readFile(folder.path("flat.rts"))))).parameters.size(), 2U);
+    EXPECT_EQ(valueOf(rootsig::readRootSignature(valueOf(readFile(folder.path("flat.rts"))))).parameters.size(), 2U);
     EXPECT_EQ(test::runDxlens({"check", folder.path()}).status, 0);
 }
 
@@ -106,7 +106,7 @@ TEST(PatchMeaning, RecordsExtendsAGlobalRootSignatureFileAndNamesWhatTheApplicat
     Options options = withRootSignature("CBV(b9, space=9)");
     options.records.application.subobjects.push_back(raytracing::rootSignatureSubobject("Own", {}, false));
     const EditLog log = valueOf(applyPatches(named({"descriptors.lib"}, "records"), "records", options)).logs[0];
-    EXPECT_GT(valueOf(container::readRootSignature(log.files.at(0).bytes)).parameters.size(), 1U);
+    EXPECT_GT(valueOf(rootsig::readRootSignature(log.files.at(0).bytes)).parameters.size(), 1U);
     EXPECT_THAT(log.requirements, Contains(AllOf(Field(&HostRequirement::name, "Own"),
                                                  Field(&HostRequirement::purpose, HasSubstr("214743647")))));
 }

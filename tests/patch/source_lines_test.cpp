@@ -1,9 +1,9 @@
 #include "core/container/pdb.h"
 #include "core/container/small_parts.h"
+#include "core/dxil/debug_module.h"
 #include "core/dxil/load.h"
 #include "core/dxil/opcodes.h"
 #include "core/dxil/source_map.h"
-#include "core/input/debug_module.h"
 #include "core/input/input.h"
 #include "core/patch/driver.h"
 #include "core/support/files.h"
@@ -35,7 +35,7 @@ TEST(SourceLines, AShaderWithoutEditsStillFindsItsPdb) {
         EXPECT_EQ(container::readShaderHash(written.container)->digest,
                   container::readShaderHash(original->container)->digest);
         written.path = folder.path("renamed.dxil");
-        EXPECT_TRUE(input::findPdb(written)) << passes;
+        EXPECT_TRUE(dxil::findPdb(written)) << passes;
     }
 }
 
@@ -80,7 +80,7 @@ TEST(SourceLines, AStrippedShaderStaysStrippedAndGetsANewPdb) {
     ASSERT_EQ(test::runDxlens({"patch", "view=1", path, "-o", folder.path()}).status, 0);
     const dxil::ShaderPtr written = valueOf(input::loadShader(folder.path("eyes.vs.dxil")));
     EXPECT_FALSE(written->container.find("ILDB"));
-    const dxil::SourceMap map = dxil::mapSources(*written, input::findPdb(*written).value().container);
+    const dxil::SourceMap map = dxil::mapSources(*written, dxil::findPdb(*written).value().container);
     EXPECT_THAT(linesOf(*written, map), testing::Contains("eyes.hlsl:6:     at.x += shift;"));
     EXPECT_THAT(linesOf(*written, map), testing::Each(testing::Not(testing::HasSubstr("shift * 2"))));
 }

@@ -1,10 +1,10 @@
-#include "core/container/root_signature_text.h"
 #include "core/input/input.h"
 #include "core/patch/edits.h"
 #include "core/patch/finish.h"
 #include "core/pipeline/bindings.h"
 #include "core/pipeline/check.h"
 #include "core/pipeline/rules.h"
+#include "core/rootsig/text.h"
 #include "tests/support/data.h"
 
 #include <gmock/gmock.h>
@@ -43,8 +43,8 @@ std::vector<std::string> rulesOf(const std::vector<Diagnostic>& findings) {
 }
 
 Settings withRoot(std::string_view source) {
-    return {.rootSignatures = {
-                {"given.rts", container::writeRootSignature(valueOf(container::parseRootSignature(source)))}}};
+    return {
+        .rootSignatures = {{"given.rts", rootsig::writeRootSignature(valueOf(rootsig::parseRootSignature(source)))}}};
 }
 
 std::vector<Diagnostic> checkEdited(std::string_view name, const std::function<void(dxil::Shader&)>& edit) {
@@ -182,7 +182,7 @@ Subobject association(const std::string& subobject, const std::string& target) {
 }
 
 Subobject root(std::string name, std::string_view source, bool isLocal) {
-    return raytracing::rootSignatureSubobject(std::move(name), valueOf(container::parseRootSignature(source)), isLocal);
+    return raytracing::rootSignatureSubobject(std::move(name), valueOf(rootsig::parseRootSignature(source)), isLocal);
 }
 
 std::vector<std::string> rulesWith(std::vector<Subobject> subobjects, std::string_view library = "pipeline/rays.lib") {

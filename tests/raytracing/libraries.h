@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/container/root_signature_text.h"
 #include "core/raytracing/state_object.h"
+#include "core/rootsig/text.h"
 #include "tests/support/data.h"
 
 namespace dxlens::raytracing {
@@ -16,7 +16,7 @@ inline ApplicationState applicationOf(std::string_view keys) {
 }
 
 inline Subobject localRootSignature(std::string name, std::string_view hlsl) {
-    return rootSignatureSubobject(std::move(name), test::valueOf(container::parseRootSignature(hlsl)), true);
+    return rootSignatureSubobject(std::move(name), test::valueOf(rootsig::parseRootSignature(hlsl)), true);
 }
 
 /// A state object that keeps its libraries alive.

@@ -107,7 +107,7 @@ TEST(RecordPatch, FollowsAChoiceAmongOneBuffersHandlesAndRefusesAnyOther) {
         module.setOperand(
             rows[1], 1,
             builder.select(module.constantBool(true), local, isMixed ? module[rows[0]].operands[1] : local));
-        const RecordPatchOptions options = withLocals("RootConstants(num32BitConstants=8, b1)");
+        const patch::RecordPatchOptions options = withLocals("RootConstants(num32BitConstants=8, b1)");
         if (isMixed)
             EXPECT_THAT(libraries.refusal(options),
                         HasSubstr("Named: a select chooses between Record and another resource"));
@@ -159,7 +159,7 @@ TEST_P(Tables, OfSamplersUseTheSamplerHeapAndOneViewForEachKind) {
                 ElementsAre(Descriptor{"SamplerComparisonDescriptorHeapTable", 57}));
     EXPECT_EQ(libraries_.resource("SamplerComparisonDescriptorHeapTable").shape.samplerKind,
               dxil::SamplerKind::Comparison);
-    EXPECT_EQ(libraries_.resource("SamplerComparisonDescriptorHeapTable").space, kTableSpace + 2);
+    EXPECT_EQ(libraries_.resource("SamplerComparisonDescriptorHeapTable").space, patch::kTableSpace + 2);
 }
 
 TEST_P(Tables, ShareOneViewAmongAllConstantBuffers) {
@@ -170,7 +170,7 @@ TEST_P(Tables, ShareOneViewAmongAllConstantBuffers) {
 }
 
 TEST_P(Tables, LeaveStaticSamplersToTheGlobalRootSignature) {
-    EXPECT_THAT(libraries_.result.staticSamplers, ElementsAre(container::StaticSampler{.shaderRegister = 3}));
+    EXPECT_THAT(libraries_.result.staticSamplers, ElementsAre(rootsig::StaticSampler{.shaderRegister = 3}));
     EXPECT_THAT(libraries_.result.log.requirements,
                 Contains(testing::Field(&patch::HostRequirement::purpose, HasSubstr("StaticSampler(s3)"))));
 }

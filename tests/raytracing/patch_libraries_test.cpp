@@ -92,8 +92,8 @@ TEST(RecordPatch, SharesViewSpacesAmongLibrariesAndCalls) {
 TEST(RecordPatch, RefusesAnEleventhViewAndAWrongFirstUav) {
     EXPECT_THAT(Libraries({kViews}).refusal(withLocals("DescriptorTable(SRV(t0, numDescriptors=11))")),
                 AllOf(HasSubstr("Reads: "), HasSubstr("one more than the 10 kinds of SRV")));
-    const HeapView texture{
-        "", kTableSpace + 1, {.resourceClass = dxil::ResourceClass::Uav, .kind = ResourceKind::Texture2D}};
+    const patch::HeapView texture{
+        "", patch::kTableSpace + 1, {.resourceClass = dxil::ResourceClass::Uav, .kind = ResourceKind::Texture2D}};
     EXPECT_THAT(Libraries({kArrays}).refusal({.views = {texture}}), HasSubstr("must be one of RWByteAddressBuffer"));
 }
 
@@ -176,7 +176,7 @@ TEST(RecordPatch, StepsAsideForTheUsersNamesAndRefusesItsSpaces) {
     EXPECT_EQ(libraries.resource("Constants.1").binding(), "b0, space214743647");
 
     Libraries squatter({kViews});
-    squatter.resource("volume").space = kTableSpace + 10;
+    squatter.resource("volume").space = patch::kTableSpace + 10;
     EXPECT_THAT(squatter.refusal(withLocals("SRV(t0)")),
                 HasSubstr("volume (t10, space214743657) is in a space that the patch needs"));
 }
@@ -202,7 +202,7 @@ TEST(RecordPatch, RefusesBindingsThatCannotWork) {
 }
 
 TEST(RecordPatch, TakesVersion12AndNeedsTheLocalFlag) {
-    RecordPatchOptions options = withLocals("CBV(b1), StaticSampler(s5, flags=UINT_BORDER_COLOR)");
+    patch::RecordPatchOptions options = withLocals("CBV(b1), StaticSampler(s5, flags=UINT_BORDER_COLOR)");
     EXPECT_THAT(Libraries({kViews}).patch(options).resourceNames(), Not(Contains("Record")));
     options.application.subobjects[0].rootSignature.flags = 0;
     EXPECT_THAT(Libraries({kViews}).refusal(options), HasSubstr("lacks the flag LOCAL_ROOT_SIGNATURE"));

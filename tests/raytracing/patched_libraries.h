@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/patch/finish.h"
-#include "core/raytracing/patch_records.h"
+#include "core/patch/passes/records/patch_records.h"
 #include "tests/raytracing/libraries.h"
 
 namespace dxlens::raytracing {
@@ -14,13 +14,13 @@ struct Libraries {
     }
 
     /// Finishing verifies the code, and that its bytes load again.
-    Libraries& patch(const RecordPatchOptions& options = {}) {
+    Libraries& patch(const patch::RecordPatchOptions& options = {}) {
         result = test::valueOf(patchRecords(shaders, options));
         for (dxil::Shader& shader : shaders)
             test::valueOf(patch::finish(shader));
         return *this;
     }
-    std::string refusal(const RecordPatchOptions& options = {}) {
+    std::string refusal(const patch::RecordPatchOptions& options = {}) {
         return test::errorOf(patchRecords(shaders, options));
     }
 
@@ -38,11 +38,11 @@ struct Libraries {
     }
 
     std::vector<dxil::Shader> shaders;
-    RecordPatch result;
+    patch::RecordPatch result;
 };
 
 /// Gives this local root signature to every export, and patches only the named ones.
-inline RecordPatchOptions withLocals(std::string_view hlsl, std::vector<std::string> exports = {}) {
+inline patch::RecordPatchOptions withLocals(std::string_view hlsl, std::vector<std::string> exports = {}) {
     return {.exports = std::move(exports), .application = {{localRootSignature("Given", hlsl)}}};
 }
 

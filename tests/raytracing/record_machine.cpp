@@ -1,7 +1,7 @@
 #include "tests/raytracing/record_machine.h"
 
 #include "core/dxil/handles.h"
-#include "core/raytracing/patch_records.h"
+#include "core/patch/passes/records/patch_records.h"
 
 #include <stdexcept>
 
@@ -53,7 +53,7 @@ uint64_t RecordMachine::evaluate(ValueId id) const {
 
 uint64_t RecordMachine::evaluateCall(ValueId id) const {
     const ir::Value& call = module_[id];
-    if (module_.nameOf(call.callee) == kRecordOffsetFunction)
+    if (module_.nameOf(call.callee) == patch::kRecordOffsetFunction)
         return kRecordOffset;
     if (dxil::opcodeOf(module_, id) == DxOp::MakeDouble)
         return evaluate(call.operands[1]) | evaluate(call.operands[2]) << 32;
@@ -63,7 +63,7 @@ uint64_t RecordMachine::evaluateCall(ValueId id) const {
 uint64_t RecordMachine::evaluatePart(const ir::Value& extraction) const {
     const ir::Value& load = module_[extraction.operands[0]];
     const dxil::Resource& source = resourceOf(load.operands[1]);
-    if (source.space != kTableSpace)
+    if (source.space != patch::kTableSpace)
         throw std::runtime_error(source.name + " is still read");
     const bool isTable = source.resourceClass() == dxil::ResourceClass::Srv;
     const uint64_t byte = evaluate(load.operands[2]) * (isTable ? 1 : 16) + 4 * extraction.indices[0];
@@ -78,7 +78,8 @@ const dxil::Resource& RecordMachine::resourceOf(ValueId handle) const {
 
 std::vector<ValueId> RecordMachine::ownCalls(DxOp op) const {
     std::vector<ValueId> calls = dxil::collectCalls(module_, function_, op);
-    std::erase_if(calls, [&](ValueId call) { return resourceOf(module_[call].operands[1]).space == kTableSpace; });
+    std::erase_if(calls,
+                  [&](ValueId call) { return resourceOf(module_[call].operands[1]).space == patch::kTableSpace; });
     return calls;
 }
 

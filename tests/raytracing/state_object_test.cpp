@@ -55,7 +55,7 @@ TEST(Subobjects, AreReadFromMetadataInItsOwnOrder) {
     const auto string = [&](std::string_view value) { return module.metadata.string(value); };
     const Subobject local = localRootSignature("Local", "SRV(t4)");
     std::vector<ir::ValueId> bytes;
-    for (const uint8_t byte : container::writeRootSignature(local.rootSignature))
+    for (const uint8_t byte : rootsig::writeRootSignature(local.rootSignature))
         bytes.push_back(module.constantU8(byte));
     const ir::ValueId array =
         module.constantAggregate(module.types.array(module.types.integer(8), bytes.size()), bytes);

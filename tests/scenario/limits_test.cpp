@@ -1,6 +1,6 @@
+#include "core/run/program.h"
 #include "core/scenario/file.h"
 #include "core/scenario/limits.h"
-#include "core/scenario/program.h"
 #include "tests/support/data.h"
 #include "tests/support/program.h"
 
@@ -52,7 +52,7 @@ std::string objectionToChanged(std::string_view file, const std::function<void(S
     Scenario scenario = test::valueOf(loadScenario(test::dataPath(file)));
     change(scenario);
     const auto steps = passes.empty() ? std::vector<patch::Step>() : test::valueOf(patch::parseSteps(passes));
-    return test::errorOf(prepare(scenario, test::valueOf(loadShaders(scenario)), steps));
+    return test::errorOf(run::prepare(scenario, test::valueOf(run::loadShaders(scenario)), steps));
 }
 
 TEST(ScenarioLimits, OnTheSizesOfFiles) {

@@ -1,9 +1,9 @@
-#include "core/scenario/compare.h"
+#include "core/run/compare.h"
+#include "core/run/messages.h"
+#include "core/run/program.h"
 #include "core/scenario/file.h"
 #include "core/scenario/generate.h"
 #include "core/scenario/inputs.h"
-#include "core/scenario/messages.h"
-#include "core/scenario/program.h"
 #include "core/support/files.h"
 #include "tests/support/data.h"
 
@@ -32,7 +32,7 @@ Scenario writtenAndRead(const Scenario& scenario) {
 std::string refusalOf(std::string_view name, const std::function<void(Scenario&)>& change) {
     Scenario scenario = load(name);
     change(scenario);
-    return errorOf(prepare(scenario, valueOf(loadShaders(scenario))));
+    return errorOf(run::prepare(scenario, valueOf(run::loadShaders(scenario))));
 }
 
 Table& tableOf(Scenario& scenario, TableKind kind) {
@@ -175,7 +175,7 @@ TEST(ScenarioChecks, NoteAHitGroupOfTheWrongTypeAndAnEmptyTable) {
     std::vector<Record>& hits = tableOf(scenario, TableKind::HitGroup).records;
     hits.back() = hits.front();
     tableOf(scenario, TableKind::Miss).records.clear();
-    EXPECT_THAT(valueOf(prepare(scenario, valueOf(loadShaders(scenario)))).notes,
+    EXPECT_THAT(valueOf(run::prepare(scenario, valueOf(run::loadShaders(scenario)))).notes,
                 ElementsAre(HasSubstr("Boxes select the hit group Floor"), HasSubstr("The miss table is empty")));
 }
 
@@ -186,45 +186,45 @@ TEST(ScenarioFile, TakesPathsWithBackslashes) {
 }
 
 TEST(ScenarioComparison, ReportsTheFirstDifferenceAndCountsTheRest) {
-    RunResult original{.outputs = {{.name = "Image",
-                                    .values = Values::zeros(ScalarType::F32, 24),
-                                    .image = ImageSize{3, 2, 2, 2},
-                                    .counter = 1}}};
+    run::RunResult original{.outputs = {{.name = "Image",
+                                         .values = Values::zeros(ScalarType::F32, 24),
+                                         .image = run::ImageSize{3, 2, 2, 2},
+                                         .counter = 1}}};
     original.outputs[0].values.set(0, std::nan(""));
-    RunResult patched = original;
+    run::RunResult patched = original;
     EXPECT_THAT(compareRuns({}, original, patched), ElementsAre());
 
     patched.outputs[0].values.set(21, 0.5);
     patched.outputs[0].values.set(23, 0.125);
     patched.outputs[0].counter = 2;
-    const std::vector<Difference> differences = compareRuns({}, original, patched);
+    const std::vector<run::Difference> differences = compareRuns({}, original, patched);
     ASSERT_EQ(differences.size(), 2U);
     EXPECT_EQ(differences[0].sentence(), "Image at (1, 1).g of layer 1 is 0.5, not 0 (2 values differ)");
     EXPECT_EQ(differences[1].sentence(), "the counter of Image is 2, not 1");
     EXPECT_EQ(compareRuns({.expectations = {{"Image", {.tolerance = 0.25}}}}, original, patched)[0].count, 1U);
-    EXPECT_FALSE(agree(~uint64_t{0}, ~uint64_t{0} - 1, 0));
+    EXPECT_FALSE(run::agree(~uint64_t{0}, ~uint64_t{0} - 1, 0));
 }
 
 TEST(ScenarioMessages, ComeBackWholeAndAreRefusedWhenCutShort) {
-    const RunResult result{.device = "a",
-                           .milliseconds = 2,
-                           .outputs = {{.name = "Out", .values = Values::zeros(ScalarType::U16, 3), .counter = 4}},
-                           .urbEntries = {{1, 2}, {}},
-                           .visits = {{{TableKind::Miss, 1}, dxil::Stage::Miss}},
-                           .stackSizes = {{"Miss", 8}},
-                           .notes = {"note"}};
+    const run::RunResult result{.device = "a",
+                                .milliseconds = 2,
+                                .outputs = {{.name = "Out", .values = Values::zeros(ScalarType::U16, 3), .counter = 4}},
+                                .urbEntries = {{1, 2}, {}},
+                                .visits = {{{TableKind::Miss, 1}, dxil::Stage::Miss}},
+                                .stackSizes = {{"Miss", 8}},
+                                .notes = {"note"}};
     const ByteBuffer bytes = encode(result);
-    EXPECT_EQ(valueOf(decode<RunResult>(bytes)), result);
+    EXPECT_EQ(valueOf(run::decode<run::RunResult>(bytes)), result);
     for (size_t size = 0; size < bytes.size(); ++size)
-        EXPECT_NE(errorOf(decode<RunResult>(Bytes(bytes).first(size))), "");
+        EXPECT_NE(errorOf(run::decode<run::RunResult>(Bytes(bytes).first(size))), "");
 }
 
 TEST(ScenarioMessages, QuoteWholeLinesOfACrashedRunner) {
     const auto quoteOf = [](const std::string& output) {
-        const std::string message = errorOf(crashFailure("Aborted", output));
+        const std::string message = errorOf(run::crashFailure("Aborted", output));
         return llvm::StringRef(message).split('\n').second.str();
     };
-    EXPECT_THAT(errorOf(crashFailure("Aborted", "\n")), testing::EndsWith("or try another device"));
+    EXPECT_THAT(errorOf(run::crashFailure("Aborted", "\n")), testing::EndsWith("or try another device"));
     EXPECT_EQ(quoteOf("first\nlast\n"), "first\nlast");
     const std::string line(600, 'x');
     EXPECT_EQ(quoteOf("first " + line + "\nsecond " + line + "\nlast\n"), "second " + line + "\nlast");
@@ -234,7 +234,7 @@ TEST(ScenarioMessages, QuoteWholeLinesOfACrashedRunner) {
 
 TEST(ScenarioInputs, AreNamedByReflectionAndEditedAsText) {
     Scenario scenario = load("run/rt_demo.run.json");
-    const std::vector<InputGroup> groups = inputsOf(scenario, valueOf(loadShaders(scenario)));
+    const std::vector<InputGroup> groups = inputsOf(scenario, valueOf(run::loadShaders(scenario)));
     EXPECT_EQ(groups.front().title, "View (b0)");
     const InputGroup& box = *std::ranges::find(groups, "hit record 1 (Box)", &InputGroup::title);
     ASSERT_EQ(box.inputs.size(), 3U);
@@ -256,7 +256,7 @@ TEST(GeneratedScenario, FitsEveryExampleAndSurvivesItsFile) {
             continue;
         const std::vector<dxil::ShaderPtr> shaders = {test::loadShader(name)};
         const Scenario scenario = valueOf(generateScenario(shaders));
-        EXPECT_EQ(errorOf(prepare(scenario, shaders)), "") << name;
+        EXPECT_EQ(errorOf(run::prepare(scenario, shaders)), "") << name;
         EXPECT_TRUE(valueOf(generateScenario(shaders)) == scenario) << name;
         EXPECT_TRUE(writtenAndRead(scenario) == scenario) << name;
     }

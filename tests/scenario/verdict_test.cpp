@@ -1,4 +1,4 @@
-#include "core/report/run_verdict.h"
+#include "core/run/verdict.h"
 #include "core/scenario/file.h"
 #include "core/scenario/generate.h"
 #include "core/support/near_miss.h"
@@ -17,10 +17,10 @@ struct ScriptedRuns {
     std::vector<dxil::ShaderPtr> shaders;
     std::string device = "a GPU";
     std::string passes = "none";
-    std::vector<RunRequest> requests;
+    std::vector<run::RunRequest> requests;
 
-    RunResult resultOf(std::array<double, 2> numbers) const {
-        Output output{.name = "Out", .values = Values::zeros(ScalarType::F32, 2), .isWritten = true};
+    run::RunResult resultOf(std::array<double, 2> numbers) const {
+        run::Output output{.name = "Out", .values = Values::zeros(ScalarType::F32, 2), .isWritten = true};
         output.values.set(0, numbers[0]);
         output.values.set(1, numbers[1]);
         output.hasChanged = !output.values.isZero();
@@ -28,19 +28,19 @@ struct ScriptedRuns {
     }
 
     /// With more than one list, the first is the original's.
-    Expected<report::RunReport> tryToJudge(const std::vector<std::array<double, 2>>& runs) {
-        const RunResult original = resultOf(runs.front());
+    Expected<run::RunReport> tryToJudge(const std::vector<std::array<double, 2>>& runs) {
+        const run::RunResult original = resultOf(runs.front());
         const bool compares = runs.size() > 1;
         requests.clear();
-        return report::runAndJudge({.passes = passes}, scenario, shaders, compares ? &original : nullptr,
-                                   [&](const RunRequest& request, const Scenario&, auto) -> Expected<RunResult> {
-                                       requests.push_back(request);
-                                       return resultOf(runs.at(requests.size() - (compares ? 0 : 1)));
-                                   });
+        return run::runAndJudge({.passes = passes}, scenario, shaders, compares ? &original : nullptr,
+                                [&](const run::RunRequest& request, const Scenario&, auto) -> Expected<run::RunResult> {
+                                    requests.push_back(request);
+                                    return resultOf(runs.at(requests.size() - (compares ? 0 : 1)));
+                                });
     }
 
     std::string judge(const std::vector<std::array<double, 2>>& runs) {
-        const report::RunReport report = test::valueOf(tryToJudge(runs));
+        const run::RunReport report = test::valueOf(tryToJudge(runs));
         return (report.passed() ? "pass: " : "fail: ") + verdictOf(report, scenario);
     }
 };
@@ -117,22 +117,22 @@ TEST(RunVerdict, APinnedViewIsNotBlamedForWhatOtherViewsWroteToAUav) {
 
 TEST(RunVerdict, APinnedViewIsCheckedOnlyAgainstItsOwnExpectedValues) {
     const Scenario scenario{.work = Draw{.views = 2}, .expectations = {{"SV_Target0", {.data = {1.0, 1.0}}}}};
-    const Output target{.name = "SV_Target0", .values = Values::zeros(ScalarType::F32, 4)};
+    const run::Output target{.name = "SV_Target0", .values = Values::zeros(ScalarType::F32, 4)};
     EXPECT_EQ(checkedCount(scenario, target, std::vector<patch::Step>{{"view", 0}}), 4U);
     EXPECT_EQ(checkedCount(scenario, target, std::vector<patch::Step>{{"view", 1}}), 0U);
 }
 
 TEST(RunVerdict, ComparesWordsSizesAndOutputsThatOnlyLookAlike) {
-    EXPECT_FALSE(agree(1.0, uint64_t{1}, 0, ScalarType::Mixed));
-    EXPECT_TRUE(agree(1e-9, uint64_t{0}, 1e-6, ScalarType::Mixed));
-    EXPECT_FALSE(agree(~uint64_t{0}, ~uint64_t{0} - 100, 1));
-    EXPECT_TRUE(agree(int64_t{-1}, int64_t{1}, 2));
+    EXPECT_FALSE(run::agree(1.0, uint64_t{1}, 0, ScalarType::Mixed));
+    EXPECT_TRUE(run::agree(1e-9, uint64_t{0}, 1e-6, ScalarType::Mixed));
+    EXPECT_FALSE(run::agree(~uint64_t{0}, ~uint64_t{0} - 100, 1));
+    EXPECT_TRUE(run::agree(int64_t{-1}, int64_t{1}, 2));
 
-    const RunResult original = ScriptedRuns().resultOf({1, 2});
-    RunResult patched = original;
+    const run::RunResult original = ScriptedRuns().resultOf({1, 2});
+    run::RunResult patched = original;
     patched.outputs.push_back({.name = "SV_Target1", .hasChanged = true});
     patched.outputs[0].values.bytes.resize(12);
-    const std::vector<Difference> differences = compareRuns({}, original, patched);
+    const std::vector<run::Difference> differences = compareRuns({}, original, patched);
     ASSERT_EQ(differences.size(), 2U);
     EXPECT_EQ(differences[0].sentence(), "the size of Out is 3 values, not 2");
     EXPECT_EQ(differences[1].sentence(), "SV_Target1 is written, not absent");

@@ -1,8 +1,8 @@
 #include "core/dxil/signature_access.h"
 #include "core/patch/driver.h"
+#include "core/patch/passes/relink.h"
+#include "core/patch/passes/repack/repack.h"
 #include "core/signature/linkage.h"
-#include "core/signature/relink.h"
-#include "core/signature/repack.h"
 #include "core/signature/validity.h"
 #include "tests/signature/declarations.h"
 #include "tests/support/data.h"
@@ -82,19 +82,19 @@ void expectSound(const patch::Result& result) {
 
 TEST(Relink, LeavesASoundPipelineAlone) {
     std::vector<Shader> shaders = pipelineOf("float4 A; float4 B", "float4 A");
-    EXPECT_THAT(valueOf(relink(shaders)).edits, IsEmpty());
+    EXPECT_THAT(valueOf(patch::relink(shaders)).edits, IsEmpty());
 }
 
 TEST(Relink, MovesInputsAndMakesRoomForThem) {
     std::vector<Shader> shaders =
         pipelineOf("float4 A; float B; float2 C[2]", "uint SV_IsFrontFace; float2 C1; float4 A");
-    EXPECT_EQ(valueOf(relink(shaders)).edits.size(), 3U);
+    EXPECT_EQ(valueOf(patch::relink(shaders)).edits.size(), 3U);
     EXPECT_THAT(locationsOf(shaders[1].entry().inputs()), ElementsAre(Location{1, 0}, Location{2, 1}, Location{0, 0}));
     expectSound(shaders);
 }
 
 TEST(Relink, SaysWhyNoMoveCanCureALink) {
-    const auto refusalOf = [](std::vector<Shader> shaders) { return errorOf(relink(shaders)); };
+    const auto refusalOf = [](std::vector<Shader> shaders) { return errorOf(patch::relink(shaders)); };
     EXPECT_THAT(refusalOf(pipelineOf("float A", "float B")), HasSubstr("has no such output"));
     EXPECT_THAT(refusalOf(pipelineOf("float3 A", "float4 A")), HasSubstr("A is float3"));
     EXPECT_THAT(refusalOf(pipelineOf("float A; float B", "float A; centroid float B")),
@@ -115,7 +115,7 @@ TEST(Repack, BeatsBothOfDxcsPackers) {
     std::vector<Shader> shaders = pipelineOf(members, members);
     EXPECT_EQ(usedRows(shaders[0].entry().outputs()), 3U);
     EXPECT_EQ(optimizedRows(shaders[0].entry().outputs()), 3U);
-    EXPECT_EQ(figureOf(valueOf(repack(shaders, false)), "rows_after"), 2);
+    EXPECT_EQ(figureOf(valueOf(patch::repack(shaders, false)), "rows_after"), 2);
     expectSound(shaders);
 }
 
@@ -124,28 +124,28 @@ TEST(Repack, KeepsWhatActsByBeingDeclared) {
                                              "sample float A; float B; uint SV_SampleIndex");
     for (dxil::SignatureElement& input : shaders[1].entries.front().signatures[0])
         input.usageMask = 0;
-    valueOf(repack(shaders, false));
+    valueOf(patch::repack(shaders, false));
     EXPECT_THAT(sizesOf(shaders[0].entry().outputs()), ElementsAre("SV_Position:4", "A:1", "SV_ClipDistance:1"));
     EXPECT_THAT(sizesOf(shaders[1].entry().inputs()), ElementsAre("A:1", "SV_SampleIndex:1"));
 }
 
 TEST(Repack, KeepsAnArrayInLineWithTheRowsThatReadIt) {
     std::vector<Shader> shaders = pipelineOf("float4 GONE; float2 A[3]; float2 B", "float2 A2; float2 B; float2 A0");
-    EXPECT_EQ(figureOf(valueOf(repack(shaders, false)), "rows_after"), 3);
+    EXPECT_EQ(figureOf(valueOf(patch::repack(shaders, false)), "rows_after"), 3);
     expectSound(shaders);
 }
 
 TEST(Repack, LeavesTheLinksOfAPassThroughHullShader) {
     std::vector<Shader> shaders = {shaderOf(Stage::Vertex, {.outputs = "float4 A; float4 UNREAD"}),
                                    shaderOf(Stage::Hull, {.inputs = "float4 A", .outputs = "float4 A"})};
-    const patch::EditLog log = valueOf(repack(shaders, false));
+    const patch::EditLog log = valueOf(patch::repack(shaders, false));
     EXPECT_THAT(log.edits, IsEmpty());
     EXPECT_EQ(log.summary, "Nothing to repack: every link is one of a pass-through hull shader.");
 }
 
 TEST(Repack, RefusesALinkThatNoLayoutMends) {
     std::vector<Shader> shaders = pipelineOf("uint A", "float A");
-    EXPECT_THAT(errorOf(repack(shaders, false)), HasSubstr("A is uint"));
+    EXPECT_THAT(errorOf(patch::repack(shaders, false)), HasSubstr("A is uint"));
 }
 
 TEST(Repack, RandomLinksComeOutSoundSmallAndStable) {
@@ -161,14 +161,14 @@ TEST(Repack, RandomLinksComeOutSoundSmallAndStable) {
 
         std::vector<Shader> shaders = pipelineOf(outputs, inputs);
         const bool keepsAll = round % 2 == 0;
-        EXPECT_GE(figureOf(valueOf(repack(shaders, keepsAll)), "rows_saved"), 0);
+        EXPECT_GE(figureOf(valueOf(patch::repack(shaders, keepsAll)), "rows_saved"), 0);
         expectSound(shaders);
         const dxil::Signature kept = shaders[0].entry().outputs();
         // A consumer that leaves members out may not grow, which can cost the producer a row.
         if (declaresAll) {
             EXPECT_LE(usedRows(kept), optimizedRows(kept));
         }
-        EXPECT_THAT(valueOf(repack(shaders, keepsAll)).edits, IsEmpty());
+        EXPECT_THAT(valueOf(patch::repack(shaders, keepsAll)).edits, IsEmpty());
     }
 }
 
@@ -222,7 +222,7 @@ TEST(Repack, ClosesUpAlikeAllThatOneArrayFeeds) {
     dxil::Signature& inputs = shaders[1].entries.front().signatures[0];
     inputs[0].usageMask = 0b0010;
     inputs[1].usageMask = 0b1000;
-    valueOf(repack(shaders, false));
+    valueOf(patch::repack(shaders, false));
     expectSound(shaders);
     EXPECT_THAT(sizesOf(shaders[0].entry().outputs()), ElementsAre("A_YW:2"));
     EXPECT_THAT(sizesOf(inputs), ElementsAre("A_YW:1", "A_YW:2"));
@@ -234,7 +234,7 @@ TEST(Repack, LeavesColumnsInPlaceIfTheirNewNameIsTakenOrTooLong) {
         const std::string members = text("float4 {}; float a_z", name);
         std::vector<Shader> shaders = pipelineOf(members, members);
         shaders[1].entries.front().signatures[0][0].usageMask = 0b0100;
-        valueOf(repack(shaders, false));
+        valueOf(patch::repack(shaders, false));
         expectSound(shaders);
         EXPECT_THAT(sizesOf(shaders[0].entry().outputs()), ElementsAre(name + ":3", "a_z:1"));
         EXPECT_EQ(shaders[0].entry().outputs()[0].usageMask, 0b0111);
@@ -249,7 +249,7 @@ TEST(Repack, LeavesALinkWhoseRasterizedStreamIsUnknown) {
         output.stream = 1;
         outputs.push_back(output);
     }
-    const patch::EditLog log = valueOf(repack(shaders, false));
+    const patch::EditLog log = valueOf(patch::repack(shaders, false));
     EXPECT_THAT(log.edits, IsEmpty());
     EXPECT_THAT(log.summary, HasSubstr("which stream is rasterized"));
 }

@@ -1,6 +1,6 @@
 #include "ui/workspace/patching.h"
 
-#include "core/input/debug_module.h"
+#include "core/dxil/debug_module.h"
 #include "core/input/input.h"
 #include "core/pipeline/check.h"
 #include "tests/patch/mock_tools.h"
@@ -46,7 +46,7 @@ TEST(WindowPatching, SavesThePdbOfAnEditedShaderBesideIt) {
     window.click("Pin view");
     window.click("Save as…");
     window.chooseFile(folder.path("saved.dxil"));
-    EXPECT_TRUE(input::findPdb(*valueOf(input::loadShader(folder.path("saved.dxil")))));
+    EXPECT_TRUE(dxil::findPdb(*valueOf(input::loadShader(folder.path("saved.dxil")))));
 }
 
 }  // namespace

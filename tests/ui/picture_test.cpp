@@ -1,10 +1,10 @@
 #include "ui/picture/picture.h"
 
 #include "tests/support/data.h"
-#include "ui/export/raster.h"
-#include "ui/export/svg.h"
 #include "ui/picture/flow.h"
 #include "ui/picture/hue_table.h"
+#include "ui/picture/svg.h"
+#include "ui/widgets/export/raster.h"
 #include "ui/widgets/syntax.h"
 
 #include <cmath>

@@ -1,5 +1,5 @@
+#include "core/run/result.h"
 #include "core/scenario/file.h"
-#include "core/scenario/result.h"
 #include "tests/ui/window.h"
 #include "ui/workspace/workspace.h"
 
@@ -21,7 +21,7 @@ std::string smallTracer(const test::ScratchFolder& folder) {
 }
 
 double centreOfLastRun(const Window& window, uint32_t channel) {
-    const scenario::Output& image = *window.workspace().active()->lastRun->mainImage();
+    const run::Output& image = *window.workspace().active()->lastRun->mainImage();
     return scenario::toDouble(image.values.at(image.image->indexOf(4, 4, 0) + channel));
 }
 

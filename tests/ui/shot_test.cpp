@@ -1,7 +1,7 @@
 #include "core/support/files.h"
 #include "tests/support/data.h"
 #include "tests/support/program.h"
-#include "ui/lessons/lesson.h"
+#include "ui/workspace/lesson.h"
 
 #include <filesystem>
 #include <gmock/gmock.h>

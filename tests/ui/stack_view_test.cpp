@@ -1,4 +1,4 @@
-#include "core/scenario/result.h"
+#include "core/run/result.h"
 #include "tests/ui/window.h"
 
 #include <gmock/gmock.h>
@@ -39,8 +39,8 @@ TEST(StackView, WithoutScratchMemoryEveryAllocaIsInTheFrame) {
 
 TEST(StackView, ShowsWhatTheDeviceReports) {
     test::Window window({"stack/triangles.lib.dxil"}, "stack");
-    const scenario::RunResult run{.device = "Test device", .stackSizes = {{"Hit", 72}}};
-    window.request(PublishRun{std::make_shared<const scenario::RunResult>(run)});
+    const run::RunResult run{.device = "Test device", .stackSizes = {{"Hit", 72}}};
+    window.request(PublishRun{std::make_shared<const run::RunResult>(run)});
     EXPECT_THAT(window.text(), HasSubstr("72 B on the device"));
 }
 

@@ -2,7 +2,7 @@
 #include "core/support/files.h"
 #include "tests/support/program.h"
 #include "tests/ui/window.h"
-#include "ui/lessons/lesson.h"
+#include "ui/workspace/lesson.h"
 
 #include <filesystem>
 #include <gmock/gmock.h>
@@ -123,8 +123,8 @@ TEST(Task, PrepareALabWithSlides) {
     window.command("light theme");
     window.rightClick("output/FOG");
     window.click("Export as SVG…");
-    window.chooseFile(folder.write("packing.svg", "mine"));
-    EXPECT_EQ(valueOf(readTextFile(folder.path("packing.svg"))), "mine");
+    window.chooseFile(folder.write("packing.svg", "<svg/>"));
+    EXPECT_EQ(valueOf(readTextFile(folder.path("packing.svg"))), "<svg/>");
     window.click("browser/Replace");
     EXPECT_THAT(valueOf(readTextFile(folder.path("packing.svg"))),
                 AllOf(HasSubstr("would save 3"), HasSubstr(">VELOCITY</text>")));

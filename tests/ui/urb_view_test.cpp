@@ -1,4 +1,4 @@
-#include "core/scenario/result.h"
+#include "core/run/result.h"
 #include "tests/ui/window.h"
 
 #include <algorithm>
@@ -63,10 +63,10 @@ TEST(UrbView, TheToolbarChangesTheMessages) {
 
 TEST(UrbView, ShowsTheValuesOfTheLastRun) {
     test::Window window(stagesOf("example_a"), "urb");
-    scenario::RunResult run;
+    run::RunResult run;
     for (const float value : {1.5F, 42.25F})
         run.urbEntries.emplace_back(44, std::bit_cast<uint32_t>(value));
-    window.request(PublishRun{std::make_shared<const scenario::RunResult>(run)});
+    window.request(PublishRun{std::make_shared<const run::RunResult>(run)});
     window.click("Values of patch/+");
     window.click("HS entry/7");
     EXPECT_THAT(window.inspector(), HasSubstr("The GPU wrote: 42.25"));

@@ -1,8 +1,8 @@
 #include "core/container/container_writer.h"
-#include "core/container/root_signature.h"
 #include "core/dxil/opcodes.h"
 #include "core/patch/driver.h"
-#include "core/urb/buffer_plan.h"
+#include "core/patch/passes/urb/buffer_plan.h"
+#include "core/rootsig/root_signature.h"
 #include "tests/urb/support.h"
 
 namespace dxlens::urb {
@@ -38,7 +38,7 @@ TEST(PatchUrb, OnlyHandlesAndFactorsStayInTheSignatures) {
     EXPECT_EQ(callCount(result.shaders[2], DxOp::LoadPatchConstant), 1U);
     EXPECT_EQ(callCount(result.shaders[2], DxOp::LoadInput), 0U);
     EXPECT_THAT(analyzeChain(result.shaders).findings, testing::IsEmpty());
-    EXPECT_EQ(recordedPlan(result.logs[0]), (BufferPlan{1000, 160, 512, 480, false}));
+    EXPECT_EQ(recordedPlan(result.logs[0]), (patch::BufferPlan{1000, 192, 512, 480, false}));
 }
 
 TEST(PatchUrb, EachPartOfAMessageBecomesOneBufferAccess) {
@@ -68,7 +68,7 @@ TEST(PatchUrb, AnEmbeddedRootSignatureBindsTheBufferInAFreeSpace) {
     const patch::Result result = lower(test::loadStages("urb/narrow"));
     EXPECT_EQ(recordedPlan(result.logs[0])->space, 1001U);
     for (const dxil::ShaderPtr& shader : result.shaders) {
-        const container::RootSignature signature = test::valueOf(container::readRootSignature(shader->container.bytes));
+        const rootsig::RootSignature signature = test::valueOf(rootsig::readRootSignature(shader->container.bytes));
         ASSERT_EQ(signature.parameters.size(), 3U);
         EXPECT_EQ(signature.parameters[1].registers().label(), "u0, space1001");
         EXPECT_EQ(signature.parameters[2].constantCount, 4U);
@@ -78,10 +78,10 @@ TEST(PatchUrb, AnEmbeddedRootSignatureBindsTheBufferInAFreeSpace) {
 TEST(PatchUrb, ARootSignatureNeedsRoomForSixDwords) {
     const auto withConstants = [](uint32_t count) {
         std::vector<dxil::ShaderPtr> shaders = test::loadStages("urb/example_a");
-        container::RootSignature signature;
-        signature.parameters = {{.kind = container::RootParameterKind::Constants, .constantCount = count}};
+        rootsig::RootSignature signature;
+        signature.parameters = {{.kind = rootsig::RootParameterKind::Constants, .constantCount = count}};
         dxil::Shader vertex = *shaders[0];
-        vertex.container = container::withPart(vertex.container, "RTS0", container::writeRootSignature(signature));
+        vertex.container = container::withPart(vertex.container, "RTS0", rootsig::writeRootSignature(signature));
         shaders[0] = std::make_shared<const dxil::Shader>(std::move(vertex));
         return shaders;
     };
@@ -113,14 +113,14 @@ TEST(PatchUrb, RefusesLibrariesAndItsOwnOutput) {
 }
 
 TEST(UrbBufferPlan, RegionsHoldHullEntriesThenVertexEntries) {
-    BufferPlan plan{.vertexEntryBytes = 96, .hullEntryBytes = 192, .separatesViews = true};
-    const DrawSize draw{.firstVertex = 10, .vertexCount = 6, .patchCount = 2, .instances = 3, .views = 2};
+    patch::BufferPlan plan{.vertexEntryBytes = 96, .hullEntryBytes = 192, .separatesViews = true};
+    const patch::DrawSize draw{.firstVertex = 10, .vertexCount = 6, .patchCount = 2, .instances = 3, .views = 2};
     constexpr uint64_t kRegion = 2 * 192 + 6 * 96;
     EXPECT_EQ(plan.bytesFor(draw), 6 * kRegion);
     EXPECT_EQ(plan.hullEntryOffset(draw, 1, 2, 1), 5 * kRegion + 192);
     plan.separatesViews = false;
     EXPECT_EQ(plan.bytesFor(draw), 3 * kRegion);
-    EXPECT_EQ(recordedPlan({}), std::nullopt);
+    EXPECT_EQ(patch::recordedPlan({}), std::nullopt);
 }
 
 }  // namespace

@@ -1,8 +1,8 @@
 #include "core/dxil/listing.h"
 #include "core/input/text_forms.h"
 #include "core/ir/verifier.h"
+#include "core/patch/passes/pin_view.h"
 #include "core/viewid/analysis.h"
-#include "core/viewid/pin_view.h"
 #include "tests/support/data.h"
 
 #include <gmock/gmock.h>
@@ -32,7 +32,7 @@ dxil::Shader shaderComputing(std::string_view code) {
 
 std::string pinned(std::string_view code, uint32_t view) {
     dxil::Shader shader = shaderComputing(code);
-    const std::string error = test::errorOf(pinView(std::span(&shader, 1), view));
+    const std::string error = test::errorOf(patch::pinView(std::span(&shader, 1), view));
     return error.empty() ? dxil::disassemble(shader) : error;
 }
 
@@ -76,7 +76,7 @@ TEST(PinView, Folds16BitsOnlyWhereTheyAreNoMinimumPrecision) {
                 testing::HasSubstr("fmul fast half"));
     dxil::Shader native = shaderComputing(kWraps);
     native.flags |= dxil::maskOf(dxil::ShaderFlag::NativeLowPrecision);
-    test::valueOf(pinView(std::span(&native, 1), 3));
+    test::valueOf(patch::pinView(std::span(&native, 1), 3));
     EXPECT_THAT(dxil::disassemble(native), testing::HasSubstr("i8 0, i32 24464)"));
 }
 
@@ -102,10 +102,10 @@ TEST(PinView, AValueThatTheViewNeverSetsBecomesZero) {
 
 TEST(PinView, KeepsTheStoresOfAGeometryShaderThatSkipsTheView) {
     dxil::Shader shader = *test::loadShader("pin_view/skipped_view.gs.dxil");
-    EXPECT_EQ(test::valueOf(pinView(std::span(&shader, 1), 0)).notes.size(), 1U);
+    EXPECT_EQ(test::valueOf(patch::pinView(std::span(&shader, 1), 0)).notes.size(), 1U);
     EXPECT_THAT(dxil::disassemble(shader), testing::HasSubstr("StoreOutput"));
     shader = *test::loadShader("pin_view/skipped_view.gs.dxil");
-    EXPECT_THAT(test::errorOf(pinView(std::span(&shader, 1), 3)), testing::HasSubstr("vertex 3 of 3"));
+    EXPECT_THAT(test::errorOf(patch::pinView(std::span(&shader, 1), 3)), testing::HasSubstr("vertex 3 of 3"));
 }
 
 TEST(PinView, LeavesNoDependencyAndGivesAReasonForEveryRemoval) {
@@ -113,7 +113,7 @@ TEST(PinView, LeavesNoDependencyAndGivesAReasonForEveryRemoval) {
                                         "features/viewid_dependencies.vs.od.dxil"}) {
         const dxil::ShaderPtr original = test::loadShader(name);
         dxil::Shader shader = *original;
-        const patch::EditLog log = test::valueOf(pinView(std::span(&shader, 1), 1));
+        const patch::EditLog log = test::valueOf(patch::pinView(std::span(&shader, 1), 1));
         EXPECT_EQ(test::errorOf(ir::verify(shader.module)), "");
         for (const OutputSet& set : computeState(shader, shader.entry()).outputs)
             EXPECT_TRUE(set.viewIdMask().none()) << name;
@@ -126,7 +126,7 @@ TEST(PinView, LeavesNoDependencyAndGivesAReasonForEveryRemoval) {
 TEST(PinView, LeavesOtherShadersAlone) {
     dxil::Shader shader = *test::loadShader("features/build_flags.ps.od.dxil");
     const std::string before = dxil::disassemble(shader);
-    EXPECT_TRUE(test::valueOf(pinView(std::span(&shader, 1), 0)).edits.empty());
+    EXPECT_TRUE(test::valueOf(patch::pinView(std::span(&shader, 1), 0)).edits.empty());
     EXPECT_EQ(dxil::disassemble(shader), before);
 }
 

@@ -1,7 +1,7 @@
 #include "ui/shell/file_browser.h"
 
 #include "core/support/files.h"
-#include "ui/assets.h"
+#include "ui/picture/assets.h"
 #include "ui/widgets/controls.h"
 #include "ui/widgets/drawing.h"
 #include "ui/widgets/text.h"

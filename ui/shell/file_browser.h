@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/requests.h"
+#include "ui/frame/requests.h"
 
 #include <set>
 

@@ -2,9 +2,9 @@
 
 #include "core/report/inspection.h"
 #include "core/support/files.h"
-#include "ui/export/picture_export.h"
-#include "ui/export/svg.h"
+#include "ui/picture/svg.h"
 #include "ui/shell/driver.h"
+#include "ui/widgets/export/picture_export.h"
 
 namespace dxlens::ui {
 namespace {

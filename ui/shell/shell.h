@@ -1,10 +1,10 @@
 #pragma once
 
-#include "ui/lessons/lesson_panel.h"
 #include "ui/shell/close_dialog.h"
 #include "ui/shell/commands.h"
 #include "ui/shell/file_browser.h"
 #include "ui/shell/file_list.h"
+#include "ui/shell/lesson_panel.h"
 #include "ui/shell/source_editor.h"
 #include "ui/shell/status.h"
 #include "ui/widgets/context.h"

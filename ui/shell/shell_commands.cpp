@@ -2,9 +2,9 @@
 #include "core/patch/driver.h"
 #include "core/support/files.h"
 #include "core/viewid/storage.h"
-#include "ui/export/picture_export.h"
 #include "ui/shell/html_report.h"
 #include "ui/shell/shell.h"
+#include "ui/widgets/export/picture_export.h"
 
 #include <algorithm>
 #include <imgui.h>

@@ -1,7 +1,7 @@
 #include "ui/shell/status.h"
 
-#include "core/scenario/result.h"
-#include "ui/assets.h"
+#include "core/run/result.h"
+#include "ui/picture/assets.h"
 #include "ui/widgets/context.h"
 #include "ui/widgets/controls.h"
 #include "ui/widgets/drawing.h"

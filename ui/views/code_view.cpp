@@ -1,7 +1,7 @@
 #include "core/support/files.h"
-#include "ui/view.h"
 #include "ui/views/code/focus.h"
 #include "ui/views/code/search.h"
+#include "ui/views/view.h"
 #include "ui/views/views.h"
 #include "ui/widgets/canvas.h"
 #include "ui/widgets/context.h"

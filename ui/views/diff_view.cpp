@@ -1,7 +1,7 @@
-#include "ui/view.h"
 #include "ui/views/diff/aligned_code.h"
 #include "ui/views/diff/pairs.h"
 #include "ui/views/diff/patch_stack.h"
+#include "ui/views/view.h"
 #include "ui/views/views.h"
 #include "ui/widgets/canvas.h"
 #include "ui/widgets/controls.h"

@@ -1,5 +1,5 @@
-#include "ui/view.h"
 #include "ui/views/overview/model.h"
+#include "ui/views/view.h"
 #include "ui/views/views.h"
 #include "ui/widgets/canvas.h"
 #include "ui/widgets/controls.h"

@@ -1,10 +1,10 @@
-#include "core/raytracing/patch_records.h"
+#include "core/patch/passes/records/patch_records.h"
 #include "core/raytracing/record_members.h"
 #include "core/support/files.h"
-#include "ui/view.h"
 #include "ui/views/records/pictures.h"
 #include "ui/views/records/state_editor.h"
 #include "ui/views/run/record_arguments.h"
+#include "ui/views/view.h"
 #include "ui/views/views.h"
 #include "ui/widgets/canvas.h"
 #include "ui/widgets/controls.h"
@@ -91,7 +91,7 @@ private:
             if (link("Give its local root signatures and hit groups"))
                 page_ = Page::StateObject;
         }
-        if (std::ranges::count(frame.scene.shader().resources, raytracing::kTableSpace, &dxil::Resource::space) != 0)
+        if (std::ranges::count(frame.scene.shader().resources, patch::kTableSpace, &dxil::Resource::space) != 0)
             banner("This library is patched: its shaders load these arguments from the tables themselves.",
                    Role::Accent);
         legend({{Role::Neutral, "identifier"},

@@ -1,9 +1,9 @@
 #include "core/gpu/png.h"
 #include "core/scenario/file.h"
 #include "core/viewid/storage.h"
-#include "ui/view.h"
 #include "ui/views/run/input_editor.h"
 #include "ui/views/run/outputs.h"
+#include "ui/views/view.h"
 #include "ui/views/views.h"
 #include "ui/widgets/controls.h"
 #include "ui/widgets/drawing.h"
@@ -14,7 +14,7 @@
 namespace dxlens::ui {
 namespace {
 
-using scenario::Output;
+using run::Output;
 
 /// More layers than this are shown one at a time.
 constexpr uint32_t kMostLayers = 4;
@@ -36,7 +36,7 @@ void drawVerdict(const RunModel& model, const Frame& frame) {
         banner(text("{}. A generated scenario runs in its place.", model.use.problem), Role::Error);
     if (!model.report)
         return;
-    const std::string verdict = report::verdictOf(*model.report, model.scenario());
+    const std::string verdict = run::verdictOf(*model.report, model.scenario());
     if (frame.isRebuilding)
         summary("Running. The results below are those of the run before.");
     else if (model.report->passed() && !model.report->isEmpty() && model.scenario().outdatedExpectations.empty())
@@ -126,10 +126,10 @@ private:
             return;
         frame.request(RunJob{"Listing the devices", [this]() -> Expected<RunJob::Finish> {
                                  // Without a device the run itself says what to do.
-                                 const auto devices = llvm::expectedToOptional(scenario::listDevicesInChild());
+                                 const auto devices = llvm::expectedToOptional(run::listDevicesInChild());
                                  return [this, devices] {
-                                     for (const scenario::DeviceSummary& device :
-                                          devices.value_or(std::vector<scenario::DeviceSummary>()))
+                                     for (const run::DeviceSummary& device :
+                                          devices.value_or(std::vector<run::DeviceSummary>()))
                                          devices_.push_back(device.name);
                                  };
                              }});
@@ -222,12 +222,12 @@ private:
         const auto* trace = std::get_if<scenario::Trace>(&model.scenario().work);
         if (!trace || !std::ranges::equal(ray, trace->size, std::less()))
             return;
-        scenario::RunRequest request = model.request;
+        run::RunRequest request = model.request;
         request.loggedRay = ray;
         frame.request(RunJob{"Following the pixel's rays",
                              [this, request, traced = model.use.scenario, shaders = frame.scene.originals,
                               turn = pixelTurn_]() -> Expected<RunJob::Finish> {
-                                 DXLENS_ASSIGN(const scenario::RunResult result, runInChild(request, *traced, shaders));
+                                 DXLENS_ASSIGN(const run::RunResult result, runInChild(request, *traced, shaders));
                                  return [this, turn, visits = result.visits] {
                                      if (turn == pixelTurn_)
                                          visits_ = visits;
@@ -282,7 +282,7 @@ private:
     TileKey tileKey_;
     std::vector<ImageTile> tiles_;
     uint64_t pixelTurn_ = 0;
-    std::optional<std::vector<scenario::RecordVisit>> visits_;
+    std::optional<std::vector<run::RecordVisit>> visits_;
     InputEditor editor_;
 };
 

@@ -1,6 +1,6 @@
-#include "core/scenario/result.h"
-#include "ui/view.h"
+#include "core/run/result.h"
 #include "ui/views/stack/picture.h"
+#include "ui/views/view.h"
 #include "ui/views/views.h"
 #include "ui/widgets/canvas.h"
 #include "ui/widgets/controls.h"
@@ -29,7 +29,7 @@ Expected<StackAnalysis> buildStackModel(const Scene& scene, const StackTarget& t
 stack_view::DeviceSizes deviceSizesOf(const Frame& frame) {
     stack_view::DeviceSizes sizes;
     if (frame.lastRun)
-        for (const scenario::StackSize& size : frame.lastRun->stackSizes)
+        for (const run::StackSize& size : frame.lastRun->stackSizes)
             sizes[size.name] = size.bytes;
     return sizes;
 }

@@ -1,6 +1,6 @@
 #include "core/urb/explain.h"
-#include "ui/view.h"
 #include "ui/views/urb/pictures.h"
+#include "ui/views/view.h"
 #include "ui/views/views.h"
 #include "ui/widgets/canvas.h"
 #include "ui/widgets/controls.h"

@@ -1,4 +1,4 @@
-#include "ui/view.h"
+#include "ui/views/view.h"
 #include "core/viewid/state_text.h"
 #include "ui/views/viewid/chain_list.h"
 #include "ui/views/viewid/matrix.h"

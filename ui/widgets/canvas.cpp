@@ -1,10 +1,10 @@
 #include "ui/widgets/canvas.h"
 
-#include "ui/export/picture_export.h"
-#include "ui/frame.h"
+#include "ui/frame/frame.h"
 #include "ui/widgets/context.h"
 #include "ui/widgets/controls.h"
 #include "ui/widgets/drawing.h"
+#include "ui/widgets/export/picture_export.h"
 #include "ui/widgets/painter.h"
 #include "ui/widgets/text.h"
 

@@ -1,7 +1,7 @@
 #include "ui/widgets/context.h"
 
 #include "core/support/files.h"
-#include "ui/assets.h"
+#include "ui/picture/assets.h"
 #include "ui/widgets/style.h"
 
 #include <algorithm>

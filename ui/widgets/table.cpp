@@ -1,6 +1,6 @@
 #include "ui/widgets/table.h"
 
-#include "ui/frame.h"
+#include "ui/frame/frame.h"
 #include "ui/widgets/drawing.h"
 #include "ui/widgets/text.h"
 

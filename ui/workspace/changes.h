@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/scene.h"
+#include "ui/frame/scene.h"
 
 namespace dxlens::ui {
 

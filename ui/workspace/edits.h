@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/requests.h"
+#include "ui/frame/requests.h"
 #include "ui/workspace/source_document.h"
 
 namespace dxlens::ui {

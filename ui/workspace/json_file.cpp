@@ -21,30 +21,25 @@ std::string utf8Of(const std::filesystem::path& path) {
 
 }  // namespace
 
-Error readJsonFile(const std::string& path, std::string_view what,
-                   const std::function<void(const report::Json&)>& read) {
+Error readJsonFile(const std::string& path, std::string_view what, const std::function<void(const Json&)>& read) {
     constexpr int kMostDepth = 16;  // copying a deeper value could overflow the stack
     DXLENS_ASSIGN(const std::string contents, readTextFile(path));
     try {
-        const auto isShallow = [](int depth, report::Json::parse_event_t, report::Json&) { return depth < kMostDepth; };
-        const report::Json json = report::Json::parse(contents, isShallow, true, /*ignore_comments=*/true);
+        const auto isShallow = [](int depth, Json::parse_event_t, Json&) { return depth < kMostDepth; };
+        const Json json = Json::parse(contents, isShallow, true, /*ignore_comments=*/true);
         if (const int version = json.at("version").get<int>(); version != kJsonFileVersion)
             return failure("{}: is {} of version {}, and this dxlens reads version {}; update dxlens", path, what,
                            version, kJsonFileVersion);
         read(json);
         return Error::success();
-    } catch (const report::Json::exception& problem) {
+    } catch (const Json::exception& problem) {
         return failure("{}: is not {} ({}); mend or delete it", path, what,
                        llvm::StringRef(problem.what()).split("] ").second.str());
     }
 }
 
-Error writeJsonFile(const std::string& path, const report::Json& json) {
-    return writeFile(path, asBytes(json.dump(2, ' ', false, report::Json::error_handler_t::replace) + '\n'));
-}
-
-const report::Json& memberOf(const report::Json& json, const char* key) {
-    static const report::Json kNull;
+const Json& memberOf(const Json& json, const char* key) {
+    static const Json kNull;
     return json.contains(key) ? json[key] : kNull;
 }
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/report/json.h"
 #include "core/support/error.h"
+#include "core/support/json.h"
 
 #include <functional>
 
@@ -11,12 +11,10 @@ namespace dxlens::ui {
 inline constexpr int kJsonFileVersion = 1;
 
 /// Checks the version, then calls `read`, whose JSON exceptions become errors. `what` is "a workspace" or the like.
-Error readJsonFile(const std::string& path, std::string_view what,
-                   const std::function<void(const report::Json&)>& read);
-Error writeJsonFile(const std::string& path, const report::Json& json);
+Error readJsonFile(const std::string& path, std::string_view what, const std::function<void(const Json&)>& read);
 
 /// Null if it is missing.
-const report::Json& memberOf(const report::Json& json, const char* key);
+const Json& memberOf(const Json& json, const char* key);
 
 std::string absolutePath(const std::string& path);
 /// A path that is stored in `file`, and the reverse.

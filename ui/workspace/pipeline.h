@@ -1,8 +1,8 @@
 #pragma once
 
 #include "core/hlsl/compiler.h"
-#include "ui/requests.h"
-#include "ui/scene.h"
+#include "ui/frame/requests.h"
+#include "ui/frame/scene.h"
 #include "ui/workspace/file_watcher.h"
 
 namespace dxlens::ui {
@@ -65,7 +65,7 @@ struct Pipeline {
     std::vector<dxil::ShaderPtr> baselines;  ///< for each member; null where it has none
     std::vector<std::string> undonePasses;
     std::shared_ptr<const scenario::Scenario> editedScenario;
-    std::shared_ptr<const scenario::RunResult> lastRun;
+    std::shared_ptr<const run::RunResult> lastRun;
     std::shared_ptr<const UrbReadBack> urbReadBack;
 };
 

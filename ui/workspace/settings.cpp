@@ -14,7 +14,6 @@
 namespace dxlens::ui {
 namespace {
 
-using report::Json;
 using Strings = std::vector<std::string>;
 
 Json toJson(const std::vector<hlsl::Target>& targets) {
@@ -203,7 +202,7 @@ Error SettingsFile::writeChanges(const Settings& settings) const {
         json["targets"] = Json::object();
     copyChanges(toJson(stored_), toJson(settings), json);
     json["recent"] = withFirst(openedBetween(stored_.recent, settings.recent), onDisk.recent);
-    return writeJsonFile(path_, json);
+    return writeEditedFile(path_, asBytes(toIndented(json)));
 }
 
 Expected<SavedWorkspace> loadWorkspace(const std::string& path) {
@@ -232,7 +231,7 @@ Error saveWorkspace(const SavedWorkspace& workspace, const std::string& path) {
     json["pipelines"] = Json::array();
     for (const Recipe& recipe : workspace.recipes)
         json["pipelines"].push_back(toJson(withPaths(recipe, std::bind_front(storedIn, path))));
-    return writeJsonFile(path, json);
+    return writeFile(path, asBytes(toIndented(json)));
 }
 
 }  // namespace dxlens::ui

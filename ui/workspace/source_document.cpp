@@ -43,7 +43,7 @@ Error SourceDocument::save(bool mayReplace) {
                        "or give up your edits",
                        path_);
     DXLENS_ASSIGN(ByteBuffer bytes, within(path_, encodeLike(original_, characters)));
-    DXLENS_TRY(writeFile(path_, bytes));
+    DXLENS_TRY(writeEditedFile(path_, bytes));
     original_ = lastSeen_ = std::move(bytes);
     unedited_ = characters;
     problem_.clear();

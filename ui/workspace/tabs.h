@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/view.h"
+#include "ui/views/view.h"
 #include "ui/workspace/jobs.h"
 
 namespace dxlens::ui {

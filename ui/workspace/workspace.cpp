@@ -1,7 +1,7 @@
 #include "ui/workspace/workspace.h"
 
 #include "core/patch/driver.h"
-#include "core/scenario/result.h"
+#include "core/run/result.h"
 #include "ui/workspace/changes.h"
 
 #include <algorithm>

@@ -1,7 +1,7 @@
 #include "core/support/files.h"
-#include "ui/assets.h"
-#include "ui/lessons/lesson.h"
+#include "ui/picture/assets.h"
 #include "ui/workspace/json_file.h"
+#include "ui/workspace/lesson.h"
 #include "ui/workspace/listing.h"
 #include "ui/workspace/workspace.h"
 

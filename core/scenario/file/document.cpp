@@ -9,8 +9,6 @@
 namespace dxlens::scenario {
 namespace {
 
-using report::Json;
-
 /// An object or a list whose closing bracket is still to come.
 struct OpenValue {
     bool isObject = false;
@@ -36,7 +34,6 @@ public:
     bool end_object() override { return close(); }
     bool end_array() override { return close(); }
 
-    /// Of two equal keys, the later one counts.
     bool key(std::string& name) override {
         OpenValue& object = open_.back();
         if (name.size() > kMaxKeyBytes) {
@@ -44,8 +41,9 @@ public:
                           text("has a key of {} bytes, and the limit is {}; shorten it", name.size(), kMaxKeyBytes));
         }
         const auto [position, isNew] = object.positions.try_emplace(name, object.members.size());
-        if (isNew)
-            object.members.emplace_back(std::move(name), nullptr);
+        if (!isNew)
+            return refuse(open_.size() - 1, text("has the key '{}' twice, and one would be ignored; merge them", name));
+        object.members.emplace_back(std::move(name), nullptr);
         object.current = position->second;
         return object.members.size() <= kMaxKeys ||
                refuse(open_.size() - 1, text("has more than {} keys; list fewer", kMaxKeys));

@@ -410,7 +410,7 @@ Error checkShaderSizes(const Scenario& scenario) {
 
 Expected<Scenario> parseScenario(std::string_view json, const std::string& folder,
                                  std::vector<std::string>* unknownKeys) {
-    DXLENS_ASSIGN(const report::Json document, parseDocument(json));
+    DXLENS_ASSIGN(const Json document, parseDocument(json));
     FieldLog log;
     const Field file(&document, "", log);
     Scenario scenario = Reader(folder).read(file);

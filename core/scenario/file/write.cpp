@@ -12,8 +12,6 @@
 namespace dxlens::scenario {
 namespace {
 
-using report::Json;
-
 constexpr size_t kLineWidth = 120;
 /// Up to this many zeros at the end of a buffer are listed, so that they can be edited.
 constexpr size_t kMaxTrailingZeros = 256;

@@ -3,7 +3,6 @@
 #include "core/dxil/handles.h"
 #include "core/scenario/builtin/space.h"
 #include "core/scenario/checks.h"
-#include "core/scenario/compare.h"
 #include "core/scenario/generate/generator.h"
 #include "core/scenario/mentions.h"
 #include "core/viewid/storage.h"
@@ -26,7 +25,7 @@ bool writesTexture(const dxil::Shader& shader) {
 
 Error bindResources(Generator& generator, StageCode stage) {
     const dxil::Shader& shader = *stage.shader;
-    DXLENS_ASSIGN(const container::RootSignature signature, embeddedRootSignature(shader));
+    DXLENS_ASSIGN(const rootsig::RootSignature signature, embeddedRootSignature(shader));
     generator.fillHeaps(shader);
     for (const size_t index : dxil::resourcesUsedBy(shader, dxil::functionsOf(shader, *stage.entry))) {
         if (!staticSamplerFor(&signature, shader.resources[index]))
@@ -159,7 +158,7 @@ Expected<Scenario> generateScenario(std::span<const dxil::ShaderPtr> shaders,
     Generator generator(scenario, kElements);
     DXLENS_TRY(addWork(generator, shaders));
     if (auto* draw = std::get_if<Draw>(&scenario.work); draw && draw->views > 1)
-        draw->views = std::max(draw->views, std::min(pinnedView(steps).value_or(0), viewid::kMaxViews - 1) + 1);
+        draw->views = std::max(draw->views, std::min(patch::pinnedView(steps).value_or(0), viewid::kMaxViews - 1) + 1);
     return scenario;
 }
 

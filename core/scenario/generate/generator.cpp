@@ -45,7 +45,7 @@ View Generator::add(const ResourceNeed& need) {
 
 void Generator::bind(const ResourceNeed& need) {
     const dxil::Resource& resource = need.resource;
-    const container::RegisterRange range = container::registersOf(resource);
+    const rootsig::RegisterRange range = rootsig::registersOf(resource);
     for (uint64_t index = range.first; index < std::min(range.end(), uint64_t{range.first} + kGeneratedIndices);
          ++index) {
         const Register place{resource.resourceClass(), resource.space, static_cast<uint32_t>(index)};

@@ -10,12 +10,12 @@
 namespace dxlens::scenario {
 namespace {
 
-using container::RootBinding;
 using dxil::Stage;
 using raytracing::CallSite;
 using raytracing::Export;
 using raytracing::StateObject;
 using raytracing::TableKind;
+using rootsig::RootBinding;
 
 /// As many as the four bits of a ray's contribution select.
 constexpr uint32_t kRayTypes = 16;
@@ -185,7 +185,7 @@ private:
     }
 
     /// What a parameter gets if no shader reads it.
-    Argument unusedArgument(const container::RootParameter& parameter) {
+    Argument unusedArgument(const rootsig::RootParameter& parameter) {
         if (parameter.isConstants())
             return Values::zeros(ScalarType::U32, std::min(parameter.constantCount, raytracing::kMaxRecordBytes));
         if (parameter.isTable())
@@ -194,11 +194,11 @@ private:
         return View{"unused"};
     }
 
-    std::vector<View>& heapFor(const container::RootParameter& table) {
+    std::vector<View>& heapFor(const rootsig::RootParameter& table) {
         return table.isSamplerTable() ? generator_.scenario().samplerHeap : generator_.scenario().heap;
     }
 
-    void fillTable(const container::RootParameter& parameter, TableStart table, const RootBinding& binding,
+    void fillTable(const rootsig::RootParameter& parameter, TableStart table, const RootBinding& binding,
                    const ResourceNeed& need) {
         const uint64_t first = binding.descriptorOf(need.resource.lowerBound);
         const uint64_t end = table.index + first + std::min(need.resource.count, kGeneratedIndices);
@@ -209,7 +209,7 @@ private:
         std::generate(heap.data() + table.index + first, heap.data() + end, [&] { return generator_.add(need); });
     }
 
-    Argument argumentFor(const container::RootParameter& parameter, size_t position,
+    Argument argumentFor(const rootsig::RootParameter& parameter, size_t position,
                          std::span<const raytracing::Feed> feeds) {
         std::optional<Argument> argument;
         for (const raytracing::Feed& feed : feeds) {

@@ -1,9 +1,9 @@
 #include "ui/views/code/model.h"
 
 #include "core/dxil/constant_buffers.h"
+#include "core/dxil/debug_module.h"
 #include "core/dxil/handles.h"
 #include "core/dxil/signature_access.h"
-#include "core/input/debug_module.h"
 #include "core/spirv/translate.h"
 #include "core/support/files.h"
 
@@ -195,7 +195,7 @@ size_t widestOf(const std::vector<std::string>& lines) {
 }
 
 void addSources(Model& model, const dxil::Shader& original) {
-    const auto pdb = original.container.find("ILDB") ? std::nullopt : input::findPdb(original);
+    const auto pdb = original.container.find("ILDB") ? std::nullopt : dxil::findPdb(original);
     model.sources = dxil::mapSources(original, pdb ? pdb->container : original.container);
     for (const dxil::SourceFile& file : model.sources.files)
         model.widestSourceLines.push_back(widestOf(file.lines));

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/frame.h"
+#include "ui/frame/frame.h"
 #include "ui/views/diff/model.h"
 
 namespace dxlens::ui::comparison {

@@ -2,8 +2,8 @@
 
 #include "core/diff/diff.h"
 #include "core/viewid/state.h"
+#include "ui/frame/scene.h"
 #include "ui/picture/color.h"
-#include "ui/scene.h"
 
 #include <map>
 #include <set>

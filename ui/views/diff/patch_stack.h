@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/frame.h"
+#include "ui/frame/frame.h"
 
 namespace dxlens::ui::comparison {
 

@@ -1,8 +1,8 @@
 #include "core/container/pipeline_state.h"
-#include "core/container/root_signature_text.h"
 #include "core/container/runtime_data.h"
 #include "core/container/signature_part.h"
 #include "core/container/small_parts.h"
+#include "core/rootsig/text.h"
 #include "core/signature/masks.h"
 #include "ui/views/overview/model.h"
 
@@ -54,11 +54,11 @@ Expected<Facts> runtimeDataFields(Bytes bytes) {
 }
 
 Expected<Facts> rootSignatureFields(Bytes bytes) {
-    DXLENS_ASSIGN(const RootSignature signature, readRootSignature(bytes));
+    DXLENS_ASSIGN(const rootsig::RootSignature signature, rootsig::readRootSignature(bytes));
     Facts facts;
     for (const auto [index, parameter] : llvm::enumerate(signature.parameters))
         facts.push_back({text("Parameter {}", index), toHlsl(parameter)});
-    for (const StaticSampler& sampler : signature.staticSamplers)
+    for (const rootsig::StaticSampler& sampler : signature.staticSamplers)
         facts.push_back({"Sampler", toHlsl(sampler)});
     return facts;
 }

@@ -1,4 +1,4 @@
-#include "core/container/root_signature_text.h"
+#include "core/rootsig/text.h"
 #include "ui/views/pipeline/pictures.h"
 
 #include <algorithm>
@@ -9,8 +9,8 @@
 namespace dxlens::ui {
 namespace {
 
-using container::RootBinding;
 using pipeline::BindingMap;
+using rootsig::RootBinding;
 
 constexpr float kPitch = 27;
 constexpr float kTitleHeight = 24;
@@ -104,7 +104,7 @@ private:
         rects_.emplace_back();
         for (const auto [position, binding] : llvm::enumerate(root.bindings)) {
             const Rect rect = rects_.back().emplace_back(Rect{0, top, columnWidth_, kPitch}.inset(0, 1));
-            const bool isForAll = binding.visibility == container::Visibility::All;
+            const bool isForAll = binding.visibility == rootsig::Visibility::All;
             addChip(picture_, rect, Role::Neutral, {}, kindOf(root, binding),
                     binding.registers.label() + (isForAll ? "" : text(" · {}", visibilityOf(binding))));
             picture_.add(Region{.name = nameOf({index, position}), .rect = rect, .explain = [&root, &binding] {
@@ -135,7 +135,7 @@ private:
         const Rect rect = Rect{resourcesLeft_, top, columnWidth_, kPitch}.inset(0, 1);
         const Color alarm = model_.alarmOf(findings);
         const bool isAssigned = declaration.lowerBound != dxil::Resource::kUnassigned;
-        const std::string registers = isAssigned ? container::registersOf(declaration).label() : "no register";
+        const std::string registers = isAssigned ? rootsig::registersOf(declaration).label() : "no register";
         addChip(picture_, rect, hueOf(name), alarm, name,
                 model_.shaders.size() == 1 ? registers : text("{} · {}", registers, llvm::join(stages, " ")));
         Explanation explanation = model_.withFindings(

@@ -3,9 +3,9 @@
 #include "core/pipeline/bindings.h"
 #include "core/pipeline/diagnostic.h"
 #include "core/signature/wires.h"
+#include "ui/frame/scene.h"
 #include "ui/picture/color.h"
 #include "ui/picture/subject.h"
-#include "ui/scene.h"
 
 #include <llvm/ADT/StringMap.h>
 

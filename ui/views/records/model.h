@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/raytracing/table_dump.h"
-#include "ui/scene.h"
+#include "ui/frame/scene.h"
 
 namespace dxlens::ui {
 

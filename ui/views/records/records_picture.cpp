@@ -6,13 +6,13 @@
 namespace dxlens::ui {
 namespace {
 
-using container::RootBinding;
 using raytracing::Export;
 using raytracing::Feed;
 using raytracing::Record;
 using raytracing::RecordField;
 using raytracing::RecordLayout;
 using raytracing::TableKind;
+using rootsig::RootBinding;
 
 constexpr float kTitleHeight = 22;
 constexpr float kAxisHeight = 13;
@@ -191,7 +191,7 @@ private:
     }
 
     void addField(Rect rect, size_t parameter) {
-        const container::RootParameter& declared = parameters_[parameter];
+        const rootsig::RootParameter& declared = parameters_[parameter];
         std::vector<Subject> fed = subjectsFedBy(parameter);
         const Color color = fed.size() == 1 ? hueOf(fed.front().name) : Color(Role::Accent);
         picture_.add(Box{.rect = rect.inset(1, 0),
@@ -224,7 +224,7 @@ private:
         if (feed.local)
             return !feed.local->isWhole() || feed.global ||
                    (feed.local->binding.kind == RootBinding::Kind::Descriptor &&
-                    !container::rootDescriptorObstacle(resourceOf(feed).shape).empty());
+                    !rootsig::rootDescriptorObstacle(resourceOf(feed).shape).empty());
         if (feed.global)
             return !feed.global->isWhole();
         return state_.globalRootSignature(item_) && state_.localRootSignature(item_);
@@ -327,7 +327,7 @@ private:
     const raytracing::StateObject& state_;
     const Export& item_;
     const RecordLayout& layout_;
-    std::span<const container::RootParameter> parameters_;
+    std::span<const rootsig::RootParameter> parameters_;
     std::vector<Feed> feeds_;
     float byteWidth_;
     float width_;

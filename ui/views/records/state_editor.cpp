@@ -1,6 +1,6 @@
 #include "ui/views/records/state_editor.h"
 
-#include "core/container/root_signature_text.h"
+#include "core/rootsig/text.h"
 #include "core/support/files.h"
 #include "ui/widgets/controls.h"
 #include "ui/widgets/table.h"
@@ -143,7 +143,7 @@ Expected<Subobjects> StateEditor::drawRootSignatureForm() {
     textField("Exports", exports_, 260, "all, or names with commas");
     textField("Root signature\t", rootSignature_, 0,
               "RootConstants(num32BitConstants=4, b0, space=1), SRV(t0, space=1)");
-    DXLENS_ASSIGN(container::RootSignature signature, container::parseRootSignature(rootSignature_));
+    DXLENS_ASSIGN(rootsig::RootSignature signature, rootsig::parseRootSignature(rootSignature_));
     if (name_.empty())
         return failure("Give it a name.");
     Subobjects subobjects = {

@@ -38,7 +38,7 @@ Arrangement arrange(size_t count, float aspect, Size room) {
 
 }  // namespace
 
-ImageTile ImageTile::of(std::string title, const scenario::Output& output, uint32_t layer) {
+ImageTile ImageTile::of(std::string title, const run::Output& output, uint32_t layer) {
     return {.title = std::move(title),
             .layer = layer,
             .width = output.image->width,

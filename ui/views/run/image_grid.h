@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/scenario/result.h"
+#include "core/run/result.h"
 #include "ui/picture/color.h"
 #include "ui/picture/geometry.h"
 
@@ -18,7 +18,7 @@ struct ImageTile {
     uint32_t height = 0;
     std::shared_ptr<const ByteBuffer> pixels;
 
-    static ImageTile of(std::string title, const scenario::Output& output, uint32_t layer);
+    static ImageTile of(std::string title, const run::Output& output, uint32_t layer);
 };
 
 struct Pixel {

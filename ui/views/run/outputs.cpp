@@ -9,8 +9,8 @@
 namespace dxlens::ui {
 namespace {
 
-using scenario::Difference;
-using scenario::Output;
+using run::Difference;
+using run::Output;
 
 const Difference* findDifference(const std::vector<Difference>& differences, const std::string& output) {
     const auto found = std::ranges::find(differences, output, &Difference::output);
@@ -38,7 +38,7 @@ std::string verdictOn(const OutputPair& pair) {
         return difference->sentence();
     if (const Difference* unmet = findDifference(pair.model.report->unmet, pair.original.name))
         return text("unexpected: {}", unmet->sentence());
-    const report::RunReport& report = *pair.model.report;
+    const run::RunReport& report = *pair.model.report;
     const Output& output = pair.original;
     if (findDifference(report.unjudged, output.name))
         return text("not judged: {}", report.doubt);
@@ -56,7 +56,7 @@ std::string verdictOn(const OutputPair& pair) {
 
 /// Whether the patched image was compared and found the same, with nothing left open.
 bool isProven(const OutputPair& pair) {
-    const report::RunReport& report = *pair.model.report;
+    const run::RunReport& report = *pair.model.report;
     const std::string& name = pair.original.name;
     return !pair.difference() && report.telling.contains(name) && !findDifference(report.unjudged, name) &&
            !findDifference(report.unmet, name) && pair.model.scenario().outdatedExpectations.empty();
@@ -98,7 +98,7 @@ std::vector<ImageTile> tilesOf(const OutputPair& pair, ImageChoice choice, uint3
     if (shows(ImageChoice::Difference) &&
         (pair.difference() || findDifference(pair.model.report->unjudged, pair.original.name)))
         difference = differenceImage(pair.original, *pair.patched, pair.counterparts,
-                                     toleranceFor(pair.model.scenario(), pair.original.name));
+                                     run::toleranceFor(pair.model.scenario(), pair.original.name));
     std::vector<ImageTile> tiles;
     for (uint32_t layer = firstLayer; layer < firstLayer + layerCount; ++layer) {
         const std::string place = layerTitle(pair, layer);
@@ -170,8 +170,8 @@ void valueTable(const Frame& frame, const OutputPair& pair) {
                      .subject = Subject::other("value of " + pair.original.name, index)};
         if (pair.patched) {
             row.cells.push_back(pair.patched->values.textAt(index));
-            if (!scenario::agree(values.at(index), pair.patched->values.at(index),
-                                 toleranceFor(scenario, pair.original.name), values.type))
+            if (!run::agree(values.at(index), pair.patched->values.at(index),
+                            run::toleranceFor(scenario, pair.original.name), values.type))
                 row.textColor = Role::Error;
         }
         if (isExpected) {
@@ -189,10 +189,10 @@ void valueTable(const Frame& frame, const OutputPair& pair) {
 }
 
 std::optional<size_t> visitTable(const Frame& frame, const scenario::Trace& trace,
-                                 std::span<const scenario::RecordVisit> visits) {
+                                 std::span<const run::RecordVisit> visits) {
     return table(frame, "visits", {{"Step", 70}, {"Record", 170}, {"Export", 200}, {"Shader that ran"}}, visits.size(),
                  [&](size_t step) {
-                     const scenario::RecordVisit& visit = visits[step];
+                     const run::RecordVisit& visit = visits[step];
                      const std::string name = trace.record(visit.record).name;
                      const std::string stage(dxil::nameOf(visit.stage));
                      return TableRow{.cells = {text("{}", step + 1), visit.record.label(), name, stage},

@@ -27,8 +27,8 @@ void RecordArguments::render(const Frame& frame, std::shared_ptr<const scenario:
     frame.request(RunJob{
         "Tracing rays",
         [this, edited = std::move(edited), shaders = shaders_, turn = ++renderings_]() -> Expected<RunJob::Finish> {
-            DXLENS_ASSIGN(scenario::RunResult result, runInChild({}, *edited, shaders));
-            return [this, turn, shared = std::make_shared<const scenario::RunResult>(std::move(result))] {
+            DXLENS_ASSIGN(run::RunResult result, run::runInChild({}, *edited, shaders));
+            return [this, turn, shared = std::make_shared<const run::RunResult>(std::move(result))] {
                 if (turn == renderings_)
                     finished_ = shared;
             };
@@ -39,7 +39,7 @@ void RecordArguments::drawImage(const Frame& frame) {
     if (finished_)
         frame.request(PublishRun{std::exchange(finished_, nullptr)});
     if (std::exchange(shown_, frame.lastRun) != shown_) {
-        const scenario::Output* image = shown_ ? shown_->mainImage() : nullptr;
+        const run::Output* image = shown_ ? shown_->mainImage() : nullptr;
         tiles_ = image ? std::vector{ImageTile::of(image->name, *image, 0)} : std::vector<ImageTile>();
     }
     grid_.draw(tiles_, px(260));

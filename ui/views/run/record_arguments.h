@@ -22,8 +22,8 @@ private:
     size_t chosen_ = 0;
     InputEditor editor_;
     uint64_t renderings_ = 0;
-    std::shared_ptr<const scenario::RunResult> finished_;  ///< until it has been published
-    std::shared_ptr<const scenario::RunResult> shown_;
+    std::shared_ptr<const run::RunResult> finished_;  ///< until it has been published
+    std::shared_ptr<const run::RunResult> shown_;
     std::vector<ImageTile> tiles_;
     ImageGrid grid_;
 };

@@ -113,24 +113,24 @@ Expected<RunModel> buildRunModel(const Scene& scene, const RunOptions& options) 
     model.request = {.device = options.device == 0 ? "" : text("{}", options.device),
                      .timeLimitSeconds = options.timeLimitSeconds};
 
-    Expected<report::RunReport> original = report::runAndJudge(model.request, model.scenario(), scene.originals);
+    Expected<run::RunReport> original = run::runAndJudge(model.request, model.scenario(), scene.originals);
     if (!original) {
         model.problem = messageOf(original.takeError());
         return model;
     }
     model.report = std::move(*original);
-    scenario::RunRequest patching = model.request;
+    run::RunRequest patching = model.request;
     patching.passes = comparisons[std::min(options.comparison, comparisons.size() - 1)];
     if (!patching.passes.empty()) {
-        Expected<report::RunReport> both =
-            report::runAndJudge(patching, model.scenario(), scene.originals, &model.report->result);
+        Expected<run::RunReport> both =
+            run::runAndJudge(patching, model.scenario(), scene.originals, &model.report->result);
         if (both)
             model.report = std::move(*both);
         else
             model.problem = messageOf(both.takeError());
     }
-    const scenario::RunResult& last = model.report->result;
-    model.published = std::make_shared<const scenario::RunResult>(last.urbEntries.empty() ? model.original() : last);
+    const run::RunResult& last = model.report->result;
+    model.published = std::make_shared<const run::RunResult>(last.urbEntries.empty() ? model.original() : last);
     return model;
 }
 

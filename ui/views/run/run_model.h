@@ -2,7 +2,7 @@
 
 #include "core/report/run.h"
 #include "core/scenario/inputs.h"
-#include "ui/scene.h"
+#include "ui/frame/scene.h"
 
 namespace dxlens::ui {
 
@@ -29,23 +29,23 @@ std::vector<std::string> comparisonsFor(const Scene& scene);
 struct RunOptions {
     size_t device = 0;
     size_t comparison = 0;
-    uint32_t timeLimitSeconds = scenario::kDefaultTimeLimitSeconds;
+    uint32_t timeLimitSeconds = run::kDefaultTimeLimitSeconds;
     uint32_t repeats = 0;
     friend bool operator==(const RunOptions&, const RunOptions&) = default;
 };
 
 struct RunModel {
     ScenarioInUse use;
-    scenario::RunRequest request;
-    std::optional<report::RunReport> report;  ///< of the original alone, if only the patched run failed
+    run::RunRequest request;
+    std::optional<run::RunReport> report;  ///< of the original alone, if only the patched run failed
     std::string problem;
     /// What other views learn from: the run with URB entries if there is one, else the original.
-    std::shared_ptr<const scenario::RunResult> published;
+    std::shared_ptr<const run::RunResult> published;
 
     const scenario::Scenario& scenario() const { return *use.scenario; }
-    const scenario::RunResult& original() const { return report->original ? *report->original : report->result; }
+    const run::RunResult& original() const { return report->original ? *report->original : report->result; }
     /// Null without a comparison.
-    const scenario::RunResult* patched() const { return report->original ? &report->result : nullptr; }
+    const run::RunResult* patched() const { return report->original ? &report->result : nullptr; }
 };
 
 /// A run that fails leaves a model with a problem, so that the user can still change what caused it.

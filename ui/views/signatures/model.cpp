@@ -2,7 +2,7 @@
 
 #include "core/signature/validity.h"
 #include "core/signature/wires.h"
-#include "ui/scene.h"
+#include "ui/frame/scene.h"
 
 #include <algorithm>
 

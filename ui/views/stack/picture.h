@@ -1,8 +1,8 @@
 #pragma once
 
 #include "core/raytracing/stack.h"
+#include "ui/frame/scene.h"
 #include "ui/picture/legend.h"
-#include "ui/scene.h"
 
 #include <map>
 

@@ -2,7 +2,7 @@
 
 #include "core/support/files.h"
 #include "core/viewid/names.h"
-#include "ui/frame.h"
+#include "ui/frame/frame.h"
 #include "ui/widgets/controls.h"
 #include "ui/widgets/drawing.h"
 #include "ui/widgets/text.h"

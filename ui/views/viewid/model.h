@@ -3,7 +3,7 @@
 #include "core/dxil/source_map.h"
 #include "core/ir/printer.h"
 #include "core/viewid/analysis.h"
-#include "ui/scene.h"
+#include "ui/frame/scene.h"
 #include "ui/views/viewid/storage_bars.h"
 
 namespace dxlens::ui {
