@@ -34,6 +34,7 @@ public:
     bool end_object() override { return close(); }
     bool end_array() override { return close(); }
 
+    /// Of two equal keys, the later one counts, unless that would drop an expectation.
     bool key(std::string& name) override {
         OpenValue& object = open_.back();
         if (name.size() > kMaxKeyBytes) {
@@ -41,9 +42,11 @@ public:
                           text("has a key of {} bytes, and the limit is {}; shorten it", name.size(), kMaxKeyBytes));
         }
         const auto [position, isNew] = object.positions.try_emplace(name, object.members.size());
-        if (!isNew)
+        if (isNew)
+            object.members.emplace_back(std::move(name), nullptr);
+        else if (const OpenValue& top = open_.front();
+                 top.isObject && (&top == &object ? name : top.members[top.current].first) == "expect")
             return refuse(open_.size() - 1, text("has the key '{}' twice, and one would be ignored; merge them", name));
-        object.members.emplace_back(std::move(name), nullptr);
         object.current = position->second;
         return object.members.size() <= kMaxKeys ||
                refuse(open_.size() - 1, text("has more than {} keys; list fewer", kMaxKeys));
