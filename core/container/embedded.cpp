@@ -34,7 +34,7 @@ FoundContainers scan(Bytes bytes, std::string_view whose) {
             found.damage = text("the container at byte {} of {} {}", *offset, whose, reason);
     }
     if (const size_t last = asText(bytes).rfind("DXBC");
-        damagedCount == 0 && last != std::string_view::npos && bytes.size() - last < kSizeOffset)
+        damagedCount == 0 && !found.whole.empty() && bytes.size() - last < kSizeOffset)
         found.damage = text("the last container of {} is cut inside its header; copy or compile it again", whose);
     if (damagedCount > 1)
         found.damage += text(" ({} more cannot be read either)", damagedCount - 1);
@@ -76,7 +76,7 @@ FoundContainers findContainers(Bytes file) {
     if (isPdb(file))
         if (auto pdb = llvm::expectedToOptional(readPdb(file)))
             return {.whole = {{.container = std::move(pdb->container)}}};
-    if (findContainerHeader(file) || isContainer(file))
+    if (findContainerHeader(file))
         return scan(file, "the file");
     // A header from a Windows editor may have comments that are not UTF-8.
     const std::optional<std::string> decoded = llvm::expectedToOptional(decodeText(file));

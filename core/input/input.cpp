@@ -101,8 +101,7 @@ Error refuse(Bytes bytes, std::string_view source) {
 Expected<InputFile> recognize(const std::string& path, Bytes bytes) {
     if (container::isContainer(bytes)) {
         DXLENS_ASSIGN(container::Container first, container::readContainer(bytes));
-        if (const container::FoundContainers rest = container::findContainers(bytes.subspan(first.bytes.size()));
-            rest.whole.empty() && rest.damage.empty())
+        if (asText(bytes).find("DXBC", first.bytes.size()) == std::string_view::npos)
             return loadContainer(path, std::move(first));
     } else if (container::isPdb(bytes)) {
         DXLENS_ASSIGN(container::Pdb pdb, container::readPdb(bytes));

@@ -93,6 +93,13 @@ TEST(ScenarioLimits, OnKeys) {
               "x[1].y has a key of 257 bytes, and the limit is 256; shorten it");
 }
 
+TEST(ScenarioFile, RefusesAnExpectationThatIsThereTwice) {
+    EXPECT_EQ(objectionToDispatchWith(R"("expect": {}, "expect": {})"),
+              "the file has the key 'expect' twice, and one would be ignored; merge them");
+    EXPECT_THAT(objectionToDispatchWith(R"("expect": {"A": {"data": [1]}, "A": {}})"),
+                testing::StartsWith("expect has the key 'A' twice"));
+}
+
 TEST(ScenarioLimits, OnLists) {
     EXPECT_EQ(objectionToDispatchWith(R"("shaders": [)" + copiesOf("\"a\"", kMaxShaders) + "]"), "");
     EXPECT_EQ(objectionToDispatchWith(R"("shaders": [)" + copiesOf("\"a\"", kMaxShaders + 1) + "]"),
