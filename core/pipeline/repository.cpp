@@ -52,7 +52,7 @@ std::optional<std::string> Repository::relativePath(const std::string& file) con
 }
 
 std::optional<std::string> Repository::findSource(const std::string& recorded, const std::string& shaderFile) const {
-    const std::string slashed = paths::convert_to_slash(recorded, paths::Style::windows);
+    std::string slashed = paths::convert_to_slash(recorded, paths::Style::windows);
     if (paths::is_absolute(slashed) && llvm::sys::fs::is_regular_file(slashed))
         return slashed;
 
@@ -64,7 +64,7 @@ std::optional<std::string> Repository::findSource(const std::string& recorded, c
     // The longest end of the path first, so that a namesake in another folder is the last resort.
     for (llvm::StringRef end = slashed; !end.empty(); end = end.split('/').second)
         for (const std::string& folder : folders)
-            if (const std::string candidate = folder + '/' + end.str(); llvm::sys::fs::is_regular_file(candidate))
+            if (std::string candidate = folder + '/' + end.str(); llvm::sys::fs::is_regular_file(candidate))
                 return candidate;
     return std::nullopt;
 }
