@@ -6,12 +6,22 @@
 
 #include <algorithm>
 #include <cmath>
+#include <llvm/Support/MathExtras.h>
 
 namespace dxlens::diff {
 namespace {
 
 /// Nodes and types can share their parts, so a spelling needs a limit.
 constexpr size_t kLongestSpelling = 240;
+
+/// The IR does not say whether an integer has a sign, so one that may be negative also shows its bits.
+std::string integerSpelling(const ir::Module& module, ir::ValueId id) {
+    const uint32_t width = module.typeOf(id).bits;
+    const int64_t number = width == 1 ? module[id].bits != 0 : *module.signedIntegerOf(id);
+    return number >= 0
+               ? std::to_string(number)
+               : text("{} ({:#x})", number, static_cast<uint64_t>(number) & llvm::maxUIntN(std::min(width, 64U)));
+}
 
 std::string withinLimit(std::string spelling, llvm::function_ref<uint64_t()> hash) {
     if (spelling.size() < kLongestSpelling)
@@ -145,9 +155,7 @@ void Contents::append(ir::TypeId id, std::string& spelling) {
 void Contents::append(ir::ValueId id, std::string& spelling) {
     const ir::Value& value = module_[id];
     switch (value.kind) {
-    case ir::ValueKind::Integer:
-        spelling += std::to_string(module_.typeOf(id).bits == 1 ? value.bits != 0 : *module_.signedIntegerOf(id));
-        return;
+    case ir::ValueKind::Integer: spelling += integerSpelling(module_, id); return;
     case ir::ValueKind::Float: spelling += floatSpelling(module_, id); return;
     case ir::ValueKind::Null: spelling += "zeros"; return;
     case ir::ValueKind::Undef: spelling += "undef"; return;

@@ -36,9 +36,9 @@ std::vector<ByteBuffer> looseRootSignatures(Bytes file) {
 Error compareFiles(const std::string& beforePath, const std::string& afterPath, FileDiff& result) {
     DXLENS_ASSIGN(const ByteBuffer beforeBytes, readFile(beforePath));
     DXLENS_ASSIGN(const ByteBuffer afterBytes, readFile(afterPath));
+    DXLENS_ASSIGN(const input::InputFile before, loadWhole(beforePath, beforeBytes));
     if (beforeBytes == afterBytes)
         return Error::success();
-    DXLENS_ASSIGN(const input::InputFile before, loadWhole(beforePath, beforeBytes));
     DXLENS_ASSIGN(const input::InputFile after, loadWhole(afterPath, afterBytes));
     const std::string place = text("{} or {}", beforePath, afterPath);
     DXLENS_TRY(within(place, addLooseRootSignatures(beforeBytes, afterBytes, result.shader)));
@@ -73,7 +73,7 @@ Error addLooseRootSignatures(Bytes before, Bytes after, ShaderDiff& diff) {
 std::vector<FileDiff> compareFolders(const std::string& before, const std::string& after) {
     std::set<std::string> names;
     for (const std::string& folder : {before, after})
-        for (const std::string& path : input::expandFolders(std::span(&folder, 1)))
+        for (const std::string& path : input::everyShaderBelow(folder))
             names.insert(
                 llvm::sys::path::convert_to_slash(llvm::StringRef(path).drop_front(folder.size()).ltrim("/\\")));
     std::vector<FileDiff> files;
@@ -84,10 +84,8 @@ std::vector<FileDiff> compareFolders(const std::string& before, const std::strin
         FileDiff& file = files[index];
         const std::string beforePath = text("{}/{}", before, file.name);
         const std::string afterPath = text("{}/{}", after, file.name);
-        if (!llvm::sys::fs::exists(beforePath))
-            file.status = Status::Added;
-        else if (!llvm::sys::fs::exists(afterPath))
-            file.status = Status::Removed;
+        if (const bool isNew = !llvm::sys::fs::exists(beforePath); isNew == llvm::sys::fs::exists(afterPath))
+            file.status = isNew ? Status::Added : Status::Removed;
         else if (Error error = compareFiles(beforePath, afterPath, file))
             file.error = messageOf(std::move(error));
     });

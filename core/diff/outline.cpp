@@ -261,14 +261,21 @@ private:
             for (const dxil::BufferMember& variable : buffer.variables)
                 add(variable.name, text("{} at byte {}", variable.typeName(), variable.offset),
                     {variable.offset, variable.sizeBytes()});
-            // The members of structs, which can move within a variable that stays as it is. One element is enough.
-            for (const dxil::BufferField& field : buffer.fields) {
-                const dxil::BufferMember& variable = buffer.variables[field.variable];
-                const auto offset = field.offset - variable.offset;
-                if (variable.isStruct() && offset < variable.unitBytes)
-                    add(field.name,
-                        text("{}{} at byte {} of {}", nameOf(field.type), field.components, offset, variable.name));
-            }
+            for (const dxil::BufferMember& variable : buffer.variables)
+                addMembers(variable, variable.name, 0, variable.name);
+        }
+    }
+
+    /// The members of a struct can change within a variable that stays as it is. An array's first element is enough.
+    void addMembers(const dxil::BufferMember& owner, std::string path, uint32_t offset, const std::string& variable) {
+        for (size_t dimension = 0; dimension < owner.dimensions.size(); ++dimension)
+            path += "[0]";
+        for (const dxil::BufferMember& member : owner.members) {
+            const std::string name = text("{}.{}", path, member.name);
+            const std::string type =
+                member.isStruct() ? "struct" + member.typeName().substr(member.structName.size()) : member.typeName();
+            add(name, text("{} at byte {} of {}", type, offset + member.offset, variable));
+            addMembers(member, name, offset + member.offset, variable);
         }
     }
 

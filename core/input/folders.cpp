@@ -2,7 +2,9 @@
 #include "core/container/embedded.h"
 #include "core/container/pdb.h"
 #include "core/input/input.h"
+#include "core/input/text_forms.h"
 #include "core/ir/reader.h"
+#include "core/support/files.h"
 
 #include <algorithm>
 #include <llvm/ADT/StringSet.h>
@@ -55,9 +57,35 @@ bool canBeListed(const std::string& folder) {
     return !code;
 }
 
-/// What a failed compile or copy leaves behind is kept too, so that opening it reports it.
-std::vector<std::string> shadersBelow(const std::string& folder) {
+/// Whole or damaged. Neither a slim PDB nor a native program's has one.
+bool holdsShader(const std::string& path) {
+    const auto buffer = llvm::MemoryBuffer::getFile(path, /*IsText=*/false, /*RequiresNullTerminator=*/false);
+    const Bytes bytes = buffer ? asBytes((*buffer)->getBuffer()) : Bytes();
+    const container::FoundContainers found = container::findContainers(bytes);
+    const auto hasCode = [](const container::EmbeddedContainer& item) {
+        return std::ranges::any_of(std::array{"DXIL", "ILDB", "SHEX", "SHDR", "RTS0"},
+                                   [&](std::string_view part) { return item.container.find(part).has_value(); });
+    };
+    if (!found.damage.empty() || !found.whole.empty())
+        return !found.damage.empty() || std::ranges::any_of(found.whole, hasCode);
+    const std::optional<std::string> decoded = llvm::expectedToOptional(decodeText(bytes));
+    const llvm::StringRef source = decoded ? std::string_view(*decoded) : asText(bytes);
+    return (source.contains("\"dxil") || source.contains("@dx.op.") || source.contains("GenISA")) && isAssembly(source);
+}
+
+std::string withoutExtension(const std::string& path) {
+    return path.substr(0, path.size() - llvm::sys::path::extension(path).size());
+}
+
+struct FolderFiles {
+    /// What a failed compile or copy leaves behind is here too, so that opening it reports it.
+    std::vector<std::string> shaders;
+    std::vector<std::string> others;
+};
+
+FolderFiles filesBelow(const std::string& folder) {
     std::vector<std::string> found;
+    std::vector<std::string> others;
     std::vector<std::string> blanks;
     llvm::StringSet<> extensions;
     std::error_code code;
@@ -74,16 +102,15 @@ std::vector<std::string> shadersBelow(const std::string& folder) {
             if (hasShaderExtension(path) || startsLikeShader(start)) {
                 found.push_back(path);
                 extensions.insert(extensionOf(path));
-            } else if (isBlank(start)) {
-                blanks.push_back(path);
+            } else {
+                (isBlank(start) ? blanks : others).push_back(path);
             }
         }
     }
     for (const std::string& path : blanks)
-        if (extensions.contains(extensionOf(path)) || hasStageExtension(path))
-            found.push_back(path);
+        (extensions.contains(extensionOf(path)) || hasStageExtension(path) ? found : others).push_back(path);
     std::ranges::sort(found);
-    return found;
+    return {std::move(found), std::move(others)};
 }
 
 }  // namespace
@@ -92,11 +119,27 @@ std::vector<std::string> expandFolders(std::span<const std::string> paths) {
     std::vector<std::string> files;
     for (const std::string& path : paths) {
         if (fs::is_directory(path) && canBeListed(path))
-            llvm::append_range(files, shadersBelow(path));
+            llvm::append_range(files, filesBelow(path).shaders);
         else
             files.push_back(path);
     }
     return files;
+}
+
+std::vector<std::string> everyShaderBelow(const std::string& folder) {
+    if (!canBeListed(folder))
+        return {folder};
+    FolderFiles files = filesBelow(folder);
+    llvm::StringSet<> stems;
+    for (const std::string& path : files.shaders) {
+        stems.insert(path);
+        stems.insert(withoutExtension(path));
+    }
+    for (const std::string& path : files.others)
+        if (!stems.contains(withoutExtension(path)) && holdsShader(path))
+            files.shaders.push_back(path);
+    std::ranges::sort(files.shaders);
+    return std::move(files.shaders);
 }
 
 }  // namespace dxlens::input

@@ -27,5 +27,8 @@ Expected<dxil::ShaderPtr> loadShader(const std::string& path);
 /// Keeps the files, and replaces each folder by the files below it that start like compiled shaders or are named like
 /// them, sorted. Headers, listings and PDBs usually sit beside the shader that they repeat, so they do not count.
 std::vector<std::string> expandFolders(std::span<const std::string> paths);
+/// The same for one folder, and also its headers, listings, PDBs and other files with a shader anywhere in them, except
+/// those that are named after a file of the first kind. It reads every file.
+std::vector<std::string> everyShaderBelow(const std::string& folder);
 
 }  // namespace dxlens::input

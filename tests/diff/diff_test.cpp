@@ -159,6 +159,18 @@ TEST(Diff, ShowsTheValuesThatChangedInATable) {
         " -> 0.5");
 }
 
+TEST(Diff, ShowsTheBitsOfAnIntegerThatMayBeUnsigned) {
+    EXPECT_EQ(changeIn(ofPair("members"), Topic::Globals, "table[1]"), "2 -> -294967296 (0xee6b2800)");
+}
+
+TEST(Diff, SeesTheTypeOfAMemberAtAnyDepthOfAConstantBuffer) {
+    const ShaderDiff diff = ofPair("members");
+    EXPECT_EQ(changeIn(diff, Topic::ConstantBuffers, "outer.rows"),
+              "float4x4 at byte 0 of outer -> float4[4] at byte 0 of outer");
+    EXPECT_EQ(changeIn(diff, Topic::ConstantBuffers, "outer.inner[0].turn"),
+              "row_major float4x4 at byte 64 of outer -> float4x4 at byte 64 of outer");
+}
+
 TEST(Diff, ComparesUndecodedCodeByItsBytes) {
     const ShaderDiff diff = between("diff_pairs/red.cso", "diff_pairs/green.cso");
     EXPECT_EQ(diff.summary(), "The bytes of the code differ.");
@@ -220,6 +232,39 @@ TEST(DiffFolders, ADamagedShaderAmongSoundOnesIsAnError) {
     folder.write("new/cache.bin", both);
     EXPECT_THAT(compareFolders(folder.path("old"), folder.path("new")).at(0).error,
                 HasSubstr("cache.bin#1: is damaged"));
+}
+
+TEST(DiffFolders, EqualFilesThatCannotBeReadAreNotTheSame) {
+    const test::ScratchFolder folder;
+    for (const std::string_view side : {"old", "new"}) {
+        folder.write(text("{}/cut.dxil", side), contentsOf("forms/form.vs.dxil").substr(0, 500));
+        folder.write(text("{}/cut_header.h", side),
+                     contentsOf("forms/form.vs.h").substr(0, contentsOf("forms/form.vs.h").size() - 500));
+        folder.write(text("{}/empty.dxil", side), "");
+    }
+    const std::vector<FileDiff> files = compareFolders(folder.path("old"), folder.path("new"));
+    EXPECT_EQ(files.size(), 3U);
+    for (const FileDiff& file : files)
+        EXPECT_THAT(file.error, HasSubstr(file.name));
+}
+
+TEST(DiffFolders, ComparesEveryFormThatRepeatsNoContainer) {
+    const test::ScratchFolder folder;
+    for (const auto& [side, stem] : {std::pair{"old", "forms/form.vs"}, {"new", "forms/form.ps"}}) {
+        for (const std::string_view form : {"h", "pdb", "txt"}) {
+            folder.write(text("{}/alone.{}", side, form), contentsOf(text("{}.{}", stem, form)));
+            folder.write(text("{}/shader.{}", side, form), contentsOf(text("{}.{}", stem, form)));
+        }
+        folder.write(text("{}/shader.dxil", side), contentsOf(text("{}.dxil", stem)));
+        folder.write(text("{}/deep.pak", side), std::string(8192, 'x') + contentsOf(text("{}.dxil", stem)));
+        folder.write(text("{}/source.hlsl", side), contentsOf("forms/form.hlsl"));
+    }
+    std::vector<std::string> names;
+    for (const FileDiff& file : compareFolders(folder.path("old"), folder.path("new"))) {
+        EXPECT_EQ(file.status, Status::Changed) << file.name;
+        names.push_back(file.name);
+    }
+    EXPECT_THAT(names, testing::ElementsAre("alone.h", "alone.pdb", "alone.txt", "deep.pak", "shader.dxil"));
 }
 
 TEST(DiffFolders, NamesEachTopicOnceForAFileOfSeveralShaders) {
