@@ -18,4 +18,11 @@ inline bool declaresWideComponents(const ir::Module& module, const Resource& res
     return type->bits == 64;
 }
 
+/// Whether DXC would give this shape to a texture or typed buffer of 64-bit components too.
+bool mayHaveWideComponents(const ResourceShape& shape);
+
+/// A handle from a heap has no HLSL type. This says whether a `dx.op` call shows that its components have 64 bits, by
+/// reading or writing more than the shape has.
+bool accessesWideComponents(const ir::Module& module, ir::ValueId call, const ResourceShape& shape);
+
 }  // namespace dxlens::dxil

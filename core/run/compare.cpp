@@ -1,5 +1,7 @@
 #include "core/run/compare.h"
 
+#include "core/scenario/builtin/patterns.h"
+
 #include <algorithm>
 #include <cmath>
 
@@ -20,7 +22,6 @@ std::string placeOf(const Output& output, size_t index) {
 struct Reference {
     size_t count = 0;
     std::function<std::optional<scenario::Number>(size_t)> at;
-    double tolerance = 0;
 };
 
 Difference wrongSize(const Output& output, size_t wanted) {
@@ -35,16 +36,43 @@ double gapBetween(Integer left, Integer right) {
                                static_cast<uint64_t>(std::min(left, right)));
 }
 
-/// Null where it is zeros, a pattern or a cleared target.
-const scenario::Values* firstContentsOf(const scenario::Scenario& scenario, const Output& output) {
+/// Of the output's type and size.
+scenario::Values firstContentsOf(const scenario::Scenario& scenario, const Output& output) {
     const auto* buffer = scenario.find<scenario::Buffer>(output.name);
     const auto* texture = scenario.find<scenario::Texture>(output.name);
-    const scenario::Values* values = buffer ? &buffer->data : texture ? &texture->data : nullptr;
-    return values && values->size() == output.values.size() ? values : nullptr;
+    scenario::Values values{output.values.type, buffer    ? buffer->data.bytes
+                                                : texture ? texelsOf(*texture).bytes
+                                                          : ByteBuffer()};
+    values.bytes.resize(output.values.bytes.size());
+    for (size_t index = 0; output.name == scenario::kDepthTarget && index < values.size(); ++index)
+        values.set(index, 1.0);
+    return values;
 }
 
-void compareValues(const Output& output, const Reference& reference, const Counterparts& counterparts,
-                   std::vector<Difference>& differences) {
+struct ExpectedCounts {
+    size_t examined = 0;
+    size_t ofOtherViews = 0;
+};
+
+ExpectedCounts countExpected(const scenario::Scenario& scenario, const Output& output,
+                             std::span<const patch::Step> steps) {
+    const auto found = scenario.expectations.find(output.name);
+    if (found == scenario.expectations.end())
+        return {};
+    const scenario::Expectation& expectation = found->second;
+    ExpectedCounts counts{.examined = expectation.counter ? 1U : 0U};
+    if (!std::isfinite(expectation.tolerance))
+        return counts;
+    const Counterparts counterparts(scenario, steps, output);
+    for (size_t index = 0; index < std::min(output.values.size(), expectation.data.size()); ++index) {
+        if (expectation.data[index])
+            ++(counterparts.of(index) == index ? counts.examined : counts.ofOtherViews);
+    }
+    return counts;
+}
+
+void compareValues(const Output& output, const Reference& reference, const Yardstick& yardstick,
+                   const Counterparts& counterparts, std::vector<Difference>& differences) {
     if (output.values.size() < reference.count) {
         differences.push_back(wrongSize(output, reference.count));
         return;
@@ -54,14 +82,14 @@ void compareValues(const Output& output, const Reference& reference, const Count
         const size_t counterpart = counterparts.of(index);
         const std::optional<scenario::Number> wanted =
             counterpart < reference.count ? reference.at(counterpart) : std::nullopt;
-        if (!wanted || agree(output.values.at(index), *wanted, reference.tolerance, output.values.type))
+        if (!wanted || yardstick.accepts(output.values, index, *wanted))
             continue;
         if (difference)
             ++difference->count;
         else
             difference = Difference{.output = output.name,
                                     .place = placeOf(output, index),
-                                    .found = output.values.textAt(index),
+                                    .found = toText(yardstick.read(output.values, index), output.values.type),
                                     .wanted = toText(*wanted, output.values.type),
                                     .index = index};
     }
@@ -96,7 +124,7 @@ Counterparts::Counterparts(const scenario::Scenario& scenario, std::span<const p
     }
 }
 
-bool agree(scenario::Number left, scenario::Number right, double tolerance, scenario::ScalarType type) {
+bool agree(scenario::Number left, scenario::Number right, double tolerance) {
     const double first = scenario::toDouble(left);
     const double second = scenario::toDouble(right);
     if (left == right || (std::isnan(first) && std::isnan(second)))
@@ -106,10 +134,39 @@ bool agree(scenario::Number left, scenario::Number right, double tolerance, scen
                     ? gapBetween(std::get<int64_t>(left), std::get<int64_t>(right))
                     : gapBetween(std::get<uint64_t>(left), std::get<uint64_t>(right))) <= tolerance;
     }
-    // Only 0 is the same word as an integer and as a float.
-    if (type == scenario::ScalarType::Mixed && left.index() != right.index() && first != 0 && second != 0)
-        return false;
     return std::abs(first - second) <= tolerance;
+}
+
+Yardstick::Yardstick(const scenario::Scenario& scenario, const std::string& output) {
+    if (const auto found = scenario.expectations.find(output); found != scenario.expectations.end())
+        expectation_ = &found->second;
+}
+
+std::optional<scenario::Number> Yardstick::expectedAt(size_t index) const {
+    return expectation_ && index < expectation_->data.size() ? expectation_->data[index] : std::nullopt;
+}
+
+bool Yardstick::hasType(const scenario::Values& values, size_t index) const {
+    return values.type != scenario::ScalarType::Mixed || expectedAt(index);
+}
+
+scenario::Number Yardstick::read(const scenario::Values& values, size_t index) const {
+    const std::optional<scenario::Number> expected = expectedAt(index);
+    return expected ? values.atLike(index, *expected) : values.at(index);
+}
+
+bool Yardstick::accepts(const scenario::Values& values, size_t index, scenario::Number wanted) const {
+    const scenario::Number found = read(values, index);
+    return hasType(values, index) ? agree(found, wanted, expectation_ ? expectation_->tolerance : 0) : found == wanted;
+}
+
+bool Yardstick::isNan(const scenario::Values& values, size_t index) const {
+    if (hasType(values, index))
+        return std::isnan(scenario::toDouble(read(values, index)));
+    // Small negative integers have the bits of NaNs too, but of those only the one without a payload is computed.
+    constexpr int64_t kNegativeNan = -0x400000;
+    const int64_t integer = std::get<int64_t>(values.atLike(index, int64_t{-1}));
+    return std::isnan(scenario::toDouble(values.atLike(index, 0.0))) && (integer > 0 || integer == kNegativeNan);
 }
 
 double toleranceFor(const scenario::Scenario& scenario, const std::string& output) {
@@ -130,9 +187,9 @@ std::vector<Difference> checkExpectations(const scenario::Scenario& scenario, co
         scenario::Values rounded = scenario::Values::zeros(output->values.type, 1);
         const auto wantedAt = [&](size_t index) {
             const std::optional<scenario::Number>& wanted = expectation.data[index];
-            return wanted && rounded.set(0, *wanted) ? rounded.at(0) : wanted;
+            return wanted && rounded.set(0, *wanted) ? rounded.atLike(0, *wanted) : wanted;
         };
-        compareValues(*output, {expectation.data.size(), wantedAt, expectation.tolerance},
+        compareValues(*output, {expectation.data.size(), wantedAt}, Yardstick(scenario, name),
                       Counterparts(scenario, steps, *output), differences);
         compareCounters(*output, expectation.counter, differences);
     }
@@ -140,22 +197,11 @@ std::vector<Difference> checkExpectations(const scenario::Scenario& scenario, co
 }
 
 size_t checkedCount(const scenario::Scenario& scenario, const Output& output, std::span<const patch::Step> steps) {
-    const auto found = scenario.expectations.find(output.name);
-    if (found == scenario.expectations.end())
-        return 0;
-    const scenario::Expectation& expectation = found->second;
-    size_t count = expectation.counter ? 1 : 0;
-    if (!std::isfinite(expectation.tolerance))
-        return count;
-    const Counterparts counterparts(scenario, steps, output);
-    for (size_t index = 0; index < output.values.size(); ++index) {
-        const size_t counterpart = counterparts.of(index);
-        if (counterpart < expectation.data.size())
-            count += expectation.data[counterpart] ? 1 : 0;
-        else if (!counterparts.areRearranged())
-            break;
-    }
-    return count;
+    return countExpected(scenario, output, steps).examined;
+}
+
+bool skipsExpectedViews(const scenario::Scenario& scenario, const Output& output, std::span<const patch::Step> steps) {
+    return countExpected(scenario, output, steps).ofOtherViews > 0;
 }
 
 bool isTelling(const scenario::Scenario& scenario, const Output& output) {
@@ -163,15 +209,11 @@ bool isTelling(const scenario::Scenario& scenario, const Output& output) {
         return false;
     if (const auto* buffer = scenario.find<scenario::Buffer>(output.name); buffer && buffer->counter != output.counter)
         return true;
-    const double tolerance = toleranceFor(scenario, output.name);
-    if (tolerance == 0 && !isFloat(output.values.type))
-        return true;
-    const scenario::Values* first = firstContentsOf(scenario, output);
-    const scenario::Number cleared = output.name == scenario::kDepthTarget ? 1.0 : 0.0;
+    const scenario::Values first = firstContentsOf(scenario, output);
+    const Yardstick yardstick(scenario, output.name);
     for (size_t index = 0; index < output.values.size(); ++index) {
-        const scenario::Number value = output.values.at(index);
-        if (!std::isnan(scenario::toDouble(value)) &&
-            !agree(value, first ? first->at(index) : cleared, tolerance, output.values.type))
+        if (!yardstick.accepts(output.values, index, yardstick.read(first, index)) &&
+            !yardstick.isNan(output.values, index))
             return true;
     }
     return false;
@@ -190,9 +232,9 @@ std::vector<Difference> compareRuns(const scenario::Scenario& scenario, const Ru
         if (before.values.size() != after->values.size()) {
             differences.push_back(wrongSize(*after, before.values.size()));
         } else if (counterparts.areRearranged() || before.values != after->values) {
-            const auto originalAt = [&](size_t index) { return before.values.at(index); };
-            compareValues(*after, {before.values.size(), originalAt, toleranceFor(scenario, before.name)}, counterparts,
-                          differences);
+            const Yardstick yardstick(scenario, before.name);
+            const auto originalAt = [&](size_t index) { return yardstick.read(before.values, index); };
+            compareValues(*after, {before.values.size(), originalAt}, yardstick, counterparts, differences);
         }
         compareCounters(*after, before.counter, differences);
     }
@@ -215,7 +257,7 @@ Output differenceImage(const Output& original, const Output& patched, const Coun
     for (size_t index = 0; index < image.values.size() * channels; ++index) {
         const scenario::Number before = original.values.at(counterparts.of(index));
         const scenario::Number after = patched.values.at(index);
-        if (agree(before, after, tolerance, patched.values.type))
+        if (agree(before, after, tolerance))
             continue;
         const double brightness =
             std::fmin(kFaintest + scale * std::abs(scenario::toDouble(before) - scenario::toDouble(after)), 1);

@@ -33,17 +33,37 @@ private:
     uint32_t view_ = 0;
 };
 
-/// Any two NaNs agree. Among mixed words, 1 and 1.0 do not.
-bool agree(scenario::Number left, scenario::Number right, double tolerance,
-           scenario::ScalarType type = scenario::ScalarType::F32);
+/// Any two NaNs agree.
+bool agree(scenario::Number left, scenario::Number right, double tolerance);
+
+/// How the values of one output are read and compared. A mixed word has the type of the number that is expected of it;
+/// where there is none, a tolerance has no meaning, so its bits must be equal.
+class Yardstick {
+public:
+    Yardstick(const scenario::Scenario& scenario, const std::string& output);
+
+    scenario::Number read(const scenario::Values& values, size_t index) const;
+    /// Whether `values[index]` is near enough to `wanted`, which was read for the same place.
+    bool accepts(const scenario::Values& values, size_t index, scenario::Number wanted) const;
+    bool isNan(const scenario::Values& values, size_t index) const;
+
+private:
+    std::optional<scenario::Number> expectedAt(size_t index) const;
+    bool hasType(const scenario::Values& values, size_t index) const;
+
+    const scenario::Expectation* expectation_ = nullptr;
+};
+
 /// That of the scenario's expectation for the output, or else 0.
 double toleranceFor(const scenario::Scenario& scenario, const std::string& output);
 
 /// One for each output that misses the scenario's expectation. `steps` are those that the run was patched with.
 std::vector<Difference> checkExpectations(const scenario::Scenario& scenario, const RunResult& result,
                                           std::span<const patch::Step> steps = {});
-/// How many of an output's values, and its counter, `checkExpectations` holds to anything.
+/// How many of an output's expected values, and its counter, `checkExpectations` examines.
 size_t checkedCount(const scenario::Scenario& scenario, const Output& output, std::span<const patch::Step> steps = {});
+/// Whether `view=N` leaves expected values unexamined, because they are those of other views.
+bool skipsExpectedViews(const scenario::Scenario& scenario, const Output& output, std::span<const patch::Step> steps);
 /// Whether the shaders left something there that a wrong patch could change: a new count, or a number that is not NaN
 /// and is beyond the tolerance from the first contents.
 bool isTelling(const scenario::Scenario& scenario, const Output& output);

@@ -1,6 +1,7 @@
 #include "core/run/verdict.h"
 
 #include "core/run/side_effects.h"
+#include "core/scenario/formats.h"
 #include "core/viewid/storage.h"
 
 #include <algorithm>
@@ -32,10 +33,18 @@ public:
             if (original && isTelling(scenario_, output))
                 report_.telling.insert(output.name);
         }
+        addFormatCaveats();
         return std::move(report_);
     }
 
 private:
+    void addFormatCaveats() {
+        for (const dxil::ShaderPtr& shader : shaders_)
+            for (std::string& caveat : formatCaveats(scenario_, *shader))
+                if (!llvm::is_contained(report_.result.caveats, caveat))
+                    report_.result.caveats.push_back(std::move(caveat));
+    }
+
     /// The number of views, where the patch pins one that the shaders can tell from the others; else 0.
     uint32_t viewsUnderPin() const {
         const auto* draw = std::get_if<scenario::Draw>(&scenario_.work);
@@ -168,9 +177,12 @@ std::vector<std::string> gapsOf(const RunReport& report, const scenario::Scenari
             outdated.push_back(name);
     std::vector<std::string> hollow;
     std::vector<std::string> blank;
+    std::vector<std::string> pinned;
     for (const Output& output : report.result.outputs) {
-        if (!report.original && !report.checked.empty() && scenario.expectations.contains(output.name) &&
-            !report.checked.contains(output.name))
+        if (skipsExpectedViews(scenario, output, report.steps))
+            pinned.push_back(output.name);
+        else if (!report.original && !report.checked.empty() && scenario.expectations.contains(output.name) &&
+                 !report.checked.contains(output.name))
             hollow.push_back(output.name);
         if (report.original && report.passed() && output.isWritten && !report.telling.contains(output.name))
             blank.push_back(output.name);
@@ -178,6 +190,9 @@ std::vector<std::string> gapsOf(const RunReport& report, const scenario::Scenari
     std::vector<std::string> gaps;
     if (!outdated.empty())
         gaps.push_back(text("The inputs were edited, so the expected values of {} are not checked.", listed(outdated)));
+    if (!pinned.empty())
+        gaps.push_back(text("Every view shows view {}, so what is expected of the others in {} was not checked.",
+                            patch::pinnedView(report.steps).value_or(0), listed(pinned)));
     if (!hollow.empty())
         gaps.push_back(text("No value of {} was checked.", listed(hollow)));
     if (!blank.empty())

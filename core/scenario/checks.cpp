@@ -1,6 +1,7 @@
 #include "core/scenario/checks.h"
 
 #include "core/dxil/handles.h"
+#include "core/scenario/formats.h"
 #include "core/scenario/limits.h"
 #include "core/scenario/spelling.h"
 #include "core/scenario/usage.h"
@@ -27,30 +28,25 @@ Error wrongKind(const Scenario& scenario, const View& view, std::string_view wan
                    spelling::kKinds[scenario.resources.at(view.resource).index()]);
 }
 
-Error checkTexture(const Texture& texture, const View& view, const dxil::Resource& resource) {
-    const dxil::ResourceShape& shape = resource.shape;
-    if (resource.usesAtomic64 && texture.format != Format::R64U)
-        return failure("it has 64-bit atomics; give '{}' the format r64u", view.resource);
+Error checkTexture(const Texture& texture, const View& view, const dxil::ResourceShape& shape, const Usage& usage) {
     if (kindOf(texture.dimension) != shape.kind)
         return failure("'{}' is a {}; change its dimension", view.resource, dxil::nameOf(kindOf(texture.dimension)));
-    const bool holdsFloats = isFloat(scalarOf(texture.format)) || texture.format == Format::Rgba8Unorm;
-    if (holdsFloats != dxil::isFloat(shape.elementType))
-        return failure("'{}' holds {}; change its format", view.resource, holdsFloats ? "floats" : "integers");
-    return Error::success();
+    return checkFormat(view.resource, texture, shape, usage);
 }
 
-uint32_t alignmentOf(const Buffer& buffer, const dxil::ResourceShape& shape, bool isRootDescriptor) {
+uint32_t alignmentOf(const Buffer& buffer, const dxil::ResourceShape& shape, const Usage& usage,
+                     bool isRootDescriptor) {
     if (shape.resourceClass == dxil::ResourceClass::Cbv)
         return kConstantAlignment;
     if (isRootDescriptor)
         return kRootAlignment;
     if (shape.kind == ResourceKind::StructuredBuffer)
         return shape.strideBytes;
-    return shape.kind == ResourceKind::TypedBuffer ? bytesOf(buffer.data.type) * shape.componentCount : kRawAlignment;
+    return shape.kind == ResourceKind::TypedBuffer ? typedElementBytes(buffer, shape, usage) : kRawAlignment;
 }
 
-Error checkView(const Scenario& scenario, const View& view, const dxil::Resource& resource, bool isRootDescriptor) {
-    const dxil::ResourceShape& shape = resource.shape;
+Error checkView(const Scenario& scenario, const View& view, const dxil::ResourceShape& shape, const Usage& usage,
+                bool isRootDescriptor) {
     if (shape.resourceClass == dxil::ResourceClass::Sampler) {
         const bool compares = scenario.find<Sampler>(view.resource)->compare.has_value();
         if (compares != (shape.samplerKind == dxil::SamplerKind::Comparison))
@@ -63,14 +59,16 @@ Error checkView(const Scenario& scenario, const View& view, const dxil::Resource
         return failure("sampler feedback has no Vulkan form");
     if (dxil::isTexture(shape.kind)) {
         const auto* texture = scenario.find<Texture>(view.resource);
-        return texture ? checkTexture(*texture, view, resource) : wrongKind(scenario, view, "texture");
+        return texture ? checkTexture(*texture, view, shape, usage) : wrongKind(scenario, view, "texture");
     }
     const auto* buffer = scenario.find<Buffer>(view.resource);
     if (!buffer)
         return wrongKind(scenario, view, "buffer");
     if (shape.hasCounter && !buffer->counter)
         return failure("it has a counter; give '{}' a `counter` to start from", view.resource);
-    const uint32_t alignment = std::max(alignmentOf(*buffer, shape, isRootDescriptor), 1U);
+    if (shape.kind == ResourceKind::TypedBuffer)
+        DXLENS_TRY(checkFormat(view.resource, *buffer, shape, usage));
+    const uint32_t alignment = std::max(alignmentOf(*buffer, shape, usage, isRootDescriptor), 1U);
     if (view.offset % alignment != 0)
         return failure("its view of '{}' starts at byte {}, which is no multiple of {}", view.resource, view.offset,
                        alignment);
@@ -82,8 +80,8 @@ std::string describe(const dxil::Resource& resource) {
     return text("{} {}at {}", resource.shape.hlslName(), resource.name.empty() ? "" : resource.name + " ", binding);
 }
 
-Error checkGlobal(const Scenario& scenario, const dxil::Resource& resource, const rootsig::RootSignature* signature,
-                  dxil::Stage stage) {
+Error checkGlobal(const Scenario& scenario, const dxil::Resource& resource, const Usage& usage,
+                  const rootsig::RootSignature* signature, dxil::Stage stage) {
     const auto bindings = bindingsOf(scenario, resource);
     if (bindings.empty() && !staticSamplerFor(signature, resource))
         return failure("nothing is bound to {}; add it to `bind`", describe(resource));
@@ -91,19 +89,18 @@ Error checkGlobal(const Scenario& scenario, const dxil::Resource& resource, cons
         signature ? rootsig::findBinding(*signature, rootsig::registersOf(resource), stage) : std::nullopt;
     const bool isRootDescriptor = match && match->binding.kind == RootBinding::Kind::Descriptor;
     for (const auto& [place, view] : bindings)
-        DXLENS_TRY(within(describe(resource), checkView(scenario, view, resource, isRootDescriptor)));
+        DXLENS_TRY(within(describe(resource), checkView(scenario, view, resource.shape, usage, isRootDescriptor)));
     return Error::success();
 }
 
 /// The entries that a shader takes from a heap by a constant index.
-Error checkHeaps(const Scenario& scenario, const dxil::Shader& shader) {
-    for (const auto& [use, usage] : usageOf(shader).heap) {
+Error checkHeaps(const Scenario& scenario, const ShaderUsage& uses) {
+    for (const auto& [use, usage] : uses.heap) {
         const std::vector<View>& heap =
             use.shape.resourceClass == dxil::ResourceClass::Sampler ? scenario.samplerHeap : scenario.heap;
         if (use.index && *use.index < heap.size() && !heap[*use.index].resource.empty()) {
             DXLENS_TRY(within(text("{} at heap entry {}", use.shape.hlslName(), *use.index),
-                              checkView(scenario, heap[*use.index],
-                                        {.shape = use.shape, .usesAtomic64 = usage.hasWideAtomics}, false)));
+                              checkView(scenario, heap[*use.index], use.shape, usage, false)));
         }
     }
     return Error::success();
@@ -141,10 +138,10 @@ Error checkArgument(const Scenario& scenario, const Argument& argument, const ro
 }
 
 /// The elements of an array are not checked, because a shader may never read some of them.
-Error checkLocal(const Scenario& scenario, const Record& record, const dxil::Resource& resource,
+Error checkLocal(const Scenario& scenario, const Record& record, const dxil::Resource& resource, const Usage& usage,
                  const RootBinding& binding) {
     if (binding.kind == RootBinding::Kind::Descriptor)
-        return checkView(scenario, std::get<View>(record.arguments[binding.parameter]), resource, true);
+        return checkView(scenario, std::get<View>(record.arguments[binding.parameter]), resource.shape, usage, true);
     if (binding.kind != RootBinding::Kind::Range || resource.count != 1)
         return Error::success();
     const bool isSampler = resource.resourceClass() == dxil::ResourceClass::Sampler;
@@ -153,10 +150,12 @@ Error checkLocal(const Scenario& scenario, const Record& record, const dxil::Res
         std::get<TableStart>(record.arguments[binding.parameter]).index + binding.descriptorOf(resource.lowerBound);
     if (index >= heap.size())
         return failure("it is entry {} of `{}`, which has {}", index, isSampler ? "sampler_heap" : "heap", heap.size());
-    return heap[index].resource.empty() ? Error::success() : checkView(scenario, heap[index], resource, false);
+    return heap[index].resource.empty() ? Error::success()
+                                        : checkView(scenario, heap[index], resource.shape, usage, false);
 }
 
-Error checkRecord(const Scenario& scenario, const StateObject& state, const Record& record) {
+Error checkRecord(const Scenario& scenario, const StateObject& state, std::span<const ShaderUsage> uses,
+                  const Record& record) {
     const Export& item = *state.findExport(record.name);
     const auto parameters = raytracing::parametersOf(state, item);
     if (record.arguments.size() != parameters.size()) {
@@ -168,10 +167,12 @@ Error checkRecord(const Scenario& scenario, const StateObject& state, const Reco
             within(text("argument {}", index), checkArgument(scenario, record.arguments[index], parameters[index])));
     for (const raytracing::Feed& feed : raytracing::feedsOf(state, item)) {
         const dxil::Resource& resource = state.resource(feed.resource);
+        const Usage& usage = uses[feed.resource.library].resources[feed.resource.index];
         if (feed.local && !feed.local->isWhole())
             return failure("the local root signature binds only a part of {}", describe(resource));
-        DXLENS_TRY(feed.local ? within(describe(resource), checkLocal(scenario, record, resource, feed.local->binding))
-                              : checkGlobal(scenario, resource, state.globalRootSignature(item), dxil::Stage::Library));
+        DXLENS_TRY(feed.local
+                       ? within(describe(resource), checkLocal(scenario, record, resource, usage, feed.local->binding))
+                       : checkGlobal(scenario, resource, usage, state.globalRootSignature(item), dxil::Stage::Library));
     }
     return Error::success();
 }
@@ -309,14 +310,12 @@ std::vector<std::pair<Register, View>> bindingsOf(const Scenario& scenario, cons
 Error checkBindings(const Scenario& scenario, StageCode stage) {
     const dxil::Shader& shader = *stage.shader;
     DXLENS_ASSIGN(const rootsig::RootSignature signature, within(shader.path, embeddedRootSignature(shader)));
+    const ShaderUsage uses = usageOf(shader);
     for (const size_t index : dxil::resourcesUsedBy(shader, dxil::functionsOf(shader, *stage.entry)))
-        DXLENS_TRY(within(fileName(shader.path),
-                          checkGlobal(scenario, shader.resources[index], &signature, stage.entry->stage)));
+        DXLENS_TRY(within(fileName(shader.path), checkGlobal(scenario, shader.resources[index], uses.resources[index],
+                                                             &signature, stage.entry->stage)));
     // In a library, the uses may be those of other entry points.
-    const bool usesHeaps =
-        shader.has(dxil::ShaderFlag::ResourceHeapIndexing) || shader.has(dxil::ShaderFlag::SamplerHeapIndexing);
-    return usesHeaps && !shader.isLibrary() ? within(fileName(shader.path), checkHeaps(scenario, shader))
-                                            : Error::success();
+    return shader.isLibrary() ? Error::success() : within(fileName(shader.path), checkHeaps(scenario, uses));
 }
 
 Error checkDraw(const Draw& draw, std::span<const StageCode> stages) {
@@ -351,6 +350,9 @@ Expected<raytracing::ShaderTables> checkTrace(const Scenario& scenario, const St
     }
     const auto& trace = std::get<Trace>(scenario.work);
     DXLENS_ASSIGN(raytracing::ShaderTables tables, layOut(trace, state));
+    std::vector<ShaderUsage> uses;
+    for (const auto& library : state.libraries)
+        uses.push_back(usageOf(*library));
     std::set<std::string> running;
     for (const RecordId id : trace.recordIds()) {
         const Record& record = trace.record(id);
@@ -360,7 +362,7 @@ Expected<raytracing::ShaderTables> checkTrace(const Scenario& scenario, const St
         if (!item || (id.table == TableKind::HitGroup && !item->isHitGroup()))
             return failure("{}: '{}' is no {} of the libraries", id.label(), record.name,
                            item ? "hit group" : "export");
-        DXLENS_TRY(within(text("{} ({})", id.label(), record.name), checkRecord(scenario, state, record)));
+        DXLENS_TRY(within(text("{} ({})", id.label(), record.name), checkRecord(scenario, state, uses, record)));
         for (const Export* shader : shadersOf(state, *item))
             running.insert(shader->name);
     }

@@ -42,6 +42,7 @@ void noteCall(const ir::Module& module, ValueId call, DxOp op, Usage& usage) {
     const ir::Type& result = module.typeOf(call);
     if (op == DxOp::CBufferLoadLegacy)
         noteConstantLoad(module, call, usage);
+    usage.hasAtomics |= info.family == dxil::OpFamily::Atomic;
     usage.hasWideAtomics |= info.family == dxil::OpFamily::Atomic && result.isInteger(64);
     usage.isCompared |= info.name.find("Cmp") != std::string_view::npos;
     if (result.isStruct() && info.name.find("Load") != std::string_view::npos) {
@@ -50,7 +51,13 @@ void noteCall(const ir::Module& module, ValueId call, DxOp op, Usage& usage) {
     }
 }
 
-/// The shape of a descriptor from a heap calls 64-bit components U32 too, and only atomics tell.
+void noteHeapCall(const ir::Module& module, ValueId call, DxOp op, const dxil::ResourceShape& shape, Usage& usage) {
+    noteCall(module, call, op, usage);
+    usage.isWide |= dxil::accessesWideComponents(module, call, shape);
+    usage.mayBeWide = !usage.isWide && !usage.hasAtomics && dxil::mayHaveWideComponents(shape);
+}
+
+/// The shape of a descriptor from a heap calls 64-bit components U32 too.
 void widenHeapShapes(std::map<HeapUse, Usage>& heap) {
     std::map<HeapUse, Usage> widened;
     while (!heap.empty()) {
@@ -81,13 +88,16 @@ ShaderUsage usageOf(const dxil::Shader& shader) {
                     if (source.kind == Source::Kind::Declared)
                         noteCall(module, call, op, usage.resources[source.resource]);
                     else if (source.kind != Source::Kind::Unknown && handle.shape)
-                        noteCall(module, call, op, usage.heap[{*handle.shape, module.integerOf(source.index)}]);
+                        noteHeapCall(module, call, op, *handle.shape,
+                                     usage.heap[{*handle.shape, module.integerOf(source.index)}]);
                 }
             }
         }
     }
-    for (const auto [resource, known] : llvm::zip(shader.resources, usage.resources))
+    for (const auto [resource, known] : llvm::zip(shader.resources, usage.resources)) {
         known.isWide = dxil::declaresWideComponents(module, resource);
+        known.hasWideAtomics |= resource.usesAtomic64;
+    }
     widenHeapShapes(usage.heap);
     return usage;
 }

@@ -11,9 +11,11 @@ namespace dxlens::scenario {
 struct Usage {
     bool isRead = false;
     bool readsIntegers = false;
-    bool isCompared = false;      ///< a texture that is sampled with a comparison
+    bool isCompared = false;  ///< a texture that is sampled with a comparison
+    bool hasAtomics = false;
     bool hasWideAtomics = false;  ///< of 64 bits
-    bool isWide = false;          ///< a texture or typed buffer that is declared with 64-bit components
+    bool isWide = false;          ///< a texture or typed buffer that is known to have 64-bit components
+    bool mayBeWide = false;       ///< one from a heap, whose code would be the same if it had them
     /// The 32-bit words of a constant buffer that are read as integers.
     std::set<uint32_t> integerWords;
     /// The registers of a constant buffer that are multiplied with a vector as a matrix's row is, whatever the source

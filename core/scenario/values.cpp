@@ -52,6 +52,19 @@ Number mixedNumber(uint32_t bits) {
     return std::abs(real) > 1e-12F && std::abs(real) < 1e12F ? Number(double{real}) : Number(uint64_t{bits});
 }
 
+Number numberAt(Bytes bytes, size_t index, ScalarType type) {
+    const uint32_t width = bytesOf(type);
+    uint64_t bits = 0;
+    std::memcpy(&bits, bytes.data() + index * width, width);
+    switch (type) {
+    case ScalarType::F16: return llvm::APFloat(llvm::APFloat::IEEEhalf(), llvm::APInt(16, bits)).convertToDouble();
+    case ScalarType::F32: return double{std::bit_cast<float>(static_cast<uint32_t>(bits))};
+    case ScalarType::F64: return std::bit_cast<double>(bits);
+    case ScalarType::Mixed: return mixedNumber(bits);
+    default: return isSigned(type) ? Number(llvm::SignExtend64(bits, 8 * width)) : Number(bits);
+    }
+}
+
 template <class T>
 std::optional<Number> parseAs(std::string_view characters) {
     T value{};
@@ -95,16 +108,11 @@ bool Values::isZero() const {
 }
 
 Number Values::at(size_t index) const {
-    const uint32_t width = bytesOf(type);
-    uint64_t bits = 0;
-    std::memcpy(&bits, bytes.data() + index * width, width);
-    switch (type) {
-    case ScalarType::F16: return llvm::APFloat(llvm::APFloat::IEEEhalf(), llvm::APInt(16, bits)).convertToDouble();
-    case ScalarType::F32: return double{std::bit_cast<float>(static_cast<uint32_t>(bits))};
-    case ScalarType::F64: return std::bit_cast<double>(bits);
-    case ScalarType::Mixed: return mixedNumber(bits);
-    default: return isSigned(type) ? Number(llvm::SignExtend64(bits, 8 * width)) : Number(bits);
-    }
+    return numberAt(bytes, index, type);
+}
+
+Number Values::atLike(size_t index, Number model) const {
+    return numberAt(bytes, index, type == ScalarType::Mixed ? mixedTypeOf(model) : type);
 }
 
 bool Values::set(size_t index, Number number) {

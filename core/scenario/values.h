@@ -34,6 +34,8 @@ struct Values {
     size_t size() const { return bytes.size() / bytesOf(type); }
     bool isZero() const;
     Number at(size_t index) const;
+    /// A mixed word is read as the type that `set` would give to `model`.
+    Number atLike(size_t index, Number model) const;
     std::string textAt(size_t index) const { return toText(at(index), type); }
     /// A float is rounded. An integer that is out of range or has a fraction gives false, and changes nothing.
     bool set(size_t index, Number number);

@@ -22,13 +22,14 @@ enum class Binding : uint32_t {
 };
 
 /// How the components of a typed buffer are stored. An element has as many of them as the shader declares.
+/// A shader that declares floats gets the narrow integers as UNORM or SNORM.
 enum class TypedFormat : uint32_t {
     Unconverted,
     Float16,
     Signed16,
     Unsigned16,
-    Unsigned8,  ///< read as floats, it is normalized
-    Wide,       ///< of 64 bits, which DXIL does not tell of a buffer that comes straight from a heap
+    Unsigned8,
+    Wide,  ///< of 64 bits, which DXIL does not tell of a buffer that comes straight from a heap
 };
 
 /// Descriptor 0 must be all zeros. It stands for every index that is out of range, and reads as an empty buffer.

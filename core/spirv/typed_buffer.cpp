@@ -1,6 +1,6 @@
 #include "core/spirv/typed_buffer.h"
 
-#include "core/dxil/opcodes.h"
+#include "core/dxil/wide_components.h"
 
 #include <llvm/ADT/STLExtras.h>
 
@@ -10,6 +10,8 @@ namespace {
 using dxil::ResourceKind;
 
 constexpr uint32_t kLargestByte = 0xFF;
+constexpr uint32_t kLargestUnsigned16 = 0xFFFF;
+constexpr uint32_t kLargestSigned16 = 0x7FFF;
 
 /// A tbuffer has rows of four.
 uint32_t declaredComponents(const dxil::ResourceShape& shape) {
@@ -17,28 +19,7 @@ uint32_t declaredComponents(const dxil::ResourceShape& shape) {
 }
 
 bool mayBeWide(const dxil::ResourceShape& shape) {
-    return shape.kind == ResourceKind::TypedBuffer && declaredComponents(shape) <= 2 && !isFloat(shape.elementType);
-}
-
-/// Whether a call to a `dx.op` function reads or writes more than `count` components.
-bool goesBeyond(const ir::Module& module, ir::ValueId call, uint32_t count) {
-    constexpr size_t kFirstStored = 4;
-    const llvm::ArrayRef<ir::ValueId> operands = module[call].operands;
-    switch (dxil::opcodeOf(module, call)) {
-    case dxil::DxOp::BufferLoad:
-        return llvm::any_of(module.users(call), [&](ir::ValueId user) {
-            const ir::Value& read = module[user];
-            return read.is(ir::Op::ExtractValue) && read.indices.front() >= count && read.indices.front() < 4;
-        });
-    case dxil::DxOp::BufferStore:
-        // A store always has four values, and DXC repeats the first in place of those that the element lacks.
-        return llvm::any_of(operands.slice(kFirstStored, 4).drop_front(count), [&](ir::ValueId value) {
-            return value != operands[kFirstStored] && !module[value].isUndef();
-        });
-    case dxil::DxOp::AtomicBinOp:
-    case dxil::DxOp::AtomicCompareExchange: return module.typeOf(call).bits == 64;
-    default: return false;
-    }
+    return shape.kind == ResourceKind::TypedBuffer && dxil::mayHaveWideComponents(shape);
 }
 
 }  // namespace
@@ -103,33 +84,46 @@ Id TypedBuffer::loadWord(BufferWindow& window, uint32_t component, bool isFloat)
     const Id address = window.readAddress(code_.times(componentBytes_, component));
     const Id word = code_.loadAt(wordAddress(address), code_.uintType(), handle_.isCoherent());
     const Ids field = {word, shiftInWord(address), code_.times(componentBytes_, 8)};
-    Id widened = code_.apply(spv::OpBitFieldUExtract, field);
+    Id widened = code_.select(hasFormat(TypedFormat::Signed16), code_.apply(spv::OpBitFieldSExtract, field),
+                              code_.apply(spv::OpBitFieldUExtract, field));
     if (isFloat) {
-        const Id steps = code_.op(spv::OpConvertUToF, code_.floatType(), {widened});
-        const Id normalized = code_.apply(spv::OpFDiv, {steps, code_.f32(kLargestByte)});
-        const Id half = code_.unpackHalf(widened);
-        widened = code_.toBits(code_.select(hasFormat(TypedFormat::Unsigned8), normalized, half));
-    } else {
-        const Id extended = code_.apply(spv::OpBitFieldSExtract, field);
-        widened = code_.select(hasFormat(TypedFormat::Signed16), extended, widened);
+        const Id steps = code_.op(spv::OpConvertSToF, code_.floatType(), {widened});
+        // Both of the two lowest signed numbers stand for -1.
+        const Id normalized =
+            code_.glsl(GLSLstd450FMax, {code_.apply(spv::OpFDiv, {steps, stepsToOne()}), code_.f32(-1)});
+        widened = code_.toBits(code_.select(hasFormat(TypedFormat::Float16), code_.unpackHalf(widened), normalized));
     }
     return code_.select(isNarrow_, widened, word);
 }
 
+Id TypedBuffer::stepsToOne() {
+    const Id ofShort =
+        code_.select(hasFormat(TypedFormat::Signed16), code_.f32(kLargestSigned16), code_.f32(kLargestUnsigned16));
+    return code_.select(hasFormat(TypedFormat::Unsigned8), code_.f32(kLargestByte), ofShort);
+}
+
+/// NaN becomes 0, and a tie is rounded away from 0.
+Id TypedBuffer::toNormalized(Id value) {
+    const Id lowest = code_.select(hasFormat(TypedFormat::Signed16), code_.f32(-1), code_.f32(0));
+    const Id number = code_.select(code_.test(spv::OpIsNan, {value}), code_.f32(0), value);
+    const Id clamped = code_.glsl(GLSLstd450NClamp, {number, lowest, code_.f32(1)});
+    const Id half =
+        code_.select(code_.test(spv::OpFOrdLessThan, {clamped, code_.f32(0)}), code_.f32(-0.5), code_.f32(0.5));
+    return code_.op(spv::OpConvertFToS, code_.uintType(), {code_.glsl(GLSLstd450Fma, {clamped, stepsToOne(), half})});
+}
+
 /// Integers saturate, as they do on their way into any narrower format.
 void TypedBuffer::storeNarrow(Id address, Id word, bool isFloat) {
-    const Id isByte = hasFormat(TypedFormat::Unsigned8);
-    const Id mask = code_.select(isByte, code_.u32(kLargestByte), code_.u32(0xFFFF));
+    const Id mask =
+        code_.select(hasFormat(TypedFormat::Unsigned8), code_.u32(kLargestByte), code_.u32(kLargestUnsigned16));
     Id bits = 0;
     if (isFloat) {
         const Id value = code_.bitcast(word, code_.floatType());
-        const Id saturated = code_.glsl(GLSLstd450NClamp, {value, code_.f32(0), code_.f32(1)});
-        const Id steps = code_.glsl(GLSLstd450Fma, {saturated, code_.f32(kLargestByte), code_.f32(0.5)});
-        const Id normalized = code_.op(spv::OpConvertFToU, code_.uintType(), {steps});
-        bits = code_.select(isByte, normalized, code_.packHalf(value));
+        const Id normalized = code_.apply(spv::OpBitwiseAnd, {toNormalized(value), mask});
+        bits = code_.select(hasFormat(TypedFormat::Float16), code_.packHalf(value), normalized);
     } else {
-        const Id clamped = code_.glsl(GLSLstd450SClamp, {word, code_.u32(-0x8000), code_.u32(0x7FFF)});
-        const Id asSigned = code_.masked(clamped, 0xFFFF);
+        const Id clamped = code_.glsl(GLSLstd450SClamp, {word, code_.u32(-0x8000), code_.u32(kLargestSigned16)});
+        const Id asSigned = code_.masked(clamped, kLargestUnsigned16);
         const Id asUnsigned = code_.glsl(GLSLstd450UMin, {word, mask});
         bits = code_.select(hasFormat(TypedFormat::Signed16), asSigned, asUnsigned);
     }
@@ -141,7 +135,7 @@ bool usesWideComponents(const ir::Module& module, ir::ValueId handle, const dxil
     if (!mayBeWide(shape))
         return false;
     return llvm::any_of(module.users(handle),
-                        [&](ir::ValueId user) { return goesBeyond(module, user, shape.componentCount); });
+                        [&](ir::ValueId user) { return dxil::accessesWideComponents(module, user, shape); });
 }
 
 }  // namespace dxlens::spirv

@@ -23,6 +23,9 @@ private:
     Id shiftInWord(Id address) { return code_.times(code_.masked(code_.resize(address, 32), 3), 8); }
     Id hasFormat(TypedFormat format) { return code_.equals(format_, static_cast<uint32_t>(format)); }
     Id loadWord(BufferWindow& window, uint32_t component, bool isFloat);
+    /// The number that stands for 1.0 in an integer format, as a float.
+    Id stepsToOne();
+    Id toNormalized(Id value);
     void storeNarrow(Id address, Id word, bool isFloat);
 
     Context& context_;

@@ -118,13 +118,66 @@ TEST(RunVerdict, APinnedViewIsNotBlamedForWhatOtherViewsWroteToAUav) {
 TEST(RunVerdict, APinnedViewIsCheckedOnlyAgainstItsOwnExpectedValues) {
     const Scenario scenario{.work = Draw{.views = 2}, .expectations = {{"SV_Target0", {.data = {1.0, 1.0}}}}};
     const run::Output target{.name = "SV_Target0", .values = Values::zeros(ScalarType::F32, 4)};
-    EXPECT_EQ(checkedCount(scenario, target, std::vector<patch::Step>{{"view", 0}}), 4U);
+    EXPECT_EQ(checkedCount(scenario, target, std::vector<patch::Step>{{"view", 0}}), 2U);
     EXPECT_EQ(checkedCount(scenario, target, std::vector<patch::Step>{{"view", 1}}), 0U);
 }
 
-TEST(RunVerdict, ComparesWordsSizesAndOutputsThatOnlyLookAlike) {
-    EXPECT_FALSE(run::agree(1.0, uint64_t{1}, 0, ScalarType::Mixed));
-    EXPECT_TRUE(run::agree(1e-9, uint64_t{0}, 1e-6, ScalarType::Mixed));
+TEST(RunVerdict, NamesTheExpectedViewsThatAPinLeavesUnchecked) {
+    ScriptedRuns runs{.scenario{.work = Draw{.views = 2}, .expectations = {{"Out", {.data = {99.0, 2.0}}}}},
+                      .passes = "view=1"};
+    EXPECT_EQ(runs.judge({{2, 2}}), "pass: 1 value is as expected (of 2 written). Every view shows view 1, so what is "
+                                    "expected of the others in Out was not checked.");
+    EXPECT_THAT(runs.judge({{3, 2}}), HasSubstr("fail: The results are not as expected: Out[0] is 3, not 2"));
+}
+
+run::RunResult withMixedWord(Number number) {
+    run::Output output{.name = "Out", .values = Values::zeros(ScalarType::Mixed, 1), .hasChanged = true};
+    output.values.set(0, number);
+    return {.outputs = {output}};
+}
+
+Scenario expectingMixedWord(std::optional<Number> number, double tolerance) {
+    return {.resources = {{"Out", Buffer{Values::zeros(ScalarType::Mixed, 1)}}},
+            .expectations = {{"Out", {{number}, tolerance}}}};
+}
+
+TEST(RunVerdict, AMixedWordHasTheTypeOfItsExpectedNumber) {
+    const auto unmet = [](Number found, Number expected, double tolerance) {
+        const auto differences = checkExpectations(expectingMixedWord(expected, tolerance), withMixedWord(found));
+        return differences.empty() ? "" : differences.front().sentence();
+    };
+    EXPECT_EQ(unmet(uint64_t{1000000900}, uint64_t{1000000000}, 0.001), "Out[0] is 1000000900, not 1000000000");
+    EXPECT_EQ(unmet(1.0, uint64_t{1}, 0), "Out[0] is 1065353216, not 1");
+    EXPECT_EQ(unmet(int64_t{-3}, int64_t{-1}, 1), "Out[0] is -3, not -1");
+    EXPECT_EQ(unmet(int64_t{-2}, int64_t{-1}, 1), "");
+    EXPECT_EQ(unmet(1e-13, 0.0, 1e-6), "");
+    EXPECT_EQ(unmet(-0.0, 0.0, 0), "");
+    EXPECT_EQ(unmet(1e-20, 1.1e-20, 1e-6), "");
+}
+
+TEST(RunVerdict, AMixedWordWithoutAnExpectedNumberIsComparedByItsBits) {
+    const auto differ = [](Number before, Number after, std::optional<Number> expected) {
+        return !compareRuns(expectingMixedWord(expected, 0.001), withMixedWord(before), withMixedWord(after)).empty();
+    };
+    EXPECT_TRUE(differ(uint64_t{1000000000}, uint64_t{1000000900}, std::nullopt));
+    EXPECT_TRUE(differ(uint64_t{1000000000}, uint64_t{1000000900}, uint64_t{1000000000}));
+    EXPECT_TRUE(differ(int64_t{-1}, int64_t{-2}, std::nullopt));
+    EXPECT_FALSE(differ(1.0, 1.0001, 1.0));
+}
+
+TEST(RunVerdict, NanTellsNothingInAMixedWordOrOverAPattern) {
+    const Scenario mixed = expectingMixedWord(std::nullopt, 0);
+    EXPECT_FALSE(isTelling(mixed, withMixedWord(std::nan("")).outputs[0]));
+    EXPECT_FALSE(isTelling(mixed, withMixedWord(-std::nan("")).outputs[0]));
+    EXPECT_TRUE(isTelling(mixed, withMixedWord(int64_t{-1}).outputs[0]));
+
+    const Scenario white{
+        .resources = {{"Out", Texture{.format = Format::R32F, .size = {2, 1, 1}, .pattern = Pattern::White}}}};
+    EXPECT_FALSE(isTelling(white, ScriptedRuns().resultOf({std::nan(""), 1}).outputs[0]));
+    EXPECT_TRUE(isTelling(white, ScriptedRuns().resultOf({std::nan(""), 0}).outputs[0]));
+}
+
+TEST(RunVerdict, ComparesSizesAndOutputsThatOnlyLookAlike) {
     EXPECT_FALSE(run::agree(~uint64_t{0}, ~uint64_t{0} - 100, 1));
     EXPECT_TRUE(run::agree(int64_t{-1}, int64_t{1}, 2));
 

@@ -164,14 +164,15 @@ void valueTable(const Frame& frame, const OutputPair& pair) {
         columns.push_back({text("After {}", pair.model.report->passes), 0, true});
     if (isExpected)
         columns.push_back({"Expected", 0, true});
+    const run::Yardstick yardstick(scenario, pair.original.name);
     table(frame, "values", columns, pair.original.values.size(), [&](size_t index) {
         const scenario::Values& values = pair.original.values;
-        TableRow row{.cells = {text("{}", index), values.textAt(index)},
+        const scenario::Number original = yardstick.read(values, index);
+        TableRow row{.cells = {text("{}", index), scenario::toText(original, values.type)},
                      .subject = Subject::other("value of " + pair.original.name, index)};
         if (pair.patched) {
-            row.cells.push_back(pair.patched->values.textAt(index));
-            if (!run::agree(values.at(index), pair.patched->values.at(index),
-                            run::toleranceFor(scenario, pair.original.name), values.type))
+            row.cells.push_back(scenario::toText(yardstick.read(pair.patched->values, index), values.type));
+            if (!yardstick.accepts(pair.patched->values, index, original))
                 row.textColor = Role::Error;
         }
         if (isExpected) {
