@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <llvm/ADT/StringRef.h>
 #include <optional>
+#include <vma/vk_mem_alloc.h>
 
 namespace dxlens::gpu {
 namespace {
@@ -84,6 +85,7 @@ Device::Device(std::unique_ptr<Instance> instance, VkPhysicalDevice physical, ui
     : instance_(std::move(instance)), physical_(physical), queueFamily_(queueFamily), features_(physical) {}
 
 Device::~Device() {
+    vmaDestroyAllocator(allocator_);
     if (device_)
         vkDestroyDevice(device_, nullptr);
 }
@@ -108,7 +110,12 @@ Error Device::start(const DeviceOptions& options) {
                                   .ppEnabledExtensionNames = extensions.data()};
     DXLENS_TRY(check(vkCreateDevice(physical_, &info, nullptr, &device_), "open the device"));
     vkGetDeviceQueue(device_, queueFamily_, 0, &queue_);
-    return Error::success();
+    const VmaAllocatorCreateInfo allocator{.flags = VMA_ALLOCATOR_CREATE_BUFFER_DEVICE_ADDRESS_BIT,
+                                           .physicalDevice = physical_,
+                                           .device = device_,
+                                           .instance = instance(),
+                                           .vulkanApiVersion = VK_API_VERSION_1_3};
+    return check(vmaCreateAllocator(&allocator, &allocator_), "manage the device's memory");
 }
 
 uint32_t Device::timestampBits() const {

@@ -3,6 +3,8 @@
 #include "core/gpu/features.h"
 #include "core/gpu/instance.h"
 
+struct VmaAllocator_T;
+
 namespace dxlens::gpu {
 
 struct DeviceOptions {
@@ -28,6 +30,7 @@ public:
     VkInstance instance() const { return instance_->handle(); }
     VkPhysicalDevice physical() const { return physical_; }
     VkDevice handle() const { return device_; }
+    VmaAllocator_T* allocator() const { return allocator_; }
     VkQueue queue() const { return queue_; }
     uint32_t queueFamily() const { return queueFamily_; }
     const Features& features() const { return features_; }
@@ -47,6 +50,7 @@ private:
     uint32_t queueFamily_;
     Features features_;
     VkDevice device_ = VK_NULL_HANDLE;
+    VmaAllocator_T* allocator_ = nullptr;
     VkQueue queue_ = VK_NULL_HANDLE;
 };
 

@@ -1,83 +1,53 @@
 #include "core/gpu/memory.h"
 
 #include <algorithm>
-#include <cstring>
 #include <llvm/Support/MathExtras.h>
+#include <vma/vk_mem_alloc.h>
 
 namespace dxlens::gpu {
 namespace {
 
-constexpr VkMemoryPropertyFlags kHostMemory =
-    VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT | VK_MEMORY_PROPERTY_HOST_COHERENT_BIT;
-
-struct MemoryWish {
-    VkMemoryPropertyFlags required = 0;
-    VkMemoryPropertyFlags preferred = 0;
-};
-
-constexpr MemoryWish kOnDevice{.preferred = VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT};
-
-Expected<Owned<VkDeviceMemory>> allocate(const Device& device, const VkMemoryRequirements& needs, MemoryWish wish,
-                                         bool hasAddress) {
-    VkPhysicalDeviceMemoryProperties memory;
-    vkGetPhysicalDeviceMemoryProperties(device.physical(), &memory);
-    const VkMemoryAllocateFlagsInfo addressed{.sType = VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_FLAGS_INFO,
-                                              .flags = VK_MEMORY_ALLOCATE_DEVICE_ADDRESS_BIT};
-    for (const VkMemoryPropertyFlags flags : {wish.required | wish.preferred, wish.required}) {
-        for (uint32_t type = 0; type < memory.memoryTypeCount; ++type) {
-            if ((needs.memoryTypeBits >> type & 1) == 0 || (memory.memoryTypes[type].propertyFlags & flags) != flags)
-                continue;
-            const VkMemoryAllocateInfo info{.sType = VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO,
-                                            .pNext = hasAddress ? &addressed : nullptr,
-                                            .allocationSize = needs.size,
-                                            .memoryTypeIndex = type};
-            return create(device.handle(), info, vkAllocateMemory, vkFreeMemory, "allocate memory");
-        }
-    }
-    return failure("the device has no memory type for this resource");
-}
-
-Expected<Buffer> allocateBuffer(const Device& device, VkDeviceSize size, VkBufferUsageFlags usage, MemoryWish wish) {
-    const bool hasAddress = (usage & VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT) != 0;
+Expected<Buffer> allocateBuffer(const Device& device, VkDeviceSize size, VkBufferUsageFlags usage,
+                                VmaAllocationCreateFlags hostAccess = 0) {
+    constexpr VkDeviceSize kAlignment = 256;  // of an acceleration structure; no other use of an address needs more
     const VkBufferCreateInfo info{.sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO,
                                   .size = llvm::alignTo(std::max<VkDeviceSize>(size, 1), 4),
                                   .usage = usage | VK_BUFFER_USAGE_TRANSFER_SRC_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT};
-    Buffer buffer{.size = size};
-    DXLENS_ASSIGN(buffer.handle, create(device.handle(), info, vkCreateBuffer, vkDestroyBuffer, "create a buffer"));
-    VkMemoryRequirements needs;
-    vkGetBufferMemoryRequirements(device.handle(), buffer.handle.get(), &needs);
-    DXLENS_ASSIGN(buffer.memory, allocate(device, needs, wish, hasAddress));
-    DXLENS_TRY(check(vkBindBufferMemory(device.handle(), buffer.handle.get(), buffer.memory.get(), 0), "bind memory"));
-    if (hasAddress) {
-        const VkBufferDeviceAddressInfo query{.sType = VK_STRUCTURE_TYPE_BUFFER_DEVICE_ADDRESS_INFO,
-                                              .buffer = buffer.handle.get()};
+    const VmaAllocationCreateInfo wish{.flags = hostAccess, .usage = VMA_MEMORY_USAGE_AUTO};
+    VkBuffer handle = VK_NULL_HANDLE;
+    VmaAllocation memory = nullptr;
+    DXLENS_TRY(
+        check(vmaCreateBufferWithAlignment(device.allocator(), &info, &wish, kAlignment, &handle, &memory, nullptr),
+              "create a buffer"));
+    Buffer buffer{Allocation(memory, {device.allocator()}), {device.handle(), handle, vkDestroyBuffer}, size};
+    if ((usage & VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT) != 0) {
+        const VkBufferDeviceAddressInfo query{.sType = VK_STRUCTURE_TYPE_BUFFER_DEVICE_ADDRESS_INFO, .buffer = handle};
         buffer.address = vkGetBufferDeviceAddress(device.handle(), &query);
     }
     return buffer;
 }
 
-/// Freeing the memory unmaps it.
-Expected<uint8_t*> map(const Device& device, const Buffer& buffer) {
-    void* mapped = nullptr;
-    DXLENS_TRY(check(vkMapMemory(device.handle(), buffer.memory.get(), 0, VK_WHOLE_SIZE, 0, &mapped), "map memory"));
-    return static_cast<uint8_t*>(mapped);
-}
-
 using Transfer = std::function<void(VkCommandBuffer, VkBuffer staging)>;
 
 Error upload(const Device& device, Bytes bytes, VkDeviceSize size, const Transfer& transfer) {
-    DXLENS_ASSIGN(const Buffer staging, allocateBuffer(device, size, 0, {.required = kHostMemory}));
-    DXLENS_ASSIGN(uint8_t* const mapped, map(device, staging));
+    constexpr VmaAllocationCreateFlags kWritten =
+        VMA_ALLOCATION_CREATE_HOST_ACCESS_SEQUENTIAL_WRITE_BIT | VMA_ALLOCATION_CREATE_MAPPED_BIT;
+    DXLENS_ASSIGN(const Buffer staging, allocateBuffer(device, size, 0, kWritten));
+    VmaAllocationInfo memory;
+    vmaGetAllocationInfo(device.allocator(), staging.memory.get(), &memory);
+    auto* const mapped = static_cast<uint8_t*>(memory.pMappedData);
     std::fill(std::copy_n(bytes.data(), std::min<VkDeviceSize>(bytes.size(), size), mapped), mapped + size, 0);
+    DXLENS_TRY(check(vmaFlushAllocation(device.allocator(), staging.memory.get(), 0, size), "write to memory"));
     return device.execute([&](VkCommandBuffer commands) { transfer(commands, staging.handle.get()); });
 }
 
 Expected<ByteBuffer> download(const Device& device, VkDeviceSize size, const Transfer& transfer) {
-    DXLENS_ASSIGN(const Buffer staging,
-                  allocateBuffer(device, size, 0, {kHostMemory, VK_MEMORY_PROPERTY_HOST_CACHED_BIT}));
+    DXLENS_ASSIGN(const Buffer staging, allocateBuffer(device, size, 0, VMA_ALLOCATION_CREATE_HOST_ACCESS_RANDOM_BIT));
     DXLENS_TRY(device.execute([&](VkCommandBuffer commands) { transfer(commands, staging.handle.get()); }));
-    DXLENS_ASSIGN(const uint8_t* const mapped, map(device, staging));
-    return ByteBuffer(mapped, mapped + size);
+    ByteBuffer bytes(size);
+    DXLENS_TRY(check(vmaCopyAllocationToMemory(device.allocator(), staging.memory.get(), 0, bytes.data(), size),
+                     "read memory"));
+    return bytes;
 }
 
 VkImageAspectFlags aspectOf(const ImageShape& shape) {
@@ -142,8 +112,12 @@ VkImageSubresourceRange wholeOf(const ImageShape& shape) {
 
 }  // namespace
 
+void FreeAllocation::operator()(VmaAllocation allocation) const {
+    vmaFreeMemory(allocator, allocation);
+}
+
 Expected<Buffer> createBuffer(const Device& device, VkDeviceSize size, VkBufferUsageFlags usage, Bytes bytes) {
-    DXLENS_ASSIGN(Buffer buffer, allocateBuffer(device, size, usage, kOnDevice));
+    DXLENS_ASSIGN(Buffer buffer, allocateBuffer(device, size, usage));
     if (bytes.size() < size || size % 4 != 0 || size == 0) {
         DXLENS_TRY(device.execute(
             [&](VkCommandBuffer commands) { vkCmdFillBuffer(commands, buffer.handle.get(), 0, VK_WHOLE_SIZE, 0); }));
@@ -189,12 +163,13 @@ Expected<Image> createImage(const Device& device, const ImageShape& shape, Bytes
                                  .usage =
                                      shape.usage | VK_IMAGE_USAGE_TRANSFER_SRC_BIT | VK_IMAGE_USAGE_TRANSFER_DST_BIT};
     DXLENS_TRY(requireSupport(device, info));
-    Image image{.shape = shape};
-    DXLENS_ASSIGN(image.handle, create(device.handle(), info, vkCreateImage, vkDestroyImage, "create an image"));
-    VkMemoryRequirements needs;
-    vkGetImageMemoryRequirements(device.handle(), image.handle.get(), &needs);
-    DXLENS_ASSIGN(image.memory, allocate(device, needs, kOnDevice, false));
-    DXLENS_TRY(check(vkBindImageMemory(device.handle(), image.handle.get(), image.memory.get(), 0), "bind memory"));
+    const VmaAllocationCreateInfo wish{.usage = VMA_MEMORY_USAGE_AUTO};
+    VkImage handle = VK_NULL_HANDLE;
+    VmaAllocation memory = nullptr;
+    DXLENS_TRY(check(vmaCreateImage(device.allocator(), &info, &wish, &handle, &memory, nullptr), "create an image"));
+    Image image{.memory = Allocation(memory, {device.allocator()}),
+                .handle = {device.handle(), handle, vkDestroyImage},
+                .shape = shape};
     DXLENS_ASSIGN(image.view, createView(device, image, shape.viewType, wholeOf(shape)));
     if (hasAtomicView) {
         DXLENS_ASSIGN(image.atomicView, createView(device, image, shape.viewType, wholeOf(shape), true));

@@ -3,11 +3,20 @@
 #include "core/gpu/device.h"
 #include "core/support/bytes.h"
 
+struct VmaAllocation_T;
+
 // Buffers and images live in the device's own memory, and their contents travel through staging buffers.
 namespace dxlens::gpu {
 
+struct FreeAllocation {
+    VmaAllocator_T* allocator = nullptr;
+    void operator()(VmaAllocation_T* allocation) const;
+};
+/// A part of a block. A scenario may have more resources than the 4,096 blocks that Vulkan promises.
+using Allocation = std::unique_ptr<VmaAllocation_T, FreeAllocation>;
+
 struct Buffer {
-    Owned<VkDeviceMemory> memory;
+    Allocation memory;
     Owned<VkBuffer> handle;
     VkDeviceSize size = 0;
     VkDeviceAddress address = 0;  ///< if its usage asks for one
@@ -40,7 +49,7 @@ struct ImageShape {
 
 /// It stays in VK_IMAGE_LAYOUT_GENERAL.
 struct Image {
-    Owned<VkDeviceMemory> memory;
+    Allocation memory;
     Owned<VkImage> handle;
     Owned<VkImageView> view;  ///< of all of it
     Owned<VkImageView> atomicView;

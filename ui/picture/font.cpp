@@ -1,51 +1,40 @@
 #include "ui/picture/font.h"
 
+#include "ui/picture/font_files.h"
+
 #include <algorithm>
 #include <array>
 #include <cmath>
 #include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/ConvertUTF.h>
 
 namespace dxlens::ui {
 namespace {
 
-// The advances of Ubuntu Regular from ' ' to '~', in thousandths of an em.
-constexpr std::array<uint16_t, 95> kAdvances = {
-    231, 276, 418, 667, 564, 858, 666, 241, 324, 324, 480, 564, 246, 299, 246, 384, 564, 564, 564,
-    564, 564, 564, 564, 564, 564, 564, 246, 246, 564, 564, 564, 404, 950, 663, 643, 620, 713, 571,
-    537, 672, 705, 269, 500, 629, 519, 871, 728, 778, 608, 778, 629, 532, 565, 688, 656, 929, 631,
-    598, 573, 329, 384, 329, 564, 492, 376, 522, 589, 465, 589, 559, 386, 578, 571, 253, 253, 522,
-    273, 861, 574, 590, 589, 589, 386, 446, 402, 574, 502, 777, 511, 497, 471, 333, 279, 333, 564};
-constexpr float kBoldWidening = 1.035F;
-constexpr float kMonoAdvance = 0.6F;
-constexpr float kOtherAdvance = 0.68F;
 constexpr std::string_view kEllipsis = "…";
 
-bool continuesCharacter(char byte) {
-    return (static_cast<uint8_t>(byte) & 0xC0) == 0x80;
-}
-
-/// Of the character that `rest` starts with, in ems.
-float advanceOf(std::string_view rest, Font font) {
-    if (continuesCharacter(rest.front()))
-        return 0;
-    if (isMono(font))
-        return kMonoAdvance;
-    const size_t position = static_cast<uint8_t>(rest.front() - ' ');
-    if (position >= kAdvances.size())
-        return rest.starts_with(kEllipsis) ? 1 : rest.starts_with("·") ? 0.25F : kOtherAdvance;
-    return kAdvances[position] / 1000.0F * (isBold(font) ? kBoldWidening : 1);
+/// Takes the first character off `rest`, or one byte that is not UTF-8.
+char32_t takeCharacter(std::string_view& rest) {
+    const auto* start = reinterpret_cast<const llvm::UTF8*>(rest.data());
+    const llvm::UTF8* end = start;
+    llvm::UTF32 character = 0;
+    const bool isValid =
+        llvm::convertUTF8Sequence(&end, start + rest.size(), &character, llvm::strictConversion) == llvm::conversionOK;
+    rest.remove_prefix(isValid ? end - start : 1);
+    return isValid ? character : FontMetrics::kPlaceholder;
 }
 
 /// In bytes.
 size_t lengthThatFits(std::string_view characters, float width, Font font) {
-    float left = width / emSize(font);
-    size_t length = 0;
-    for (; length < characters.size(); ++length) {
-        left -= advanceOf(characters.substr(length), font);
+    const FontMetrics& metrics = metricsOf(font);
+    float left = width / glyphHeight(font);
+    for (std::string_view rest = characters; !rest.empty();) {
+        const size_t length = characters.size() - rest.size();
+        left -= metrics.advanceOf(takeCharacter(rest));
         if (left < 0)
-            break;
+            return length;
     }
-    return length;
+    return characters.size();
 }
 
 bool startsWord(char previous, char character) {
@@ -78,7 +67,7 @@ float glyphHeight(Font font) {
 }
 
 float emSize(Font font) {
-    return glyphHeight(font) / (isMono(font) ? 1.257F : 1.121F);
+    return glyphHeight(font) / metricsOf(font).emsPerHeight;
 }
 
 float lineHeight(Font font) {
@@ -86,10 +75,11 @@ float lineHeight(Font font) {
 }
 
 float textWidth(std::string_view characters, Font font) {
-    float ems = 0;
-    for (; !characters.empty(); characters.remove_prefix(1))
-        ems += advanceOf(characters, font);
-    return ems * emSize(font);
+    const FontMetrics& metrics = metricsOf(font);
+    float heights = 0;
+    while (!characters.empty())
+        heights += metrics.advanceOf(takeCharacter(characters));
+    return heights * glyphHeight(font);
 }
 
 Font smallFontFor(std::string_view characters, float width) {

@@ -1,19 +1,20 @@
 #include "ui/widgets/context.h"
 
 #include "core/support/files.h"
-#include "ui/picture/assets.h"
+#include "ui/picture/font_files.h"
 #include "ui/widgets/style.h"
 
 #include <algorithm>
 #include <cstring>
 #include <imgui.h>
 #include <imgui_internal.h>
+#include <llvm/ADT/STLExtras.h>
 
 namespace dxlens::ui {
 namespace {
 
-Expected<ImFont*> addFont(std::string_view file, bool mergesIntoLast = false) {
-    DXLENS_ASSIGN(const ByteBuffer bytes, readFile(assetPath(text("fonts/{}", file))));
+Expected<ImFont*> addFont(const std::string& file, bool mergesIntoLast) {
+    DXLENS_ASSIGN(const ByteBuffer bytes, readFile(file));
     void* owned = ImGui::MemAlloc(bytes.size());  // the atlas frees it
     std::memcpy(owned, bytes.data(), bytes.size());
     ImFontConfig config;
@@ -73,13 +74,13 @@ Context::~Context() {
 }
 
 Error Context::loadFonts() {
-    constexpr std::string_view kMonoFile = "SourceCodePro-Regular.ttf";
-    // The text faces have no arrows or shapes, so they borrow those of the monospaced one.
-    DXLENS_ASSIGN(faces_[0], addFont("Ubuntu-R.ttf"));
-    DXLENS_TRY(addFont(kMonoFile, true).takeError());
-    DXLENS_ASSIGN(faces_[1], addFont("Ubuntu-M.ttf"));
-    DXLENS_TRY(addFont(kMonoFile, true).takeError());
-    DXLENS_ASSIGN(faces_[2], addFont(kMonoFile));
+    for (const auto [face, font] : llvm::zip_equal(faces_, std::array{Font::Body, Font::Bold, Font::Mono})) {
+        if (const std::string& problem = metricsOf(font).problem; !problem.empty())
+            return failureFromText(problem);
+        for (const std::string& file : fontFiles(font)) {
+            DXLENS_ASSIGN(face, addFont(file, face != nullptr));
+        }
+    }
     return Error::success();
 }
 
