@@ -1,7 +1,6 @@
 #include "core/dxil/constant_buffers.h"
 
 #include "core/dxil/c_names.h"
-#include "core/input/input.h"
 #include "core/support/files.h"
 #include "tests/data/overview/scene_struct.h"
 #include "tests/support/data.h"
@@ -71,9 +70,8 @@ TEST(ConstantBuffers, KeepTheirSizeWithoutReflection) {
 TEST(ConstantBuffers, EndInTheRowThatTheCompilerSaysInEveryExample) {
     for (const char* folder : {"examples", "features"})
         for (const std::string& name : test::dataFiles(folder)) {
-            const ShaderPtr shader =
-                llvm::expectedToOptional(input::loadShader(test::dataPath(name))).value_or(nullptr);
-            if (!shader || !shader->container.find("STAT"))
+            const ShaderPtr shader = test::loadShader(name);
+            if (!shader->container.find("STAT"))
                 continue;
             for (const ConstantBuffer& buffer : constantBuffers(*shader)) {
                 ASSERT_FALSE(buffer.fields.empty()) << name << ' ' << buffer.name;

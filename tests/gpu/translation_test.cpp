@@ -1,6 +1,8 @@
 #include "core/spirv/translate.h"
 #include "tests/support/data.h"
 
+#include <gmock/gmock.h>
+#include <map>
 #include <spirv-tools/libspirv.h>
 
 namespace dxlens::spirv {
@@ -15,28 +17,42 @@ void expectValid(const Translation& translation) {
     spvContextDestroy(context);
 }
 
-class TranslatedFolder : public testing::TestWithParam<const char*> {};
+/// Every other shader must translate, and these must not.
+const std::map<std::string, std::string> kRefusals = {
+    {"features/dxr_reordering.lib.dxil", "(shader execution reordering) has no Vulkan form"},
+    {"features/library_functions.lib.debug.dxil", "the library has no entry point"},
+    {"features/library_functions.lib.dxil", "the library has no entry point"},
+    {"features/library_functions.lib.renamed.dxil", "the library has no entry point"},
+    {"features/ray_query.ps.micromaps.dxil", "(opacity micromaps) has no Vulkan form"},
+    {"features/sampler_feedback.ps.dxil", "WriteSamplerFeedback (sampler feedback) has no Vulkan form"},
+    {"features/sampler_feedback.ps.sm66.dxil", "WriteSamplerFeedback (sampler feedback) has no Vulkan form"},
+    {"features/work_graph.lib.debug.dxil", "(work graphs) has no Vulkan form"},
+    {"features/work_graph.lib.dxil", "(work graphs) has no Vulkan form"},
+    {"producers/mesa_patch.ds.dxil", "LoadPatchConstant reaches row 0, column 1 of SV_InsideTessFactor"},
+};
 
-TEST_P(TranslatedFolder, IsValidOrRefusedByName) {
-    size_t translated = 0;
-    const std::vector<std::string> names = test::dataFiles(GetParam());
-    for (const std::string& name : names) {
-        SCOPED_TRACE(name);
-        Expected<Translation> translation = translate(*test::loadShader(name));
-        if (translation) {
-            expectValid(*translation);
-            ++translated;
-        } else {
-            const std::string refusal = messageOf(translation.takeError());
-            EXPECT_TRUE(refusal.find("Vulkan form") != std::string::npos ||
-                        refusal.find("no entry point") != std::string::npos)
-                << refusal;
-        }
-    }
-    EXPECT_GT(translated, names.size() * 9 / 10);
+TEST(Translation, RefusesTheListedShadersForTheListedReasons) {
+    for (const auto& [name, reason] : kRefusals)
+        EXPECT_THAT(test::errorOf(translate(*test::loadShader(name))), testing::HasSubstr(reason)) << name;
 }
 
-INSTANTIATE_TEST_SUITE_P(Corpus, TranslatedFolder, testing::Values("examples", "features", "generated"),
+class TranslatedFolder : public testing::TestWithParam<const char*> {};
+
+TEST_P(TranslatedFolder, IsValidButForTheListedRefusals) {
+    const std::vector<std::string> names = test::dataFiles(GetParam());
+    ASSERT_FALSE(names.empty());
+    for (const std::string& name : names) {
+        SCOPED_TRACE(name);
+        if (kRefusals.contains(name))
+            continue;
+        if (Expected<Translation> translation = translate(*test::loadShader(name)))
+            expectValid(*translation);
+        else
+            ADD_FAILURE() << messageOf(translation.takeError());
+    }
+}
+
+INSTANTIATE_TEST_SUITE_P(Corpus, TranslatedFolder, testing::Values("examples", "features", "generated", "producers"),
                          [](const auto& parameter) { return parameter.param; });
 
 TEST(Translation, EveryWayToReadAShaderRecordIsValid) {

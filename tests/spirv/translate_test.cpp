@@ -31,15 +31,6 @@ TEST(Translate, AsksOnlyForTheFeaturesThatTheCodeUses) {
     EXPECT_EQ(nameOf(Feature::MeshShader), "meshShader");
 }
 
-TEST(Translate, RefusesByName) {
-    const auto refusalOf = [](std::string_view name) { return errorOf(translate(*loadShader(name))); };
-    EXPECT_THAT(refusalOf("features/sampler_feedback.ps.dxil"), HasSubstr("WriteSamplerFeedback"));
-    EXPECT_THAT(refusalOf("features/dxr_reordering.lib.dxil"), HasSubstr("shader execution reordering"));
-    EXPECT_THAT(refusalOf("features/ray_query.ps.micromaps.dxil"), HasSubstr("opacity micromaps"));
-    EXPECT_THAT(refusalOf("features/work_graph.lib.dxil"), HasSubstr("work graphs"));
-    EXPECT_THAT(refusalOf("features/library_functions.lib.dxil"), HasSubstr("no entry point"));
-}
-
 TEST(Translate, GivesResourcesConsecutiveDescriptorsByDefault) {
     const dxil::ShaderPtr shader = loadShader("run/cs_buffer_typed.cs.dxil");
     const Translation translation = valueOf(translate(*shader));
@@ -102,10 +93,11 @@ TEST(Translate, SurvivesFlippedBits) {
             ByteBuffer bytes = original;
             bytes[bytes.size() - 1 - random() % (bytes.size() / 3)] ^= 1U << random() % 8;
             Expected<input::InputFile> file = input::loadBytes(name, bytes);
-            if (!file)
-                llvm::consumeError(file.takeError());
-            else if (errorOf(translate(*file->shaders.front())).empty())
+            const std::string refusal = file ? errorOf(translate(*file->shaders.at(0))) : errorOf(file.takeError());
+            if (refusal.empty())
                 ++translated;
+            else
+                EXPECT_THAT(refusal, testing::StartsWith(name));
         }
     }
     EXPECT_GT(translated, 0);

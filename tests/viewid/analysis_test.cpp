@@ -60,8 +60,9 @@ TEST(SoundPrecision, KeepsCallsQueriesAndUavsApart) {
 TEST(Analyses, EachHoldsTheOneBefore) {
     for (const std::string& name : test::dataFiles("features")) {
         const dxil::ShaderPtr shader = test::loadShader(name);
-        if (!canAnalyze(*shader))
+        if (!hasState(*shader))
             continue;
+        ASSERT_TRUE(canAnalyze(*shader)) << name;
         const State sound = computeState(*shader, shader->entry(), Mode::Sound);
         EXPECT_THAT(cellsBeyond(computeState(*shader, shader->entry()), sound), IsEmpty()) << name;
         EXPECT_THAT(cellsBeyond(sound, conservativeMap(*shader, shader->entry())), IsEmpty()) << name;
@@ -73,8 +74,9 @@ TEST(Analyses, TheSoundOneWithoutItsGapsIsDxcs) {
     for (const char* folder : {"features", "generated", "viewid", "viewid_gaps"}) {
         for (const std::string& name : test::dataFiles(folder)) {
             const dxil::ShaderPtr shader = test::loadShader(name);
-            if (!canAnalyze(*shader))
+            if (!hasState(*shader))
                 continue;
+            ASSERT_TRUE(canAnalyze(*shader)) << name;
             const Analysis sound(*shader, shader->entry(), Mode::Sound);
             const State dxc = computeState(*shader, shader->entry());
             EXPECT_TRUE(sound.stateWithoutGaps() == dxc) << name;

@@ -20,9 +20,12 @@ TEST_P(StoredState, IsWhatTheAnalysisComputes) {
     size_t compared = 0;
     for (const std::string& name : test::dataFiles(GetParam())) {
         const dxil::ShaderPtr shader = test::loadShader(name);
+        SCOPED_TRACE(name);
+        const bool isLeftOut = name == "features/pixel_system_values.ps.empty.dxil" ||  // it has no signatures
+                               name == "features/validator_versions.vs.val10.dxil";     // validator 1.0 knows no state
+        ASSERT_EQ(shader->storedViewIdState.has_value(), hasState(*shader) && !isLeftOut);
         if (!shader->storedViewIdState)
             continue;
-        SCOPED_TRACE(name);
         ++compared;
         const State state = computeState(*shader, shader->entry());
         EXPECT_EQ(toMetadataWords(state), *shader->storedViewIdState);
