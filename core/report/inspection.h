@@ -3,6 +3,8 @@
 #include "core/report/sections.h"
 #include "core/rootsig/root_signature.h"
 
+#include <nlohmann/json.hpp>
+
 namespace dxlens::report {
 
 /// Every analysis of one shader, as `dxlens inspect --json` prints it.
