@@ -16,7 +16,7 @@ function(dxlens_add_tests name)
   add_executable(${name} ${ARGN})
   target_link_libraries(${name} PRIVATE dxlens_test_support)
   target_precompile_headers(${name} PRIVATE ${PROJECT_SOURCE_DIR}/third_party/precompiled.h <gmock/gmock.h>)
-  gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60)
+  gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 PROPERTIES LABELS ${name})
 endfunction()
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
