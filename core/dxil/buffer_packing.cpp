@@ -3,13 +3,14 @@
 #include "core/support/text.h"
 
 #include <algorithm>
+#include <llvm/Support/MathExtras.h>
 
 namespace dxlens::dxil {
 namespace {
 
 /// Why the variable does not start where the one before it ends.
 std::string reasonAfter(const BufferMember& variable, uint32_t previousEnd) {
-    const uint32_t nextRow = (previousEnd + kBufferRowBytes - 1) / kBufferRowBytes * kBufferRowBytes;
+    const uint32_t nextRow = llvm::alignTo(previousEnd, kBufferRowBytes);
     if (variable.offset == previousEnd)
         return previousEnd == 0 ? "It comes first." : "It fits right behind the variable before it.";
     if (variable.offset == nextRow && (variable.isStruct() || variable.unitCount > 1 || !variable.dimensions.empty()))

@@ -1,6 +1,8 @@
 #include "core/support/bytes.h"
 
 #include <bit>
+#include <llvm/Support/Endian.h>
+#include <llvm/Support/MathExtras.h>
 
 namespace dxlens {
 
@@ -46,12 +48,11 @@ void ByteWriter::terminatedText(std::string_view characters) {
 }
 
 void ByteWriter::padTo(size_t alignment) {
-    bytes_.resize((bytes_.size() + alignment - 1) / alignment * alignment);
+    bytes_.resize(llvm::alignTo(bytes_.size(), alignment));
 }
 
 void ByteWriter::overwriteU32(size_t position, uint32_t value) {
-    for (size_t index = 0; index < 4; ++index)
-        bytes_[position + index] = static_cast<uint8_t>(value >> (8 * index));
+    llvm::support::endian::write32le(&bytes_[position], value);
 }
 
 void ByteWriter::appendUnsigned(uint64_t value, unsigned size) {

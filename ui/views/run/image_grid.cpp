@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <llvm/Support/MathExtras.h>
 
 namespace dxlens::ui {
 namespace {
@@ -26,7 +27,7 @@ struct Arrangement {
 Arrangement arrange(size_t count, float aspect, Size room) {
     Arrangement best;
     for (size_t columns = 1; columns <= count; ++columns) {
-        const size_t rows = (count + columns - 1) / columns;
+        const size_t rows = llvm::divideCeil(count, columns);
         const float width = (room.width + px(kGap)) / static_cast<float>(columns) - px(kGap);
         const float height = (room.height + px(kGap)) / static_cast<float>(rows) - px(kGap + kCaption);
         const float fitted = std::floor(std::max(std::min(width, height * aspect), 1.0F));
