@@ -76,7 +76,7 @@ TEST(Labels, GiveWayToTheShortTextThenToAnEllipsis) {
     picture.add(Label{.rect = {0, 0, 3, 20}, .text = "gone"});
     ASSERT_EQ(picture.shapes().size(), 2U);
     EXPECT_EQ(std::get<Label>(picture.shapes()[0]).text, "np");
-    EXPECT_EQ(std::get<Label>(picture.shapes()[1]).text, "éé…");
+    EXPECT_EQ(std::get<Label>(picture.shapes()[1]).text, "ééé…");
 }
 
 TEST(Labels, BreakANameBetweenItsWordsOrEvenly) {
