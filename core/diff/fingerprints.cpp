@@ -59,23 +59,22 @@ uint64_t Fingerprinter::shapeOf(ir::ValueId id) {
 }
 
 uint64_t Fingerprinter::ofFixedOperand(ir::ValueId user, size_t position) {
-    constexpr size_t kElementOperand = 1;
-    constexpr size_t kClassOperand = 1;
-    constexpr size_t kIdOperand = 2;
-    const auto& operands = module_[user].operands;
-    if (position == kElementOperand && entry_) {
+    const dxil::OpCall call(module_, user);
+    const auto plays = [&](dxil::OpRole role) { return call.has(role) && call.info().positionOf(role) == position; };
+    if (entry_ && plays(dxil::OpRole::Element)) {
         if (const std::optional<dxil::SignatureAccess> access = dxil::signatureAccess(module_, user, entry_->stage);
             access && access->element < entry_->signature(access->signature).size()) {
             const dxil::SignatureElement& element = entry_->signature(access->signature)[access->element];
             return mix(ofText(llvm::StringRef(element.semantic).upper()), element.indices.front(), element.stream);
         }
     }
-    if (position == kIdOperand && dxil::opcodeOf(module_, user) == dxil::DxOp::CreateHandle) {
-        const auto resourceClass = static_cast<dxil::ResourceClass>(module_[operands[kClassOperand]].bits);
-        if (const dxil::Resource* resource = shader_.findResource(resourceClass, module_[operands[kIdOperand]].bits))
+    if (plays(dxil::OpRole::RangeId)) {
+        const auto resourceClass = static_cast<dxil::ResourceClass>(module_[call[dxil::OpRole::Class]].bits);
+        if (const dxil::Resource* resource =
+                shader_.findResource(resourceClass, module_[call[dxil::OpRole::RangeId]].bits))
             return resources_.lookup(resource);
     }
-    return ofConstant(operands[position]);
+    return ofConstant(module_[user].operands[position]);
 }
 
 Line Fingerprinter::lineOf(ir::ValueId id) {

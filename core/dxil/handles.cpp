@@ -1,6 +1,7 @@
 #include "core/dxil/handles.h"
 
-#include "core/dxil/opcodes.h"
+#include "core/dxil/calls.h"
+#include "core/ir/pointers.h"
 
 #include <algorithm>
 #include <llvm/ADT/DenseSet.h>
@@ -32,43 +33,36 @@ void findDeclared(const Shader& shader, HandleSource& source, const Predicate& i
 }
 
 /// Where a createHandle, createHandleFromBinding or createHandleFromHeap gets its resource; else Unknown.
-HandleSource boundSource(const Shader& shader, ir::ValueId call) {
+HandleSource boundSource(const Shader& shader, ir::ValueId id) {
     const ir::Module& module = shader.module;
-    const auto& operands = module[call].operands;
-    const DxOp op = opcodeOf(module, call);
-    HandleSource source{.creation = call};
-    if (op == DxOp::CreateHandle) {
-        source.index = operands[3];
+    const OpCall call(module, id);
+    HandleSource source{
+        .creation = id, .index = call[OpRole::Index], .isNonUniform = call.constant(OpRole::NonUniform) == 1};
+    if (call.has(OpRole::RangeId)) {
         findDeclared(shader, source, [&](const Resource& resource) {
-            return static_cast<uint64_t>(resource.resourceClass()) == module[operands[1]].bits &&
-                   resource.id == module[operands[2]].bits;
+            return static_cast<uint64_t>(resource.resourceClass()) == module[call[OpRole::Class]].bits &&
+                   resource.id == module[call[OpRole::RangeId]].bits;
         });
-    } else if (op == DxOp::CreateHandleFromBinding) {
-        source.index = operands[2];
+    } else if (const ir::ValueId binding = call[OpRole::Binding]) {
         findDeclared(shader, source, [&](const Resource& resource) {
-            return resource.lowerBound == memberOf(module, operands[1], 0) &&
-                   resource.space == memberOf(module, operands[1], 2) &&
-                   static_cast<uint32_t>(resource.resourceClass()) == memberOf(module, operands[1], 3);
+            return resource.lowerBound == memberOf(module, binding, 0) &&
+                   resource.space == memberOf(module, binding, 2) &&
+                   static_cast<uint32_t>(resource.resourceClass()) == memberOf(module, binding, 3);
         });
-    } else if (op == DxOp::CreateHandleFromHeap) {
-        source.index = operands[1];
-        source.kind =
-            module.integerOf(operands[2]) == 1 ? HandleSource::Kind::SamplerHeap : HandleSource::Kind::ResourceHeap;
-    } else {
-        return source;
+    } else if (call.has(OpRole::IsSamplerHeap)) {
+        source.kind = call.constant(OpRole::IsSamplerHeap) == 1 ? HandleSource::Kind::SamplerHeap
+                                                                : HandleSource::Kind::ResourceHeap;
     }
-    source.isNonUniform = module.integerOf(operands.back()) == 1;
     return source;
 }
 
 HandleSource loadedSource(const Shader& shader, ir::ValueId creation, ir::ValueId load) {
     const ir::Module& module = shader.module;
     HandleSource source{.creation = creation ? creation : load, .pointer = module[load].operands.front()};
-    ir::ValueId base = source.pointer;
-    while (module[base].op == ir::Op::GetElementPtr || ir::isCast(module[base].op)) {
-        source.isNonUniform |= static_cast<bool>(module.attachment(base, "dx.nonuniform"));
-        base = module[base].operands.front();
-    }
+    llvm::SmallVector<ir::ValueId, 4> steps = ir::derivationOf(module, source.pointer);
+    const ir::ValueId base = steps.pop_back_val();
+    for (const ir::ValueId step : steps)
+        source.isNonUniform |= static_cast<bool>(module.attachment(step, "dx.nonuniform"));
     findDeclared(shader, source, [&](const Resource& resource) { return resource.global == base; });
     return source;
 }
@@ -89,14 +83,13 @@ HandleInfo resolveHandle(const Shader& shader, ir::ValueId handle) {
         const ir::Value& value = module[id];
         if (!seen.insert(id).second || (value.isUndef() && next > 0))
             continue;
-        const DxOp op = opcodeOf(module, id);
-        if (op == DxOp::AnnotateHandle) {
+        const OpCall call(module, id);
+        if (const ir::ValueId properties = call[OpRole::Properties]) {
             if (!info.shape)
-                info.shape =
-                    decodeProperties({memberOf(module, value.operands[2], 0), memberOf(module, value.operands[2], 1)});
-            steps.push_back({value.operands[1], creation});
-        } else if (op == DxOp::CreateHandleForLib) {
-            steps.push_back({value.operands[1], id});
+                info.shape = decodeProperties({memberOf(module, properties, 0), memberOf(module, properties, 1)});
+            steps.push_back({call[OpRole::Source], creation});
+        } else if (call.has(OpRole::Source)) {
+            steps.push_back({call[OpRole::Source], id});
         } else if (value.is(ir::Op::Phi) || value.is(ir::Op::Select)) {
             for (const ir::ValueId operand : llvm::ArrayRef(value.operands).drop_front(value.is(ir::Op::Phi) ? 0 : 1))
                 steps.push_back({operand, creation});

@@ -1,5 +1,7 @@
 #include "core/dxil/metadata_reader.h"
 
+#include "core/ir/pointers.h"
+
 namespace dxlens::dxil {
 namespace {
 
@@ -193,9 +195,7 @@ Expected<Resource> readResource(const ir::Module& module, MetadataView record, R
                       .count = fields.number(5, "range size"),
                       .symbol = record[1].value(),
                       .record = record.id()};
-    ir::ValueId base = resource.symbol;
-    while (base && module[base].kind == ir::ValueKind::ConstantExpr)
-        base = module[base].operands.front();
+    const ir::ValueId base = resource.symbol ? ir::baseOf(module, resource.symbol) : ir::ValueId{};
     if (base && module[base].kind == ir::ValueKind::Global)
         resource.global = base;
 

@@ -1,22 +1,57 @@
 #include "core/dxil/opcodes.h"
 
-#include <array>
+#include <algorithm>
 #include <llvm/ADT/StringExtras.h>
 
 namespace dxlens::dxil {
 namespace {
 
-constexpr OpInfo kOps[] = {
+// clang-format off
+constexpr std::string_view kRoleNames[] = {
+    "Resource", "Sampler", "Address", "ElementOffset", "Value", "TexelOffsets", "Reference", "Clamp",
+    "Element", "Row", "Column", "Vertex",
+    "Source", "Class", "RangeId", "Binding", "Index", "NonUniform", "IsSamplerHeap", "Properties",
+    "BarrierMode", "MemoryTypes", "Semantics", "NodeRecord",
+    "Query", "RayFlags", "InstanceMask", "Contribution", "Multiplier", "MissIndex", "CallableIndex", "Payload",
+    "Attributes",
+};
+// clang-format on
+static_assert(std::size(kRoleNames) == kOpRoleCount);
+
+/// A misspelt role lies outside the array, and so does not compile.
+constexpr std::array<uint8_t, kOpRoleCount> positionsIn(std::string_view parameters) {
+    std::array<uint8_t, kOpRoleCount> positions{};
+    for (uint8_t position = 1; !parameters.empty(); ++position) {
+        const std::string_view item = parameters.substr(0, parameters.find(' '));
+        if (const size_t at = item.find('@'); at != std::string_view::npos)
+            positions.at(std::ranges::find(kRoleNames, item.substr(at + 1)) - std::begin(kRoleNames)) = position;
+        parameters.remove_prefix(std::min(item.size() + 1, parameters.size()));
+    }
+    return positions;
+}
+
+constexpr OpInfo withPositions(OpInfo info) {
+    info.positions = positionsIn(info.parameters);
+    return info;
+}
+
+// A constant for each row, since compilers limit the steps that one constant may take.
 #define DXIL_OP(number, name, className, family, effect, ...)                                                          \
-    {DxOp::name, #name, className, OpFamily::family, OpEffect::effect, __VA_ARGS__},
+    constexpr OpInfo kRowOf##name =                                                                                    \
+        withPositions({DxOp::name, #name, className, OpFamily::family, OpEffect::effect, __VA_ARGS__, {}});
+#include "core/dxil/opcodes.def"
+#undef DXIL_OP
+
+constexpr const OpInfo* kOps[] = {
+#define DXIL_OP(number, name, ...) &kRowOf##name,
 #include "core/dxil/opcodes.def"
 #undef DXIL_OP
 };
 
 constexpr auto kOpsByNumber = [] {
-    std::array<const OpInfo*, static_cast<size_t>(std::end(kOps)[-1].op) + 1> table{};
-    for (const OpInfo& info : kOps)
-        table[static_cast<size_t>(info.op)] = &info;
+    std::array<const OpInfo*, static_cast<size_t>(std::end(kOps)[-1]->op) + 1> table{};
+    for (const OpInfo* info : kOps)
+        table[static_cast<size_t>(info->op)] = info;
     return table;
 }();
 
@@ -33,6 +68,7 @@ const OpInfo& infoOf(DxOp op) {
 llvm::SmallVector<OpParameter, 16> parametersOf(const OpInfo& info) {
     llvm::SmallVector<OpParameter, 16> parameters;
     for (llvm::StringRef item : llvm::split(info.parameters, ' ')) {
+        item = item.split('@').first;
         const bool isConstant = item.consume_back("!");
         if (const auto [type, name] = item.split(':'); !type.empty())
             parameters.push_back({type, name, isConstant});

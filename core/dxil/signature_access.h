@@ -1,12 +1,11 @@
 #pragma once
 
-#include "core/dxil/opcodes.h"
+#include "core/dxil/calls.h"
 #include "core/dxil/signature.h"
 
 namespace dxlens::dxil {
 
-/// A call that reads or writes one component of a signature element. The element's ID is always operand 1, the row
-/// operand 2 and the column operand 3; rows and columns are element-relative.
+/// A call that reads or writes one component of a signature element. Rows and columns are element-relative.
 struct SignatureAccess {
     ir::ValueId call;
     DxOp op = DxOp::None;
@@ -18,6 +17,7 @@ struct SignatureAccess {
     ir::ValueId stored;  ///< none for a read
     ir::ValueId vertex;  ///< the vertex, control-point or primitive index; none if the op has none, and may be undef
 
+    bool has(OpTrait trait) const { return infoOf(op).has(trait); }
     bool isStore() const { return static_cast<bool>(stored); }
 };
 

@@ -18,9 +18,9 @@ std::optional<std::string> arrayOverrun(const ir::Module& module, const ir::Valu
     return std::nullopt;
 }
 
-std::optional<std::string> rowOverrun(const Shader& shader, const ir::Value& load) {
-    const uint64_t offset = 16 * shader.module.integerOf(load.operands[2]).value_or(0);
-    const std::optional<ResourceShape> shape = resolveHandle(shader, load.operands[1]).shape;
+std::optional<std::string> bufferOverrun(const Shader& shader, const ConstantLoad& load) {
+    const uint64_t offset = load.offset.value_or(0);
+    const std::optional<ResourceShape> shape = resolveHandle(shader, load.handle).shape;
     if (shape && shape->sizeBytes > 0 && offset >= shape->sizeBytes)
         return text("byte {} of a constant buffer of {} bytes", offset, shape->sizeBytes);
     return std::nullopt;
@@ -42,7 +42,7 @@ std::optional<std::string> signatureOverrun(const Shader& shader, const Signatur
     const Signature& signature = entry.signature(access.signature);
     if (access.element < signature.size() && access.row.value_or(0) >= signature[access.element].rows)
         return text("row {} of {}", access.row.value_or(0), signature[access.element].displayName());
-    const uint32_t vertices = access.op == DxOp::AttributeAtVertex ? 3
+    const uint32_t vertices = access.has(kEvaluatesInput) ? 3
                               : access.signature == SignatureKind::Output
                                   ? entry.tessellation.outputControlPoints
                                   : entry.tessellation.inputControlPoints + vertexCount(entry.geometry.input);
@@ -87,10 +87,9 @@ std::optional<std::string> constantOverrun(const Shader& shader, ir::ValueId ins
     const ir::Value& value = shader.module[instruction];
     if (value.op == ir::Op::GetElementPtr)
         return arrayOverrun(shader.module, value);
-    const DxOp op = opcodeOf(shader.module, instruction);
-    if (op == DxOp::CBufferLoadLegacy)
-        return rowOverrun(shader, value);
-    if (op == DxOp::CreateHandle || op == DxOp::CreateHandleFromBinding)
+    if (const std::optional<ConstantLoad> load = constantLoad(shader, instruction))
+        return bufferOverrun(shader, *load);
+    if (OpCall(shader.module, instruction).has(OpRole::Index))
         return registerOverrun(shader, instruction);
     const std::optional<SignatureAccess> access = signatureAccess(shader.module, instruction, shader.stage);
     return access && !shader.isLibrary() ? signatureOverrun(shader, *access) : std::nullopt;

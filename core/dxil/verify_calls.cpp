@@ -12,8 +12,8 @@ constexpr Version kNewestShaderModel = {6, 9};
 
 Error verifyAccess(const ir::Module& module, const EntryPoint& entry, const SignatureAccess& access) {
     const std::string_view name = infoOf(access.op).name;
-    const auto& operands = module[access.call].operands;
-    if (!module.integerOf(operands[1]) || !module.integerOf(operands[3]))
+    const OpCall call(module, access.call);
+    if (!call.constant(OpRole::Element) || !call.constant(OpRole::Column))
         return failure("the element or column of {} is not a constant", name);
     const Signature& signature = entry.signature(access.signature);
     if (access.element >= signature.size())
@@ -95,7 +95,7 @@ private:
                 return failure("the {} of {} is not a constant", parametersOf(*info)[position - 1].name, info->name);
         if (info->family == OpFamily::Signature)
             signatureCalls_[module_.functionOf(id)].push_back(id);
-        return info->op == DxOp::CreateHandle ? verifyRange(call) : Error::success();
+        return info->has(OpRole::RangeId) ? verifyRange({module_, id}) : Error::success();
     }
 
     bool isLiteral(ir::ValueId id) const {
@@ -105,9 +105,9 @@ private:
         return value.kind >= ir::ValueKind::Integer && value.kind <= ir::ValueKind::Null;
     }
 
-    Error verifyRange(const ir::Value& call) const {
-        const uint64_t resourceClass = module_[call.operands[1]].bits;
-        const uint64_t id = module_[call.operands[2]].bits;
+    Error verifyRange(const OpCall& call) const {
+        const uint64_t resourceClass = module_[call[OpRole::Class]].bits;
+        const uint64_t id = module_[call[OpRole::RangeId]].bits;
         if (!shader_.findResource(static_cast<ResourceClass>(resourceClass), id))
             return failure("a handle is made for resource {} of class {}, which is not declared", id, resourceClass);
         return Error::success();

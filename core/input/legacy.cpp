@@ -1,6 +1,7 @@
 #include "core/input/legacy.h"
 
 #include "core/dxil/derived/register_types.h"
+#include "core/dxil/stages.h"
 
 #include <algorithm>
 #include <bit>
@@ -74,8 +75,7 @@ Error addSignature(dxil::EntryPoint& entry, std::string_view partName, Bytes par
     const SignatureKind kind = partName.starts_with('I')   ? SignatureKind::Input
                                : partName.starts_with('O') ? SignatureKind::Output
                                                            : SignatureKind::PatchConstant;
-    const bool isInput =
-        kind == SignatureKind::Input || (kind == SignatureKind::PatchConstant && entry.stage == Stage::Domain);
+    const bool isInput = isInputOf(entry.stage, kind);
     DXLENS_ASSIGN(const std::vector<SignatureRow> rows, container::readSignaturePart(partName, part));
     if (rows.size() > kMaxElements)
         return failure("the {} part has {} elements, more than a signature can hold", partName, rows.size());

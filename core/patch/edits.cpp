@@ -2,9 +2,9 @@
 
 #include "core/container/container_writer.h"
 #include "core/container/runtime_tables.h"
+#include "core/dxil/calls.h"
 #include "core/dxil/derived/part_builders.h"
 #include "core/dxil/handles.h"
-#include "core/dxil/opcodes.h"
 #include "core/dxil/signature_access.h"
 
 #include <algorithm>
@@ -13,6 +13,7 @@ namespace dxlens::patch {
 namespace {
 
 using dxil::DxOp;
+using dxil::OpRole;
 using dxil::Resource;
 using dxil::ResourceKind;
 
@@ -77,9 +78,9 @@ void addSymbol(dxil::Shader& shader, Resource& resource, ir::TypeId objectType) 
                                                      .operands = {resource.global}});
 }
 
-/// A constant for the struct that `op` takes as its operand `position`.
-ir::ValueId structOperand(ir::Module& module, DxOp op, size_t position, llvm::ArrayRef<uint32_t> members) {
-    const ir::TypeId type = module[module[dxil::declareOp(module, op)].type].members[position];
+/// A constant for the struct that `op` takes in that role.
+ir::ValueId structOperand(ir::Module& module, DxOp op, OpRole role, llvm::ArrayRef<uint32_t> members) {
+    const ir::TypeId type = module[module[dxil::declareOp(module, op)].type].members[dxil::infoOf(op).positionOf(role)];
     llvm::SmallVector<ir::ValueId> parts;
     for (const uint32_t member : members)
         parts.push_back(module.constantInteger(module[type].members[parts.size()], member));
@@ -116,7 +117,7 @@ ir::ValueId createBoundHandle(const dxil::Shader& shader, ir::Builder& builder, 
         return dxil::callOp(builder, DxOp::CreateHandle, {},
                             {module.constantU8(classNumber), builder.u32(resource.id), shaderRegister, nonUniform});
     const ir::ValueId binding =
-        structOperand(module, DxOp::CreateHandleFromBinding, 1,
+        structOperand(module, DxOp::CreateHandleFromBinding, OpRole::Binding,
                       {resource.lowerBound, upperBoundOf(resource), resource.space, classNumber});
     return dxil::callOp(builder, DxOp::CreateHandleFromBinding, {}, {binding, shaderRegister, nonUniform});
 }
@@ -131,12 +132,11 @@ void renumberResources(dxil::Shader& shader) {
         newIds[{classNumber, resource.id}] = counts[classNumber];
         resource.id = counts[classNumber]++;
     }
-    constexpr size_t kClassOperand = 1;
-    constexpr size_t kIdOperand = 2;
     for (const ir::ValueId call : dxil::collectCalls(module, DxOp::CreateHandle)) {
-        const auto& operands = module[call].operands;
-        const uint32_t id = newIds.lookup({module[operands[kClassOperand]].bits, module[operands[kIdOperand]].bits});
-        module.setOperand(call, kIdOperand, module.constantU32(id));
+        const dxil::OpCall creation(module, call);
+        const uint32_t id =
+            newIds.lookup({module[creation[OpRole::Class]].bits, module[creation[OpRole::RangeId]].bits});
+        dxil::setOperand(module, call, OpRole::RangeId, module.constantU32(id));
     }
 }
 
@@ -162,7 +162,7 @@ ir::ValueId createHandle(dxil::Shader& shader, ir::Builder& builder, size_t reso
     if (!annotatesHandles(shader))
         return handle;
     const ir::ValueId properties =
-        structOperand(shader.module, DxOp::AnnotateHandle, 2, dxil::encodeProperties(declared.shape));
+        structOperand(shader.module, DxOp::AnnotateHandle, OpRole::Properties, dxil::encodeProperties(declared.shape));
     return dxil::callOp(builder, DxOp::AnnotateHandle, {}, {handle, properties});
 }
 
@@ -182,7 +182,6 @@ std::vector<Resource> removeUnusedResources(dxil::Shader& shader) {
 
 std::vector<ir::ValueId> removeElements(dxil::Shader& shader, dxil::EntryPoint& entry, dxil::SignatureKind kind,
                                         llvm::function_ref<bool(uint32_t)> isRemoved) {
-    constexpr size_t kElementOperand = 1;
     ir::Module& module = shader.module;
     dxil::Signature kept;
     std::vector<ir::ValueId> newIds;
@@ -200,7 +199,7 @@ std::vector<ir::ValueId> removeElements(dxil::Shader& shader, dxil::EntryPoint& 
             if (!access || access->signature != kind)
                 continue;
             if (newIds[access->element]) {
-                module.setOperand(call, kElementOperand, newIds[access->element]);
+                dxil::setOperand(module, call, OpRole::Element, newIds[access->element]);
                 continue;
             }
             if (!access->isStore())

@@ -1,5 +1,6 @@
 #include "core/pipeline/check.h"
 
+#include "core/dxil/stages.h"
 #include "core/pipeline/checks.h"
 #include "core/pipeline/rules.h"
 #include "core/signature/linkage.h"
@@ -156,12 +157,6 @@ uint32_t rasterizedStreamOf(std::span<const dxil::Shader* const> stages, const S
         if (stages[index - 1]->stage == Stage::Geometry && stages[index]->stage == Stage::Pixel)
             return signature::linkStages(*stages[index - 1], *stages[index], settings.rasterizedStream).stream;
     return 0;
-}
-
-bool runsBefore(Stage left, Stage right) {
-    constexpr std::array kOrder = {Stage::Vertex,        Stage::Hull, Stage::Domain, Stage::Geometry,
-                                   Stage::Amplification, Stage::Mesh, Stage::Pixel,  Stage::Compute};
-    return llvm::find(kOrder, left) < llvm::find(kOrder, right);
 }
 
 }  // namespace dxlens::pipeline

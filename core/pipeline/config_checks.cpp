@@ -1,3 +1,4 @@
+#include "core/dxil/stages.h"
 #include "core/pipeline/ray_calls.h"
 #include "core/pipeline/state_object_checks.h"
 #include "core/raytracing/stack_frame.h"
@@ -9,6 +10,7 @@
 namespace dxlens::pipeline {
 namespace {
 
+using dxil::RayCall;
 using dxil::Stage;
 using raytracing::Export;
 using raytracing::Role;
@@ -33,7 +35,7 @@ struct Culprit {
 };
 
 /// A ray call, with the library that holds it.
-struct PlacedCall : RayCall {
+struct PlacedCall : SizedRayCall {
     size_t library = 0;
     bool isInEntry = false;
 };
@@ -81,7 +83,7 @@ private:
     std::vector<PlacedCall> callsOf(const Export& shader, RayCall::Kind kind) const {
         std::vector<PlacedCall> placed;
         for (const raytracing::FunctionRef& function : shader.functions)
-            for (const RayCall& call : calls_[function.library].lookup(function.function))
+            for (const SizedRayCall& call : calls_[function.library].lookup(function.function))
                 if (call.kind == kind)
                     placed.push_back({call, function.library, function == shader.functions.front()});
         return placed;
@@ -89,7 +91,7 @@ private:
 
     std::optional<PlacedCall> largestCall(const Export& shader, RayCall::Kind kind) const {
         const std::vector<PlacedCall> calls = callsOf(shader, kind);
-        const auto largest = std::ranges::max_element(calls, {}, &RayCall::bytes);
+        const auto largest = std::ranges::max_element(calls, {}, &SizedRayCall::bytes);
         return largest == calls.end() ? std::nullopt : std::optional(*largest);
     }
 
@@ -206,7 +208,7 @@ private:
         std::vector<const dxil::EntryPoint*> hitShaders;
         for (const size_t index : group.shaders) {
             const Export& shader = state_.exports[index];
-            if (shader.entry->stage == Stage::AnyHit || shader.entry->stage == Stage::ClosestHit)
+            if (takesAttributes(shader.entry->stage))
                 hitShaders.push_back(shader.entry);
             else if (const std::optional<PlacedCall> call = largestCall(shader, RayCall::Kind::Report))
                 supplied = call->bytes;
@@ -228,7 +230,7 @@ private:
 
     const StateObject& state_;
     UncheckedList& unchecked_;
-    std::vector<llvm::DenseMap<ir::FunctionId, std::vector<RayCall>>> calls_;  ///< by library
+    std::vector<llvm::DenseMap<ir::FunctionId, std::vector<SizedRayCall>>> calls_;  ///< by library
     Findings findings_;
 };
 

@@ -1,6 +1,6 @@
 #include "core/pipeline/resource_checks.h"
 
-#include "core/dxil/opcodes.h"
+#include "core/dxil/calls.h"
 
 #include <algorithm>
 #include <llvm/ADT/STLExtras.h>
@@ -9,6 +9,7 @@
 namespace dxlens::pipeline {
 namespace {
 
+using dxil::ConstantRead;
 using dxil::ResourceClass;
 using rootsig::BindingMatch;
 using rootsig::RootBinding;
@@ -97,7 +98,7 @@ Finding overrun(const ResourceUse& use, const RootView& root, const RootBinding&
         if (members.empty() || members.back() != member)
             members.push_back(std::move(member));
     }
-    const uint64_t end = *beyond.back().offset + beyond.back().size;
+    const uint64_t end = *beyond.back().offset + beyond.back().load.scalarBytes;
     const uint64_t count = root.signature.parameters[binding.parameter].constantCount;
     Finding finding = fault(
         "root-constants-overrun", use, root,
@@ -131,7 +132,7 @@ Findings checkRootConstants(const ResourceUse& use, const RootView& root, const 
     for (const ConstantRead& read : readsBy(use)) {
         if (!read.offset)
             indexed = read.instruction;
-        else if (*read.offset + read.size > sizeBytes)
+        else if (*read.offset + read.load.scalarBytes > sizeBytes)
             beyond.push_back(read);
     }
     Findings findings;
@@ -217,13 +218,12 @@ bool indexesHeaps(const dxil::Shader& shader) {
 
 Findings checkHeapIndexing(const dxil::Shader& shader, llvm::ArrayRef<ir::FunctionId> functions, std::string_view user,
                            const RootView& root) {
-    constexpr size_t kIsSamplerOperand = 2;
     if (!indexesHeaps(shader))
         return {};
     Findings findings;
     uint32_t flags = root.signature.flags;
     for (const ir::ValueId call : dxil::collectCalls(shader.module, functions, dxil::DxOp::CreateHandleFromHeap)) {
-        const bool isSampler = shader.module.integerOf(shader.module[call].operands[kIsSamplerOperand]) == 1;
+        const bool isSampler = dxil::OpCall(shader.module, call).constant(dxil::OpRole::IsSamplerHeap) == 1;
         const uint32_t flag = isSampler ? rootsig::kSamplerHeapIndexed : rootsig::kResourceHeapIndexed;
         if ((flags & flag) != 0)
             continue;

@@ -1,3 +1,4 @@
+#include "core/dxil/stages.h"
 #include "core/pipeline/checks.h"
 #include "core/support/files.h"
 
@@ -8,14 +9,6 @@ namespace {
 
 using dxil::Shader;
 using dxil::Stage;
-
-bool isVertexPath(Stage stage) {
-    return stage == Stage::Vertex || stage == Stage::Hull || stage == Stage::Domain || stage == Stage::Geometry;
-}
-
-bool isMeshPath(Stage stage) {
-    return stage == Stage::Amplification || stage == Stage::Mesh;
-}
 
 Finding conflict(std::string rule, const Shader& first, const Shader& second, std::string message, std::string fix) {
     return {.rule = std::move(rule),
@@ -44,7 +37,7 @@ std::optional<Finding> checkNeighbours(const Shader& first, const Shader& second
             "stage-mesh", first, second,
             text("A pipeline cannot hold both {} and {}.", describe(first), describe(second)),
             "Use either the vertex, hull, domain and geometry stages, or the amplification and mesh stages.");
-    if (first.stage == Stage::Amplification && second.stage != Stage::Mesh)
+    if (first.stage == Stage::Amplification && !canFeed(first.stage, second.stage))
         return conflict("stage-mesh-missing", first, second,
                         text("There is no mesh shader between {} and {}.", describe(first), describe(second)),
                         "Add the mesh shader that DispatchMesh launches.");

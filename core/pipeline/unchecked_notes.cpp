@@ -1,3 +1,4 @@
+#include "core/dxil/stages.h"
 #include "core/pipeline/check.h"
 #include "core/pipeline/checks.h"
 #include "core/signature/wires.h"
@@ -35,15 +36,14 @@ std::string limitOfForm(const Shader& shader) {
 }
 
 /// Empty if the shader needs no stage before it.
-std::string_view producerOf(const Shader& shader) {
-    switch (shader.stage) {
-    case Stage::Hull: return "vertex";
-    case Stage::Domain: return "hull";
-    case Stage::Geometry: return "vertex or domain";
-    case Stage::Pixel: return "vertex, domain, geometry or mesh";
-    case Stage::Mesh: return shader.entry().payloadBytes == 0 ? "" : "amplification";
-    default: return {};
-    }
+std::string producerOf(const Shader& shader) {
+    if (shader.stage == Stage::Mesh && shader.entry().payloadBytes == 0)
+        return {};
+    std::vector<std::string> names;
+    for (const Stage stage : dxil::kGraphicsStages)
+        if (canFeed(stage, shader.stage))
+            names.emplace_back(nameOf(stage));
+    return listed(names, "or");
 }
 
 void noteAbsentStages(Shaders shaders, UncheckedList& unchecked) {
@@ -53,7 +53,7 @@ void noteAbsentStages(Shaders shaders, UncheckedList& unchecked) {
     const std::vector<signature::StagePair> pairs = signature::stagePairs(stages);
     for (size_t index = 0; index < shaders.size(); ++index) {
         const Shader& shader = shaders[index]->shader();
-        if (const std::string_view producer = producerOf(shader);
+        if (const std::string producer = producerOf(shader);
             !producer.empty() && std::ranges::count(pairs, index, &signature::StagePair::consumer) == 0)
             unchecked.add(text("The {} shader's inputs were not checked, because no {} shader that feeds it is given.",
                                nameOf(shader.stage), producer),

@@ -1,6 +1,6 @@
 #include "core/raytracing/shader_tables.h"
 
-#include "core/dxil/opcodes.h"
+#include "core/dxil/calls.h"
 #include "core/rootsig/text.h"
 
 #include <algorithm>
@@ -100,17 +100,16 @@ Error measure(ShaderTable& table, const ShaderTables& all, std::optional<uint32_
 }
 
 std::optional<CallSite> callSiteAt(const ir::Module& module, ir::ValueId call) {
-    const auto constant = [&](size_t operand) -> std::optional<uint32_t> {
-        return module.integerOf(module[call].operands[operand]);
-    };
-    switch (dxil::opcodeOf(module, call)) {
-    case dxil::DxOp::TraceRay:
-    case dxil::DxOp::HitObject_TraceRay:
-        return CallSite{
-            .call = call, .rayContribution = constant(4), .multiplier = constant(5), .missIndex = constant(6)};
-    case dxil::DxOp::CallShader: return CallSite{.call = call, .isCallable = true, .callableIndex = constant(1)};
-    default: return std::nullopt;
-    }
+    const std::optional<dxil::RayCall> ray = dxil::rayCall(module, call);
+    const bool isCallable = ray && ray->kind == dxil::RayCall::Kind::Callable;
+    if (!ray || (!ray->tracesRay && !isCallable))
+        return std::nullopt;
+    return CallSite{.call = call,
+                    .isCallable = isCallable,
+                    .rayContribution = ray->contribution,
+                    .multiplier = ray->multiplier,
+                    .missIndex = ray->missIndex,
+                    .callableIndex = ray->callableIndex};
 }
 
 }  // namespace

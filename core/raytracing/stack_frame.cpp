@@ -1,5 +1,6 @@
 #include "core/raytracing/stack_frame.h"
 
+#include "core/dxil/stages.h"
 #include <algorithm>
 #include <array>
 #include <llvm/Support/MathExtras.h>
@@ -10,10 +11,6 @@ namespace {
 using dxil::Stage;
 
 constexpr uint32_t kPointerFieldBytes = 8;
-
-bool isHitShader(Stage stage) {
-    return stage == Stage::ClosestHit || stage == Stage::AnyHit;
-}
 
 void addArguments(StackFrame& frame, const FrameContents& contents) {
     const auto add = [&](FrameEntryKind kind, std::string name, std::string type, uint64_t size, std::string label) {
@@ -51,9 +48,9 @@ ArgumentPositions argumentPositions(Stage stage, size_t parameterCount, Optional
     ArgumentPositions positions;
     uint32_t next = 0;
     const auto take = [&] { return next < parameterCount ? std::optional(next++) : std::nullopt; };
-    if (present.hasPayload && (isHitShader(stage) || stage == Stage::Miss || stage == Stage::Callable))
+    if (present.hasPayload && takesPayload(stage))
         positions.payload = take();
-    if (present.hasAttributes && isHitShader(stage))
+    if (present.hasAttributes && takesAttributes(stage))
         positions.attributes = take();
     return positions;
 }
@@ -72,7 +69,7 @@ uint64_t SpillSite::spillBytes() const {
 }
 
 StackFrame layOutFrame(FrameContents contents) {
-    const bool isProceduralHit = contents.isProcedural && isHitShader(contents.stage);
+    const bool isProceduralHit = contents.isProcedural && takesAttributes(contents.stage);
     StackFrame frame{.isProcedural = isProceduralHit || contents.stage == Stage::Intersection};
     if (contents.stage == Stage::AnyHit && frame.isProcedural)
         return frame;

@@ -1,6 +1,6 @@
 #include "core/raytracing/stack_needs.h"
 
-#include "core/dxil/opcodes.h"
+#include "core/dxil/calls.h"
 #include "core/raytracing/stack_liveness.h"
 
 #include <algorithm>
@@ -20,24 +20,10 @@ constexpr size_t kMaxSitesOfHelper = 64;
 constexpr size_t kMaxMembers = 1024;  // of one value, at any depth
 constexpr uint64_t kMaxObjectBytes = uint64_t{1} << 32;
 
-/// The HLSL name of an op that ends the running code; empty for any other.
-std::string_view calleeOf(DxOp op) {
-    switch (op) {
-    case DxOp::TraceRay: return "TraceRay";
-    case DxOp::CallShader: return "CallShader";
-    case DxOp::HitObject_TraceRay: return "HitObject::TraceRay";
-    case DxOp::HitObject_Invoke: return "HitObject::Invoke";
-    default: return {};
-    }
-}
-
-bool isDispatchValue(DxOp op) {
-    return op == DxOp::DispatchRaysIndex || op == DxOp::DispatchRaysDimensions;
-}
-
-bool isSystemValue(DxOp op) {
-    return (op >= DxOp::InstanceID && op <= DxOp::RayTCurrent && !isDispatchValue(op)) || op == DxOp::PrimitiveIndex ||
-           op == DxOp::GeometryIndex;
+/// "HitObject::Invoke".
+std::string hlslNameOf(const dxil::OpInfo& info) {
+    const auto [object, method] = llvm::StringRef(info.name).split('_');
+    return method.empty() ? object.str() : text("{}::{}", object.str(), method.str());
 }
 
 bool isExtract(const ir::Value& value) {
@@ -46,10 +32,10 @@ bool isExtract(const ir::Value& value) {
 
 /// Whether a continuation computes the value again instead of loading it from the frame.
 bool isRecomputed(const ir::Module& module, ValueId value) {
-    const DxOp op = dxil::opcodeOf(module, isExtract(module[value]) ? module[value].operands[0] : value);
+    const dxil::OpCall source(module, isExtract(module[value]) ? module[value].operands[0] : value);
     const auto makesHandle = [&](ValueId user) { return dxil::opcodeOf(module, user) == DxOp::CreateHandleForLib; };
     const bool isResource = module.typeOf(value).isStruct() && llvm::any_of(module.users(value), makesHandle);
-    return isResource || isDispatchValue(op) || op == DxOp::CBufferLoad || op == DxOp::CBufferLoadLegacy;
+    return isResource || source.has(dxil::kReadsDispatch) || source.has(dxil::kReadsConstants);
 }
 
 /// The scalar parts of a type. Pointers, and with them handles, are left out. Each part visited takes 1 of `budget`.
@@ -122,17 +108,17 @@ public:
 
 private:
     void noteCall(ValueId call) {
-        const DxOp op = dxil::opcodeOf(module_, call);
-        const auto lastPointeeBytes = [&] { return cache_.pointeeBytes(library_, module_[call].operands.back()); };
-        if (op == DxOp::ReportHit) {
-            needs_.reportedAttributeBytes = std::max(needs_.reportedAttributeBytes, lastPointeeBytes());
-        } else if (isSystemValue(op)) {
+        const dxil::OpCall op(module_, call);
+        const auto bytesOf = [&](dxil::OpRole pointer) { return cache_.pointeeBytes(library_, op[pointer]); };
+        if (op.is(dxil::OpFamily::RayTracing) && op.has(dxil::OpRole::Attributes)) {
+            needs_.reportedAttributeBytes = std::max(needs_.reportedAttributeBytes, bytesOf(dxil::OpRole::Attributes));
+        } else if (op.has(dxil::kReadsRay)) {
             noteSystemValue({spillOf(call, module_[call].type, systemValueLabel(module_, call))}, call);
-        } else if (!calleeOf(op).empty()) {
-            if (op != DxOp::CallShader)
-                needs_.tracedPayloadBytes = std::max(needs_.tracedPayloadBytes, lastPointeeBytes());
+        } else if (op.has(dxil::kRunsShaders)) {
+            if (!op.has(dxil::OpRole::CallableIndex))
+                needs_.tracedPayloadBytes = std::max(needs_.tracedPayloadBytes, bytesOf(dxil::OpRole::Payload));
             addCall(call, nullptr);
-        } else if (op == DxOp::None) {
+        } else if (!op) {
             if (const std::optional<FunctionRef> helper = cache_.state_.calleeOf(library_, call))
                 noteHelper(call, cache_.of(*helper));
         }
@@ -208,7 +194,7 @@ private:
         const std::vector<size_t> crossed = liveness_->callsCrossed(value, usesOf(module_, value, part));
         if (crossed.empty())
             return;
-        const std::string whole = isSystemValue(dxil::opcodeOf(module_, value))
+        const std::string whole = dxil::OpCall(module_, value).has(dxil::kReadsRay)
                                       ? systemValueLabel(module_, value)
                                       : cache_.printer(library_).operand(value);
         const ir::TypeId type = part ? module_.typeOf(value).part(*part) : module_[value].type;
@@ -257,7 +243,7 @@ private:
     void addSites(size_t call) {
         Across& across = across_[call];
         if (!across.helper) {
-            const std::string callee(calleeOf(dxil::opcodeOf(module_, calls_[call])));
+            const std::string callee = hlslNameOf(dxil::OpCall(module_, calls_[call]).info());
             needs_.sites.push_back(
                 {{callee, {}, library_, calls_[call], std::move(across.spills)}, std::move(across.readAfter)});
             return;

@@ -1,5 +1,6 @@
 #include "core/run/program.h"
 
+#include "core/dxil/stages.h"
 #include "core/input/input.h"
 #include "core/patch/finish.h"
 #include "core/run/host.h"
@@ -43,7 +44,7 @@ Error prepareDraw(Program& program, const scenario::Draw& draw, bool willPatch) 
         DXLENS_ASSIGN(program.vertices, vertexDataOf(draw, stages.front().entry->inputs()));
     }
     const dxil::EntryPoint& last = *stages[stages.size() - 2].entry;
-    if (!scenario::writesPosition(last))
+    if (!dxil::writesPosition(last))
         program.notes.push_back(
             text("The {} shader has no SV_Position, so nothing is drawn.", dxil::nameOf(last.stage)));
     return Error::success();

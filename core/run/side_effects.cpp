@@ -1,6 +1,6 @@
 #include "core/run/side_effects.h"
 
-#include "core/dxil/opcodes.h"
+#include "core/dxil/calls.h"
 
 #include <algorithm>
 
@@ -8,15 +8,12 @@ namespace dxlens::run {
 namespace {
 
 SideEffects sideEffectOf(const ir::Module& module, ir::ValueId instruction) {
-    const dxil::DxOp op = dxil::opcodeOf(module, instruction);
-    if (op == dxil::DxOp::None)
-        return module[instruction].is(ir::Op::AtomicRmw) || module[instruction].is(ir::Op::CmpXchg)
-                   ? SideEffects::Atomics
-                   : SideEffects::None;
-    const dxil::OpInfo& info = dxil::infoOf(op);
-    if (info.family == dxil::OpFamily::Atomic || op == dxil::DxOp::BufferUpdateCounter)
+    if (module[instruction].is(ir::Op::AtomicRmw) || module[instruction].is(ir::Op::CmpXchg))
         return SideEffects::Atomics;
-    return info.family == dxil::OpFamily::Resource && info.result == "void" ? SideEffects::Stores : SideEffects::None;
+    const std::optional<dxil::ResourceAccess> access = dxil::resourceAccess(module, instruction);
+    if (!access || !access->writes)
+        return SideEffects::None;
+    return access->isAtomic() ? SideEffects::Atomics : SideEffects::Stores;
 }
 
 }  // namespace

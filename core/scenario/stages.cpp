@@ -1,5 +1,6 @@
 #include "core/scenario/stages.h"
 
+#include "core/dxil/stages.h"
 #include "core/support/files.h"
 
 #include <algorithm>
@@ -34,23 +35,16 @@ const dxil::EntryPoint* findStage(std::span<const dxil::ShaderPtr> shaders, Stag
     return candidates.empty() ? nullptr : candidates.front().entry;
 }
 
-bool writesPosition(const dxil::EntryPoint& entry) {
-    return std::ranges::count(entry.outputs(), dxil::SemanticKind::Position, &dxil::SignatureElement::kind) > 0;
-}
-
 Expected<std::vector<StageCode>> graphicsStages(std::span<const dxil::ShaderPtr> shaders) {
-    using enum Stage;
     std::vector<StageCode> stages;
-    bool hasVertexStage = false;
-    for (const Stage stage : {Vertex, Hull, Domain, Geometry, Amplification, Mesh, Pixel}) {
+    for (const Stage stage : dxil::kGraphicsStages) {
         const std::vector<StageCode> candidates = candidatesFor(shaders, stage);
         DXLENS_TRY(requireAtMostOne(candidates));
         if (candidates.empty())
             continue;
-        if (hasVertexStage && (stage == Amplification || stage == Mesh))
+        if (isMeshPath(stage) && !stages.empty() && isVertexPath(stages.front().entry->stage))
             return failure("a {} shader and a {} shader cannot be in one pipeline; list only one kind",
                            dxil::nameOf(stages.front().entry->stage), dxil::nameOf(stage));
-        hasVertexStage = stage != Amplification && stage != Mesh;
         stages.push_back(candidates.front());
     }
     if (stages.empty())

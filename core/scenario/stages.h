@@ -16,8 +16,6 @@ struct StageCode {
 /// Null if no shader has such an entry point. Of several in a library, the first counts.
 const dxil::EntryPoint* findStage(std::span<const dxil::ShaderPtr> shaders, dxil::Stage stage);
 
-bool writesPosition(const dxil::EntryPoint& entry);
-
 /// The graphics stages, in the order in which they run. Fails if they cannot be in one pipeline.
 Expected<std::vector<StageCode>> graphicsStages(std::span<const dxil::ShaderPtr> shaders);
 Expected<StageCode> computeStage(std::span<const dxil::ShaderPtr> shaders);

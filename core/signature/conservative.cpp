@@ -1,5 +1,6 @@
 #include "core/signature/conservative.h"
 
+#include "core/dxil/stages.h"
 #include "core/signature/packer.h"
 
 #include <llvm/Support/MathExtras.h>
@@ -48,7 +49,7 @@ std::vector<uint32_t> conservativeState(const dxil::Shader& shader, const dxil::
     };
     const Axis inputs = axisOf(SignatureKind::Input);
     std::vector<uint32_t> state = {inputs.scalarCount};
-    const uint32_t streams = entry.stage == dxil::Stage::Geometry ? dxil::kMaxStreams : 1;
+    const uint32_t streams = dxil::streamCount(entry.stage);
     for (uint32_t stream = 0; stream < streams; ++stream) {
         const Axis outputs = axisOf(SignatureKind::Output, stream);
         state.push_back(outputs.scalarCount);

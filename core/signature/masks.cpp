@@ -8,12 +8,10 @@
 namespace dxlens::signature {
 namespace {
 
-using dxil::DxOp;
 using dxil::SignatureKind;
 
-bool isPlainAccess(DxOp op) {
-    return op == DxOp::LoadInput || op == DxOp::StoreOutput || op == DxOp::LoadPatchConstant ||
-           op == DxOp::StorePatchConstant || op == DxOp::StoreVertexOutput || op == DxOp::StorePrimitiveOutput;
+bool isPlainAccess(const dxil::SignatureAccess& access) {
+    return !access.has(dxil::kEvaluatesInput) && !access.has(dxil::kReadsControlPoint);
 }
 
 void markColumns(ElementUse& use, uint8_t columns, bool isStore) {
@@ -31,7 +29,7 @@ void record(EntryUse& uses, const dxil::EntryPoint& entry, const dxil::Signature
     const uint8_t column = 1U << access.col;
     use.accesses.push_back(access.call);
     markColumns(use, column, access.isStore());
-    if (isPlainAccess(access.op) && !isInCallee)
+    if (isPlainAccess(access) && !isInCallee)
         use.dxc.usage |= column;
     if (access.row) {
         use.usageByRow[*access.row] |= column;
@@ -39,7 +37,7 @@ void record(EntryUse& uses, const dxil::EntryPoint& entry, const dxil::Signature
     }
     markAllRows(use, entry.signature(access.signature)[access.element], column);
     use.actual.dynamic |= column;
-    if (isPlainAccess(access.op) || (access.op == DxOp::LoadOutputControlPoint && entry.stage == dxil::Stage::Domain))
+    if (isPlainAccess(access) || (access.has(dxil::kReadsControlPoint) && entry.stage == dxil::Stage::Domain))
         use.dxc.dynamic |= column;
 }
 

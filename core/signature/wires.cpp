@@ -1,5 +1,6 @@
 #include "core/signature/wires.h"
 
+#include "core/dxil/stages.h"
 #include "core/signature/wording.h"
 
 #include <algorithm>
@@ -171,21 +172,11 @@ std::vector<uint32_t> candidateStreams(const dxil::EntryPoint& producer) {
 
 std::vector<StagePair> stagePairs(std::span<const Stage> stages) {
     const auto positionOf = [&](Stage stage) -> size_t { return std::ranges::find(stages, stage) - stages.begin(); };
-    const auto has = [&](Stage stage) { return positionOf(stage) < stages.size(); };
     std::vector<StagePair> pairs;
-    const auto join = [&](Stage producer, Stage consumer) {
-        if (has(producer) && has(consumer))
-            pairs.push_back({positionOf(producer), positionOf(consumer)});
-    };
-    const Stage lastVertexStage = has(Stage::Hull) || has(Stage::Domain) ? Stage::Domain : Stage::Vertex;
-    join(Stage::Vertex, Stage::Hull);
-    join(Stage::Hull, Stage::Domain);
-    join(lastVertexStage, Stage::Geometry);
-    join(Stage::Amplification, Stage::Mesh);
-    if (has(Stage::Mesh))
-        join(Stage::Mesh, Stage::Pixel);
-    else
-        join(has(Stage::Geometry) ? Stage::Geometry : lastVertexStage, Stage::Pixel);
+    for (const Stage consumer : dxil::kGraphicsStages)
+        if (const std::optional<Stage> producer = dxil::producerAmong(stages, consumer);
+            producer && positionOf(consumer) < stages.size())
+            pairs.push_back({positionOf(*producer), positionOf(consumer)});
     return pairs;
 }
 

@@ -1,5 +1,6 @@
 #include "core/spirv/context.h"
 
+#include "core/dxil/stages.h"
 #include <cstddef>
 
 namespace dxlens::spirv {
@@ -10,7 +11,7 @@ constexpr uint32_t kRecordWords = 4096 / 4;  // D3D's largest record
 }  // namespace
 
 bool Context::hasThreadGroup() const {
-    return isStage(dxil::Stage::Compute) || isStage(dxil::Stage::Mesh) || isStage(dxil::Stage::Amplification);
+    return dxil::hasThreadGroup(entry.stage);
 }
 
 const ScalarLayout& Context::layoutOf(const dxil::Shader& owner) {

@@ -1,5 +1,6 @@
 #include "core/spirv/entry_point.h"
 
+#include "core/dxil/calls.h"
 #include "core/dxil/op_types.h"
 #include "core/spirv/execution_modes.h"
 #include "core/spirv/float_controls.h"
@@ -92,7 +93,7 @@ void findPerVertexInputs(Context& context) {
     if (llvm::none_of(module.functions(), mayBeTheOp))  // saves most shaders two walks over their code
         return;
     for (const ir::ValueId call : collectCalls(module, functionsOf(context.shader, context.entry), kOp))
-        context.perVertexInputs.insert(module.integerOf(module[call].operands[1]).value_or(0));
+        context.perVertexInputs.insert(dxil::OpCall(module, call).constant(dxil::OpRole::Element).value_or(0));
 }
 
 /// With rasterizer-ordered views, the whole shader is the critical section.

@@ -1,5 +1,6 @@
 #include "core/spirv/linking.h"
 
+#include "core/dxil/stages.h"
 #include <bit>
 #include <llvm/ADT/STLExtras.h>
 #include <set>
@@ -212,9 +213,7 @@ bool isCentroid(Interpolation mode) {
 }
 
 bool isRasterized(const EntryPoint& entry, const Options& options) {
-    const bool makesVertices = entry.stage == Stage::Vertex || entry.stage == Stage::Domain ||
-                               entry.stage == Stage::Geometry || entry.stage == Stage::Mesh;
-    return makesVertices && (!options.next || options.next->stage == Stage::Pixel);
+    return canFeed(entry.stage, Stage::Pixel) && (!options.next || options.next->stage == Stage::Pixel);
 }
 
 }  // namespace dxlens::spirv

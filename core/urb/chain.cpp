@@ -1,6 +1,7 @@
 #include "core/urb/chain.h"
 
-#include "core/dxil/opcodes.h"
+#include "core/dxil/calls.h"
+#include "core/dxil/stages.h"
 #include "core/urb/genisa.h"
 #include "core/urb/lowering.h"
 
@@ -12,8 +13,6 @@ namespace {
 
 using dxil::SignatureKind;
 using dxil::Stage;
-
-constexpr std::array kUrbStages = {Stage::Vertex, Stage::Hull, Stage::Domain, Stage::Geometry};
 
 bool comesFromGenIsa(const ChainStage& stage) {
     return stage.source.shader->form == dxil::Form::GenIsa;
@@ -69,15 +68,18 @@ HullLayout layOutHull(const ChainStage& stage, const Options& options) {
 
 GeometryLayout layOutGeometry(const StageSource& source, uint32_t inputHeaderSlots) {
     const dxil::GeometryState& state = source.entry->geometry;
-    const std::vector<ir::FunctionId> functions = dxil::functionsOf(*source.shader, *source.entry);
-    const auto calls = [&](dxil::DxOp op) { return !dxil::collectCalls(source.shader->module, functions, op).empty(); };
+    const ir::Module& module = source.shader->module;
+    const auto cutsStrips = [&](ir::FunctionId function) {
+        return llvm::any_of(module.instructions(function),
+                            [&](ir::ValueId id) { return dxil::OpCall(module, id).has(dxil::kCutsStrip); });
+    };
     return {.input = {inputHeaderSlots, attributeCount(source.entry->inputs())},
             .output = vertexLayoutOf(source.entry->outputs()),
             .inputVertices = dxil::vertexCount(state.input),
             .maxVertices = state.maxVertices,
             .hasStreams = state.activeStreams > 1,
             .hasCuts = state.topology != dxil::OutputTopology::PointList &&
-                       (calls(dxil::DxOp::CutStream) || calls(dxil::DxOp::EmitThenCutStream))};
+                       llvm::any_of(dxil::functionsOf(*source.shader, *source.entry), cutsStrips)};
 }
 
 void layOut(Chain& chain) {
@@ -145,14 +147,14 @@ bool Chain::isModel() const {
 }
 
 bool usesUrb(Stage stage) {
-    return llvm::is_contained(kUrbStages, stage);
+    return dxil::isVertexPath(stage);
 }
 
 Chain analyzeChain(std::span<const StageSource> sources, const Options& options) {
     Chain chain{.options = options};
-    for (const Stage wanted : kUrbStages) {
+    for (const Stage wanted : dxil::kGraphicsStages) {
         const auto source = std::ranges::find(sources, wanted, [](const StageSource& one) { return one.entry->stage; });
-        if (source == sources.end())
+        if (source == sources.end() || !usesUrb(wanted))
             continue;
         ChainStage& stage = chain.stages.emplace_back(ChainStage{*source});
         stage.accesses =

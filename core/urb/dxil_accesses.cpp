@@ -16,9 +16,8 @@ bool isPointId(const ir::Module& module, ir::ValueId value) {
     return dxil::opcodeOf(module, value) == DxOp::OutputControlPointID;
 }
 
-bool isBoundary(DxOp op) {
-    return op == DxOp::Barrier || op == DxOp::BarrierByMemoryType || op == DxOp::BarrierByMemoryHandle ||
-           op == DxOp::EmitStream || op == DxOp::EmitThenCutStream;
+bool isBoundary(const dxil::OpCall& call) {
+    return call.is(dxil::OpFamily::Barrier) || call.has(dxil::kEmitsVertex);
 }
 
 class AccessCollector {
@@ -46,7 +45,7 @@ private:
         writes_.clear();
         readBacks_.clear();
         for (const ir::ValueId instruction : shader_.module.instructions(block)) {
-            if (isBoundary(dxil::opcodeOf(shader_.module, instruction))) {
+            if (isBoundary({shader_.module, instruction})) {
                 accesses_.push_back({.target = Target::Boundary, .block = block});
                 writes_.clear();
                 readBacks_.clear();

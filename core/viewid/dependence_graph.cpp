@@ -2,6 +2,7 @@
 
 #include "core/dxil/signature_access.h"
 #include "core/ir/control_dependence.h"
+#include "core/ir/pointers.h"
 #include "core/viewid/hidden_state.h"
 
 #include <llvm/ADT/DenseSet.h>
@@ -49,15 +50,6 @@ struct Node {
     Context context;
 };
 
-bool isEvaluatedRead(DxOp op) {
-    return (op >= DxOp::EvalSnapped && op <= DxOp::EvalCentroid) || op == DxOp::AttributeAtVertex;
-}
-
-bool shapesTopology(DxOp op) {
-    return (op >= DxOp::EmitStream && op <= DxOp::EmitThenCutStream) || op == DxOp::SetMeshOutputCounts ||
-           op == DxOp::EmitIndices;
-}
-
 bool readsMemory(Op op) {
     return op == Op::Load || op == Op::AtomicRmw || op == Op::CmpXchg;
 }
@@ -65,14 +57,11 @@ bool readsMemory(Op op) {
 /// The pointers that this one is derived from; none for a base such as a global or an alloca.
 llvm::ArrayRef<ValueId> originsOf(const ir::Value& pointer) {
     const llvm::ArrayRef<ValueId> operands = pointer.operands;
-    switch (pointer.op) {
-    case Op::GetElementPtr:
-    case Op::BitCast:
-    case Op::AddrSpaceCast: return operands.take_front();
-    case Op::Phi: return operands;
-    case Op::Select: return operands.drop_front();
-    default: return {};
-    }
+    if (ir::derivesPointer(pointer))
+        return operands.take_front();
+    if (pointer.op == Op::Select)
+        return operands.drop_front();
+    return pointer.op == Op::Phi ? operands : llvm::ArrayRef<ValueId>();
 }
 
 /// Grows the graph from the outputs and the code: each node gets its edges in turn, and they add the nodes that they
@@ -167,10 +156,10 @@ private:
         const DxOp op = dxil::opcodeOf(module_, call);
         if (op == DxOp::None)
             functions_[module_[call].callee.index].calls.push_back(call);
-        else if (shapesTopology(op))
+        else if (dxil::infoOf(op).has(dxil::kShapesTopology))
             topologyOps_.push_back(call);
         else
-            hidden_.addWriter(shader_, call, op);
+            hidden_.addWriter(shader_, {module_, call});
     }
 
     void scanStore(ValueId instruction, bool isPatchConstantPass) {
@@ -325,7 +314,7 @@ private:
             dependOnSource({});
         if (const auto access = dxil::signatureAccess(module_, call, entry_.stage); access && !access->isStore())
             expandRead(*access, context);
-        for (const uint32_t variable : hidden_.readBy(shader_, call, op)) {
+        for (const uint32_t variable : hidden_.readBy(shader_, {module_, call})) {
             const Gap gap = hidden_[variable].gap;
             dependOn({NodeKind::Hidden, variable, context.outsideCalls()},
                      gap == Gap::Discard ? Link::Control : Link::Memory, gap);
@@ -335,7 +324,7 @@ private:
     void expandRead(const dxil::SignatureAccess& access, Context context) {
         if (access.signature == SignatureKind::Output && !context.isPatchConstantPass && mode_ == Mode::DxcAtLeast)
             return;
-        const Gap gap = isEvaluatedRead(access.op) ? Gap::EvaluatedRead : Gap::None;
+        const Gap gap = access.has(dxil::kEvaluatesInput) ? Gap::EvaluatedRead : Gap::None;
         for (const uint32_t scalar : scalarsOf(access)) {
             if (access.signature == SignatureKind::Output)
                 dependOn(outputNode(0, scalar), Link::Memory);

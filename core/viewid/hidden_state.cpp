@@ -2,57 +2,31 @@
 
 #include "core/dxil/handles.h"
 
-#include <llvm/ADT/STLExtras.h>
-
 namespace dxlens::viewid {
 namespace {
 
-using dxil::DxOp;
-
-bool isAtomic(DxOp op) {
-    return llvm::is_contained({DxOp::AtomicBinOp, DxOp::AtomicCompareExchange, DxOp::BufferUpdateCounter}, op);
+/// Nothing that goes through a sampler takes part: a UAV cannot be sampled, and no shader reads a feedback map.
+std::optional<dxil::ResourceAccess> directAccess(const dxil::Shader& shader, const dxil::OpCall& call) {
+    const std::optional<dxil::ResourceAccess> access = dxil::resourceAccess(shader.module, call.id());
+    return access && !access->usesSampler ? access : std::nullopt;
 }
 
-bool writesResource(DxOp op) {
-    return isAtomic(op) || llvm::is_contained({DxOp::TextureStore, DxOp::TextureStoreSample, DxOp::BufferStore,
-                                               DxOp::RawBufferStore, DxOp::RawBufferVectorStore},
-                                              op);
-}
-
-bool readsResource(DxOp op) {
-    return isAtomic(op) ||
-           llvm::is_contained({DxOp::TextureLoad, DxOp::BufferLoad, DxOp::RawBufferLoad, DxOp::RawBufferVectorLoad},
-                              op);
-}
-
-bool allocatesRayQuery(DxOp op) {
-    return op == DxOp::AllocateRayQuery || op == DxOp::AllocateRayQuery2;
-}
-
-bool changesRayQuery(DxOp op) {
-    return op >= DxOp::RayQuery_TraceRayInline && op <= DxOp::RayQuery_CommitProceduralPrimitiveHit;
-}
-
-/// A discarded lane goes on as a helper: it still serves derivatives and quad ops, but it leaves the wave and its
-/// writes are dropped.
-bool feelsDiscard(DxOp op) {
-    if (op == DxOp::WaveGetLaneIndex || op == DxOp::WaveGetLaneCount)
-        return false;
-    return op == DxOp::IsHelperLane || writesResource(op) || dxil::infoOf(op).family == dxil::OpFamily::Wave;
+bool storesDirectly(const dxil::Shader& shader, const dxil::OpCall& call) {
+    return call.has(dxil::kWritesResource) && directAccess(shader, call);
 }
 
 }  // namespace
 
-std::optional<HiddenState::Key> HiddenState::objectOf(const dxil::Shader& shader, ir::ValueId call, DxOp op) {
-    const auto& operands = shader.module[call].operands;
-    if (dxil::infoOf(op).family == dxil::OpFamily::RayQuery && !allocatesRayQuery(op)) {
-        const bool isKnown = allocatesRayQuery(dxil::opcodeOf(shader.module, operands[1]));
-        return Key{Gap::RayQuery, isKnown ? operands[1].index : kUnknownObject};
+std::optional<HiddenState::Key> HiddenState::objectOf(const dxil::Shader& shader, const dxil::OpCall& call) {
+    if (const ir::ValueId query = call[dxil::OpRole::Query]) {
+        const bool isKnown = dxil::OpCall(shader.module, query).has(dxil::kAllocatesQuery);
+        return Key{Gap::RayQuery, isKnown ? query.index : kUnknownObject};
     }
-    if (!readsResource(op) && !writesResource(op))
+    const std::optional<dxil::ResourceAccess> access = directAccess(shader, call);
+    if (!access)
         return std::nullopt;
 
-    const dxil::HandleInfo handle = dxil::resolveHandle(shader, operands[1]);
+    const dxil::HandleInfo handle = dxil::resolveHandle(shader, access->handle);
     if (handle.shape && handle.shape->resourceClass != dxil::ResourceClass::Uav)
         return std::nullopt;
     // Unless the shader promises otherwise, two UAVs may be views of one resource.
@@ -68,18 +42,18 @@ void HiddenState::add(Key key, ir::ValueId writer) {
     variables_[entry->second].writers.push_back(writer);
 }
 
-void HiddenState::addWriter(const dxil::Shader& shader, ir::ValueId call, DxOp op) {
-    if (op == DxOp::Discard)
-        add({Gap::Discard, kEveryObject}, call);
-    if (!writesResource(op) && !changesRayQuery(op))
+void HiddenState::addWriter(const dxil::Shader& shader, const dxil::OpCall& call) {
+    if (call.info().op == dxil::DxOp::Discard)
+        add({Gap::Discard, kEveryObject}, call.id());
+    if (!storesDirectly(shader, call) && !call.has(dxil::kChangesQuery))
         return;
-    if (const std::optional<Key> key = objectOf(shader, call, op)) {
-        add(*key, call);
-        add({key->first, kEveryObject}, call);
+    if (const std::optional<Key> key = objectOf(shader, call)) {
+        add(*key, call.id());
+        add({key->first, kEveryObject}, call.id());
     }
 }
 
-llvm::SmallVector<uint32_t, 2> HiddenState::readBy(const dxil::Shader& shader, ir::ValueId call, DxOp op) const {
+llvm::SmallVector<uint32_t, 2> HiddenState::readBy(const dxil::Shader& shader, const dxil::OpCall& call) const {
     llvm::SmallVector<uint32_t, 2> variables;
     if (variables_.empty())
         return variables;
@@ -87,9 +61,11 @@ llvm::SmallVector<uint32_t, 2> HiddenState::readBy(const dxil::Shader& shader, i
         if (const auto entry = indices_.find(key); entry != indices_.end())
             variables.push_back(entry->second);
     };
-    if (feelsDiscard(op))
+    // A discarded lane goes on as a helper: it still serves derivatives and quad ops, but it leaves the wave and its
+    // writes are dropped.
+    if (call.has(dxil::kFeelsDiscard) || storesDirectly(shader, call))
         read({Gap::Discard, kEveryObject});
-    if (const std::optional<Key> key = objectOf(shader, call, op)) {
+    if (const std::optional<Key> key = objectOf(shader, call)) {
         read({key->first, key->second == kUnknownObject ? kEveryObject : kUnknownObject});
         if (key->second != kUnknownObject)
             read(*key);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/dxil/opcodes.h"
+#include "core/dxil/calls.h"
 #include "core/viewid/dependence_graph.h"
 
 #include <map>
@@ -17,9 +17,9 @@ public:
     };
 
     /// Records what a `dx.op` call writes.
-    void addWriter(const dxil::Shader& shader, ir::ValueId call, dxil::DxOp op);
+    void addWriter(const dxil::Shader& shader, const dxil::OpCall& call);
     /// The variables whose writers can change what a call does.
-    llvm::SmallVector<uint32_t, 2> readBy(const dxil::Shader& shader, ir::ValueId call, dxil::DxOp op) const;
+    llvm::SmallVector<uint32_t, 2> readBy(const dxil::Shader& shader, const dxil::OpCall& call) const;
 
     const Variable& operator[](uint32_t index) const { return variables_[index]; }
 
@@ -29,7 +29,7 @@ private:
     static constexpr uint32_t kUnknownObject = ~0U;
     static constexpr uint32_t kEveryObject = ~0U - 1;
 
-    static std::optional<Key> objectOf(const dxil::Shader& shader, ir::ValueId call, dxil::DxOp op);
+    static std::optional<Key> objectOf(const dxil::Shader& shader, const dxil::OpCall& call);
     void add(Key key, ir::ValueId writer);
 
     std::map<Key, uint32_t> indices_;

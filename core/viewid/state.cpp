@@ -1,5 +1,6 @@
 #include "core/viewid/state.h"
 
+#include "core/dxil/stages.h"
 #include <algorithm>
 
 namespace dxlens::viewid {
@@ -9,7 +10,7 @@ using dxil::SignatureKind;
 using dxil::Stage;
 
 bool isStageWithState(Stage stage) {
-    return stage <= Stage::Domain || stage == Stage::Mesh;
+    return isGraphics(stage) && stage != Stage::Amplification;
 }
 
 uint32_t scalarCount(const dxil::Signature& signature, uint32_t stream) {
@@ -81,7 +82,7 @@ bool hasState(const dxil::Shader& shader, const dxil::EntryPoint& entry) {
 
 State emptyState(Stage stage, bool usesViewId) {
     State state{.stage = stage, .usesViewId = usesViewId};
-    for (uint32_t stream = 0; stream < (stage == Stage::Geometry ? dxil::kMaxStreams : 1); ++stream)
+    for (uint32_t stream = 0; stream < streamCount(stage); ++stream)
         state.outputs.push_back({.stream = stream});
     if (stage == Stage::Hull || stage == Stage::Mesh)
         state.outputs.push_back({.signature = SignatureKind::PatchConstant});

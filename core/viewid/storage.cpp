@@ -1,5 +1,6 @@
 #include "core/viewid/storage.h"
 
+#include "core/dxil/stages.h"
 #include "core/viewid/names.h"
 
 #include <algorithm>
@@ -130,16 +131,6 @@ bool occupySamePlace(const SignatureElement& left, const SignatureElement& right
            left.startCol == right.startCol && left.kind == right.kind;
 }
 
-bool canFeed(Stage producer, Stage consumer) {
-    switch (consumer) {
-    case Stage::Hull: return producer == Stage::Vertex;
-    case Stage::Domain: return producer == Stage::Hull;
-    case Stage::Geometry: return producer == Stage::Vertex || producer == Stage::Domain;
-    case Stage::Pixel: return producer == Stage::Vertex || producer == Stage::Domain || producer == Stage::Geometry;
-    default: return false;
-    }
-}
-
 class Propagator {
 public:
     Propagator(std::span<const StageState> stages, uint32_t rasterizedStream)
@@ -159,8 +150,11 @@ public:
 private:
     const dxil::EntryPoint& entry() const { return *stages_[stage_].entry; }
 
+    /// A mesh shader's outputs have a limit of their own, and are not measured again where they arrive.
     bool feedsNext(size_t stage) const {
-        return stage + 1 < stages_.size() && canFeed(stages_[stage].entry->stage, stages_[stage + 1].entry->stage);
+        const Stage producer = stages_[stage].entry->stage;
+        return stage + 1 < stages_.size() && isVertexPath(producer) &&
+               canFeed(producer, stages_[stage + 1].entry->stage);
     }
 
     void consume() {

@@ -27,6 +27,11 @@ TEST(CodeView, NamesOpcodesSemanticsResourcesAndVariables) {
     EXPECT_THAT(window.text(), HasSubstr("call float @dx.op.loadInput.f32(i32 4"));
 }
 
+TEST(CodeView, NamesTheComponentOfAMinimumPrecisionVariable) {
+    Window window({"calls/narrow.ps.dxil"}, "code");
+    EXPECT_THAT(window.text(), HasSubstr("= Narrow.tint.z from %"));
+}
+
 TEST(CodeView, FollowsASourceLineToItsInstructionsAndBack) {
     Window window({kWithSource}, "code");
     window.click("hlsl/37");

@@ -2,6 +2,7 @@
 
 #include "core/dxil/derived/part_builders.h"
 #include "core/dxil/metadata_view.h"
+#include "core/dxil/stages.h"
 
 namespace dxlens::dxil {
 namespace {

@@ -1,7 +1,8 @@
 #include "core/dxil/derived/function_flags.h"
 
+#include "core/dxil/calls.h"
 #include "core/dxil/handles.h"
-#include "core/dxil/opcodes.h"
+#include "core/dxil/stages.h"
 
 #include <algorithm>
 #include <llvm/ADT/DenseSet.h>
@@ -57,8 +58,8 @@ private:
     void addInstruction(ir::ValueId id) {
         const ir::Value& instruction = module_[id];
         const ir::Op op = instruction.op;
-        const DxOp dxOp = opcodeOf(module_, id);
-        if ((op == ir::Op::Call && dxOp == DxOp::None) || op == ir::Op::ExtractElement || op == ir::Op::InsertElement)
+        const OpCall call(module_, id);
+        if ((op == ir::Op::Call && !call) || op == ir::Op::ExtractElement || op == ir::Op::InsertElement)
             return;
         TypesInUse types;
         types.add(module_[instruction.type]);
@@ -66,68 +67,42 @@ private:
             types.add(module_.typeOf(operand));
 
         const bool isExtended =
-            op == ir::Op::FDiv || (op >= ir::Op::FPToUI && op <= ir::Op::SIToFP) || dxOp == DxOp::Fma;
+            op == ir::Op::FDiv || (op >= ir::Op::FPToUI && op <= ir::Op::SIToFP) || call.has(kExtendsDoubles);
         set(Doubles, types.hasDouble);
         set(DoubleExtensions, types.hasDouble && isExtended);
         set(Int64Ops, types.hasInt64);
         set(AtomicInt64OnGroupShared, types.hasInt64 && (op == ir::Op::AtomicRmw || op == ir::Op::CmpXchg));
         set(LowPrecision, types.has16Bits);
         set(RequiresGroup, types.hasGroupShared);
-        if (types.hasInt64 && (dxOp == DxOp::AtomicBinOp || dxOp == DxOp::AtomicCompareExchange))
-            addAtomic64(instruction.operands[1]);
-        if (dxOp != DxOp::None)
-            addCall(id, infoOf(dxOp));
+        if (types.hasInt64 && call.is(OpFamily::Atomic))
+            addAtomic64(call[OpRole::Resource]);
+        if (call)
+            addCall(call);
     }
 
-    void addCall(ir::ValueId call, const OpInfo& info) {
-        set(WaveOps, info.has(kWaveOp));
-        set(SamplerFeedback, info.has(kFeedbackOp));
-        set(UsesDerivatives, info.has(kUsesGradients) && !info.has(kFeedbackOp));
-        set(RequiresGroup, info.family == OpFamily::Barrier && barrierNeeds(module_, call).group);
-        set(TiledResources, info.op == DxOp::CheckAccessFullyMapped);
-        set(Msad, info.op == DxOp::Msad);
-        set(InnerCoverage, info.op == DxOp::InnerCoverage);
-        set(ViewId, info.op == DxOp::ViewID);
-        set(Barycentrics, info.op == DxOp::AttributeAtVertex);
-        set(ExtendedCommandInfo, info.op == DxOp::StartVertexLocation || info.op == DxOp::StartInstanceLocation);
-        set(RaytracingTier11,
-            info.op == DxOp::AllocateRayQuery || info.op == DxOp::AllocateRayQuery2 || info.op == DxOp::GeometryIndex);
-        addResourceCall(call, info.op);
-    }
-
-    void addResourceCall(ir::ValueId call, DxOp op) {
-        const llvm::ArrayRef<ir::ValueId> operands = module_[call].operands;
-        switch (op) {
-        case DxOp::CreateHandle:
-        case DxOp::CreateHandleForLib:
-        case DxOp::AnnotateHandle: {
-            const ResourceShape shape = shapeOf(call);
-            set(ResourcesMayNotAlias, shape.resourceClass == ResourceClass::Uav);
-            usesMultisampledUav_ = usesMultisampledUav_ || isMultisampledUav(shape);
-            break;
-        }
-        case DxOp::CreateHandleFromHeap:
-            set(module_.integerOf(operands[2]) == 0 ? ResourceHeapIndexing : SamplerHeapIndexing);
-            break;
-        case DxOp::TextureLoad: addOffsets(operands.slice(6, 3)); [[fallthrough]];
-        case DxOp::BufferLoad: addLoad(shapeOf(operands[1])); break;
-        case DxOp::Sample:
-        case DxOp::SampleBias:
-        case DxOp::SampleGrad:
-        case DxOp::SampleCmp:
-        case DxOp::SampleCmpBias:
-        case DxOp::SampleCmpGrad:
-            addClamp(operands.back());
+    void addCall(const OpCall& call) {
+        if (call.is(OpFamily::Sample) && call.has(OpRole::Clamp)) {
+            addClamp(call[OpRole::Clamp]);
             clear(SampleCmpGradientOrBias);  // the last of these calls decides
-            set(SampleCmpGradientOrBias, op == DxOp::SampleCmpBias || op == DxOp::SampleCmpGrad);
-            [[fallthrough]];
-        case DxOp::SampleLevel:
-        case DxOp::SampleCmpLevelZero: addOffsets(operands.slice(7, 3)); break;
-        case DxOp::TextureStoreSample: set(WriteableMsaaTextures); [[fallthrough]];
-        case DxOp::SampleCmpLevel:
-        case DxOp::TextureGatherRaw: set(AdvancedTextureOps); break;
-        default: break;
         }
+        result_.flags |= call.info().features;
+        set(WaveOps, call.has(kWaveOp));
+        set(UsesDerivatives, call.has(kUsesGradients) && !call.is(OpFamily::Feedback));
+        set(RequiresGroup, call.is(OpFamily::Barrier) && barrierNeeds(module_, call.id()).group);
+        if (call.is(OpFamily::Handle))
+            addHandle(call);
+        if (call.has(OpRole::TexelOffsets))
+            addOffsets(call.range(OpRole::TexelOffsets, 3));
+        if (call.has(kConvertsFormat) && call.has(kReadsResource))
+            addLoad(shapeOf(call[OpRole::Resource]));
+    }
+
+    void addHandle(const OpCall& call) {
+        if (call.has(OpRole::IsSamplerHeap))
+            set(call.constant(OpRole::IsSamplerHeap) == 0 ? ResourceHeapIndexing : SamplerHeapIndexing);
+        const ResourceShape shape = shapeOf(call.id());
+        set(ResourcesMayNotAlias, shape.resourceClass == ResourceClass::Uav);
+        usesMultisampledUav_ = usesMultisampledUav_ || isMultisampledUav(shape);
     }
 
     void addOffsets(llvm::ArrayRef<ir::ValueId> offsets) {
@@ -148,10 +123,8 @@ private:
 
     void addAtomic64(ir::ValueId handle) {
         set(AtomicInt64OnTypedResource, isTyped(shapeOf(handle).kind));
-        const ir::ValueId annotation = firstSource(handle);
-        const Resource* uav = opcodeOf(module_, annotation) == DxOp::AnnotateHandle
-                                  ? declaredUav(module_[annotation].operands[1])
-                                  : nullptr;
+        const OpCall source(module_, firstSource(handle));
+        const Resource* uav = source.has(OpRole::Properties) ? declaredUav(source[OpRole::Source]) : nullptr;
         if (uav != nullptr)
             result_.atomic64Resources.push_back(uav - shader_.resources.data());
         else
@@ -182,22 +155,19 @@ private:
 
     /// An invalid SRV for all but annotated handles and declared UAVs, which is all that the flags depend on.
     ResourceShape shapeOf(ir::ValueId handle) const {
-        const ir::ValueId source = firstSource(handle);
-        const DxOp op = opcodeOf(module_, source);
-        if (op == DxOp::AnnotateHandle)
-            return resolveHandle(shader_, source).shape.value_or(ResourceShape{});
+        const OpCall source(module_, firstSource(handle));
+        if (source.has(OpRole::Properties))
+            return resolveHandle(shader_, source.id()).shape.value_or(ResourceShape{});
         const Resource* uav =
-            op == DxOp::CreateHandle || op == DxOp::CreateHandleForLib ? declaredUav(source) : nullptr;
+            source.is(OpFamily::Handle) && !source.has(kMakesBareHandle) ? declaredUav(source.id()) : nullptr;
         return uav != nullptr ? uav->shape : ResourceShape{};
     }
 
     void addEntry(const EntryPoint& entry) {
-        const bool isTessellation = entry.stage == Stage::Hull || entry.stage == Stage::Domain;
-        addSignature(entry.inputs(),
-                     entry.stage == Stage::Geometry || (isTessellation && shader_.validatorAtLeast({1, 4})));
-        addSignature(entry.outputs(), entry.stage == Stage::Vertex || isTessellation);
-        set(DerivativesInMeshAndAmplification,
-            has(UsesDerivatives) && (entry.stage == Stage::Mesh || entry.stage == Stage::Amplification));
+        addSignature(entry.inputs(), entry.stage == Stage::Geometry ||
+                                         (isTessellation(entry.stage) && shader_.validatorAtLeast({1, 4})));
+        addSignature(entry.outputs(), entry.stage == Stage::Vertex || isTessellation(entry.stage));
+        set(DerivativesInMeshAndAmplification, has(UsesDerivatives) && isMeshPath(entry.stage));
     }
 
     void addSignature(const Signature& signature, bool countsArrayIndices) {
@@ -245,24 +215,21 @@ BarrierNeeds barrierNeeds(const ir::Module& module, ir::ValueId call) {
     enum Semantics : uint8_t { kGroupSync = 1, kGroupScope = 2, kDeviceScope = 4, kReorderScope = 8 };
     constexpr uint64_t kDeviceFenceOnly = 2;
 
-    const DxOp op = opcodeOf(module, call);
-    if (op == DxOp::None || infoOf(op).family != OpFamily::Barrier)
+    const OpCall barrier(module, call);
+    if (!barrier.is(OpFamily::Barrier))
         return {};
-    const auto constant = [&](size_t position) {
-        return module.integerOf(module[call].operands[position]).value_or(0);
-    };
-    if (op == DxOp::Barrier)
-        return {.group = constant(1) != kDeviceFenceOnly};
+    if (barrier.has(OpRole::BarrierMode))
+        return {.group = barrier.constant(OpRole::BarrierMode) != kDeviceFenceOnly};
 
-    const uint64_t semantics = constant(2);
-    const uint64_t named = op == DxOp::BarrierByMemoryType ? constant(1) : 0;
+    const uint64_t semantics = barrier.constant(OpRole::Semantics).value_or(0);
+    const uint64_t named = barrier.constant(OpRole::MemoryTypes).value_or(0);
     // "All memory" means whatever the stage has, so it asks for nothing by itself.
     const uint64_t memory = named == kAllMemory ? kUav : named;
     const bool isOldFence = (memory & kUav) != 0 && (semantics & (kGroupScope | kDeviceScope)) != 0;
     const bool isOldBarrier = isOldFence || (named & kGroupShared) != 0 || (semantics & kGroupSync) != 0;
     return {.group = (memory & kGroupShared) != 0 || (semantics & (kGroupSync | kGroupScope)) != 0,
-            .node = op == DxOp::BarrierByNodeRecordHandle || (memory & kNodeRecords) != 0,
-            .reordering = op != DxOp::BarrierByNodeRecordHandle && (semantics & kReorderScope) != 0,
+            .node = barrier.has(OpRole::NodeRecord) || (memory & kNodeRecords) != 0,
+            .reordering = !barrier.has(OpRole::NodeRecord) && (semantics & kReorderScope) != 0,
             .shaderModel68 = !isOldBarrier || (memory & kNodeRecords) != 0 || semantics >= kReorderScope};
 }
 

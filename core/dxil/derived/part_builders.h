@@ -15,7 +15,6 @@ std::vector<const Resource*> resourcesInPartOrder(const Shader& shader);
 /// The last register of its range.
 uint32_t upperBoundOf(const Resource& resource);
 
-bool writesPosition(const EntryPoint& entry);
 bool writesDepth(const EntryPoint& entry);
 bool runsPerSample(const EntryPoint& entry);
 

@@ -81,10 +81,6 @@ uint32_t upperBoundOf(const Resource& resource) {
     return resource.count == Resource::kUnbounded ? Resource::kUnbounded : resource.lowerBound + resource.count - 1;
 }
 
-bool writesPosition(const EntryPoint& entry) {
-    return std::ranges::count(entry.outputs(), SemanticKind::Position, &SignatureElement::kind) > 0;
-}
-
 bool writesDepth(const EntryPoint& entry) {
     return std::ranges::any_of(entry.outputs(), [](const SignatureElement& element) {
         return element.kind >= SemanticKind::Depth && element.kind <= SemanticKind::DepthGreaterEqual;

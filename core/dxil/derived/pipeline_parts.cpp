@@ -1,6 +1,7 @@
 #include "core/container/pipeline_state.h"
 #include "core/dxil/derived/part_builders.h"
 #include "core/dxil/derived/register_types.h"
+#include "core/dxil/stages.h"
 
 #include <algorithm>
 
@@ -129,7 +130,7 @@ container::PipelineDependencies splitViewIdState(const Shader& shader, llvm::Arr
     const uint32_t inputs = takeCount();
     uint32_t outputs = 0;
     container::PipelineDependencies dependencies;
-    for (uint32_t stream = 0; stream < (shader.stage == Stage::Geometry ? kMaxStreams : 1); ++stream) {
+    for (uint32_t stream = 0; stream < streamCount(shader.stage); ++stream) {
         outputs = takeCount();
         dependencies.viewIdToOutputs[stream] = takeMasks(viewIdMasks, outputs);
         dependencies.inputsToOutputs[stream] = takeMasks(inputs, outputs);
@@ -147,8 +148,7 @@ container::PipelineDependencies splitViewIdState(const Shader& shader, llvm::Arr
 }  // namespace
 
 ByteBuffer buildSignaturePart(const Shader& shader, SignatureKind kind) {
-    const bool isInput =
-        kind == SignatureKind::Input || (kind == SignatureKind::PatchConstant && shader.stage == Stage::Domain);
+    const bool isInput = isInputOf(shader.stage, kind);
     std::vector<std::vector<container::SignatureRow>> elements;
     for (const SignatureElement& element : shader.entry().signature(kind))
         elements.push_back(rowsOf(shader, element, isInput));

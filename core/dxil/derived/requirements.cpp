@@ -2,6 +2,7 @@
 
 #include "core/dxil/derived/function_flags.h"
 #include "core/dxil/opcodes.h"
+#include "core/dxil/stages.h"
 
 #include <algorithm>
 #include <llvm/ADT/SetVector.h>
@@ -25,15 +26,8 @@ constexpr uint16_t stagesUpTo(Stage last) {
     return bitsOf(last) * 2 - 1;
 }
 
-/// The linker can lower these to what shader model 6.0 has.
-bool isTranslatable(DxOp op) {
-    return op == DxOp::RawBufferLoad || op == DxOp::RawBufferStore || op == DxOp::CreateHandleForLib ||
-           op == DxOp::AnnotateHandle || op == DxOp::CreateHandleFromBinding || op == DxOp::QuadVote ||
-           op == DxOp::BarrierByMemoryType;
-}
-
 FunctionRequirements requirementsOfCall(const Shader& shader, ir::ValueId call, const OpInfo& info) {
-    FunctionRequirements needs{.shaderModelMinor = isTranslatable(info.op) ? 0U : info.shaderModelMinor,
+    FunctionRequirements needs{.shaderModelMinor = info.has(kIsLowerable) ? 0U : info.shaderModelMinor,
                                .stages = info.stages};
     if (info.has(kUsesGradients) && !shader.validatorAtLeast({1, 8}))
         needs.stages &= ~bitsOf(Stage::Compute, Stage::Mesh, Stage::Amplification);
@@ -42,7 +36,7 @@ FunctionRequirements requirementsOfCall(const Shader& shader, ir::ValueId call, 
         return needs;
     }
     const bool isAtomic64 = info.family == OpFamily::Atomic && shader.module.typeOf(call).isInteger(64);
-    const bool isNewHandle = info.op == DxOp::AnnotateHandle || info.op == DxOp::CreateHandleFromBinding;
+    const bool isNewHandle = info.family == OpFamily::Handle && info.shaderModelMinor == 6;
     if (isAtomic64 || (isNewHandle && shader.validatorVersion == Version{1, 6}))
         needs.shaderModelMinor = 6;
 
@@ -100,16 +94,12 @@ uint32_t shaderModelForFlags(uint64_t flags, bool knowsNewFlags) {
     return (flags & bitsOf(ViewId, Barycentrics)) != 0 ? 1 : 0;
 }
 
-bool isMeshStage(Stage stage) {
-    return stage == Stage::Mesh || stage == Stage::Amplification;
-}
-
 uint32_t shaderModelForEntry(const EntryPoint& entry, bool usesDerivatives) {
     if (entry.stage == Stage::Node || entry.waveSize.max != 0)
         return 8;
-    if (entry.waveSize.min != 0 || (usesDerivatives && (entry.stage == Stage::Compute || isMeshStage(entry.stage))))
+    if (entry.waveSize.min != 0 || (usesDerivatives && hasThreadGroup(entry.stage)))
         return 6;
-    return isMeshStage(entry.stage) ? 5 : isRayTracing(entry.stage) ? 3 : 0;
+    return isMeshPath(entry.stage) ? 5 : isRayTracing(entry.stage) ? 3 : 0;
 }
 
 void conclude(const Shader& shader, FunctionRequirements& needs) {
@@ -123,7 +113,7 @@ void conclude(const Shader& shader, FunctionRequirements& needs) {
         return;
     const bool usesDerivatives = (needs.flags & maskOf(UsesDerivatives)) != 0;
     needs.shaderModelMinor = std::max(needs.shaderModelMinor, shaderModelForEntry(*needs.entry, usesDerivatives));
-    if (usesDerivatives && isMeshStage(needs.entry->stage))
+    if (usesDerivatives && isMeshPath(needs.entry->stage))
         needs.flags |= maskOf(DerivativesInMeshAndAmplification);
 }
 
@@ -151,10 +141,10 @@ uint64_t flagsOfResources(const Shader& shader) {
         if (resource.resourceClass() == ResourceClass::Uav)
             uavCount += shader.validatorAtLeast({1, 6}) ? resource.count : 1;
     }
-    const uint64_t stagesWithoutUavs = shader.validatorAtLeast({1, 8})
-                                           ? bitsOf(Stage::Vertex, Stage::Hull, Stage::Domain, Stage::Geometry)
-                                           : ~bitsOf(Stage::Pixel, Stage::Compute);
-    if (uavCount > 0 && (stagesWithoutUavs & bitsOf(shader.stage)) != 0)
+    const bool hasNoUavsByDefault = shader.validatorAtLeast({1, 8})
+                                        ? isVertexPath(shader.stage)
+                                        : shader.stage != Stage::Pixel && shader.stage != Stage::Compute;
+    if (uavCount > 0 && hasNoUavsByDefault)
         flags |= maskOf(UavsAtEveryStage);
     return flags | (uavCount > kFewUavs ? maskOf(SixtyFourUavs) : 0);
 }

@@ -1,4 +1,5 @@
 #include "core/scenario/generate.h"
+#include "core/dxil/stages.h"
 
 #include "core/dxil/handles.h"
 #include "core/scenario/builtin/space.h"

@@ -1,3 +1,5 @@
+#include "core/dxil/calls.h"
+#include "core/dxil/stages.h"
 #include "core/scenario/builtin/space.h"
 #include "core/scenario/checks.h"
 #include "core/scenario/generate/generator.h"
@@ -72,7 +74,7 @@ void declareHitGroups(const StateObject& state, raytracing::ApplicationState& ap
             {.kind = raytracing::SubobjectKind::HitGroup, .name = name + "Group", .hitGroup = std::move(group)});
     };
     for (const Export& item : state.exports) {
-        if (item.entry->stage != Stage::ClosestHit && item.entry->stage != Stage::AnyHit)
+        if (!takesAttributes(item.entry->stage))
             continue;
         const bool takesBarycentrics =
             parameterTypeOf(*state.libraries[item.scope.index], *item.entry, 1).find("BuiltInTriangle") !=
@@ -148,7 +150,7 @@ private:
 
     bool takes(const Export& item, const CallSite& site) const {
         const ir::Module& module = state_.libraries[site.library]->module;
-        const std::string payload = pointeeOf(module, module[site.call].operands.back());
+        const std::string payload = pointeeOf(module, dxil::OpCall(module, site.call)[dxil::OpRole::Payload]);
         return llvm::all_of(shadersOf(state_, item), [&](const Export* shader) {
             return shader->entry->stage == Stage::Intersection ||
                    parameterTypeOf(*state_.libraries[shader->scope.index], *shader->entry, 0) == payload;

@@ -1,5 +1,6 @@
 #include "core/scenario/stand_ins/writer.h"
 
+#include "core/dxil/stages.h"
 #include "core/support/text.h"
 
 #include <algorithm>
@@ -11,10 +12,9 @@ using dxil::Stage;
 using ir::ValueId;
 
 StandInWriter::StandInWriter(Stage stage, const dxil::Shader& model) : builder_(shader_.module, ir::BlockId()) {
-    const bool isMeshStage = stage == Stage::Mesh || stage == Stage::Amplification;
     shader_.path = text("stand-in {} shader", dxil::nameOf(stage));
     shader_.stage = dxil::isRayTracing(stage) ? Stage::Library : stage;
-    shader_.shaderModel = std::max(model.shaderModel, dxil::Version{6, isMeshStage ? 5U : 0U});
+    shader_.shaderModel = std::max(model.shaderModel, dxil::Version{6, isMeshPath(stage) ? 5U : 0U});
     shader_.dxilVersion = model.dxilVersion;
     shader_.validatorVersion = model.validatorVersion;
     shader_.flags = model.flags & dxil::maskOf(dxil::ShaderFlag::NativeLowPrecision);
@@ -22,7 +22,7 @@ StandInWriter::StandInWriter(Stage stage, const dxil::Shader& model) : builder_(
     shader_.module.dataLayout = model.module.dataLayout;
     const std::string name = "StandIn";
     shader_.entries = {{.name = name, .symbolName = name, .stage = stage, .function = beginFunction(name)}};
-    if (isMeshStage)
+    if (isMeshPath(stage))
         entry().threads = {1, 1, 1};
 }
 
@@ -61,7 +61,8 @@ ValueId StandInWriter::load(Scalar scalar, ValueId vertex) {
 }
 
 void StandInWriter::store(Scalar scalar, ValueId value, DxOp op, ValueId vertex) {
-    const dxil::Signature& signature = op == DxOp::StorePatchConstant ? entry().patchConstants() : entry().outputs();
+    const dxil::Signature& signature =
+        dxil::infoOf(op).has(dxil::kUsesThirdSignature) ? entry().patchConstants() : entry().outputs();
     const ir::TypeId type = typeOf(signature[scalar.element]);
     if (module()[value].type != type)
         value = builder_.cast(ir::Op::FPTrunc, value, type);

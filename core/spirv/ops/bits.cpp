@@ -117,7 +117,7 @@ Ids emitBitOperation(Context& context, const Call& call) {
     case DxOp::Dot4AddU8Packed: return {dotOfBytes(code, call[0], call[1], call[2], call.op == DxOp::Dot4AddI8Packed)};
     case DxOp::VectorReduceAnd:
     case DxOp::VectorReduceOr: return {reduce(code, call.arguments[0].scalars, call.op == DxOp::VectorReduceAnd)};
-    default: context.refuse("{} has no Vulkan form", infoOf(call.op).name); return {};
+    default: return refuseOperation(call);
     }
 }
 

@@ -1,4 +1,4 @@
-#include "core/dxil/constant_buffers.h"
+#include "core/dxil/calls.h"
 #include "core/spirv/buffer_window.h"
 #include "core/spirv/ops/ops.h"
 
@@ -40,11 +40,11 @@ private:
     std::optional<BufferWindow> window_;
 };
 
-Ids loadConstantRow(Context& context, const Call& call) {
+Ids loadConstantRow(Context& context, const Call& call, const dxil::ConstantLoad& load) {
     Emitter& code = context.code;
     ConstantReader reader(context, call.arguments[0],
-                          code.times(code.atMost(call[1], ~0U / dxil::kBufferRowBytes), dxil::kBufferRowBytes));
-    const uint32_t bytes = dxil::kBufferRowBytes / call.resultTypes.size();
+                          code.times(code.atMost(call[1], ~0U / load.addressUnit), load.addressUnit));
+    const uint32_t bytes = load.scalarBytes;
     Ids values(call.resultTypes.size());
     for (uint32_t index = 0; index < values.size(); ++index)
         if (hasBit(call.usedMembers, index))
@@ -66,7 +66,8 @@ Id loadConstant(Context& context, const Call& call) {
 }  // namespace
 
 Ids emitConstantBufferLoad(Context& context, const Call& call) {
-    return call.op == dxil::DxOp::CBufferLoadLegacy ? loadConstantRow(context, call) : Ids{loadConstant(context, call)};
+    const dxil::ConstantLoad load = *dxil::constantLoad(call.owner, call.id);
+    return load.isRow ? loadConstantRow(context, call, load) : Ids{loadConstant(context, call)};
 }
 
 }  // namespace dxlens::spirv

@@ -43,7 +43,13 @@ Ids emitConversion(Context& context, const Call& call) {
         return {floatToInteger(code, call[0], call.resultType(), call.op == DxOp::LegacyDoubleToSInt32)};
     case DxOp::Pack4x8: return {packBytes(code, static_cast<PackMode>(call.constant(0)), call.range(1, 4))};
     case DxOp::Unpack4x8: return unpackBytes(code, call[1], call.resultType(), call.constant(0) != 0);
-    default: return {code.bitcast(call[0], call.resultType())};
+    case DxOp::BitcastI16toF16:
+    case DxOp::BitcastF16toI16:
+    case DxOp::BitcastI32toF32:
+    case DxOp::BitcastF32toI32:
+    case DxOp::BitcastI64toF64:
+    case DxOp::BitcastF64toI64: return {code.bitcast(call[0], call.resultType())};
+    default: return refuseOperation(call);
     }
 }
 

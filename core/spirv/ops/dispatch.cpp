@@ -9,9 +9,9 @@ using dxil::DxOp;
 using dxil::OpFamily;
 
 Ids emitResourceAccess(Context& context, const Call& call) {
+    if (infoOf(call.op).has(dxil::kReadsConstants))
+        return emitConstantBufferLoad(context, call);
     switch (call.op) {
-    case DxOp::CBufferLoad:
-    case DxOp::CBufferLoadLegacy: return emitConstantBufferLoad(context, call);
     case DxOp::TextureLoad:
     case DxOp::TextureStore:
     case DxOp::TextureStoreSample:
@@ -24,14 +24,6 @@ Ids emitResourceAccess(Context& context, const Call& call) {
         [[fallthrough]];
     default: return emitBufferAccess(context, call);
     }
-}
-
-void refuseOperation(Context& context, const dxil::OpInfo& info) {
-    const std::string_view subject = info.family == OpFamily::Feedback     ? " (sampler feedback)"
-                                     : info.family == OpFamily::Reordering ? " (shader execution reordering)"
-                                     : info.family == OpFamily::Node       ? " (work graphs)"
-                                                                           : "";
-    context.refuse("{}{} has no Vulkan form", info.name, subject);
 }
 
 Operand emitByFamily(Context& context, const Call& call) {
@@ -55,7 +47,7 @@ Operand emitByFamily(Context& context, const Call& call) {
     case OpFamily::Mesh: return emitMeshOperation(context, call);
     case OpFamily::RayTracing: return {emitRayTracing(context, call)};
     case OpFamily::RayQuery: return {emitRayQuery(context, call)};
-    default: refuseOperation(context, info); break;
+    default: refuseOperation(call); break;
     }
     return {};
 }
@@ -104,6 +96,16 @@ uint32_t Call::constant(size_t index) const {
 uint64_t Call::pointeeBytes(size_t index) const {
     const ir::Type& type = owner.module.typeOf(owner.module[id].operands[index + 1]);
     return type.isPointer() ? context.layoutOf(owner).bytes().sizeOf(type.element) : 0;
+}
+
+Ids refuseOperation(const Call& call) {
+    const dxil::OpInfo& info = infoOf(call.op);
+    const std::string_view subject = info.family == OpFamily::Feedback     ? " (sampler feedback)"
+                                     : info.family == OpFamily::Reordering ? " (shader execution reordering)"
+                                     : info.family == OpFamily::Node       ? " (work graphs)"
+                                                                           : "";
+    call.context.refuse("{}{} has no Vulkan form", info.name, subject);
+    return {};
 }
 
 Ids withStatus(Context& context, const Call& call, Ids values) {

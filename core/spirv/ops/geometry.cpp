@@ -25,11 +25,11 @@ void emitOnStream(Context& context, const Call& call, uint32_t stream) {
             code.statement(onAnyStream, {code.u32(stream)});
         }
     };
-    if (call.op != dxil::DxOp::CutStream) {
+    if (infoOf(call.op).has(dxil::kEmitsVertex)) {
         finishVertex(context);
         emit(spv::OpEmitVertex, spv::OpEmitStreamVertex);
     }
-    if (call.op != dxil::DxOp::EmitStream)
+    if (infoOf(call.op).has(dxil::kCutsStrip))
         emit(spv::OpEndPrimitive, spv::OpEndStreamPrimitive);
 }
 
@@ -42,7 +42,7 @@ void emitGeometryOperation(Context& context, const Call& call) {
     else
         context.state.caveats.insert(
             text("Stream {} of the geometry shader was not examined, since there is no stream output.", stream));
-    if (call.op != dxil::DxOp::CutStream)
+    if (infoOf(call.op).has(dxil::kEmitsVertex))
         countVertex(context);
 }
 

@@ -57,7 +57,8 @@ Operand emitMeshOperation(Context& context, const Call& call) {
         return {};
     case DxOp::EmitIndices: storeIndices(context, call); return {};
     case DxOp::GetMeshPayload: return taskPayload(context);
-    default: dispatchMesh(context, call); return {};
+    case DxOp::DispatchMesh: dispatchMesh(context, call); return {};
+    default: return {refuseOperation(call)};
     }
 }
 

@@ -50,6 +50,8 @@ Ids emitRayQuery(Context& context, const Call& call);
 
 // What several families, or an entry point's prologue and epilogue, share.
 
+/// For an op that has no translation; no family guesses one.
+Ids refuseOperation(const Call& call);
 /// Appends the status of a load. No resource is sparse, so it always says "fully mapped".
 Ids withStatus(Context& context, const Call& call, Ids values);
 /// What a scalar takes in a buffer: one of minimum precision has 32 bits there.

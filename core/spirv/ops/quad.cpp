@@ -75,11 +75,12 @@ Ids emitQuadOperation(Context& context, const Call& call) {
     case DxOp::QuadReadLaneAt: return {readQuadLane(context, call[0], call[1])};
     case DxOp::QuadOp: return {acrossQuad(context, spv::OpGroupNonUniformQuadSwap, call[0], call.constant(1) % 3)};
     case DxOp::QuadVote: return {vote(context, call[0], call.constant(1) != 0)};
-    default:
+    case DxOp::Discard:
         // A discarded pixel goes on as a helper, for its neighbours' derivatives.
         code.require(spv::CapabilityDemoteToHelperInvocation);
         code.branch(call[0], [&] { code.statement(spv::OpDemoteToHelperInvocation); });
         return {};
+    default: return refuseOperation(call);
     }
 }
 

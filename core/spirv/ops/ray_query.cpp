@@ -117,7 +117,7 @@ void declareRayQueries(Context& context) {
 
 Ids emitRayQuery(Context& context, const Call& call) {
     Emitter& code = context.code;
-    if (call.op == DxOp::AllocateRayQuery || call.op == DxOp::AllocateRayQuery2)
+    if (infoOf(call.op).has(dxil::kAllocatesQuery))
         return {allocateQuery(context, call)};
     const Id query = queryPointer(context, call[0]);
     for (const HitProperty& property : kHitProperties) {
@@ -143,7 +143,8 @@ Ids emitRayQuery(Context& context, const Call& call) {
     case DxOp::RayQuery_RayFlags: return {read(code, call, spv::OpRayQueryGetRayFlagsKHR, {query})};
     case DxOp::RayQuery_RayTMin: return {read(code, call, spv::OpRayQueryGetRayTMinKHR, {query})};
     case DxOp::RayQuery_WorldRayOrigin: return {read(code, call, spv::OpRayQueryGetWorldRayOriginKHR, {query})};
-    default: return {read(code, call, spv::OpRayQueryGetWorldRayDirectionKHR, {query})};
+    case DxOp::RayQuery_WorldRayDirection: return {read(code, call, spv::OpRayQueryGetWorldRayDirectionKHR, {query})};
+    default: return refuseOperation(call);
     }
 }
 

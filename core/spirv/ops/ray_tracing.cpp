@@ -68,7 +68,8 @@ spv::BuiltIn builtInOf(DxOp op) {
     case DxOp::RayTMin: return spv::BuiltInRayTminKHR;
     case DxOp::RayTCurrent: return spv::BuiltInRayTmaxKHR;
     case DxOp::GeometryIndex: return spv::BuiltInRayGeometryIndexKHR;
-    default: return spv::BuiltInPrimitiveId;
+    case DxOp::PrimitiveIndex: return spv::BuiltInPrimitiveId;
+    default: return spv::BuiltInMax;
     }
 }
 
@@ -123,6 +124,8 @@ Ids emitRayTracing(Context& context, const Call& call) {
     default: break;
     }
     const spv::BuiltIn which = builtInOf(call.op);
+    if (which == spv::BuiltInMax)
+        return refuseOperation(call);
     switch (call.arguments.size()) {
     case 0: return {context.loadBuiltIn(which, call.resultType())};
     case 1: return {context.loadBuiltIn(which, call.resultType(), call[0])};

@@ -27,7 +27,7 @@ struct Sampling {
 Sampling samplingOf(Emitter& code, const Call& call, const Image& image) {
     Sampling sampling;
     size_t next = kOffsets + 3;
-    if (infoOf(call.op).name.starts_with("SampleCmp"))
+    if (infoOf(call.op).has(dxil::OpRole::Reference))
         sampling.reference = call[next++];
     switch (call.op) {
     case DxOp::SampleBias:
@@ -41,7 +41,9 @@ Sampling samplingOf(Emitter& code, const Call& call, const Image& image) {
         sampling.gradientY = code.vector(call.range(next + 3, image.axes()));
         next += 6;
         break;
-    default: break;
+    case DxOp::Sample:
+    case DxOp::SampleCmp: break;
+    default: refuseOperation(call);
     }
     if (next < call.arguments.size() && code.constantOf(call[next]) != 0)
         sampling.minimumLevel = call[next];

@@ -24,7 +24,11 @@ Id readRow(Context& context, const Call& call, SignatureScalar scalar) {
     case DxOp::EvalSampleIndex: return interpolateInput(context, scalar, GLSLstd450InterpolateAtSample, call[3]);
     case DxOp::EvalSnapped:
         return interpolateInput(context, scalar, GLSLstd450InterpolateAtOffset, snappedOffset(code, call.range(3, 2)));
-    default: break;
+    case DxOp::LoadInput:
+    case DxOp::LoadOutputControlPoint:
+    case DxOp::LoadPatchConstant:
+    case DxOp::AttributeAtVertex: break;
+    default: refuseOperation(call); return code.u32(0);
     }
     const Id vertex = call.op == DxOp::LoadPatchConstant ? code.u32(0) : call[3];
     const bool isOwnOutput = context.isStage(dxil::Stage::Hull) && scalar.kind != dxil::SignatureKind::Input;

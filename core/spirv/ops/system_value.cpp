@@ -33,7 +33,7 @@ Ids emitSystemValue(Context& context, const Call& call) {
         return {context.loadBuiltIn(
             call.op == DxOp::StartVertexLocation ? spv::BuiltInBaseVertex : spv::BuiltInBaseInstance, word)};
     case DxOp::IsHelperLane: return {isHelperLane(context)};
-    default: context.refuse("{} has no Vulkan form", infoOf(call.op).name); return {};
+    default: return refuseOperation(call);
     }
 }
 

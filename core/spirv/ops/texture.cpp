@@ -100,7 +100,9 @@ Ids emitTextureAccess(Context& context, const Call& call) {
     case DxOp::TextureLoad: return withStatus(context, call, loadTexel(context, call, image));
     case DxOp::GetDimensions: return dimensionsOf(context, call, image);
     case DxOp::Texture2DMSGetSamplePosition: return samplePosition(context, sampleCountOf(code, image), call[1]);
-    default: storeTexel(context, call, image); return {};
+    case DxOp::TextureStore:
+    case DxOp::TextureStoreSample: storeTexel(context, call, image); return {};
+    default: return refuseOperation(call);
     }
 }
 

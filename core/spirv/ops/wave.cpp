@@ -56,11 +56,13 @@ public:
         case DxOp::WaveMatch:
             return code_.components(
                 amongEquals(call_.arguments[0].scalars, ballotType(), [&] { return ballot(code_.boolean(true)); }), 4);
-        default:
+        case DxOp::WaveMultiPrefixOp:
+        case DxOp::WaveMultiPrefixBitCount:
             return {amongEquals(activePartition(), call_.resultType(), [&] {
                 return call_.op == DxOp::WaveMultiPrefixOp ? combine(kMultiPrefix, 5, spv::GroupOperationExclusiveScan)
                                                            : countTrue(spv::GroupOperationExclusiveScan);
             })};
+        default: return refuseOperation(call_);
         }
     }
 

@@ -137,7 +137,8 @@ private:
         if (!element.empty() || created)
             arguments.push_back(created ? nameResource(line, *created) : element);
         const auto parameters = dxil::parametersOf(info);
-        for (size_t index = element.empty() ? 0 : 3; index < parameters.size(); ++index) {
+        for (size_t index = element.empty() ? 0 : info.positionOf(dxil::OpRole::Column); index < parameters.size();
+             ++index) {
             const auto& parameter = parameters[index];
             const ir::ValueId operand = module_[id].operands[index + 1];
             if (module_[operand].isUndef() || (created && module_[operand].isConstant() && parameter.name != "index"))
@@ -157,25 +158,22 @@ private:
 
     /// The variable that a component of a constant buffer's row belongs to; empty for other instructions.
     std::string readableExtract(CodeLine& line) {
-        const ir::Value& extract = module_[line.instruction];
-        if (!extract.is(ir::Op::ExtractValue) ||
-            dxil::opcodeOf(module_, extract.operands[0]) != DxOp::CBufferLoadLegacy)
+        const std::optional<dxil::ConstantRead> read = dxil::constantRead(shader_, line.instruction);
+        if (!read || !read->load.isRow || !read->offset)
             return {};
-        const ir::ValueId load = extract.operands[0];
-        const dxil::Resource* resource = resourceOf(module_[load].operands[1]);
-        const std::optional<uint64_t> row = module_.integerOf(module_[load].operands[2]);
+        const dxil::Resource* resource = resourceOf(read->load.handle);
         const auto buffer = std::ranges::find(
             buffers_, resource, [&](const dxil::ConstantBuffer& one) { return &shader_.resources[one.resource]; });
-        if (buffer == buffers_.end() || !row)
+        if (buffer == buffers_.end())
             return {};
-        const auto offset =
-            static_cast<uint32_t>(*row * dxil::kBufferRowBytes + extract.indices[0] * module_[extract.type].bits / 8);
+        const auto offset = static_cast<uint32_t>(*read->offset);
         const dxil::BufferField* field = buffer->fieldAt(offset);
         if (!field)
             return {};
         const uint32_t component = (offset - field->offset) * field->components / field->sizeBytes;
         return text("{} = {}.{}{} from {}", printer_.operand(line.instruction), nameResource(line, *resource),
-                    field->name, field->components > 1 ? text(".{}", "xyzw"[component]) : "", printer_.operand(load));
+                    field->name, field->components > 1 ? text(".{}", "xyzw"[component]) : "",
+                    printer_.operand(read->load.call));
     }
 
     Model& model_;

@@ -1,7 +1,7 @@
 #include "core/patch/passes/records/record_reader.h"
 
+#include "core/dxil/calls.h"
 #include "core/dxil/constant_buffers.h"
-#include "core/dxil/opcodes.h"
 #include "core/patch/edits.h"
 #include "core/patch/passes/records/host_bindings.h"
 
@@ -20,10 +20,10 @@ constexpr uint32_t kWordBytes = 4;
 /// Reads the scalars of one load, which lie at `index * scale` bytes and a little more into the constants.
 class ScalarReader {
 public:
-    ScalarReader(ir::Module& module, RecordReader& record, ValueId load, const raytracing::RecordField& constants,
-                 uint32_t scale, uint32_t scalarBytes)
-        : module_(module), builder_(module, load), record_(record), constants_(constants),
-          index_(module[load].operands[2]), scale_(scale), scalarBytes_(scalarBytes) {}
+    ScalarReader(ir::Module& module, RecordReader& record, const dxil::ConstantLoad& load,
+                 const raytracing::RecordField& constants)
+        : module_(module), builder_(module, load.call), record_(record), constants_(constants), index_(load.address),
+          scale_(load.addressUnit), scalarBytes_(load.scalarBytes) {}
 
     /// Call it with ascending offsets: the first one decides where the words are loaded from.
     ValueId read(ir::TypeId type, uint32_t offset) {
@@ -165,24 +165,14 @@ ValueId RecordReader::heapStart(bool isSamplerHeap) {
 
 ConstantsRead readConstants(dxil::Shader& library, RecordReader& record, ValueId load,
                             const raytracing::RecordField& constants) {
-    ir::Module& module = library.module;
-    const ir::Type& result = module.typeOf(load);
-    if (!result.isStruct()) {
-        const bool isWidened = result.bits == 16 && !library.has(dxil::ShaderFlag::NativeLowPrecision);
-        ScalarReader scalars(module, record, load, constants, 1, isWidened ? kWordBytes : result.bits / 8);
-        const ValueId value = scalars.read(module[load].type, 0);
-        return {{{load, value}}, scalars.overrun};
-    }
-
-    const auto scalarBytes = static_cast<uint32_t>(dxil::kBufferRowBytes / result.members.size());
-    ScalarReader scalars(module, record, load, constants, dxil::kBufferRowBytes, scalarBytes);
-    ir::Module::Users parts = module.users(load);
-    std::ranges::stable_sort(parts, {}, [&](ValueId part) { return module[part].indices.front(); });
+    const dxil::ConstantLoad decoded = *dxil::constantLoad(library, load);
+    std::vector<dxil::ConstantRead> parts = dxil::readsOf(library, decoded);
+    std::ranges::stable_sort(parts, {}, &dxil::ConstantRead::offsetInLoad);
+    ScalarReader scalars(library.module, record, decoded, constants);
     ConstantsRead read;
-    for (const ValueId part : parts)
-        if (module.isUsed(part))
-            read.replacements.emplace_back(part,
-                                           scalars.read(module[part].type, module[part].indices.front() * scalarBytes));
+    for (const dxil::ConstantRead& part : parts)
+        read.replacements.emplace_back(part.instruction,
+                                       scalars.read(library.module[part.instruction].type, part.offsetInLoad));
     read.overrun = scalars.overrun;
     return read;
 }

@@ -1,6 +1,7 @@
 #include "core/patch/passes/records/resource_uses.h"
 
-#include "core/dxil/opcodes.h"
+#include "core/dxil/calls.h"
+#include "core/ir/pointers.h"
 
 #include <algorithm>
 #include <llvm/ADT/SetVector.h>
@@ -12,17 +13,6 @@ using dxil::DxOp;
 using ir::Op;
 using ir::ValueId;
 using BindingKind = rootsig::RootBinding::Kind;
-
-bool derivesPointer(const ir::Value& value) {
-    return value.op == Op::GetElementPtr || value.op == Op::BitCast;
-}
-
-ValueId baseOf(const ir::Module& module, ValueId pointer) {
-    // Only unreachable code can form a cycle, and no real chain is this long.
-    for (int depth = 0; depth < 64 && derivesPointer(module[pointer]); ++depth)
-        pointer = module[pointer].operands.front();
-    return pointer;
-}
 
 Error refuse(const ir::Module& module, const ResourceUses& uses, ValueId user) {
     const ir::Value& value = module[user];
@@ -39,13 +29,12 @@ Error refuse(const ir::Module& module, const ResourceUses& uses, ValueId user) {
 }
 
 bool isRewritable(const ir::Module& module, const LocalBinding& local, ValueId access) {
-    const DxOp op = dxil::opcodeOf(module, access);
-    const bool readsConstants = op == DxOp::CBufferLoad || op == DxOp::CBufferLoadLegacy;
+    const dxil::OpCall call(module, access);
     if (local.resource.resourceClass() == dxil::ResourceClass::Cbv)
-        return readsConstants;
+        return call.has(dxil::kReadsConstants);
     if (local.resource.shape.kind == dxil::ResourceKind::AccelerationStructure)
-        return op != DxOp::None;
-    return op == DxOp::BarrierByMemoryHandle || (!readsConstants && addressOperand(module, access));
+        return static_cast<bool>(call);
+    return call.is(dxil::OpFamily::Barrier) || (!call.has(dxil::kReadsConstants) && call.has(dxil::OpRole::Address));
 }
 
 /// Constants and root descriptors are single resources, so a choice among their own handles changes nothing.
@@ -94,22 +83,6 @@ Error addUse(const ir::Module& module, ResourceUses& uses, ValueId instruction) 
 }
 
 }  // namespace
-
-std::optional<size_t> addressOperand(const ir::Module& module, ValueId access) {
-    switch (dxil::opcodeOf(module, access)) {
-    case DxOp::CBufferLoad:
-    case DxOp::CBufferLoadLegacy:
-    case DxOp::BufferLoad:
-    case DxOp::BufferStore:
-    case DxOp::RawBufferLoad:
-    case DxOp::RawBufferStore:
-    case DxOp::RawBufferVectorLoad:
-    case DxOp::RawBufferVectorStore:
-    case DxOp::AtomicCompareExchange: return 2;
-    case DxOp::AtomicBinOp: return 3;
-    default: return std::nullopt;
-    }
-}
 
 Expected<std::vector<ResourceUses>> findUses(const ir::Module& module, ir::FunctionId function,
                                              std::span<const LocalBinding> bindings) {

@@ -18,8 +18,4 @@ struct ResourceUses {
 Expected<std::vector<ResourceUses>> findUses(const ir::Module& module, ir::FunctionId function,
                                              std::span<const LocalBinding> bindings);
 
-/// The operand of a buffer access that holds its index; the offset within a structure follows it. Nothing for an op
-/// that takes no address.
-std::optional<size_t> addressOperand(const ir::Module& module, ir::ValueId access);
-
 }  // namespace dxlens::patch

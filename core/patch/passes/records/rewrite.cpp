@@ -1,6 +1,6 @@
 #include "core/patch/passes/records/rewrite.h"
 
-#include "core/dxil/opcodes.h"
+#include "core/dxil/calls.h"
 #include "core/patch/edits.h"
 #include "core/patch/passes/records/record_reader.h"
 #include "core/patch/passes/records/resource_uses.h"
@@ -9,6 +9,7 @@ namespace dxlens::patch {
 namespace {
 
 using dxil::DxOp;
+using dxil::OpRole;
 using dxil::ResourceKind;
 using ir::Op;
 using ir::ValueId;
@@ -134,7 +135,7 @@ private:
         const auto descriptor = static_cast<uint32_t>(local.binding.descriptorOf(local.resource.lowerBound));
         for (const ValueId creation : uses.creations) {
             ir::Builder builder(module_, creation);
-            const ValueId pointer = module_[module_[creation].operands[1]].operands.front();
+            const ValueId pointer = module_[dxil::OpCall(module_, creation)[OpRole::Source]].operands.front();
             const ValueId inTable =
                 addWords(builder, flatIndex(builder, pointer, local.resource.global), builder.u32(descriptor));
             const ValueId index = addWords(builder, tableStart(local, isSampler), inTable);
@@ -180,36 +181,36 @@ private:
         // Later annotations would call the view a structured buffer again.
         for (const ValueId annotation : uses.forwarding) {
             if (shape != local.resource.shape && dxil::opcodeOf(module_, annotation) == DxOp::AnnotateHandle) {
-                module_.replaceUses(annotation, module_[annotation].operands[1]);
+                module_.replaceUses(annotation, dxil::OpCall(module_, annotation)[OpRole::Source]);
                 dead_.push_back(annotation);
             }
         }
         ValueId byteOffset;
         for (const ValueId access : uses.accesses) {
-            const std::optional<size_t> operand = addressOperand(module_, access);
-            if (!operand)
+            if (!dxil::OpCall(module_, access).has(OpRole::Address))
                 continue;
             if (!byteOffset)
                 byteOffset = start.extractValue(pointer, 0);
-            moveAddress(access, *operand, local.resource.shape, byteOffset);
+            moveAddress(access, local.resource.shape, byteOffset);
             logEdit(access, access,
                     text("the root descriptor of {} adds its byte offset", local.resource.displayName()));
         }
         return Error::success();
     }
 
-    void moveAddress(ValueId access, size_t operand, const dxil::ResourceShape& shape, ValueId byteOffset) {
+    void moveAddress(ValueId access, const dxil::ResourceShape& shape, ValueId byteOffset) {
         ir::Builder builder(module_, access);
-        ValueId address = module_[access].operands[operand];
-        if (dxil::opcodeOf(module_, access) == DxOp::CBufferLoadLegacy) {
+        const dxil::OpCall call(module_, access);
+        ValueId address = call[OpRole::Address];
+        if (const auto load = dxil::constantLoad(library_, access); load && load->isRow) {
             byteOffset = builder.binary(Op::LShr, byteOffset, builder.u32(4));
         } else if (shape.kind == ResourceKind::StructuredBuffer) {
-            const ValueId inStructure = module_[access].operands[operand + 1];
+            const ValueId inStructure = call[OpRole::ElementOffset];
             address = addWords(builder, scaleWord(builder, address, shape.strideBytes),
                                module_[inStructure].isUndef() ? builder.u32(0) : inStructure);
-            module_.setOperand(access, operand + 1, module_.undef(module_[inStructure].type));
+            dxil::setOperand(module_, access, OpRole::ElementOffset, module_.undef(module_[inStructure].type));
         }
-        module_.setOperand(access, operand, addWords(builder, byteOffset, address));
+        dxil::setOperand(module_, access, OpRole::Address, addWords(builder, byteOffset, address));
     }
 
     dxil::Shader& library_;

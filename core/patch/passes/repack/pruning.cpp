@@ -89,14 +89,15 @@ private:
         if (firstRow == 0 && col == access.col)
             return;
         if (access.row)
-            setConstant(call, kRowOperand, *access.row - firstRow);
-        setConstant(call, kColumnOperand, col);
+            setConstant(call, dxil::OpRole::Row, *access.row - firstRow);
+        setConstant(call, dxil::OpRole::Column, col);
         note(text("{} closes up, as what lay before it is dropped", accessedName(element, access)), call, call);
     }
 
-    void setConstant(ir::ValueId call, size_t operand, uint32_t value) {
+    void setConstant(ir::ValueId call, dxil::OpRole role, uint32_t value) {
         ir::Module& module = shader_.module;
-        module.setOperand(call, operand, module.constantInteger(module[module[call].operands[operand]].type, value));
+        const ir::TypeId type = module[dxil::OpCall(module, call)[role]].type;
+        dxil::setOperand(module, call, role, module.constantInteger(type, value));
     }
 
     void updateElement(SignatureElement& element, std::string_view role, const Need& need) {
@@ -128,9 +129,6 @@ private:
         for (const dxil::Resource& resource : removeUnusedResources(shader_))
             note(text("{} is no longer used", resource.displayName()));
     }
-
-    static constexpr size_t kRowOperand = 2;
-    static constexpr size_t kColumnOperand = 3;
 
     dxil::Shader& shader_;
     dxil::EntryPoint& entry_;
