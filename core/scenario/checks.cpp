@@ -1,5 +1,6 @@
 #include "core/scenario/checks.h"
 
+#include "core/dxil/calls.h"
 #include "core/dxil/handles.h"
 #include "core/scenario/formats.h"
 #include "core/scenario/limits.h"
@@ -233,15 +234,12 @@ private:
     }
 
     Error checkInstance(const raytracing::CallSite& site, const Instance& instance) {
-        // Of TraceRay.
-        constexpr size_t kFlagsOperand = 2;
-        constexpr size_t kMaskOperand = 3;
         constexpr uint64_t kForceOpaque = 0x1;
         constexpr uint64_t kSkipClosestHit = 0x8;
         constexpr uint64_t kCullingFlags = 0x3C0;
-        const ir::Module& module = state_.libraries[site.library]->module;
-        const std::optional<uint64_t> flags = module.integerOf(module[site.call].operands[kFlagsOperand]);
-        const std::optional<uint64_t> mask = module.integerOf(module[site.call].operands[kMaskOperand]);
+        const dxil::RayCall trace = *dxil::rayCall(state_.libraries[site.library]->module, site.call);
+        const std::optional<uint64_t> flags = trace.flags;
+        const std::optional<uint64_t> mask = trace.instanceMask;
         if (!flags || !mask || (*mask & instance.mask) == 0 || (*flags & kCullingFlags) != 0)
             return Error::success();
         for (const auto [position, geometry] : llvm::enumerate(instance.geometries)) {

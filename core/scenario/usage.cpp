@@ -1,7 +1,8 @@
 #include "core/scenario/usage.h"
 
+#include "core/dxil/calls.h"
+#include "core/dxil/constant_buffers.h"
 #include "core/dxil/handles.h"
-#include "core/dxil/opcodes.h"
 #include "core/dxil/wide_components.h"
 
 #include <llvm/ADT/STLExtras.h>
@@ -25,35 +26,34 @@ bool startsRowProduct(const ir::Module& module, ValueId load, ValueId component)
     });
 }
 
-void noteConstantLoad(const ir::Module& module, ValueId load, Usage& usage) {
-    const std::optional<uint64_t> row = module.integerOf(module[load].operands[2]);
-    for (const ValueId component : module.users(load)) {
-        if (!module[component].is(ir::Op::ExtractValue))
-            continue;
-        if (row && module.typeOf(component).isInteger(32))
-            usage.integerWords.insert(4 * *row + module[component].indices[0]);
-        if (startsRowProduct(module, load, component))
-            usage.matrixRows.insert(row.value_or(Usage::kAnyRegister));
+void noteConstantLoad(const dxil::Shader& shader, const dxil::ConstantLoad& load, Usage& usage) {
+    for (const dxil::ConstantRead& read : dxil::readsOf(shader, load)) {
+        if (read.offset && shader.module.typeOf(read.instruction).isInteger(32))
+            usage.integerWords.insert(*read.offset / 4);
+        if (startsRowProduct(shader.module, load.call, read.instruction))
+            usage.matrixRows.insert(load.offset ? *load.offset / dxil::kBufferRowBytes : Usage::kAnyRegister);
     }
 }
 
-void noteCall(const ir::Module& module, ValueId call, DxOp op, Usage& usage) {
-    const dxil::OpInfo& info = dxil::infoOf(op);
-    const ir::Type& result = module.typeOf(call);
-    if (op == DxOp::CBufferLoadLegacy)
-        noteConstantLoad(module, call, usage);
-    usage.hasAtomics |= info.family == dxil::OpFamily::Atomic;
-    usage.hasWideAtomics |= info.family == dxil::OpFamily::Atomic && result.isInteger(64);
-    usage.isCompared |= info.name.find("Cmp") != std::string_view::npos;
-    if (result.isStruct() && info.name.find("Load") != std::string_view::npos) {
+void noteCall(const dxil::Shader& shader, const dxil::OpCall& call, Usage& usage) {
+    const ir::Module& module = shader.module;
+    const ir::Type& result = module.typeOf(call.id());
+    if (const std::optional<dxil::ConstantLoad> load = dxil::constantLoad(shader, call.id()))
+        noteConstantLoad(shader, *load, usage);
+    usage.hasAtomics |= call.is(dxil::OpFamily::Atomic);
+    usage.hasWideAtomics |= call.is(dxil::OpFamily::Atomic) && result.isInteger(64);
+    usage.isCompared |= call.has(dxil::OpRole::Reference);
+    const bool reads = call.has(dxil::kReadsResource) || call.has(dxil::kReadsConstants);
+    if (reads && result.isStruct() && !call.has(dxil::OpRole::Sampler)) {
         usage.isRead = true;
         usage.readsIntegers |= module[result.members.front()].isInteger();
     }
 }
 
-void noteHeapCall(const ir::Module& module, ValueId call, DxOp op, const dxil::ResourceShape& shape, Usage& usage) {
-    noteCall(module, call, op, usage);
-    usage.isWide |= dxil::accessesWideComponents(module, call, shape);
+void noteHeapCall(const dxil::Shader& shader, const dxil::OpCall& call, const dxil::ResourceShape& shape,
+                  Usage& usage) {
+    noteCall(shader, call, usage);
+    usage.isWide |= dxil::accessesWideComponents(shader.module, call.id(), shape);
     usage.mayBeWide = !usage.isWide && !usage.hasAtomics && dxil::mayHaveWideComponents(shape);
 }
 
@@ -76,19 +76,19 @@ ShaderUsage usageOf(const dxil::Shader& shader) {
     const ir::Module& module = shader.module;
     ShaderUsage usage{.resources = std::vector<Usage>(shader.resources.size())};
     for (const ir::FunctionId function : module.functions()) {
-        for (const ValueId call : module.instructions(function)) {
-            const DxOp op = dxil::opcodeOf(module, call);
-            if (op == DxOp::None || dxil::infoOf(op).family == dxil::OpFamily::Handle)
+        for (const ValueId id : module.instructions(function)) {
+            const dxil::OpCall call(module, id);
+            if (!call || call.is(dxil::OpFamily::Handle))
                 continue;
-            for (const ValueId operand : module[call].operands) {
+            for (const ValueId operand : module[id].operands) {
                 if (module.typeOf(operand).name != "dx.types.Handle")
                     continue;
                 const dxil::HandleInfo handle = dxil::resolveHandle(shader, operand);
                 for (const Source& source : handle.sources) {
                     if (source.kind == Source::Kind::Declared)
-                        noteCall(module, call, op, usage.resources[source.resource]);
+                        noteCall(shader, call, usage.resources[source.resource]);
                     else if (source.kind != Source::Kind::Unknown && handle.shape)
-                        noteHeapCall(module, call, op, *handle.shape,
+                        noteHeapCall(shader, call, *handle.shape,
                                      usage.heap[{*handle.shape, module.integerOf(source.index)}]);
                 }
             }

@@ -81,7 +81,10 @@ Ids emitBufferAccess(Context& context, const Call& call) {
     case DxOp::RawBufferVectorLoad: return withStatus(context, call, load(context, call, handle));
     case DxOp::BufferUpdateCounter: return {updateCounter(context, handle, call.constant(1) == 1)};
     case DxOp::GetDimensions: return {lengthOf(context, handle)};
-    default: store(context, call, handle); return {};
+    case DxOp::BufferStore:
+    case DxOp::RawBufferStore:
+    case DxOp::RawBufferVectorStore: store(context, call, handle); return {};
+    default: return refuseOperation(call);
     }
 }
 

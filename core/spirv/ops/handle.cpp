@@ -53,7 +53,9 @@ Operand emitHandleOperation(Context& context, const Call& call) {
     case DxOp::CreateHandleFromHeap:
         return heapHandle(context, call.constant(1) ? context.options.samplerHeap : context.options.resourceHeap,
                           call[0]);
-    default: break;
+    case DxOp::CreateHandleForLib:
+    case DxOp::AnnotateHandle: break;
+    default: return {refuseOperation(call)};
     }
     // In a library the handle was made when the resource's global was loaded.
     Operand result = call.arguments[0];
