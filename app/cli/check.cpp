@@ -1,6 +1,8 @@
 #include "core/pipeline/check.h"
 #include "app/cli/commands.h"
 #include "core/pipeline/rules.h"
+#include "core/project/describe.h"
+#include "core/project/manifest.h"
 #include "core/report/findings.h"
 #include "core/report/sarif.h"
 #include "core/viewid/storage.h"
@@ -10,18 +12,20 @@
 namespace dxlens::cli {
 namespace {
 
-using pipeline::PipelineFiles;
+using project::Description;
 
 class CheckCommand final : public Command {
 public:
     void declare(Options& options) override {
-        options.add("FILE", given_.paths, "The stages, libraries and root signature of one pipeline, in any order");
+        options.add("FILE", given_.files,
+                    "The stages, libraries and root signature of one pipeline, in any order; or a scenario");
         options.add("--manifest", manifest_, "Check all the pipelines that this file lists");
         options.add("--views", views_, "The number of view instances, 1 to 4; as in D3D12, 0 means 1");
         options.add("--stream", given_.settings.rasterizedStream,
                     "The geometry shader's rasterized stream (default: the one that fits the pixel shader)");
-        options.add("--state-object", given_.stateObjectFile, "The subobjects that the application declares");
-        options.add("--local-root-signature", given_.localRootSignatureFile,
+        options.add("--state-object", given_.applicationFiles.stateObjectFile,
+                    "The subobjects that the application declares");
+        options.add("--local-root-signature", given_.applicationFiles.localRootSignatureFile,
                     "A local root signature for a library without subobjects");
         options.add("--silence", silenced_, "Leave out the findings of a rule; may be repeated");
         options.flag("--json", asJson_, "Print the findings as JSON");
@@ -36,22 +40,22 @@ public:
 
     Expected<ExitStatus> run() override {
         if (listsRules_) {
-            if (!given_.paths.empty() || !manifest_.empty() || describesPipeline() || !silenced_.empty() || asJson_ ||
+            if (!given_.files.empty() || !manifest_.empty() || describesPipeline() || !silenced_.empty() || asJson_ ||
                 asSarif_)
                 return failure("--list-rules takes no file and no other option");
             print(report::rulesText());
             return ExitStatus::Fine;
         }
         DXLENS_TRY(checkUsage());
-        Expected<std::vector<PipelineFiles>> pipelines =
-            manifest_.empty() ? givenPipeline() : pipeline::readManifest(manifest_);
+        Expected<std::vector<Description>> pipelines =
+            manifest_.empty() ? givenPipeline() : project::readManifest(manifest_);
         if (!pipelines) {
-            reportBadFile(manifest_.empty() ? given_.paths.front() : manifest_, pipelines.takeError(), asJson_);
+            reportBadFile(manifest_.empty() ? given_.files.front() : manifest_, pipelines.takeError(), asJson_);
             return ExitStatus::Unusable;
         }
-        for (PipelineFiles& files : *pipelines)
+        for (Description& files : *pipelines)
             llvm::append_range(files.settings.silencedRules, silenced_);
-        const pipeline::BatchResult result = pipeline::checkFiles(*pipelines);
+        const project::BatchResult result = project::checkFiles(*pipelines);
         if (result.badFiles.empty())
             DXLENS_TRY(requireEffect(result.stages));
         return show(result);
@@ -59,8 +63,7 @@ public:
 
 private:
     bool describesPipeline() const {
-        return views_ || given_.settings.rasterizedStream || !given_.stateObjectFile.empty() ||
-               !given_.localRootSignatureFile.empty();
+        return views_ || given_.settings.rasterizedStream || !given_.applicationFiles.empty();
     }
 
     Error requireEffect(const std::set<dxil::Stage>& stages) const {
@@ -70,15 +73,15 @@ private:
             return failure("--views has no effect without a graphics stage; leave it out");
         if (given_.settings.rasterizedStream && !(stages.contains(Stage::Geometry) && stages.contains(Stage::Pixel)))
             return failure("--stream has no effect without a geometry and a pixel shader; leave it out");
-        if (!given_.stateObjectFile.empty() && !stages.contains(Stage::Library))
+        if (!given_.applicationFiles.stateObjectFile.empty() && !stages.contains(Stage::Library))
             return failure("--state-object has no effect without a library; leave it out");
-        if (!given_.localRootSignatureFile.empty() && llvm::none_of(stages, dxil::isRayTracing))
+        if (!given_.applicationFiles.localRootSignatureFile.empty() && llvm::none_of(stages, dxil::isRayTracing))
             return failure("--local-root-signature has no effect without a ray-tracing shader; leave it out");
         return Error::success();
     }
 
     Error checkUsage() const {
-        if (manifest_.empty() == given_.paths.empty())
+        if (manifest_.empty() == given_.files.empty())
             return failure("check takes either the files of one pipeline or --manifest FILE");
         if (asJson_ && asSarif_)
             return failure("choose one of --json and --sarif");
@@ -94,15 +97,18 @@ private:
         return Error::success();
     }
 
-    Expected<std::vector<PipelineFiles>> givenPipeline() const {
-        PipelineFiles files = given_;
-        DXLENS_ASSIGN(files.paths, findShaderFiles(given_.paths));
+    Expected<std::vector<Description>> givenPipeline() const {
+        DXLENS_ASSIGN(Description files, project::describeFiles(given_.files));
+        if (files.isScenario && views_)
+            return failure("{}: a scenario has its own number of views; leave --views out", files.files.front());
+        files.applicationFiles = given_.applicationFiles;
+        files.settings = given_.settings;
         files.settings.views = views_.value_or(1);
         return std::vector{std::move(files)};
     }
 
-    ExitStatus show(const pipeline::BatchResult& result) const {
-        for (const pipeline::BadFile& file : result.badFiles)
+    ExitStatus show(const project::BatchResult& result) const {
+        for (const project::BadFile& file : result.badFiles)
             reportBadFile(file.path, failureFromText(file.error), asJson_);
         if (asSarif_)
             print(report::findingsSarif(result));
@@ -113,7 +119,7 @@ private:
         return result.count(Severity::Error) > 0 ? ExitStatus::Finding : ExitStatus::Fine;
     }
 
-    PipelineFiles given_;
+    Description given_;
     std::string manifest_;
     std::optional<uint32_t> views_;
     std::vector<std::string> silenced_;

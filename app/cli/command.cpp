@@ -1,6 +1,5 @@
 #include "app/cli/command.h"
 
-#include "core/input/input.h"
 #include "core/support/files.h"
 #include "core/support/json.h"
 #include "core/support/output_files.h"
@@ -30,13 +29,6 @@ void reportBadFile(const std::string& path, Error error, bool asJson) {
         print(toLine({{"file", path}, {"error", message}}));
     else
         complain(message);
-}
-
-Expected<std::vector<std::string>> findShaderFiles(const std::vector<std::string>& paths) {
-    std::vector<std::string> files = input::expandFolders(paths);
-    if (files.empty())
-        return failure("{}: no compiled shader is in there; name another folder", listed(paths));
-    return files;
 }
 
 Error refuseToOverwrite(const std::string& output, FileKind kind, std::span<const std::string> inputs) {

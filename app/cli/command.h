@@ -54,9 +54,6 @@ void complain(std::string_view message);
 /// Reports one unusable file among many: as `{"file", "error"}` on standard output, or through `complain`.
 void reportBadFile(const std::string& path, Error error, bool asJson);
 
-/// `paths`, with the shaders in each folder in its place. Fails if that leaves none.
-Expected<std::vector<std::string>> findShaderFiles(const std::vector<std::string>& paths);
-
 /// Fails before the work is done if `output` is one of `inputs`, under whatever path, or cannot be replaced by a file
 /// of this kind. An empty path is no file.
 Error refuseToOverwrite(const std::string& output, FileKind kind, std::span<const std::string> inputs);

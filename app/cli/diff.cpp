@@ -1,7 +1,6 @@
 #include "core/report/diff.h"
 #include "app/cli/commands.h"
-#include "core/input/input.h"
-#include "core/support/files.h"
+#include "core/project/compare.h"
 
 #include <llvm/Support/FileSystem.h>
 #include <nlohmann/json.hpp>
@@ -35,50 +34,43 @@ public:
     }
 
 private:
-    struct Side {
-        ByteBuffer bytes;
-        input::InputFile file;
-
-        bool hasCode() const { return !file.shaders.empty() && file.shaders[0]->form != dxil::Form::Legacy; }
-    };
-
-    static Expected<Side> read(const std::string& path) {
-        Side side;
-        DXLENS_ASSIGN(side.bytes, readFile(path));
-        DXLENS_ASSIGN(side.file, input::loadBytes(path, side.bytes));
-        if (side.file.shaders.size() + side.file.problems.size() > 1)
-            return failure("{}: holds several shaders; save them with `dxlens extract` and compare the folders", path);
-        return side;
+    static bool hasCode(const project::StoredFile& file) {
+        return !file.shaders.empty() && file.shaders[0]->form != dxil::Form::Legacy;
     }
 
-    std::optional<Side> load(const std::string& path) const {
-        Expected<Side> side = read(path);
-        if (side)
-            return std::move(*side);
-        reportBadFile(path, side.takeError(), asJson_);
-        return std::nullopt;
+    /// Reports a file that cannot be compared.
+    bool isUsable(const project::StoredFile& file) const {
+        if (!file.isRead)
+            reportBadFile(file.path, failureFromText(file.error), asJson_);
+        else if (file.shaders.size() + file.problems.size() > 1)
+            reportBadFile(file.path,
+                          failure("{}: holds several shaders; save them with `dxlens extract` and compare the folders",
+                                  file.path),
+                          asJson_);
+        else
+            return true;
+        return false;
     }
 
     Expected<ExitStatus> compareFiles() const {
-        const std::optional<Side> before = load(beforePath_);
-        const std::optional<Side> after = afterPath_ == beforePath_ ? before : load(afterPath_);
-        if (!before || !after)
+        project::Store store;
+        const project::StoredFilePtr before = store.file(beforePath_);
+        const project::StoredFilePtr after = store.file(afterPath_);
+        const bool isBeforeUsable = isUsable(*before);
+        if ((after != before && !isUsable(*after)) || !isBeforeUsable)
             return ExitStatus::Unusable;
-        if (before->file.shaders.size() != after->file.shaders.size())
+        if (before->shaders.size() != after->shaders.size())
             return failure("{} and {} are a shader and a root signature; name two of a kind", beforePath_, afterPath_);
-        if (contextRows_ && !before->hasCode() && !after->hasCode())
+        if (contextRows_ && !hasCode(*before) && !hasCode(*after))
             return failure("--context has no effect, since {} and {} hold no code that can be listed; leave it out",
                            beforePath_, afterPath_);
         const std::string place = text("{} or {}", beforePath_, afterPath_);
-        if (before->file.shaders.empty())
-            return show(
-                within(place, diff::compareRootSignatures(before->file.rootSignature, after->file.rootSignature)),
-                {.path = beforePath_}, {.path = afterPath_});
-        const dxil::Shader& old = *before->file.shaders[0];
-        const dxil::Shader& current = *after->file.shaders[0];
-        DXLENS_ASSIGN(diff::ShaderDiff result, diff::compare(old, current));
-        DXLENS_TRY(within(place, diff::addLooseRootSignatures(before->bytes, after->bytes, result)));
-        return show(std::move(result), old, current);
+        if (before->shaders.empty())
+            return show(within(place, diff::compareRootSignatures(before->rootSignature, after->rootSignature)),
+                        {.path = beforePath_}, {.path = afterPath_});
+        const dxil::ShaderPtr& old = before->shaders[0];
+        const dxil::ShaderPtr& current = after->shaders[0];
+        return show(project::compare({old, before}, {current, after}), *old, *current);
     }
 
     Expected<ExitStatus> show(Expected<diff::ShaderDiff> result, const dxil::Shader& before,

@@ -19,7 +19,7 @@ public:
     }
 
     Expected<ExitStatus> run() override {
-        if (asCStruct_ && !(inputs_.stateObjectFile.empty() && inputs_.localRootSignatureFile.empty()))
+        if (asCStruct_ && !inputs_.empty())
             return failure("--state-object and --local-root-signature have no effect on --c-struct; leave them out");
         DXLENS_ASSIGN(const dxil::ShaderPtr shader, input::loadShader(path_));
         DXLENS_TRY(refuseIdleLibraryOptions(inputs_, shader->isLibrary()));
@@ -28,7 +28,8 @@ public:
             print(header);
             return ExitStatus::Fine;
         }
-        DXLENS_ASSIGN(const std::vector<Explanation> explanations, report::explainName(*shader, name_, inputs_));
+        DXLENS_ASSIGN(const raytracing::ApplicationState application, inputs_.load());
+        DXLENS_ASSIGN(const std::vector<Explanation> explanations, report::explainName(*shader, name_, application));
         for (const Explanation& explanation : explanations)
             print((&explanation == &explanations.front() ? "" : "\n") + report::toText(explanation));
         return ExitStatus::Fine;
@@ -38,7 +39,7 @@ private:
     std::string path_;
     std::string name_;
     bool asCStruct_ = false;
-    report::LibraryInputs inputs_;
+    project::ApplicationFiles inputs_;
 };
 
 }  // namespace

@@ -1,7 +1,7 @@
 #include "app/cli/commands.h"
 #include "app/cli/library_options.h"
 #include "core/input/input.h"
-#include "core/raytracing/application_state.h"
+#include "core/project/describe.h"
 #include "core/report/inspection.h"
 #include "core/support/parallel.h"
 
@@ -21,10 +21,12 @@ public:
     }
 
     Expected<ExitStatus> run() override {
-        DXLENS_ASSIGN(const std::vector<std::string> files, findShaderFiles(paths_));
+        DXLENS_ASSIGN(const project::Description described, project::describeFiles(paths_));
+        const std::vector<std::string>& files = described.files;
         // Only a library's report reads these files, but a misspelt name must not pass unnoticed.
-        if (auto state = raytracing::loadApplicationState(inputs_.stateObjectFile, inputs_.localRootSignatureFile);
-            !state)
+        if (Expected<raytracing::ApplicationState> state = inputs_.load())
+            application_ = std::move(*state);
+        else
             inputsProblem_ = messageOf(state.takeError());
         ExitStatus status = ExitStatus::Fine;
         // In batches, so that output starts early and a large folder is never all in memory.
@@ -71,10 +73,10 @@ private:
             if (shader->isLibrary())
                 hasSeenLibrary_ = true;
             if (asJson_) {
-                DXLENS_ASSIGN(const Json json, report::inspectionJson(*shader, inputs_));
+                DXLENS_ASSIGN(const Json json, report::inspectionJson(*shader, application_));
                 output += toLine(json);
             } else {
-                DXLENS_ASSIGN(const std::string readable, report::inspectionText(*shader, inputs_));
+                DXLENS_ASSIGN(const std::string readable, report::inspectionText(*shader, application_));
                 output += (output.empty() ? "" : "\n") + readable;
             }
         }
@@ -83,7 +85,8 @@ private:
 
     std::vector<std::string> paths_;
     bool asJson_ = false;
-    report::LibraryInputs inputs_;
+    project::ApplicationFiles inputs_;
+    raytracing::ApplicationState application_;
     std::atomic<bool> hasSeenLibrary_ = false;
     std::string inputsProblem_;  ///< why `inputs_` cannot be read; it is reported for each file
 };

@@ -1,7 +1,8 @@
 #include "app/cli/commands.h"
 #include "app/cli/library_options.h"
-#include "core/input/input.h"
 #include "core/patch/saving.h"
+#include "core/project/describe.h"
+#include "core/project/resolve.h"
 #include "core/report/edit_logs.h"
 #include "core/support/files.h"
 #include "core/support/output_files.h"
@@ -20,14 +21,6 @@ std::string passesHelp() {
     return help + "\nExample: dxlens patch repack,view=1 a.vs.dxil a.ps.dxil -o patched";
 }
 
-/// A C header or a cache entry. What is written for it is a plain container, which must not pass for such a file.
-bool wrapsContainer(const input::InputFile& file, Bytes bytes) {
-    const container::Container& container = file.shaders.front()->container;
-    const bool isAlone =
-        container::isContainer(bytes) && llvm::all_of(bytes.subspan(container.bytes.size()), std::logical_not());
-    return !container.parts.empty() && !isAlone;
-}
-
 /// Whether what the steps make of one file is the same with or without the others.
 bool treatsEachFileAlone(std::span<const patch::Step> steps) {
     return std::ranges::all_of(steps,
@@ -42,16 +35,18 @@ struct PatchInput {
     ByteBuffer contents;  ///< of a root signature's file, which is copied unless a pass extends it
 };
 
-Expected<PatchInput> loadPatchInput(const std::string& path) {
-    DXLENS_ASSIGN(ByteBuffer bytes, readFile(path));
-    DXLENS_ASSIGN(const input::InputFile file, input::loadBytes(path, bytes));
+Expected<PatchInput> patchInputOf(const project::StoredFile& file) {
+    const std::string& path = file.path;
+    if (!file.isRead)
+        return failureFromText(file.error);
     if (file.shaders.size() + file.rootSignatureCount + file.problems.size() > 1)
         return failure("{}: holds several shaders or root signatures; save them with `dxlens extract` first", path);
-    if (file.shaders.empty()) {
-        DXLENS_ASSIGN(patch::RootSignatureFile rootSignature, patch::readRootSignatureFile(path, bytes));
-        return PatchInput{path, fileName(path), nullptr, std::move(rootSignature), std::move(bytes)};
+    if (file.isRootSignature()) {
+        DXLENS_ASSIGN(patch::RootSignatureFile rootSignature, patch::readRootSignatureFile(path, file.contents));
+        return PatchInput{path, fileName(path), nullptr, std::move(rootSignature), file.contents};
     }
-    return PatchInput{path, fileName(path) + (wrapsContainer(file, bytes) ? ".dxil" : ""), file.shaders.front()};
+    // What is written is a plain container, which must not pass for a C header or a cache entry.
+    return PatchInput{path, fileName(path) + (file.isWrapped ? ".dxil" : ""), file.shaders.front()};
 }
 
 Error requireDistinctNames(std::span<const PatchInput> inputs) {
@@ -75,7 +70,7 @@ class PatchCommand final : public Command {
 public:
     void declare(Options& options) override {
         options.add("PASS", passes_, "One pass, or several joined by commas", Options::kRequired);
-        options.add("FILE", files_, "The shaders of one pipeline, or folders of them", Options::kRequired);
+        options.add("FILE", files_, "The shaders of one pipeline, folders of them, or a scenario", Options::kRequired);
         options.add("-o,--output", folder_, "The folder that gets every input under its own name", Options::kRequired);
         options.flag("--overwrite", overwrites_,
                      "Allow an output to replace its input, or a file that differs from it");
@@ -94,9 +89,14 @@ public:
     Expected<ExitStatus> run() override {
         DXLENS_ASSIGN(const std::vector<patch::Step> steps, patch::parseSteps(passes_));
         DXLENS_TRY(refuseIdleFlags(steps));
-        DXLENS_TRY(completeRecordOptions());
-        DXLENS_ASSIGN(const std::vector<std::string> paths, findShaderFiles(files_));
-        loadAll(paths);
+        DXLENS_ASSIGN(project::Description description, project::describeFiles(files_));
+        description.applicationFiles = library_;
+        const project::Resolved resolved = resolve(description);
+        DXLENS_TRY(resolved.requireApplication());
+        if (description.isScenario && !resolved.scenario)
+            return failureFromText(resolved.errors());
+        completeRecordOptions(resolved.settings.application);
+        const std::vector<std::string> paths = takeInputs(resolved);
         if (inputs_.empty() || (inputs_.size() < paths.size() && !treatsEachFileAlone(steps)))
             return failure("nothing was written");
         DXLENS_TRY(requireDistinctNames(inputs_));
@@ -139,14 +139,12 @@ private:
         return Error::success();
     }
 
-    Error completeRecordOptions() {
+    void completeRecordOptions(const raytracing::ApplicationState& application) {
         patch::RecordPatchOptions& records = options_.records;
         records.identifierBytes = identifierBytes_.value_or(records.identifierBytes);
         records.descriptorBytes = descriptorBytes_.value_or(records.descriptorBytes);
         records.samplerDescriptorBytes = samplerDescriptorBytes_.value_or(records.samplerDescriptorBytes);
-        DXLENS_ASSIGN(records.application,
-                      raytracing::loadApplicationState(library_.stateObjectFile, library_.localRootSignatureFile));
-        return Error::success();
+        records.application = application;
     }
 
     /// The inputs in their order, then the new PDBs.
@@ -170,17 +168,20 @@ private:
         return outputs;
     }
 
-    /// Reports every file that cannot be used, and leaves it out.
-    void loadAll(std::span<const std::string> paths) {
-        for (const std::string& path : paths) {
-            if (Expected<PatchInput> input = loadPatchInput(path))
+    /// Reports every file that cannot be used, and leaves it out. Gives the paths of all.
+    std::vector<std::string> takeInputs(const project::Resolved& resolved) {
+        std::vector<std::string> paths;
+        for (const project::StoredFilePtr& file : resolved.files) {
+            paths.push_back(file->path);
+            if (Expected<PatchInput> input = patchInputOf(*file))
                 inputs_.push_back(std::move(*input));
             else
-                reportBadFile(path, input.takeError(), asJson_);
+                reportBadFile(file->path, input.takeError(), asJson_);
         }
         for (const PatchInput& input : inputs_)
             if (input.rootSignature)
                 options_.rootSignatures.push_back(*input.rootSignature);
+        return paths;
     }
 
     std::vector<dxil::ShaderPtr> shaders() const {
@@ -235,7 +236,7 @@ private:
     std::string passes_;
     std::vector<std::string> files_;
     std::string folder_;
-    report::LibraryInputs library_;
+    project::ApplicationFiles library_;
     std::optional<uint32_t> identifierBytes_;
     std::optional<uint32_t> descriptorBytes_;
     std::optional<uint32_t> samplerDescriptorBytes_;

@@ -1,6 +1,8 @@
 #include "core/report/run.h"
 #include "app/cli/commands.h"
 #include "app/cli/library_options.h"
+#include "core/project/describe.h"
+#include "core/project/resolve.h"
 #include "core/run/program.h"
 #include "core/scenario/file.h"
 #include "core/scenario/generate.h"
@@ -27,13 +29,24 @@ Expected<scenario::Extent> parseRay(const std::string& spelling) {
 
 /// A scenario is told from a shader by its name or by its opening brace.
 bool isScenario(const std::string& path) {
-    if (llvm::StringRef(path).ends_with_insensitive(".json"))
+    if (project::isJsonPath(path))
         return true;
     Expected<std::string> contents = readTextFile(path);
     if (contents)
         return llvm::StringRef(*contents).ltrim().starts_with("{");
     llvm::consumeError(contents.takeError());
     return false;
+}
+
+/// In the order of their files, each of which holds one: a scenario has no way to name one of several.
+Expected<std::vector<dxil::ShaderPtr>> shadersToRun(const project::Resolved& resolved) {
+    if (!resolved.badFiles.empty())
+        return failureFromText(resolved.errors());
+    std::vector<dxil::ShaderPtr> shaders;
+    for (const project::StoredFilePtr& file : resolved.files) {
+        DXLENS_ASSIGN(shaders.emplace_back(), file->onlyShader());
+    }
+    return shaders;
 }
 
 class RunCommand final : public Command {
@@ -76,28 +89,27 @@ private:
         if (!request_.passes.empty()) {
             DXLENS_ASSIGN(steps, patch::parseSteps(request_.passes));
         }
-        DXLENS_ASSIGN(const auto application,
-                      raytracing::loadApplicationState(library_.stateObjectFile, library_.localRootSignatureFile));
-        if (!isScenario(files_.front())) {
-            DXLENS_ASSIGN(shaders_, run::loadShaders({.shaders = files_}));
-            DXLENS_ASSIGN(scenario_, within(files_.front(), scenario::generateScenario(shaders_, application, steps)));
+        const project::Description description = {
+            .files = files_, .isScenario = isScenario(files_.front()), .applicationFiles = library_};
+        if (description.isScenario && files_.size() > 1)
+            return failure("{}: a scenario names its own shaders; give no other file with it", files_.front());
+        const project::Resolved resolved = resolve(description);
+        for (const std::string& remark : resolved.remarks)
+            complain(remark);
+        DXLENS_TRY(resolved.requireApplication());
+        if (resolved.scenario) {
+            scenario_ = *resolved.scenario;
+            DXLENS_ASSIGN(shaders_, within(files_.front(), shadersToRun(resolved)));
             return Error::success();
         }
-        if (files_.size() > 1)
-            return failure("{}: a scenario names its own shaders; give no other file with it", files_.front());
-        std::vector<std::string> unknownKeys;
-        DXLENS_ASSIGN(scenario_, scenario::loadScenario(files_.front(), &unknownKeys));
-        for (const std::string& key : unknownKeys)
-            complain(text("{}: {} is no key of a scenario, and is ignored", files_.front(), key));
-        if (!application.empty())
-            scenario_.application = application;
-        DXLENS_ASSIGN(shaders_, within(files_.front(), run::loadShaders(scenario_)));
+        DXLENS_ASSIGN(shaders_, shadersToRun(resolved));
+        DXLENS_ASSIGN(scenario_, within(files_.front(),
+                                        scenario::generateScenario(shaders_, resolved.settings.application, steps)));
         return Error::success();
     }
 
     Error checkLibraryOptions() const {
-        if (std::holds_alternative<scenario::Trace>(scenario_.work) ||
-            (library_.stateObjectFile.empty() && library_.localRootSignatureFile.empty()))
+        if (std::holds_alternative<scenario::Trace>(scenario_.work) || library_.empty())
             return Error::success();
         return failure("{} has no effect, because {} traces no rays; leave it out",
                        library_.stateObjectFile.empty() ? "--local-root-signature" : "--state-object", files_.front());
@@ -148,7 +160,7 @@ private:
     bool asJson_ = false;
     std::string savePath_;
     std::string ray_;
-    report::LibraryInputs library_;
+    project::ApplicationFiles library_;
 
     scenario::Scenario scenario_;
     std::vector<dxil::ShaderPtr> shaders_;

@@ -1,6 +1,7 @@
 #include "app/cli/commands.h"
 #include "app/cli/library_options.h"
-#include "core/input/input.h"
+#include "core/project/describe.h"
+#include "core/project/resolve.h"
 #include "core/raytracing/record_members.h"
 #include "core/report/shader_tables.h"
 #include "core/support/files.h"
@@ -16,7 +17,7 @@ using raytracing::TableKind;
 class SbtCommand final : public Command {
 public:
     void declare(Options& options) override {
-        options.add("FILE", files_, "The libraries of one ray-tracing pipeline", Options::kRequired);
+        options.add("FILE", files_, "The libraries of one ray-tracing pipeline, or a scenario", Options::kRequired);
         addLibraryOptions(options, inputs_);
         for (const TableKind kind : raytracing::kTableKinds) {
             const std::string_view name = nameOf(kind);
@@ -45,10 +46,9 @@ public:
 
     Expected<ExitStatus> run() override {
         DXLENS_TRY(checkUsage());
-        DXLENS_ASSIGN(const std::vector<dxil::ShaderPtr> libraries, loadLibraries());
-        DXLENS_ASSIGN(const raytracing::ApplicationState application,
-                      raytracing::loadApplicationState(inputs_.stateObjectFile, inputs_.localRootSignatureFile));
-        DXLENS_ASSIGN(const raytracing::StateObject state, raytracing::buildStateObject(libraries, application));
+        DXLENS_ASSIGN(const project::Resolved libraries, loadLibraries());
+        DXLENS_ASSIGN(const raytracing::StateObject state,
+                      raytracing::buildStateObject(libraries.shaders, libraries.settings.application));
         if (state.exports.empty())
             return failure("{}: there is no ray-tracing shader or hit group; give a library that has some",
                            files_.front());
@@ -102,17 +102,15 @@ private:
         return Error::success();
     }
 
-    Expected<std::vector<dxil::ShaderPtr>> loadLibraries() const {
-        DXLENS_ASSIGN(const std::vector<std::string> paths, findShaderFiles(files_));
-        std::vector<dxil::ShaderPtr> libraries;
-        for (const std::string& path : paths) {
-            DXLENS_ASSIGN(const input::InputFile file, input::loadFile(path));
-            if (!file.problems.empty())
-                return failureFromText(file.problems.front());
-            if (file.shaders.empty())
-                return failure("{}: this is a root signature; give it with --local-root-signature", path);
-            libraries.insert(libraries.end(), file.shaders.begin(), file.shaders.end());
-        }
+    Expected<project::Resolved> loadLibraries() const {
+        DXLENS_ASSIGN(project::Description description, project::describeFiles(files_));
+        description.applicationFiles = inputs_;
+        project::Resolved libraries = resolve(description);
+        if (!libraries.badFiles.empty())
+            return failureFromText(libraries.errors());
+        for (const project::StoredFilePtr& file : libraries.files)
+            if (file->isRootSignature())
+                return failure("{}: this is a root signature; give it with --local-root-signature", file->path);
         return libraries;
     }
 
@@ -175,7 +173,7 @@ private:
     }
 
     std::vector<std::string> files_;
-    report::LibraryInputs inputs_;
+    project::ApplicationFiles inputs_;
     std::array<std::string, raytracing::kTableKinds.size()> orders_;
     raytracing::TableOptions tables_;
     std::optional<uint32_t> call_;

@@ -23,13 +23,13 @@ void WindowOptions::declare(Options& options) {
     options.add("--patch", patches_, "Passes to apply, as for `dxlens patch`");
     options.add("--theme", theme_, "dark or light");
     options.add("--device", device_, "The Vulkan device that draws, as `dxlens devices` lists them");
-    addLibraryOptions(options, libraryInputs_);
+    addLibraryOptions(options, applicationFiles_);
 }
 
 Expected<ExitStatus> WindowOptions::launch(std::vector<std::string> more) const {
     more.insert(more.end(), {"view=" + view_, "patch=" + patches_, "theme=" + theme_, "device=" + device_,
-                             "local-root-signature=" + libraryInputs_.localRootSignatureFile,
-                             "state-object=" + libraryInputs_.stateObjectFile});
+                             "local-root-signature=" + applicationFiles_.localRootSignatureFile,
+                             "state-object=" + applicationFiles_.stateObjectFile});
     for (const std::string& file : files_)
         more.push_back("file=" + file);
     return runSibling("dxlens-window", more);

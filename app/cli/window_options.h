@@ -1,7 +1,7 @@
 #pragma once
 
 #include "app/cli/command.h"
-#include "core/report/sections.h"
+#include "core/project/description.h"
 
 namespace dxlens::cli {
 
@@ -16,7 +16,7 @@ private:
     std::vector<std::string> files_;
     std::string view_;
     std::string patches_;
-    report::LibraryInputs libraryInputs_;
+    project::ApplicationFiles applicationFiles_;
     std::string theme_;
     std::string device_;
 };

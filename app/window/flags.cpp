@@ -11,9 +11,9 @@ namespace dxlens::window {
 namespace {
 
 std::string_view libraryFlagOf(const Launch& launch) {
-    if (!launch.libraryInputs.stateObjectFile.empty())
+    if (!launch.applicationFiles.stateObjectFile.empty())
         return "--state-object";
-    return launch.libraryInputs.localRootSignatureFile.empty() ? "" : "--local-root-signature";
+    return launch.applicationFiles.localRootSignatureFile.empty() ? "" : "--local-root-signature";
 }
 
 Error checkAgainstProduct(const Launch& launch, Product product) {
@@ -89,8 +89,8 @@ Error checkFlags(const Launch& launch, Product product, const ui::Settings& sett
         return failure("--view {}: there is no such view; choose {}", launch.view, listed(trial.viewIds(), "or"));
     if (!launch.patches.empty())
         DXLENS_TRY(patch::parseSteps(launch.patches).takeError());
-    const report::LibraryInputs& inputs = launch.libraryInputs;
-    DXLENS_TRY(raytracing::loadApplicationState(inputs.stateObjectFile, inputs.localRootSignatureFile).takeError());
+    const project::ApplicationFiles& inputs = launch.applicationFiles;
+    DXLENS_TRY(inputs.load().takeError());
 
     // `shot` finds out about its view as it shows it. Folders and sources are slow to open twice, and any view or
     // patch may come to apply to them.

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/report/sections.h"
+#include "core/project/description.h"
 #include "core/support/error.h"
 
 namespace dxlens::window {
@@ -10,7 +10,7 @@ struct Launch {
     std::vector<std::string> files;
     std::string view;
     std::string patches;
-    report::LibraryInputs libraryInputs;
+    project::ApplicationFiles applicationFiles;
     std::string theme;
     std::string device;
 

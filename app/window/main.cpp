@@ -14,8 +14,8 @@ Expected<Launch> parse(std::span<char*> arguments) {
     const std::map<llvm::StringRef, std::string*> fields = {
         {"view", &launch.view},
         {"patch", &launch.patches},
-        {"local-root-signature", &launch.libraryInputs.localRootSignatureFile},
-        {"state-object", &launch.libraryInputs.stateObjectFile},
+        {"local-root-signature", &launch.applicationFiles.localRootSignatureFile},
+        {"state-object", &launch.applicationFiles.stateObjectFile},
         {"theme", &launch.theme},
         {"device", &launch.device},
         {"output", &launch.output},

@@ -62,7 +62,7 @@ Error shownErrors(ui::Driver& driver) {
 
 Error arrange(ui::Driver& driver, const Launch& launch) {
     ui::Workspace& workspace = driver.workspace();
-    workspace.start(launch.files, {launch.view, launch.patches, launch.libraryInputs});
+    workspace.start(launch.files, {launch.view, launch.patches, launch.applicationFiles});
     driver.settle();
     if (!workspace.scene() && !workspace.showsSource())
         DXLENS_TRY(shownErrors(driver));
@@ -127,6 +127,8 @@ Error takeShot(const Launch& launch) {
     }
 
     Error refusal = arrange(*driver, launch);
+    for (const std::string& warning : driver->shell().warnings())
+        llvm::errs() << "dxlens: " << printable(warning) << '\n';
     if (launch.listsNames)
         for (const std::string& name : driver->names())
             llvm::outs() << printableLine(name) << '\n';

@@ -156,7 +156,7 @@ Error runShell(GLFWwindow* window, const gpu::Device& device, const Launch& laun
     if (!launch.theme.empty())
         workspace.settings.theme = launch.theme == "light" ? ui::Theme::Light : ui::Theme::Dark;
     shell.device = device.name();
-    workspace.start(launch.files, {launch.view, launch.patches, launch.libraryInputs});
+    workspace.start(launch.files, {launch.view, launch.patches, launch.applicationFiles});
 
     glfwSetWindowUserPointer(window, &shell);
     glfwSetDropCallback(window, openDropped);

@@ -2,19 +2,16 @@
 
 #include "core/rootsig/text.h"
 #include "core/support/files.h"
-#include "core/support/json_object.h"
+#include "core/support/json_field.h"
+#include "core/support/paths.h"
 
 #include <llvm/ADT/StringExtras.h>
-#include <llvm/Support/Path.h>
 #include <nlohmann/json.hpp>
 
 namespace dxlens::raytracing {
 namespace {
 
-using Json = nlohmann::ordered_json;
-
-constexpr uint32_t kFileVersion = 1;
-constexpr JsonObject::Need kRequired = JsonObject::kRequired;
+constexpr JsonFormat kStateObjectFormat = {"a state object"};
 
 /// The flag catches a global root signature that was given as a local one, or the reverse.
 Expected<rootsig::RootSignature> loadAs(const std::string& path, bool isLocal) {
@@ -26,64 +23,64 @@ Expected<rootsig::RootSignature> loadAs(const std::string& path, bool isLocal) {
                    path, isLocal ? "global" : "local");
 }
 
-Expected<rootsig::RootSignature> rootSignatureIn(JsonObject& item, const std::string& folder, bool isLocal) {
-    if (item.has("text") == item.has("file"))
+Expected<rootsig::RootSignature> rootSignatureIn(const JsonField& item, const std::string& folder, bool isLocal) {
+    if (static_cast<bool>(item["text"]) == static_cast<bool>(item["file"]))
         return failure(R"(give either "text" or "file")");
-    if (item.has("text"))
-        return rootsig::parseRootSignature(item.string("text"));
-    llvm::SmallString<256> path(item.string("file"));
-    if (llvm::sys::path::is_relative(path) && !folder.empty())
-        path = folder + "/" + std::string(path);
-    return loadAs(std::string(path), isLocal);
+    if (item["text"])
+        return rootsig::parseRootSignature(item["text"].string());
+    return loadAs(item["file"].path(folder), isLocal);
 }
 
-void readRootSignature(JsonObject& item, const std::string& folder, bool isLocal, std::vector<Subobject>& subobjects) {
-    const std::string name = item.string("name", kRequired);
+void readRootSignature(const JsonField& item, const std::string& folder, bool isLocal,
+                       std::vector<Subobject>& subobjects) {
+    const std::string name = item["name"].string();
+    const JsonField exports = item["exports"];
     Expected<rootsig::RootSignature> signature = rootSignatureIn(item, folder, isLocal);
     if (!signature)
-        return item.fail({}, "is unusable: " + messageOf(signature.takeError()));
+        return item.fail("is unusable: " + messageOf(signature.takeError()));
     subobjects.push_back(rootSignatureSubobject(name, std::move(*signature), isLocal));
-    if (item.has("exports"))
-        subobjects.push_back(associationSubobject(name, item.strings("exports")));
+    if (exports)
+        subobjects.push_back(associationSubobject(name, exports.strings()));
 }
 
-Subobject readHitGroup(JsonObject& item) {
-    Subobject group{.kind = SubobjectKind::HitGroup, .name = item.string("name", kRequired)};
-    group.hitGroup = {false, item.string("any_hit"), item.string("closest_hit"), item.string("intersection")};
-    const std::string type = item.string("type");
+Subobject readHitGroup(const JsonField& item) {
+    Subobject group{.kind = SubobjectKind::HitGroup, .name = item["name"].string()};
+    group.hitGroup = {false, item["any_hit"].stringOr(""), item["closest_hit"].stringOr(""),
+                      item["intersection"].stringOr("")};
+    const std::string type = item["type"].stringOr("");
     if (!type.empty() && type != "triangles" && type != "procedural")
-        item.fail("type", R"(must be "triangles" or "procedural")");
+        item["type"].fail(R"(must be "triangles" or "procedural")");
     group.hitGroup.isProcedural = type.empty() ? !group.hitGroup.intersection.empty() : type == "procedural";
     return group;
 }
 
-std::vector<Subobject> readScope(JsonObject& scope, const std::string& folder) {
+std::vector<Subobject> readScope(const JsonField& scope, const std::string& folder) {
     std::vector<Subobject> subobjects;
-    scope.objects("global_root_signatures",
-                  [&](JsonObject& item) { readRootSignature(item, folder, false, subobjects); });
-    scope.objects("local_root_signatures",
-                  [&](JsonObject& item) { readRootSignature(item, folder, true, subobjects); });
-    scope.objects("hit_groups", [&](JsonObject& item) { subobjects.push_back(readHitGroup(item)); });
-    scope.objects("associations", [&](JsonObject& item) {
-        const std::string associated = item.string("subobject", kRequired);
-        subobjects.push_back(associationSubobject(associated, item.strings("exports", kRequired)));
-    });
-    scope.object("shader_config", [&](JsonObject& item) {
+    for (const JsonField& item : scope["global_root_signatures"].items())
+        readRootSignature(item, folder, false, subobjects);
+    for (const JsonField& item : scope["local_root_signatures"].items())
+        readRootSignature(item, folder, true, subobjects);
+    for (const JsonField& item : scope["hit_groups"].items())
+        subobjects.push_back(readHitGroup(item));
+    for (const JsonField& item : scope["associations"].items()) {
+        const std::string associated = item["subobject"].string();
+        subobjects.push_back(associationSubobject(associated, item["exports"].requiredList().strings()));
+    }
+    if (const JsonField item = scope["shader_config"]) {
         subobjects.push_back({.kind = SubobjectKind::ShaderConfig,
                               .name = "shader_config",
-                              .maxPayloadBytes = item.number("max_payload_bytes", kRequired),
-                              .maxAttributeBytes = item.number("max_attribute_bytes", kRequired)});
-    });
-    scope.object("pipeline_config", [&](JsonObject& item) {
-        const uint32_t flags = item.number("flags");
+                              .maxPayloadBytes = item["max_payload_bytes"].integer(),
+                              .maxAttributeBytes = item["max_attribute_bytes"].integer()});
+    }
+    if (const JsonField item = scope["pipeline_config"]) {
+        const uint32_t flags = item["flags"].integerOr(0);
         subobjects.push_back({.kind = flags == 0 ? SubobjectKind::PipelineConfig : SubobjectKind::PipelineConfig1,
                               .name = "pipeline_config",
                               .flags = flags,
-                              .maxRecursionDepth = item.number("max_recursion_depth", kRequired)});
-    });
-    scope.object("state_object_config", [&](JsonObject& item) {
-        subobjects.push_back({.name = "state_object_config", .flags = item.number("flags")});
-    });
+                              .maxRecursionDepth = item["max_recursion_depth"].integer()});
+    }
+    if (const JsonField item = scope["state_object_config"])
+        subobjects.push_back({.name = "state_object_config", .flags = item["flags"].integerOr(0)});
     return subobjects;
 }
 
@@ -148,28 +145,25 @@ std::vector<std::string> splitNames(std::string_view list) {
 
 Expected<ApplicationState> parseApplicationState(std::string_view json, const std::string& folder) {
     ApplicationState state;
-    DXLENS_TRY(JsonObject::readDocument(json, [&](JsonObject& file) {
-        if (const uint32_t version = file.number("version", kRequired); version != kFileVersion)
-            file.fail("version",
-                      text("is {}, but this dxlens reads state-object files of version {}", version, kFileVersion));
+    const auto read = [&](const JsonField& file) {
         state.subobjects = readScope(file, folder);
-        file.objects("collections", [&](JsonObject& item) {
+        for (const JsonField& item : file["collections"].items())
             state.collections.push_back(
-                {item.string("name", kRequired), item.strings("libraries", kRequired), readScope(item, folder)});
-        });
-    }));
+                {item["name"].string(), item["libraries"].requiredList().strings(), readScope(item, folder)});
+    };
+    DXLENS_TRY(JsonField::readDocument(json, kStateObjectFormat, read).takeError());
     return state;
 }
 
 std::string writeApplicationState(const ApplicationState& state) {
-    Json document = {{"version", kFileVersion}};
+    Json document = {{"version", kStateObjectFormat.version}};
     writeScope(document, state.subobjects);
     for (const Collection& collection : state.collections) {
         Json json = {{"name", collection.name}, {"libraries", collection.libraries}};
         writeScope(json, collection.subobjects);
         document["collections"] += json;
     }
-    return document.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
+    return toIndented(document);
 }
 
 Expected<ApplicationState> loadApplicationState(const std::string& stateObjectFile,
@@ -177,8 +171,7 @@ Expected<ApplicationState> loadApplicationState(const std::string& stateObjectFi
     ApplicationState state;
     if (!stateObjectFile.empty()) {
         DXLENS_ASSIGN(const std::string json, readTextFile(stateObjectFile));
-        const std::string folder = llvm::sys::path::parent_path(stateObjectFile).str();
-        DXLENS_ASSIGN(state, within(stateObjectFile, parseApplicationState(json, folder)));
+        DXLENS_ASSIGN(state, within(stateObjectFile, parseApplicationState(json, folderOf(stateObjectFile))));
     }
     if (!localRootSignatureFile.empty()) {
         DXLENS_ASSIGN(rootsig::RootSignature signature, loadAs(localRootSignatureFile, true));

@@ -69,7 +69,7 @@ std::string knownNames(const Shader& shader) {
 }  // namespace
 
 Expected<std::vector<Explanation>> explainName(const Shader& shader, std::string_view name,
-                                               const LibraryInputs& inputs) {
+                                               const raytracing::ApplicationState& application) {
     std::vector<Explanation> explanations;
     for (const EntryPoint& entry : shader.entries) {
         for (const dxil::SignatureKind kind : dxil::kSignatureKinds) {
@@ -89,7 +89,7 @@ Expected<std::vector<Explanation>> explainName(const Shader& shader, std::string
         if (resource.displayName() == name)
             explanations.push_back(explainResource(resource));
     llvm::append_range(explanations, explainConstants(shader, name));
-    DXLENS_ASSIGN(const std::vector<Explanation> records, explainRecords(shader, inputs, name));
+    DXLENS_ASSIGN(const std::vector<Explanation> records, explainRecords(shader, application, name));
     llvm::append_range(explanations, records);
     if (explanations.empty())
         return failure("{}: no semantic, resource, constant or export is named {}; {}", shader.path, name,

@@ -7,6 +7,6 @@ namespace dxlens::report {
 /// All that we can say about a semantic ("TEXCOORD", "texcoord2", "SV_ViewID"), a resource, a member of a constant
 /// buffer or an export. Fails if nothing has that name, with a list of the names that exist.
 Expected<std::vector<Explanation>> explainName(const dxil::Shader& shader, std::string_view name,
-                                               const LibraryInputs& inputs = {});
+                                               const raytracing::ApplicationState& application = {});
 
 }  // namespace dxlens::report

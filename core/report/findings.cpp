@@ -12,8 +12,8 @@ namespace dxlens::report {
 namespace {
 
 using dxil::SourceLine;
-using pipeline::BatchFinding;
-using pipeline::BatchResult;
+using project::BatchFinding;
+using project::BatchResult;
 using viewid::TraceStep;
 
 std::string placeText(const SourceLine& source) {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/pipeline/batch.h"
+#include "core/project/batch.h"
 
 // The results of `check`.
 namespace dxlens::report {
@@ -10,9 +10,9 @@ std::string_view nameOf(Severity severity);
 
 /// In the style of a compiler's diagnostics, which editors and CI logs can follow; then what was not checked, and a
 /// line of totals.
-std::string findingsText(const pipeline::BatchResult& result);
+std::string findingsText(const project::BatchResult& result);
 /// One line of JSON.
-std::string findingsJson(const pipeline::BatchResult& result);
+std::string findingsJson(const project::BatchResult& result);
 
 /// Every rule, as a table.
 std::string rulesText();

@@ -76,7 +76,7 @@ std::string entriesText(const Shader& shader) {
 
 }  // namespace
 
-Expected<Json> inspectionJson(const Shader& shader, const LibraryInputs& inputs) {
+Expected<Json> inspectionJson(const Shader& shader, const raytracing::ApplicationState& application) {
     Json json = objectWithRoom(32);
     json["file"] = shader.path;
     json["stage"] = nameOf(shader.stage);
@@ -102,14 +102,14 @@ Expected<Json> inspectionJson(const Shader& shader, const LibraryInputs& inputs)
         json["entry"] = shader.entry().name;
         addEntrySections(json, shader, shader.entry());
     }
-    DXLENS_TRY(addRecords(json, shader, inputs));
-    DXLENS_TRY(addStack(json, shader, inputs));
+    DXLENS_TRY(addRecords(json, shader, application));
+    DXLENS_TRY(addStack(json, shader, application));
     addConstantBuffers(json, shader);
     addContainer(json, shader.container);
     return json;
 }
 
-Expected<std::string> inspectionText(const Shader& shader, const LibraryInputs& inputs) {
+Expected<std::string> inspectionText(const Shader& shader, const raytracing::ApplicationState& application) {
     std::string report =
         text("{}: {}, {}, hash {}\n", shader.path,
              shader.isLibrary() ? "library" : text("{} shader {}", nameOf(shader.stage), shader.entry().name),
@@ -133,9 +133,9 @@ Expected<std::string> inspectionText(const Shader& shader, const LibraryInputs& 
             addSection(report, text("== {} shader {}\n", nameOf(entry.stage), entry.name));
         report += sections;
     }
-    DXLENS_ASSIGN(const std::string records, recordsText(shader, inputs));
+    DXLENS_ASSIGN(const std::string records, recordsText(shader, application));
     addSection(report, records);
-    DXLENS_ASSIGN(const std::string stack, stackText(shader, inputs));
+    DXLENS_ASSIGN(const std::string stack, stackText(shader, application));
     addSection(report, stack);
     addSection(report, partsText(shader.container));
     return report;

@@ -132,12 +132,6 @@ std::vector<Explanation> explainInLibrary(const StateObject& state, std::string_
 
 }  // namespace
 
-Expected<StateObject> stateObjectOf(const dxil::Shader& library, const LibraryInputs& inputs) {
-    DXLENS_ASSIGN(const raytracing::ApplicationState application,
-                  raytracing::loadApplicationState(inputs.stateObjectFile, inputs.localRootSignatureFile));
-    return raytracing::buildStateObject(library, application);
-}
-
 Json rootSignatureJson(const RootSignature& signature) {
     return {{"version", nameOf(signature.version)}, {"flags", signature.flags}, {"text", rootsig::toHlsl(signature)}};
 }
@@ -200,7 +194,7 @@ std::string recordText(const StateObject& state, const Record& record) {
     return result;
 }
 
-Error addRecords(Json& json, const dxil::Shader& shader, const LibraryInputs& inputs) {
+Error addRecords(Json& json, const dxil::Shader& shader, const raytracing::ApplicationState& application) {
     if (!shader.isLibrary()) {
         DXLENS_ASSIGN(const std::optional<RootSignature> signature, embeddedRootSignature(shader));
         addBoundBy(json, raytracing::boundBy(shader, signature.value_or(RootSignature())));
@@ -208,7 +202,7 @@ Error addRecords(Json& json, const dxil::Shader& shader, const LibraryInputs& in
             json["root_signature"] = rootSignatureJson(*signature);
         return Error::success();
     }
-    DXLENS_ASSIGN(const StateObject state, stateObjectOf(shader, inputs));
+    DXLENS_ASSIGN(const StateObject state, raytracing::buildStateObject(shader, application));
     addBoundBy(json, raytracing::boundBy(state, 0));
     if (!state.subobjects.empty())
         json["subobjects"] = jsonArray(state.subobjects, subobjectJson);
@@ -217,14 +211,14 @@ Error addRecords(Json& json, const dxil::Shader& shader, const LibraryInputs& in
     return Error::success();
 }
 
-Expected<std::string> recordsText(const dxil::Shader& shader, const LibraryInputs& inputs) {
+Expected<std::string> recordsText(const dxil::Shader& shader, const raytracing::ApplicationState& application) {
     if (!shader.isLibrary()) {
         DXLENS_ASSIGN(const std::optional<RootSignature> signature, embeddedRootSignature(shader));
         if (!signature)
             return std::string();
         return text("Root signature {}\n{}", nameOf(signature->version), indented(rootsig::toHlsl(*signature)));
     }
-    DXLENS_ASSIGN(const StateObject state, stateObjectOf(shader, inputs));
+    DXLENS_ASSIGN(const StateObject state, raytracing::buildStateObject(shader, application));
     std::string result = state.subobjects.empty() ? "" : "Subobjects\n";
     for (const raytracing::Subobject& subobject : state.subobjects)
         result += indented(raytracing::toHlsl(subobject));
@@ -237,10 +231,10 @@ Expected<std::string> recordsText(const dxil::Shader& shader, const LibraryInput
     return result;
 }
 
-Expected<std::vector<Explanation>> explainRecords(const dxil::Shader& shader, const LibraryInputs& inputs,
-                                                  std::string_view name) {
+Expected<std::vector<Explanation>>
+explainRecords(const dxil::Shader& shader, const raytracing::ApplicationState& application, std::string_view name) {
     if (shader.isLibrary()) {
-        DXLENS_ASSIGN(const StateObject state, stateObjectOf(shader, inputs));
+        DXLENS_ASSIGN(const StateObject state, raytracing::buildStateObject(shader, application));
         return explainInLibrary(state, name);
     }
     DXLENS_ASSIGN(const std::optional<RootSignature> signature, embeddedRootSignature(shader));

@@ -6,9 +6,6 @@
 // What the reports on records, stack frames and shader tables share.
 namespace dxlens::report {
 
-/// The state object of one library, with what the user's files add to it.
-Expected<raytracing::StateObject> stateObjectOf(const dxil::Shader& library, const LibraryInputs& inputs);
-
 /// The keys "version", "flags" and "text".
 Json rootSignatureJson(const rootsig::RootSignature& signature);
 

@@ -1,7 +1,7 @@
 #include "core/report/run.h"
 
 #include "core/report/plain_text.h"
-#include "core/scenario/field.h"
+#include "core/scenario/json_numbers.h"
 
 #include <algorithm>
 #include <llvm/ADT/StringExtras.h>

@@ -44,7 +44,7 @@ Json sarifRule(const pipeline::Rule& rule) {
 }
 
 /// Any file of the run, which tells its repository.
-std::string someFileOf(const pipeline::BatchResult& result) {
+std::string someFileOf(const project::BatchResult& result) {
     if (!result.findings.empty())
         return result.findings.front().file;
     if (!result.badFiles.empty())
@@ -57,7 +57,7 @@ std::string someFileOf(const pipeline::BatchResult& result) {
 
 class SarifWriter {
 public:
-    explicit SarifWriter(const pipeline::BatchResult& result)
+    explicit SarifWriter(const project::BatchResult& result)
         : result_(result), repository_(pipeline::Repository::around(someFileOf(result))) {}
 
     Json run() const {
@@ -68,7 +68,7 @@ public:
         run["originalUriBaseIds"][kSourceRoot]["description"] = sarifText("The root of the repository.");
         run["invocations"][0] = invocation();
         run["results"] = Json::array();
-        for (const pipeline::BatchFinding& finding : result_.findings)
+        for (const project::BatchFinding& finding : result_.findings)
             run["results"].push_back(resultOf(finding));
         return run;
     }
@@ -96,7 +96,7 @@ private:
 
     Json invocation() const {
         Json notifications = Json::array();
-        for (const pipeline::BadFile& file : result_.badFiles)
+        for (const project::BadFile& file : result_.badFiles)
             notifications.push_back({{"level", "error"},
                                      {"message", sarifText(file.error)},
                                      {"locations", Json::array({location(file.path)})}});
@@ -115,7 +115,7 @@ private:
                 {"toolExecutionNotifications", std::move(notifications)}};
     }
 
-    Json resultOf(const pipeline::BatchFinding& finding) const {
+    Json resultOf(const project::BatchFinding& finding) const {
         Json result = {{"ruleId", finding.rule},
                        {"level", nameOf(finding.severity)},
                        {"message", sarifText(text("{} {}", finding.message, finding.fix))},
@@ -135,13 +135,13 @@ private:
         return result;
     }
 
-    const pipeline::BatchResult& result_;
+    const project::BatchResult& result_;
     pipeline::Repository repository_;
 };
 
 }  // namespace
 
-std::string findingsSarif(const pipeline::BatchResult& result) {
+std::string findingsSarif(const project::BatchResult& result) {
     return toLine({{"$schema", "https://json.schemastore.org/sarif-2.1.0.json"},
                    {"version", "2.1.0"},
                    {"runs", Json::array({SarifWriter(result).run()})}});

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/dxil/shader.h"
+#include "core/raytracing/application_state.h"
 #include "core/support/explanation.h"
 #include "core/support/json.h"
 
@@ -24,22 +25,18 @@ std::vector<Explanation> explainDependencies(const dxil::Shader& shader, const d
 void addUrb(Json& json, const dxil::Shader& shader, const dxil::EntryPoint& entry);
 std::string urbText(const dxil::Shader& shader, const dxil::EntryPoint& entry);
 
-/// Where the user says what a library without subobjects leaves to the application. Either may be empty.
-struct LibraryInputs {
-    std::string localRootSignatureFile;
-    std::string stateObjectFile;
-};
+using LibraryInputs = raytracing::ApplicationState;
 
 /// "records", the root signatures and subobjects, and "bound_by" in each item of "resources", which is already there.
-/// Fails only on `inputs` that cannot be used, or on a damaged part.
-Error addRecords(Json& json, const dxil::Shader& shader, const LibraryInputs& inputs);
-Expected<std::string> recordsText(const dxil::Shader& shader, const LibraryInputs& inputs);
+/// Fails only on a damaged part, or on subobjects that cannot be used.
+Error addRecords(Json& json, const dxil::Shader& shader, const raytracing::ApplicationState& application);
+Expected<std::string> recordsText(const dxil::Shader& shader, const raytracing::ApplicationState& application);
 /// For an export, a hit group or a resource of this name.
-Expected<std::vector<Explanation>> explainRecords(const dxil::Shader& shader, const LibraryInputs& inputs,
-                                                  std::string_view name);
+Expected<std::vector<Explanation>>
+explainRecords(const dxil::Shader& shader, const raytracing::ApplicationState& application, std::string_view name);
 
 /// "stack" and "pipeline_stack_bytes".
-Error addStack(Json& json, const dxil::Shader& shader, const LibraryInputs& inputs);
-Expected<std::string> stackText(const dxil::Shader& shader, const LibraryInputs& inputs);
+Error addStack(Json& json, const dxil::Shader& shader, const raytracing::ApplicationState& application);
+Expected<std::string> stackText(const dxil::Shader& shader, const raytracing::ApplicationState& application);
 
 }  // namespace dxlens::report

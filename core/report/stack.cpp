@@ -14,10 +14,10 @@ using raytracing::SpillSite;
 using raytracing::StackAnalysis;
 using raytracing::StackFrame;
 
-Expected<StackAnalysis> stackOf(const dxil::Shader& shader, const LibraryInputs& inputs) {
+Expected<StackAnalysis> stackOf(const dxil::Shader& shader, const raytracing::ApplicationState& application) {
     if (!shader.isLibrary())
         return StackAnalysis{};
-    DXLENS_ASSIGN(const raytracing::StateObject state, stateObjectOf(shader, inputs));
+    DXLENS_ASSIGN(const raytracing::StateObject state, raytracing::buildStateObject(shader, application));
     return analyzeStack(state);
 }
 
@@ -79,8 +79,8 @@ std::string frameText(const ShaderStack& shader, const StackFrame& frame) {
 
 }  // namespace
 
-Error addStack(Json& json, const dxil::Shader& shader, const LibraryInputs& inputs) {
-    DXLENS_ASSIGN(const StackAnalysis analysis, stackOf(shader, inputs));
+Error addStack(Json& json, const dxil::Shader& shader, const raytracing::ApplicationState& application) {
+    DXLENS_ASSIGN(const StackAnalysis analysis, stackOf(shader, application));
     if (analysis.shaders.empty())
         return Error::success();
     json["stack"] = jsonArray(analysis.shaders, shaderJson);
@@ -94,8 +94,8 @@ Error addStack(Json& json, const dxil::Shader& shader, const LibraryInputs& inpu
     return Error::success();
 }
 
-Expected<std::string> stackText(const dxil::Shader& shader, const LibraryInputs& inputs) {
-    DXLENS_ASSIGN(const StackAnalysis analysis, stackOf(shader, inputs));
+Expected<std::string> stackText(const dxil::Shader& shader, const raytracing::ApplicationState& application) {
+    DXLENS_ASSIGN(const StackAnalysis analysis, stackOf(shader, application));
     if (analysis.shaders.empty())
         return std::string();
     std::string report = "Stack frames (estimated with a model of Intel's compiler)\n";

@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <chrono>
+#include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/Program.h>
 #include <llvm/Support/raw_ostream.h>
 
@@ -147,6 +148,34 @@ void measureViewId(const test::ScratchFolder& scratch) {
     llvm::outs() << '\n';
 }
 
+/// The goal is a ratio of at most 2.
+void measureWorkspace(const test::ScratchFolder& scratch) {
+    constexpr size_t kShaders = 500;
+    const std::vector<std::string> names = test::dataFiles("generated");
+    std::string cache;
+    std::vector<std::string> entries;
+    for (size_t index = 0; index < kShaders; ++index) {
+        cache += asText(test::valueOf(readFile(dataPath(names[index % names.size()]))));
+        entries.push_back(text(R"({{"name": "{0}", "files": ["cache.bin"], "embedded": {0}}})", index));
+    }
+    const auto millisecondsToOpen = [](const std::string& path) {
+        return fastestMilliseconds([&] {
+            ui::Workspace workspace;
+            workspace.open({path});
+            do
+                workspace.jobs().waitForAll();
+            while (workspace.update() || !workspace.jobs().running().empty());
+            if (workspace.pipelines().size() != kShaders || !workspace.scene())
+                throw std::runtime_error(path + " did not open");
+        });
+    };
+    const double alone = millisecondsToOpen(scratch.write("cache.bin", cache));
+    const double listed = millisecondsToOpen(
+        scratch.write("cache.dxlens", text(R"({{"version": 1, "pipelines": [{}]}})", llvm::join(entries, ","))));
+    llvm::outs() << text("\nA workspace of {} shaders in one cache: {:.1f} ms, {:.2f} times the cache's {:.1f} ms\n",
+                         kShaders, listed, listed / alone, alone);
+}
+
 void measureFrames() {
     llvm::outs() << "\nBuilding one frame, in ms\n";
     for (const std::string name : {"uber_x10.ps", "materials_x10.lib"}) {
@@ -164,9 +193,13 @@ void measureFrames() {
 }  // namespace
 }  // namespace dxlens::bench
 
-int main() {
+/// With the argument "workspace", it measures only that.
+int main(int argc, char** argv) {
     using namespace dxlens;
     const test::ScratchFolder scratch;
+    bench::measureWorkspace(scratch);
+    if (argc > 1 && std::string_view(argv[1]) == "workspace")
+        return 0;
     bench::compareWithPeers(scratch);
     bench::compareSizes(scratch);
     bench::measureViewId(scratch);

@@ -1,6 +1,7 @@
-#include "core/pipeline/batch.h"
 #include "core/pipeline/repository.h"
 #include "core/pipeline/rules.h"
+#include "core/project/batch.h"
+#include "core/project/manifest.h"
 #include "core/report/findings.h"
 #include "core/support/files.h"
 #include "tests/support/data.h"
@@ -13,12 +14,14 @@
 namespace dxlens::pipeline {
 namespace {
 
+using namespace project;
+
 using nlohmann::json;
 using test::dataPath;
 using test::runDxlens;
 using testing::HasSubstr;
 
-std::vector<PipelineFiles> manifestOf(std::string_view contents) {
+std::vector<Description> manifestOf(std::string_view contents) {
     return test::valueOf(parseManifest(contents, dataPath("check")));
 }
 
@@ -35,9 +38,9 @@ TEST(Corpus, GetsItsVerdicts) {
     for (const std::string& name : test::dataFiles("check", ".check.json")) {
         SCOPED_TRACE(name);
         const json wanted = json::parse(test::valueOf(readTextFile(dataPath(name))));
-        PipelineFiles files;
+        Description files;
         for (const std::string file : wanted["files"])
-            files.paths.push_back(dataPath("check/" + file));
+            files.files.push_back(dataPath("check/" + file));
         if (wanted.contains("args"))
             files.settings.views = std::stoi(wanted["args"][1].get<std::string>());
         const BatchResult result = checkFiles(std::array{files});
@@ -49,10 +52,10 @@ TEST(Corpus, GetsItsVerdicts) {
 }
 
 TEST(Corpus, HasNoErrorInAValidShaderAlone) {
-    std::vector<PipelineFiles> pipelines;
+    std::vector<Description> pipelines;
     for (const char* folder : {"features", "run", "stack", "urb"})
         for (const std::string& name : test::dataFiles(folder))
-            pipelines.push_back({.paths = {dataPath(name)}});
+            pipelines.push_back({.files = {dataPath(name)}});
     const BatchResult result = checkFiles(pipelines);
     expectKnownRules(result);
     EXPECT_EQ(result.count(Severity::Error), 0U) << report::findingsText(result);
@@ -106,7 +109,7 @@ TEST(CheckFiles, ReportsADamagedShaderAmongSoundOnes) {
     std::string both = contentsOf("forms/form.vs.dxil") + contentsOf("forms/form.ps.dxil");
     both[both.rfind("BC\xC0\xDE")] = 0;
     const test::ScratchFolder folder;
-    const BatchResult result = checkFiles(std::array{PipelineFiles{.paths = {folder.write("cache.bin", both)}}});
+    const BatchResult result = checkFiles(std::array{Description{.files = {folder.write("cache.bin", both)}}});
     ASSERT_EQ(result.badFiles.size(), 1U);
     EXPECT_THAT(result.badFiles[0].error, HasSubstr("cache.bin#1: is damaged"));
     EXPECT_EQ(result.checkedFileCount, 1U);
@@ -117,11 +120,12 @@ TEST(Manifest, SaysWhereItIsWrong) {
         return test::errorOf(parseManifest(text(R"({{"version": 1, "pipelines": [{}]}})", pipeline), ""));
     };
     EXPECT_THAT(test::errorOf(parseManifest("[]", "")), HasSubstr("the file must be an object"));
-    EXPECT_THAT(test::errorOf(parseManifest(R"({"version": 2})", "")), HasSubstr("reads manifests of version 1"));
+    EXPECT_THAT(test::errorOf(parseManifest(R"({"version": 2})", "")), HasSubstr("reads a manifest of version 1"));
     EXPECT_THAT(errorIn("{"), HasSubstr("line 1"));
     EXPECT_THAT(errorIn("{}"), HasSubstr("pipelines[0].shaders is missing"));
     EXPECT_THAT(errorIn(R"({"shaders": ["a"], "views": 5})"), HasSubstr("pipelines[0].views must be a whole number"));
-    EXPECT_THAT(errorIn(R"({"shaders": ["a"], "view": 2})"), HasSubstr("pipelines[0].view is no known key"));
+    EXPECT_THAT(errorIn(R"({"shaders": ["a"], "view": 2})"),
+                HasSubstr("pipelines[0].view is no key of a manifest; write `views`"));
     EXPECT_THAT(errorIn(R"({"shaders": ["a"], "silence": ["link-registers"]})"),
                 HasSubstr("the nearest is link-register"));
     EXPECT_THAT(errorIn(R"({"shaders": ["a"], "input_layout": "skin"})"), HasSubstr("names 'skin'"));

@@ -1,4 +1,4 @@
-#include "core/pipeline/batch.h"
+#include "core/project/batch.h"
 #include "core/report/findings.h"
 #include "tests/support/data.h"
 
@@ -8,6 +8,8 @@
 namespace dxlens::pipeline {
 namespace {
 
+using namespace project;
+
 using testing::AllOf;
 using testing::Contains;
 using testing::ElementsAre;
@@ -16,9 +18,9 @@ using testing::HasSubstr;
 using testing::IsEmpty;
 using testing::Not;
 
-BatchResult resultFor(const std::vector<std::string>& names, PipelineFiles files = {}) {
+BatchResult resultFor(const std::vector<std::string>& names, Description files = {}) {
     for (const std::string& name : names)
-        files.paths.push_back(test::dataPath(name));
+        files.files.push_back(test::dataPath(name));
     return checkFiles(std::array{files});
 }
 
@@ -73,7 +75,7 @@ TEST(Unchecked, NamesWhatEachSetOfFilesLeavesOpen) {
 }
 
 TEST(Unchecked, ShrinksAsMoreIsGiven) {
-    PipelineFiles files;
+    Description files;
     files.settings.views = 2;
     files.settings.inputLayout = {{.semantic = "POSITION", .format = "R32G32B32A32_FLOAT"}};
     EXPECT_THAT(sentencesOf(resultFor({"viewid/chain.vs.dxil", "viewid/chain.hs.dxil", "viewid/chain.ds.dxil",
@@ -83,11 +85,11 @@ TEST(Unchecked, ShrinksAsMoreIsGiven) {
 }
 
 TEST(Unchecked, HasSilencedRulesAndListsAReasonOnce) {
-    const PipelineFiles first{
+    const Description first{
         .name = "a",
-        .paths = {test::dataPath("examples/link_mismatch.vs.dxil"), test::dataPath("examples/link_mismatch.ps.dxil")},
+        .files = {test::dataPath("examples/link_mismatch.vs.dxil"), test::dataPath("examples/link_mismatch.ps.dxil")},
         .settings = {.silencedRules = {"link-register"}}};
-    PipelineFiles second = first;
+    Description second = first;
     second.name = "b";
     const BatchResult result = checkFiles(std::array{first, second});
     EXPECT_THAT(sentencesOf(result), mentions("link_mismatch.ps.dxil: The rule link-register is silenced").Times(1));
@@ -103,9 +105,9 @@ TEST(LibraryRules, LeaveALocalRootSignatureToTheApplication) {
                 IsEmpty());
 
     const test::ScratchFolder folder;
-    EXPECT_THAT(resultFor({"unchecked/half.lib.dxil"}, {.localRootSignatureFile = folder.write("local.txt", "CBV(b1)")})
-                    .findings,
-                ElementsAre(isFound("root-unbound", Severity::Error, "Material")));
+    EXPECT_THAT(
+        resultFor({"unchecked/half.lib.dxil"}, {.applicationFiles = {folder.write("local.txt", "CBV(b1)")}}).findings,
+        ElementsAre(isFound("root-unbound", Severity::Error, "Material")));
 }
 
 TEST(LibraryRules, WarnOfAnUnboundResourceWhereAllElseIsDeclared) {
@@ -117,7 +119,7 @@ TEST(LibraryRules, BlameNoExportForASubobjectOfAnotherLibrary) {
     const test::ScratchFolder folder;
     const std::string state = folder.write(
         "state.json", R"({"version": 1, "associations": [{"subobject": "Elsewhere", "exports": ["Shade"]}]})");
-    const BatchResult result = resultFor({"unchecked/half.lib.dxil"}, {.stateObjectFile = state});
+    const BatchResult result = resultFor({"unchecked/half.lib.dxil"}, {.applicationFiles = {.stateObjectFile = state}});
     EXPECT_THAT(result.findings, ElementsAre(isFound("unresolved-name", Severity::Warning, "Elsewhere")));
     EXPECT_THAT(sentencesOf(result), mentions("Material"));
 }

@@ -211,7 +211,7 @@ TEST(StateObjectFile, ErrorsNameThePlace) {
         {"{}", "version is missing"},
         {R"({"version": 2})", "version is 2"},
         {R"({"version": 1, "hit_groups": [{"name": "A", "closesthit": "B"}]})",
-         "hit_groups[0].closesthit is no known key"},
+         "hit_groups[0].closesthit is no key of a state object; write `closest_hit`"},
         {R"({"version": 1, "pipeline_config": {"max_recursion_depth": -1}})",
          "max_recursion_depth must be a whole number"},
         {R"({"version": 1, "local_root_signatures": [{"name": "A", "text": "SRV("}]})",

@@ -53,12 +53,11 @@ TEST(PipelineView, ListsWhatWasNotChecked) {
 }
 
 TEST(HtmlReport, ListsWhatWasNotChecked) {
-    const Recipe recipe{.name = "gaps",
-                        .files = {test::dataPath("viewid/chain.ps.dxil"), test::dataPath("viewid/chain.face.dxil"),
-                                  test::dataPath("viewid/gone.vs.dxil")}};
+    const Recipe recipe{{.name = "gaps",
+                         .files = {test::dataPath("viewid/chain.ps.dxil"), test::dataPath("viewid/chain.face.dxil"),
+                                   test::dataPath("viewid/gone.vs.dxil")}}};
     EXPECT_THAT(test::valueOf(htmlReport(recipe, {}, "")),
-                testing::AllOf(HasSubstr("<h2>Not checked</h2>"),
-                               HasSubstr("chain.ps.dxil and gone.vs.dxil: This was not checked"),
+                testing::AllOf(HasSubstr("<h2>Not checked</h2>"), HasSubstr("gone.vs.dxil: This cannot be used"),
                                testing::Not(HasSubstr("found nothing wrong"))));
 }
 

@@ -49,7 +49,7 @@ TEST(SettingsFile, LeavesAloneAFileThatBecameNewerOrDamagedAndCatchesUpLater) {
         ui::Settings settings = valueOf(file.load());
         const std::string path = folder.write("settings.json", contents);
         settings.compiler = "dxc";
-        EXPECT_THAT(errorOf(file.store(settings)), HasSubstr("settings.json: is "));
+        EXPECT_THAT(errorOf(file.store(settings)), HasSubstr("settings.json: "));
         settings.zoom = 2;
         EXPECT_EQ(errorOf(file.store(settings)), "") << "it has been said";
         EXPECT_EQ(valueOf(readTextFile(path)), contents);

@@ -122,7 +122,8 @@ TEST(Shell, CombinesAndComparesFilesFromTheList) {
     EXPECT_EQ(window.scene().originals.size(), 2U);
     window.open({"examples/link_mismatch.ps.fixed.dxil", "examples/link_mismatch.ps.dxil"});
     EXPECT_EQ(shownFile(window), "link_mismatch.ps.dxil");
-    EXPECT_THAT(window.text(), HasSubstr("Input TEXCOORD: float2 in row 2.xy → float2 in row 1.xy"));
+    EXPECT_THAT(window.text(),
+                HasSubstr("Inputs, TEXCOORD: float2 in register 2.xy, linear → float2 in register 1.xy"));
 }
 
 TEST(Shell, GroupsFilesAsAManifestSays) {
@@ -176,7 +177,8 @@ TEST(Shell, RestoresAWorkspace) {
 
     window.open({folder.write("new.dxlens", R"({"version": 2})"),
                  folder.write("odd.dxlens", R"({"version": 1, "pipelines": [3]})")});
-    EXPECT_THAT(window.errors(), ElementsAre(HasSubstr("of version 2"), HasSubstr("odd.dxlens: is not a workspace")));
+    EXPECT_THAT(window.errors(),
+                ElementsAre(HasSubstr("of version 2"), HasSubstr("odd.dxlens: pipelines[0] must be an object")));
     EXPECT_EQ(shownFile(window), "pbr_forward.ps.dxil");
 }
 
@@ -256,7 +258,8 @@ TEST(Shell, ReloadsAChangedFileAndKeepsTheLastGoodOne) {
     };
     replaceWith("examples/wasteful_signature.vs.optimized.dxil");
     awaitReload();
-    EXPECT_THAT(window.text(), HasSubstr("Output COLOR: float3 in row 4.xyz → float3 in row 1.xyz"));
+    EXPECT_THAT(window.text(),
+                HasSubstr("Outputs, COLOR: float3 in register 4.xyz, linear → float3 in register 1.xyz"));
     folder.write("a.dxil", "");
     awaitReload();
     EXPECT_THAT(window.text(),

@@ -51,7 +51,8 @@ TEST(Task, FindWhatACompilerUpgradeBroke) {
     window.click("Show/Changed");
     EXPECT_FALSE(window.has("files/blur"));
     window.click("files/unlit/PS");
-    EXPECT_THAT(window.text(), HasSubstr("Input TEXCOORD: float2 in row 2.xy → float2 in row 1.xy"));
+    EXPECT_THAT(window.text(),
+                HasSubstr("Inputs, TEXCOORD: float2 in register 2.xy, linear → float2 in register 1.xy"));
     window.click("findings/0");
     window.click("finding/Show in Code");
     EXPECT_THAT(window.inspector(), HasSubstr("Source: link_mismatch.hlsl:54"));
@@ -90,7 +91,7 @@ TEST(Task, MendTheHlsl) {
     window.click("Save and compile");
     EXPECT_THAT(window.scene().findings, IsEmpty());
     window.click("files/unlit.hlsl/PS");
-    EXPECT_THAT(window.text(), HasSubstr("Input NORMAL is new"));
+    EXPECT_THAT(window.text(), HasSubstr("Inputs, NORMAL is new"));
     window.fill("target 1/flags", "-Od");
     EXPECT_EQ(window.workspace().settings.targets.at(source).at(1).flags, "-Od");
 }

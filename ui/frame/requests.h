@@ -1,14 +1,12 @@
 #pragma once
 
-#include "core/report/sections.h"
+#include "core/project/description.h"
 #include "core/support/error.h"
+#include "core/support/explanation.h"
 #include "ui/picture/subject.h"
 
 #include <variant>
 
-namespace dxlens::raytracing {
-struct ApplicationState;
-}
 namespace dxlens::run {
 struct RunResult;
 }
@@ -55,8 +53,8 @@ struct ApplyPatch {
 struct UndoPatch {};
 struct RedoPatch {};
 
-struct SetLibraryInputs {
-    report::LibraryInputs inputs;
+struct SetApplicationFiles {
+    project::ApplicationFiles inputs;
 };
 
 /// Becomes Frame::stateDraft; null discards the draft.
@@ -86,6 +84,7 @@ struct SaveScenario {
 struct Toast {
     std::string message;
     bool isError = false;
+    bool isWarning = false;  ///< all was done, but perhaps not as the user meant
 };
 
 /// Shaders, folders, scenarios or sources.
@@ -115,7 +114,7 @@ struct RunJob {
 };
 
 using Request = std::variant<Select, Explain, Hover, ShowView, Activate, ShowInstruction, ApplyPatch, UndoPatch,
-                             RedoPatch, SetLibraryInputs, SetStateDraft, SaveStateDraft, PublishRun, SetScenario,
+                             RedoPatch, SetApplicationFiles, SetStateDraft, SaveStateDraft, PublishRun, SetScenario,
                              SaveScenario, Toast, OpenFiles, ChooseFile, RunJob>;
 
 }  // namespace dxlens::ui

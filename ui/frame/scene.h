@@ -3,15 +3,8 @@
 #include "core/dxil/finding.h"
 #include "core/dxil/shader.h"
 #include "core/patch/edit_log.h"
-#include "core/report/sections.h"
+#include "core/project/resolve.h"
 #include "ui/picture/subject.h"
-
-namespace dxlens::pipeline {
-struct Settings;
-}
-namespace dxlens::scenario {
-struct Scenario;
-}
 
 namespace dxlens::ui {
 
@@ -39,14 +32,14 @@ struct Scene {
     std::vector<Finding> findings;                            ///< of the whole pipeline as patched
     std::vector<std::string> unchecked;                       ///< what those checks could not judge, as sentences
     std::shared_ptr<const pipeline::Settings> checkSettings;  ///< that gave those findings; never null
-    std::string rootSignaturePath;  ///< of a root signature file that was opened with the shaders
-    ByteBuffer rootSignature;       ///< its contents, serialized
-    report::LibraryInputs libraryInputs;
+    std::shared_ptr<const project::Resolved> resolved;        ///< its files as they were read; never null
+    project::ApplicationFiles applicationFiles;
     std::string scenarioPath;                            ///< if the pipeline was opened through a scenario
     std::shared_ptr<const scenario::Scenario> scenario;  ///< that file's contents, with the user's edits; or null
     /// What the active shader is compared with: a file that the user chose, or itself before it last changed on disk.
     /// Often null.
     dxil::ShaderPtr baseline;
+    project::StoredFilePtr baselineFile;
     std::vector<Change> changes;  ///< from `baseline` to the active shader as loaded
 
     /// The pipeline with every patch applied, which is what views show.

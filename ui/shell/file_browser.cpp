@@ -1,11 +1,11 @@
 #include "ui/shell/file_browser.h"
 
 #include "core/support/files.h"
+#include "core/support/paths.h"
 #include "ui/picture/assets.h"
 #include "ui/widgets/controls.h"
 #include "ui/widgets/drawing.h"
 #include "ui/widgets/text.h"
-#include "ui/workspace/json_file.h"
 
 #include <algorithm>
 #include <llvm/Support/FileSystem.h>

@@ -126,14 +126,17 @@ std::pair<std::string, Color> noteOn(const Pipeline& pipeline, bool isUnsaved, b
     if (isUnsaved)
         return {"unsaved", Role::Changed};
     if (!pipeline.error.empty())
-        return {pipeline.recipe.isSource() ? "not compiled" : "cannot be opened", Role::Error};
+        return {pipeline.recipe.isSource() ? "not compiled"
+                : pipeline.members.empty() ? "cannot be opened"
+                                           : "incomplete",
+                Role::Error};
     if (std::ranges::any_of(pipeline.members, &Member::differsFromBaseline))
         return {"changed", Role::Changed};
     if (!pipeline.recipe.passes.empty())
         return {"patched", Role::Changed};
     if (const uint32_t rows = totalOf(pipeline, &Member::wastedRows); rows > 0 && showsWaste)
         return {text("wastes {}", counted(rows, "row")), Role::DimText};
-    if (pipeline.recipe.isSource() || pipeline.recipe.isScenario())
+    if (pipeline.recipe.isSource() || pipeline.recipe.isScenario)
         return {pipeline.recipe.isSource() ? "HLSL" : "scenario", Role::DimText};
     return {pipeline.members.empty() ? "root signature" : "", Role::DimText};
 }
@@ -170,7 +173,7 @@ void drawRowMenu(const Pipeline& pipeline, Workspace& workspace, Deferred& defer
     if (!ImGui::BeginPopupContextItem("menu"))
         return;
     const auto holdsPlainFiles = [](const Recipe& recipe) {
-        return !recipe.isSource() && !recipe.isScenario() && !recipe.embedded;
+        return !recipe.isSource() && !recipe.isScenario && !recipe.embedded;
     };
     const Pipeline* active = workspace.active();
     const bool canCombine = active && active != &pipeline && holdsPlainFiles(pipeline.recipe) && pipeline.error.empty();

@@ -18,11 +18,19 @@ std::string element(std::string_view tag, std::string_view characters) {
     return text("<{0}>{1}</{0}>\n", tag, escapedXml(characters));
 }
 
+/// A report is for sharing, and its reader has other folders.
+std::string errorWithoutFolder(const project::BadFile& file) {
+    llvm::StringRef error = file.error;
+    return error.consume_front(file.path) ? fileName(file.path) + error.str() : file.error;
+}
+
 std::string findingsAndPatches(const Scene& scene) {
     std::string html;
     for (const PatchStep& step : scene.patches)
         html += element("p", text("Patched with {}: {}", step.pass, step.log.summary));
     html += element("h2", "Findings");
+    for (const project::BadFile& file : scene.resolved->badFiles)
+        html += text(R"(<p><b class="error">cannot be used</b>: {}</p>)", escapedXml(errorWithoutFolder(file)));
     if (scene.findings.empty())
         html += element("p", scene.unchecked.empty() ? "The checks found nothing wrong."
                                                      : "No fault in what could be checked.");
@@ -77,7 +85,7 @@ Expected<std::string> htmlReport(const Recipe& recipe, std::optional<size_t> mem
                 html += figure(*driver, index, tab);
         dxil::Shader named = *shader;
         named.path = fileName(shader->path);  // a report is for sharing, and its reader has other folders
-        Expected<std::string> analyses = report::inspectionText(named, recipe.libraryInputs);
+        Expected<std::string> analyses = report::inspectionText(named, scene->checkSettings->application);
         html += text("<details><summary>As text</summary>{}</details>\n",
                      element("pre", analyses ? *analyses : messageOf(analyses.takeError())));
     }

@@ -12,6 +12,8 @@ void LessonPanel::start(const std::string& path, Workspace& workspace) {
     Expected<Lesson> lesson = loadLesson(path);
     if (!lesson)
         return workspace.toasts.push_back({messageOf(lesson.takeError()), true});
+    for (const std::string& remark : lesson->remarks)
+        workspace.toasts.push_back({.message = remark, .isWarning = true});
     lesson_ = std::move(*lesson);
     wasRight_.assign(lesson_.steps.size(), false);
     enter(0, workspace);

@@ -24,6 +24,7 @@ public:
     Workspace& workspace() { return workspace_; }
     /// Every error that has been shown as a toast.
     const std::vector<std::string>& errors() const { return toasts_.errors(); }
+    const std::vector<std::string>& warnings() const { return toasts_.warnings(); }
 
     /// Files that were dropped on the window.
     void open(std::vector<std::string> paths);

@@ -100,7 +100,7 @@ void SourceEditor::drawToolbar(Workspace& workspace, SourceDocument& document, D
     if (button("Add a stage"))
         targets_.push_back({"ps_6_6"});
     sameLineOrWrap();
-    const bool isCompiled = workspace.active()->contents->error.empty();
+    const bool isCompiled = workspace.active()->contents->badFiles.empty();
     if (document.isEdited())
         badge("unsaved", Role::Changed);
     else
@@ -124,10 +124,10 @@ void SourceEditor::draw(Workspace& workspace, Deferred& deferred) {
         banner(
             "The file has changed on disk since you began editing. Replace it with your text, or revert to its text.",
             Role::Warning);
-    if (!document.problem().empty() && document.problem() != contents.error)
+    if (!document.problem().empty() && document.problem() != contents.errors())
         banner(document.problem(), Role::Error);
-    if (!contents.error.empty() && contents.messages.empty())
-        banner(contents.error, Role::Error);
+    if (!contents.badFiles.empty() && contents.messages.empty())
+        banner(contents.errors(), Role::Error);
 
     const ImVec2 room = ImGui::GetContentRegionAvail();
     float below = 0;

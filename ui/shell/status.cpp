@@ -1,12 +1,12 @@
 #include "ui/shell/status.h"
 
 #include "core/run/result.h"
+#include "core/support/paths.h"
 #include "ui/picture/assets.h"
 #include "ui/widgets/context.h"
 #include "ui/widgets/controls.h"
 #include "ui/widgets/drawing.h"
 #include "ui/widgets/text.h"
-#include "ui/workspace/json_file.h"
 
 #include <algorithm>
 #include <imgui_internal.h>
@@ -17,7 +17,7 @@ namespace {
 constexpr size_t kMostToasts = 4;
 
 double lifeOf(const Toast& toast) {
-    return toast.isError ? 12 : 4;
+    return toast.isError || toast.isWarning ? 12 : 4;
 }
 
 void drawJob(Jobs::Job& job) {
@@ -67,6 +67,8 @@ void drawStatusLine(Workspace& workspace, std::string_view device) {
 void ToastStack::add(Toast toast) {
     if (toast.isError)
         errors_.push_back(toast.message);
+    else if (toast.isWarning)
+        warnings_.push_back(toast.message);
     std::erase_if(shown_, [&](const Shown& old) { return old.toast.message == toast.message; });
     if (shown_.size() == kMostToasts)
         shown_.erase(shown_.begin());
@@ -87,7 +89,9 @@ void ToastStack::draw(Point corner) {
                      ImGuiWindowFlags_NoNav);
     ImGui::PopStyleVar();
     for (Shown& shown : shown_) {
-        banner(shown.toast.message, shown.toast.isError ? Role::Error : Role::Success);
+        banner(shown.toast.message, shown.toast.isError     ? Role::Error
+                                    : shown.toast.isWarning ? Role::Warning
+                                                            : Role::Success);
         nameLastItem("toast");
         if (ImGui::IsItemHovered())
             shown.until = ImGui::IsMouseClicked(0) ? now : std::max(shown.until, now + 2);

@@ -16,6 +16,7 @@ public:
     void draw(Point corner);
     /// Every error so far, shown or gone.
     const std::vector<std::string>& errors() const { return errors_; }
+    const std::vector<std::string>& warnings() const { return warnings_; }
 
 private:
     struct Shown {
@@ -24,6 +25,7 @@ private:
     };
     std::vector<Shown> shown_;
     std::vector<std::string> errors_;
+    std::vector<std::string> warnings_;
 };
 
 }  // namespace dxlens::ui

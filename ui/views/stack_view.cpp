@@ -19,10 +19,9 @@ constexpr float kChainWidth = 200;
 constexpr float kChainGap = 24;
 
 Expected<StackAnalysis> buildStackModel(const Scene& scene, const StackTarget& target) {
-    DXLENS_ASSIGN(const raytracing::ApplicationState application,
-                  raytracing::loadApplicationState(scene.libraryInputs.stateObjectFile,
-                                                   scene.libraryInputs.localRootSignatureFile));
-    DXLENS_ASSIGN(const raytracing::StateObject state, raytracing::buildStateObject(scene.shaders(), application));
+    DXLENS_TRY(scene.resolved->requireApplication());
+    DXLENS_ASSIGN(const raytracing::StateObject state,
+                  raytracing::buildStateObject(scene.shaders(), scene.checkSettings->application));
     return analyzeStack(state, target);
 }
 

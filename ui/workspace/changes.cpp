@@ -1,68 +1,50 @@
 #include "ui/workspace/changes.h"
 
-#include "core/diff/diff.h"
-#include "core/support/text.h"
-
-#include <algorithm>
-#include <map>
+#include "core/project/compare.h"
 
 namespace dxlens::ui {
 namespace {
 
-struct Placement {
-    Subject subject;
-    std::string place;
-};
+/// None for what no picture marks, which the summary covers.
+Subject markedBy(const diff::Section& section, const std::string& item) {
+    if (section.topic == diff::Topic::Signatures)
+        return Subject::semantic(item);
+    if (section.topic == diff::Topic::Resources)
+        return Subject::resource(item);
+    llvm::StringRef entry = section.title;
+    return entry.consume_back(": Entry point") ? Subject::exported(entry) : Subject();
+}
 
-/// By a phrase that names the thing.
-std::map<std::string, Placement> placementsOf(const dxil::Shader& shader) {
-    constexpr std::array kSides = {"Input", "Output", "Patch constant"};
-    std::map<std::string, Placement> placements;
-    for (const dxil::EntryPoint& entry : shader.entries) {
-        if (shader.isLibrary())
-            placements[entry.name] = {Subject::exported(entry.name),
-                                      text("{}, {} payload bytes, {} attribute bytes", nameOf(entry.stage),
-                                           entry.payloadBytes, entry.attributeBytes)};
-        for (const auto [side, elements] : llvm::zip(kSides, entry.signatures))
-            for (const dxil::SignatureElement& element : elements) {
-                std::string place = text("{}{}", nameOf(element.type), element.cols);
-                if (element.isAllocated())
-                    place += text(" in row {}.{}", element.startRow,
-                                  std::string_view("xyzw").substr(element.startCol, element.cols));
-                if (element.interpolation != dxil::Interpolation::Undefined &&
-                    element.interpolation != dxil::Interpolation::Linear)
-                    place += text(", {}", nameOf(element.interpolation));
-                placements[text("{} {}", side, element.displayName())] = {Subject::semantic(element), place};
-            }
-    }
-    for (const dxil::Resource& resource : shader.resources)
-        placements[resource.displayName()] = {
-            Subject::resource(resource.displayName()),
-            text("{} at {}{}", resource.shape.hlslName(), resource.binding(),
-                 resource.shape.sizeBytes > 0 ? text(", {} bytes", resource.shape.sizeBytes) : "")};
-    return placements;
+std::string sentenceOn(const diff::Section& section, const diff::Change& change) {
+    const std::string name = text("{}, {}", section.title, change.name);
+    if (change.status == diff::Status::Added)
+        return text("{} is new: {}", name, change.after);
+    return change.status == diff::Status::Removed ? name + " is gone"
+                                                  : text("{}: {} → {}", name, change.before, change.after);
+}
+
+bool areIdentical(const project::ShaderInFile& before, const project::ShaderInFile& after) {
+    const auto standsAlone = [](const project::ShaderInFile& side) {
+        return !side.file || side.file->contents.empty();
+    };
+    const ByteBuffer& bytes = before.shader->container.bytes;
+    return standsAlone(before) && standsAlone(after) && !bytes.empty() && bytes == after.shader->container.bytes;
 }
 
 }  // namespace
 
-std::vector<Change> changesBetween(const dxil::Shader& before, const dxil::Shader& after) {
-    std::vector<Change> changes;
-    std::map<std::string, Placement> old = placementsOf(before);
-    for (const auto& [name, now] : placementsOf(after)) {
-        const auto was = old.extract(name);
-        if (!was)
-            changes.push_back({now.subject, text("{} is new: {}", name, now.place)});
-        else if (was.mapped().place != now.place)
-            changes.push_back({now.subject, text("{}: {} → {}", name, was.mapped().place, now.place)});
-    }
-    for (const auto& [name, was] : old)
-        changes.push_back({was.subject, text("{} is gone", name)});
-    if (!before.container.bytes.empty() && before.container.bytes == after.container.bytes)
-        return changes;
-    Expected<diff::ShaderDiff> difference = diff::compare(before, after);
+std::vector<Change> changesBetween(const project::ShaderInFile& before, const project::ShaderInFile& after) {
+    if (areIdentical(before, after))
+        return {};
+    Expected<diff::ShaderDiff> difference = project::compare(before, after);
     if (!difference)
-        changes.push_back({{}, text("The rest could not be compared: {}", messageOf(difference.takeError()))});
-    else if (!difference->isEmpty())
+        return {{{}, text("The two could not be compared: {}", messageOf(difference.takeError()))}};
+    std::vector<Change> changes;
+    for (const diff::SectionDiff& section : difference->sections)
+        for (const diff::Change& change : section.changes)
+            if (Subject subject = markedBy(section.after, change.name))
+                changes.push_back({std::move(subject), sentenceOn(section.after, change)});
+    if (!difference->isEmpty())
         changes.push_back({{}, difference->summary()});
     return changes;
 }

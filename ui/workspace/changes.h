@@ -4,8 +4,7 @@
 
 namespace dxlens::ui {
 
-/// The semantics, resources and exports that are new, gone or elsewhere, then the summary of `diff`. Empty only if
-/// `diff` finds the two the same.
-std::vector<Change> changesBetween(const dxil::Shader& before, const dxil::Shader& after);
+/// What `diff` finds of semantics, resources and exports, then its summary. Empty only if it finds the two the same.
+std::vector<Change> changesBetween(const project::ShaderInFile& before, const project::ShaderInFile& after);
 
 }  // namespace dxlens::ui

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "core/project/stamp.h"
+
 #include <atomic>
 #include <condition_variable>
 #include <functional>
@@ -10,17 +12,6 @@
 
 namespace dxlens::ui {
 
-/// A file as it was at one moment.
-struct FileStamp {
-    std::string path;
-    int64_t modified = 0;  ///< 0, like the size, if it was not there
-    uint64_t size = 0;
-    friend bool operator==(const FileStamp&, const FileStamp&) = default;
-};
-
-FileStamp stampOf(const std::string& path);
-bool anyChanged(const std::vector<FileStamp>& stamps);
-
 /// Looks at a few files twice a second, on a thread of its own so that the window can sleep.
 class FileWatcher {
 public:
@@ -28,7 +19,7 @@ public:
     explicit FileWatcher(std::function<void()> wake);
 
     /// Replaces what was watched. A change is reported once.
-    void watch(std::vector<FileStamp> stamps);
+    void watch(std::vector<project::FileStamp> stamps);
     bool takeChange() { return hasChanged_.exchange(false); }
 
 private:
@@ -37,7 +28,7 @@ private:
     std::function<void()> wake_;
     std::mutex mutex_;
     std::condition_variable_any sleeper_;
-    std::vector<FileStamp> stamps_;
+    std::vector<project::FileStamp> stamps_;
     std::atomic<bool> hasChanged_ = false;
     std::jthread thread_;
 };

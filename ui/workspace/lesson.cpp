@@ -1,8 +1,9 @@
 #include "ui/workspace/lesson.h"
 
 #include "core/report/inspection.h"
+#include "core/support/json_field.h"
+#include "core/support/paths.h"
 #include "ui/picture/assets.h"
-#include "ui/workspace/json_file.h"
 #include "ui/workspace/listing.h"
 
 #include <algorithm>
@@ -16,19 +17,27 @@ namespace {
 using Strings = std::vector<std::string>;
 
 /// What a screen leaves out is as it was on the one before, except for what it points at and covers.
-LessonScreen screenOf(const Json& json, LessonScreen screen, const std::string& lessonFile) {
-    if (json.contains("files")) {
-        screen = {.view = screen.view};
-        for (const std::string& file : json["files"].get<Strings>())
-            screen.recipe.files.push_back(resolvedFrom(lessonFile, file));
-        screen.recipe.name = pipelineNameOf(json["files"].at(0).get<std::string>());
+LessonScreen screenOf(const JsonField& item, LessonScreen screen, const std::string& folder) {
+    if (const JsonField files = item["files"]) {
+        Strings paths;
+        for (const JsonField& file : files.items())
+            paths.push_back(absolutePath(file.path(folder)));
+        if (!files.require(!paths.empty(), "a list of one or more files"))
+            return screen;
+        screen = {.recipe = recipeOf(pipelineNameOf(paths.front()), paths), .view = screen.view};
     }
-    screen.recipe.passes = json.value("patches", screen.recipe.passes);
-    screen.shader = json.value("shader", screen.shader);
-    screen.view = json.value("view", screen.view);
-    screen.point = json.value("point", "");
-    screen.covers = json.value("cover", Strings{});
+    if (item["patches"])
+        screen.recipe.passes = item["patches"].strings();
+    screen.shader = item["shader"].integerOr(screen.shader);
+    screen.view = item["view"].stringOr(screen.view);
+    screen.point = item["point"].stringOr("");
+    screen.covers = item["cover"].strings();
     return screen;
+}
+
+/// Null if it is missing.
+Json memberOf(const Json& json, llvm::StringRef key) {
+    return json.contains(key.str()) ? json[key.str()] : Json();
 }
 
 std::string plainText(const Json& value) {
@@ -43,9 +52,9 @@ Json follow(const Json& from, llvm::StringRef part) {
         return position < from.size() ? from[position] : Json();
     const auto [key, wanted] = part.split('=');
     if (wanted.empty())
-        return memberOf(from, key.str().c_str());
+        return memberOf(from, key);
     for (const Json& item : from)
-        if (plainText(memberOf(item, key.str().c_str())) == wanted)
+        if (plainText(memberOf(item, key)) == wanted)
             return item;
     return {};
 }
@@ -54,17 +63,21 @@ Json follow(const Json& from, llvm::StringRef part) {
 
 Expected<Lesson> loadLesson(const std::string& path) {
     Lesson lesson;
-    DXLENS_TRY(readJsonFile(path, "a lesson", [&](const Json& json) {
-        lesson.title = json.at("title").get<std::string>();
+    const std::string folder = folderOf(absolutePath(path));
+    const auto read = [&](const JsonField& file) {
+        lesson.title = file["title"].string();
         LessonScreen screen;
-        for (const Json& item : json.at("steps")) {
-            const LessonScreen before = screenOf(item.at("before"), screen, path);
-            screen = screenOf(item.at("after"), before, path);
-            lesson.steps.push_back({item.value("text", ""), item.at("question").get<std::string>(),
-                                    item.value("choices", Strings{}), item.at("answer").get<std::string>(),
-                                    item.value("because", ""), before, screen});
+        for (const JsonField& item : file["steps"].requiredList().items()) {
+            const LessonScreen before = screenOf(item["before"], screen, folder);
+            screen = screenOf(item["after"], before, folder);
+            lesson.steps.push_back({item["text"].stringOr(""), item["question"].string(), item["choices"].strings(),
+                                    item["answer"].string(), item["because"].stringOr(""), before, screen});
         }
-    }));
+    };
+    DXLENS_ASSIGN(const std::vector<IgnoredKey> ignored,
+                  JsonField::readFile(path, {"a lesson", UnknownKeys::Tolerated}, read));
+    for (const IgnoredKey& key : ignored)
+        lesson.remarks.push_back(key.sentence);
     if (lesson.steps.empty() || lesson.steps.front().before.recipe.files.empty())
         return failure("{}: has no step that opens a file; give the first step's \"before\" some \"files\"", path);
     return lesson;

@@ -27,6 +27,7 @@ struct LessonStep {
 struct Lesson {
     std::string title;
     std::vector<LessonStep> steps;
+    std::vector<std::string> remarks;  ///< on the keys that were ignored
 };
 
 inline constexpr std::string_view kLessonSuffix = ".lesson.json";

@@ -1,7 +1,7 @@
 #include "ui/workspace/listing.h"
 
 #include "core/input/input.h"
-#include "core/pipeline/manifest.h"
+#include "core/project/describe.h"
 #include "core/support/files.h"
 #include "core/support/parallel.h"
 
@@ -22,21 +22,17 @@ bool isStageWord(llvm::StringRef word) {
     return llvm::is_contained(kStageWords, word.lower());
 }
 
-struct LoadedFile {
-    FileStamp stamp;
-    input::InputFile file;
-};
+using Files = std::vector<project::StoredFilePtr>;
 
 /// Whether they could be given to D3D12 together.
-bool fitTogether(std::span<const LoadedFile> files) {
+bool fitTogether(const Files& files) {
     using enum dxil::Stage;
     std::vector<dxil::Stage> stages;
     size_t rootSignatures = 0;
-    for (const LoadedFile& loaded : files) {
-        if (loaded.file.shaders.empty())
-            ++rootSignatures;
-        else
-            stages.push_back(loaded.file.shaders.front()->stage);
+    for (const project::StoredFilePtr& file : files) {
+        rootSignatures += file->rootSignatureCount > 0;
+        for (const dxil::ShaderPtr& shader : file->shaders)
+            stages.push_back(shader->stage);
     }
     const auto count = [&](dxil::Stage stage) { return static_cast<size_t>(std::ranges::count(stages, stage)); };
     if (rootSignatures > 1 || (count(Vertex) > 0 && count(Mesh) > 0))
@@ -46,61 +42,64 @@ bool fitTogether(std::span<const LoadedFile> files) {
     return std::ranges::all_of(stages, [&](dxil::Stage stage) { return count(stage) == 1; });
 }
 
-Pipeline pipelineOf(std::string name, std::span<const LoadedFile> files) {
-    Pipeline pipeline = {.recipe = {.name = std::move(name)}};
-    Contents contents;
-    for (const auto& [stamp, file] : files) {
-        pipeline.recipe.files.push_back(file.path);
-        if (file.shaders.empty()) {
-            contents.rootSignaturePath = file.path;
-            contents.rootSignature = file.rootSignature;
-        } else {
-            addToContents(contents, file.shaders.front());
-        }
-    }
-    summarize(pipeline, contents);
+Pipeline summaryFor(Recipe recipe, project::Store& store) {
+    Pipeline pipeline = {.recipe = std::move(recipe)};
+    if (pipeline.recipe.isSource())
+        return pipeline;
+    Contents contents = loadContents(pipeline.recipe, store);
+    summarize(pipeline, contents, store);
+    // Showing one shader of a cache must not read the whole file again.
+    if (pipeline.recipe.embedded)
+        pipeline.contents = std::make_shared<const Contents>(std::move(contents));
     return pipeline;
 }
 
-/// Their contents are kept, as reading the whole file again for each would be slow.
-void addEmbedded(const LoadedFile& loaded, std::vector<Pipeline>& pipelines) {
-    for (const auto [index, shader] : llvm::enumerate(loaded.file.shaders)) {
-        Pipeline& pipeline = pipelines.emplace_back();
-        pipeline.recipe = {text("{} #{}", fileName(loaded.file.path), index), {loaded.file.path}, index};
-        pipeline.contents = std::make_shared<const Contents>(Contents{.shaders = {shader}, .stamps = {loaded.stamp}});
-        summarize(pipeline, *pipeline.contents);
+/// Some files, sorted by what becomes of them.
+class FileGroup {
+public:
+    explicit FileGroup(const Paths& paths) {
+        for (const std::string& path : paths) {
+            const project::StoredFilePtr file = store_.file(path);
+            const bool isCache = file->isRead && (!file->error.empty() || file->shaders.size() > kMostFilesInPipeline ||
+                                                  !fitTogether({file}));
+            (isCache ? caches_ : file->isRead ? parts_ : bad_).push_back(file);
+        }
     }
-}
 
-/// Gives the files that hold one thing; the others go straight into `pipelines`.
-std::vector<LoadedFile> loadFiles(const Paths& paths, std::vector<Pipeline>& pipelines) {
-    std::vector<LoadedFile> files;
-    for (const std::string& path : paths) {
-        FileStamp stamp = stampOf(path);
-        Expected<input::InputFile> file = input::loadFile(path);
-        const std::string error = file ? llvm::join(file->problems, "\n") : messageOf(file.takeError());
-        if (!error.empty())
-            pipelines.push_back({.recipe = {fileName(path), {path}}, .error = error});
-        if (!file)
-            continue;
-        if (file->shaders.size() > 1 || !error.empty())
-            addEmbedded({std::move(stamp), std::move(*file)}, pipelines);
-        else
-            files.push_back({std::move(stamp), std::move(*file)});
+    /// Those that can be part of a pipeline.
+    const Files& parts() const { return parts_; }
+    bool formsPipeline() const { return !parts_.empty() && fitTogether(parts_); }
+
+    /// The parts as one pipeline or each by itself, then the other files.
+    std::vector<Pipeline> list() {
+        std::vector<Pipeline> pipelines;
+        if (formsPipeline()) {
+            Recipe recipe = {{pipelineNameOf(parts_.front()->path)}};
+            for (const project::StoredFilePtr& file : llvm::concat<const project::StoredFilePtr>(parts_, bad_))
+                recipe.files.push_back(file->path);
+            pipelines.push_back(summaryFor(std::move(recipe), store_));
+        } else {
+            for (const project::StoredFilePtr& file : parts_)
+                pipelines.push_back(summaryFor({{fileName(file->path), {file->path}}}, store_));
+        }
+        for (const project::StoredFilePtr& file : llvm::concat<const project::StoredFilePtr>(bad_, caches_)) {
+            const std::string& path = file->path;
+            if (!file->error.empty())
+                pipelines.push_back(
+                    {.recipe = {{fileName(path), {path}}}, .badFiles = {{path, file->error}}, .error = file->error});
+            for (size_t index = 0; index < file->shaders.size(); ++index)
+                pipelines.push_back(summaryFor(
+                    {{.name = text("{} #{}", fileName(path), index), .files = {path}, .embedded = index}}, store_));
+        }
+        return pipelines;
     }
-    return files;
-}
 
-std::vector<Pipeline> listNamesakes(const Paths& paths) {
-    std::vector<Pipeline> pipelines;
-    const std::vector<LoadedFile> files = loadFiles(paths, pipelines);
-    if (!files.empty() && fitTogether(files))
-        pipelines.insert(pipelines.begin(), pipelineOf(pipelineNameOf(paths.front()), files));
-    else
-        for (const LoadedFile& loaded : files)
-            pipelines.push_back(pipelineOf(fileName(loaded.file.path), {&loaded, 1}));
-    return pipelines;
-}
+private:
+    project::Store store_;
+    Files parts_;
+    Files bad_;
+    Files caches_;  ///< each of whose shaders stands alone
+};
 
 std::vector<Paths> groupByName(const Paths& paths) {
     std::vector<Paths> groups;
@@ -117,23 +116,17 @@ std::vector<Paths> groupByName(const Paths& paths) {
 
 /// Nothing if the files do not form one pipeline, or one comparison.
 std::optional<std::vector<Pipeline>> listAsOne(const Paths& paths) {
-    std::vector<Pipeline> pipelines;
-    const std::vector<LoadedFile> files = loadFiles(paths, pipelines);
-    if (files.size() < 2)
-        return std::nullopt;
-    if (fitTogether(files)) {
-        pipelines.insert(pipelines.begin(), pipelineOf(pipelineNameOf(files.front().file.path), files));
-        return pipelines;
-    }
-    const auto stageOf = [](const LoadedFile& loaded) {
-        return loaded.file.shaders.empty() ? std::nullopt : std::optional(loaded.file.shaders.front()->stage);
-    };
-    if (files.size() != 2 || !stageOf(files[0]) || stageOf(files[0]) != stageOf(files[1]))
+    FileGroup group(paths);
+    const Files& parts = group.parts();
+    if (group.formsPipeline())
+        return group.list();
+    if (parts.size() != 2 || parts[0]->shaders.size() != 1 || parts[1]->shaders.size() != 1 ||
+        parts[0]->shaders.front()->stage != parts[1]->shaders.front()->stage)
         return std::nullopt;
     // Two shaders of one stage are a before and an after. The after comes first, so that it is the one shown.
-    for (const LoadedFile& loaded : files)
-        pipelines.insert(pipelines.begin(), pipelineOf(fileName(loaded.file.path), {&loaded, 1}));
-    pipelines.front().recipe.baseline = files.front().file.path;
+    std::vector<Pipeline> pipelines = group.list();
+    std::swap(pipelines[0], pipelines[1]);
+    pipelines.front().recipe.baseline = parts.front()->path;
     return pipelines;
 }
 
@@ -169,39 +162,41 @@ std::string pipelineNameOf(std::string_view path) {
     return (endsInStage ? stem.drop_back(2) : stem).str();
 }
 
-std::vector<Recipe> recipesOfManifest(const std::string& path) {
-    std::vector<Recipe> recipes;
-    if (const auto manifest = llvm::expectedToOptional(pipeline::readManifest(path)))
-        for (const pipeline::PipelineFiles& files : *manifest)
-            recipes.push_back({.name = files.name.empty() ? pipelineNameOf(files.paths.front()) : files.name,
-                               .files = files.paths,
-                               .libraryInputs = {files.localRootSignatureFile, files.stateObjectFile},
-                               .manifest = path,
-                               .listedSettings = std::make_shared<const pipeline::Settings>(files.settings)});
-    return recipes;
+Recipe recipeOf(std::string name, Paths files) {
+    const bool isScenario = files.size() == 1 && project::isJsonPath(files.front());
+    return {{std::move(name), std::move(files), isScenario}};
 }
 
 std::vector<Pipeline> listRecipes(const std::vector<Recipe>& recipes, Progress& progress) {
-    return listInParallel(recipes.size(), progress, [&](size_t index) {
-        Pipeline pipeline = {.recipe = recipes[index]};
-        if (!pipeline.recipe.isSource())
-            summarize(pipeline, loadContents(pipeline.recipe, {}));
-        return std::vector{std::move(pipeline)};
-    });
+    project::Store store;
+    for (const Recipe& recipe : recipes) {
+        store.expect(recipe);
+        if (!recipe.baseline.empty())
+            store.expect(recipe.baseline);
+    }
+    return listInParallel(recipes.size(), progress,
+                          [&](size_t index) { return std::vector{summaryFor(recipes[index], store)}; });
 }
 
 std::vector<Pipeline> listPipelines(const Paths& paths, Progress& progress) {
     std::vector<Recipe> recipes;
     Paths compiled;
     for (const std::string& path : paths) {
-        const Recipe recipe = {fileName(path), {path}};
-        if (const std::vector<Recipe> manifest = recipe.isScenario() ? recipesOfManifest(path) : std::vector<Recipe>();
-            !manifest.empty())
-            llvm::append_range(recipes, manifest);
-        else if (recipe.isSource() || recipe.isScenario())
-            recipes.push_back(recipe);
-        else
+        const Recipe recipe = recipeOf(fileName(path), {path});
+        const auto manifest = recipe.isScenario
+                                  ? llvm::expectedToOptional(project::describeIfManifest(path)).value_or(std::nullopt)
+                                  : std::nullopt;
+        if (!recipe.isScenario && !recipe.isSource()) {
             compiled.push_back(path);
+        } else if (!manifest) {
+            recipes.push_back(recipe);
+        } else {
+            for (project::Description description : *manifest) {
+                if (description.name.empty())
+                    description.name = pipelineNameOf(description.files.front());
+                recipes.emplace_back(Recipe{std::move(description)}).manifest = path;
+            }
+        }
     }
     std::vector<Pipeline> pipelines = listRecipes(recipes, progress);
     const Paths files = input::expandFolders(compiled);
@@ -210,7 +205,7 @@ std::vector<Pipeline> listPipelines(const Paths& paths, Progress& progress) {
         listed = listAsOne(files);
     if (!listed) {
         const std::vector<Paths> groups = groupByName(files);
-        listed = listInParallel(groups.size(), progress, [&](size_t index) { return listNamesakes(groups[index]); });
+        listed = listInParallel(groups.size(), progress, [&](size_t index) { return FileGroup(groups[index]).list(); });
     }
     std::ranges::move(*listed, std::back_inserter(pipelines));
     return pipelines;

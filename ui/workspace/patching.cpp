@@ -3,7 +3,6 @@
 #include "core/hlsl/validator.h"
 #include "core/patch/driver.h"
 #include "core/pipeline/settings.h"
-#include "core/support/files.h"
 
 #include <llvm/ADT/StringExtras.h>
 
@@ -14,19 +13,18 @@ namespace {
 Expected<PatchStep> applyChain(const Scene& scene, std::span<const std::string> passes, const std::string& compiler) {
     patch::Options options = {.records = {.application = scene.checkSettings->application},
                               .validator = hlsl::findValidator(compiler)};
-    if (!scene.rootSignature.empty()) {
-        DXLENS_ASSIGN(const ByteBuffer contents, readFile(scene.rootSignaturePath));
-        DXLENS_ASSIGN(options.rootSignatures.emplace_back(),
-                      patch::readRootSignatureFile(scene.rootSignaturePath, contents));
+    for (const project::StoredFilePtr& file : scene.resolved->files) {
+        if (file->isRootSignature()) {
+            DXLENS_ASSIGN(options.rootSignatures.emplace_back(),
+                          patch::readRootSignatureFile(file->path, file->contents));
+        }
     }
     DXLENS_ASSIGN(patch::Result result, patch::applyPatches(scene.originals, llvm::join(passes, ","), options));
     return PatchStep{passes.back(), std::move(result.shaders), std::move(result.logs.back())};
 }
 
 Error applyNewPasses(Scene& scene, Recipe& recipe, const Scene* old, const std::string& compiler) {
-    bool canReuse = old && old->originals == scene.originals &&
-                    old->libraryInputs.localRootSignatureFile == recipe.libraryInputs.localRootSignatureFile &&
-                    old->libraryInputs.stateObjectFile == recipe.libraryInputs.stateObjectFile;
+    bool canReuse = old && old->resolved == scene.resolved;
     for (size_t index = 0; index < recipe.passes.size(); ++index) {
         canReuse = canReuse && index < old->patches.size() && old->patches[index].pass == recipe.passes[index];
         Expected<PatchStep> step = canReuse ? Expected<PatchStep>(old->patches[index])

@@ -1,7 +1,5 @@
 #include "ui/workspace/pipeline.h"
 
-#include "core/input/input.h"
-#include "core/pipeline/check.h"
 #include "core/scenario/scenario.h"
 #include "core/signature/analysis.h"
 #include "core/support/files.h"
@@ -46,46 +44,6 @@ Member summaryOf(const dxil::Shader& shader, std::span<const Finding> findings) 
     return member;
 }
 
-/// The Records view says why inputs cannot be read.
-void addApplication(pipeline::Settings& settings, const Recipe& recipe, const Contents& contents) {
-    const report::LibraryInputs& inputs = recipe.libraryInputs;
-    const auto given = llvm::expectedToOptional(
-        raytracing::loadApplicationState(inputs.stateObjectFile, inputs.localRootSignatureFile));
-    if (!given)
-        settings.omissions.push_back({"The state object or local root signature that was given cannot be read, so the "
-                                      "pipeline was checked without it."});
-    if (given && !given->empty())
-        settings.application = *given;
-    else if (contents.scenario)
-        settings.application = contents.scenario->application;
-}
-
-/// A file may have failed to load, or have lost its place to another of its stage.
-void addOmittedFiles(pipeline::Settings& settings, const Recipe& recipe, const Contents& contents) {
-    if (!contents.error.empty())
-        settings.omissions.push_back({"Not every file could be read or compiled, so only the shaders that are shown "
-                                      "were checked, and they may be older than the files."});
-    if (recipe.isSource() || (recipe.isScenario() && !contents.scenario))
-        return;
-    for (const std::string& file : contents.scenario ? contents.scenario->shaders : recipe.files) {
-        const auto isFromIt = [&](const dxil::ShaderPtr& shader) {
-            return shader->path == file || shader->path.starts_with(file + '#');
-        };
-        if (file != contents.rootSignaturePath && std::ranges::none_of(contents.shaders, isFromIt))
-            settings.omissions.push_back(
-                {"This was not checked: it did not load, or another file of its kind took its place.", {file}});
-    }
-}
-
-pipeline::Settings checkSettingsOf(const Recipe& recipe, const Contents& contents) {
-    pipeline::Settings settings = recipe.listedSettings ? *recipe.listedSettings : pipeline::Settings{};
-    if (!contents.rootSignature.empty())
-        settings.rootSignatures.push_back({contents.rootSignaturePath, contents.rootSignature});
-    addOmittedFiles(settings, recipe, contents);
-    addApplication(settings, recipe, contents);
-    return settings;
-}
-
 std::vector<Finding> findingsOf(const pipeline::Verdict& verdict) {
     return {verdict.findings.begin(), verdict.findings.end()};
 }
@@ -102,78 +60,100 @@ std::string namesakeIn(const std::string& folder, llvm::StringRef file) {
     return {};
 }
 
-dxil::ShaderPtr baselineOf(const dxil::Shader& shader, const Recipe& recipe, const Contents& contents) {
-    const auto isAlike = [&](const dxil::ShaderPtr& other) { return other->path == shader.path; };
+project::ShaderInFile baselineOf(const dxil::Shader& shader, const Recipe& recipe, const Contents& contents,
+                                 project::Store& store) {
     if (recipe.baseline.empty()) {
+        const auto isAlike = [&](const project::ShaderInFile& other) { return other.shader->path == shader.path; };
         const auto previous = std::ranges::find_if(contents.previous, isAlike);
-        return previous == contents.previous.end() ? nullptr : *previous;
+        return previous == contents.previous.end() ? project::ShaderInFile() : *previous;
     }
-    const std::string path =
-        llvm::sys::fs::is_directory(recipe.baseline) ? namesakeIn(recipe.baseline, shader.path) : recipe.baseline;
-    const dxil::ShaderPtr baseline = llvm::expectedToOptional(input::loadShader(path)).value_or(nullptr);
-    return baseline && (baseline->stage == shader.stage || contents.shaders.size() == 1) ? baseline : nullptr;
+    const project::StoredFilePtr file = store.file(
+        llvm::sys::fs::is_directory(recipe.baseline) ? namesakeIn(recipe.baseline, shader.path) : recipe.baseline);
+    const dxil::ShaderPtr baseline = llvm::expectedToOptional(file->onlyShader()).value_or(nullptr);
+    if (baseline && (baseline->stage == shader.stage || contents.shaders.size() == 1))
+        return {baseline, file};
+    return {};
 }
 
 /// Sets the members, and gives their baselines.
-Shaders listMembers(Pipeline& pipeline, const Contents& contents, const Shaders& shown,
-                    std::span<const Finding> findings) {
-    pipeline.error = contents.error;
+std::vector<project::ShaderInFile> listMembers(Pipeline& pipeline, const Contents& contents, const Shaders& shown,
+                                               std::span<const Finding> findings, project::Store& store) {
+    pipeline.badFiles = contents.badFiles;
+    pipeline.error = contents.errors();
     pipeline.members.clear();
-    Shaders baselines;
+    std::vector<project::ShaderInFile> baselines;
     for (const auto [original, shader] : llvm::zip(contents.shaders, shown)) {
-        const dxil::ShaderPtr& baseline = baselines.emplace_back(baselineOf(*original, pipeline.recipe, contents));
+        const project::ShaderInFile& baseline =
+            baselines.emplace_back(baselineOf(*original, pipeline.recipe, contents, store));
         Member& member = pipeline.members.emplace_back(summaryOf(*shader, findings));
-        member.differsFromBaseline = baseline && !changesBetween(*baseline, *original).empty();
+        member.differsFromBaseline = baseline.shader && !changesBetween(baseline, contents.withFile(original)).empty();
     }
     return baselines;
 }
 
-void reloadIfStale(Pipeline& pipeline, const std::string& compiler) {
+/// A scenario or a source that has gone bad takes all its shaders with it.
+void keepLastGood(Contents& contents, const Contents& old, const Recipe& recipe) {
+    for (const project::BadFile& file : contents.badFiles) {
+        if ((recipe.isSource() || recipe.isScenario) && file.path == recipe.files.front() && !old.shaders.empty())
+            contents.shaders = old.shaders;
+        for (const dxil::ShaderPtr& shader : old.shaders)
+            if ((shader->path == file.path || shader->path.starts_with(file.path + '#')) &&
+                std::ranges::count(contents.shaders, shader->path, &dxil::Shader::path) == 0)
+                contents.addShader(shader);
+    }
+}
+
+void reloadIfStale(Pipeline& pipeline, project::Store& store, const std::string& compiler) {
     const std::shared_ptr<const Contents> old = pipeline.contents;
-    const bool hasNewTargets = old && !pipeline.recipe.targets.empty() && pipeline.recipe.targets != old->targets;
-    if (old && !old->stamps.empty() && !hasNewTargets && !anyChanged(old->stamps))
+    const Recipe& recipe = pipeline.recipe;
+    const bool hasNewTargets = old && !recipe.targets.empty() && recipe.targets != old->targets;
+    const bool isFresh = old && !old->stamps.empty() && !hasNewTargets && !anyChanged(old->stamps);
+    if (isFresh && recipe.applicationFiles == old->applicationFiles)
         return;
-    Contents contents = loadContents(pipeline.recipe, compiler);
-    if (old && !contents.error.empty() && !old->shaders.empty()) {
-        contents.shaders = old->shaders;
-        contents.previous = old->previous;
-    } else if (old) {
-        contents.previous = old->shaders;
+    Contents contents = loadContents(recipe, store, compiler);
+    if (recipe.embedded)  // else each entry of a cache that has changed would keep a copy of all of it
+        std::erase_if(contents.files, [](const project::StoredFilePtr& file) { return file->shaders.size() > 1; });
+    if (old) {
+        keepLastGood(contents, *old, recipe);
+        if (isFresh || contents.shaders == old->shaders)
+            contents.previous = old->previous;
+        else
+            for (const dxil::ShaderPtr& shader : old->shaders)
+                contents.previous.push_back(old->withFile(shader));
     }
     pipeline.contents = std::make_shared<const Contents>(std::move(contents));
 }
 
 }  // namespace
 
-void summarize(Pipeline& pipeline, const Contents& contents) {
-    listMembers(pipeline, contents, contents.shaders,
-                findingsOf(pipeline::judgePipeline(contents.shaders, checkSettingsOf(pipeline.recipe, contents))));
+void summarize(Pipeline& pipeline, const Contents& contents, project::Store& store) {
+    listMembers(pipeline, contents, contents.shaders, findingsOf(contents.judge()), store);
 }
 
 Error refresh(Pipeline& pipeline, const std::string& compiler) {
-    reloadIfStale(pipeline, compiler);
+    project::Store store;
+    reloadIfStale(pipeline, store, compiler);
     const Contents& contents = *pipeline.contents;
     if (contents.shaders.empty()) {
         pipeline.scene.reset();
-        listMembers(pipeline, contents, {}, {});
+        listMembers(pipeline, contents, {}, {}, store);
         return Error::success();
     }
     Recipe& recipe = pipeline.recipe;
     Scene scene = {.name = recipe.name,
                    .originals = contents.shaders,
                    .undonePasses = pipeline.undonePasses,
-                   .checkSettings = std::make_shared<const pipeline::Settings>(checkSettingsOf(recipe, contents)),
-                   .rootSignaturePath = contents.rootSignaturePath,
-                   .rootSignature = contents.rootSignature,
-                   .libraryInputs = recipe.libraryInputs,
+                   .checkSettings = {pipeline.contents, &contents.settings},
+                   .resolved = pipeline.contents,
+                   .applicationFiles = recipe.applicationFiles,
                    .scenarioPath = contents.scenario ? recipe.files.front() : "",
                    .scenario = pipeline.editedScenario ? pipeline.editedScenario : contents.scenario};
     Error refusal = stackPatches(scene, recipe, pipeline.scene.get(), compiler);
-    const pipeline::Verdict verdict = pipeline::judgePipeline(scene.shaders(), *scene.checkSettings);
+    const pipeline::Verdict verdict = contents.judge(scene.shaders(), *scene.checkSettings);
     scene.findings = findingsOf(verdict);
     for (const pipeline::Unchecked& item : verdict.unchecked)
         scene.unchecked.push_back(item.sentence());
-    pipeline.baselines = listMembers(pipeline, contents, scene.shaders(), scene.findings);
+    pipeline.baselines = listMembers(pipeline, contents, scene.shaders(), scene.findings, store);
     pipeline.scene = std::make_shared<const Scene>(std::move(scene));
     return refusal;
 }

@@ -1,6 +1,9 @@
 #include "ui/workspace/settings.h"
 
-#include "ui/workspace/json_file.h"
+#include "core/project/manifest.h"
+#include "core/support/files.h"
+#include "core/support/json_field.h"
+#include "core/support/paths.h"
 #include "ui/workspace/listing.h"
 
 #include <algorithm>
@@ -16,6 +19,9 @@ namespace {
 
 using Strings = std::vector<std::string>;
 
+constexpr JsonFormat kSettingsFormat = {"a settings file", UnknownKeys::Tolerated};
+constexpr JsonFormat kWorkspaceFormat = {"a workspace", UnknownKeys::Tolerated};
+
 Json toJson(const std::vector<hlsl::Target>& targets) {
     Json list = Json::array();
     for (const hlsl::Target& target : targets)
@@ -23,15 +29,25 @@ Json toJson(const std::vector<hlsl::Target>& targets) {
     return list;
 }
 
-std::vector<hlsl::Target> targetsOf(const Json& list) {
+std::vector<hlsl::Target> targetsOf(const JsonField& list) {
     std::vector<hlsl::Target> targets;
-    for (const Json& item : list)
-        targets.push_back({item.value("profile", ""), item.value("entry", ""), item.value("flags", "")});
+    for (const JsonField& item : list.items())
+        targets.push_back({item["profile"].stringOr(""), item["entry"].stringOr(""), item["flags"].stringOr("")});
     return targets;
 }
 
-PanelWidths panelsOf(const Json& json) {
-    return {json.value("files_width", 0.0F), json.value("inspector_width", 0.0F)};
+float realIn(const JsonField& field, double absent, double least, double most) {
+    return static_cast<float>(std::clamp(field.realOr(absent), least, most));
+}
+
+/// One that is out of range is no error: the window takes the nearest that there is.
+size_t positionIn(const JsonField& field) {
+    return static_cast<size_t>(std::clamp<double>(field.realOr(0), 0, UINT32_MAX));
+}
+
+PanelWidths panelsOf(const JsonField& file) {
+    constexpr double kMostWidth = 1e6;
+    return {realIn(file["files_width"], 0, 0, kMostWidth), realIn(file["inspector_width"], 0, 0, kMostWidth)};
 }
 
 void addPanels(Json& json, const PanelWidths& panels) {
@@ -43,8 +59,8 @@ void addPanels(Json& json, const PanelWidths& panels) {
 Recipe withPaths(Recipe recipe, const std::function<std::string(const std::string&)>& convert) {
     for (std::string& file : recipe.files)
         file = convert(file);
-    for (std::string* path : {&recipe.baseline, &recipe.manifest, &recipe.libraryInputs.localRootSignatureFile,
-                              &recipe.libraryInputs.stateObjectFile})
+    for (std::string* path : {&recipe.baseline, &recipe.manifest, &recipe.applicationFiles.localRootSignatureFile,
+                              &recipe.applicationFiles.stateObjectFile})
         if (!path->empty())
             *path = convert(*path);
     return recipe;
@@ -60,47 +76,52 @@ Json toJson(const Recipe& recipe) {
         json["embedded"] = *recipe.embedded;
     addUnlessEmpty("targets", toJson(recipe.targets));
     addUnlessEmpty("patches", recipe.passes);
-    addUnlessEmpty("local_root_signature", recipe.libraryInputs.localRootSignatureFile);
-    addUnlessEmpty("state_object", recipe.libraryInputs.stateObjectFile);
+    addUnlessEmpty("local_root_signature", recipe.applicationFiles.localRootSignatureFile);
+    addUnlessEmpty("state_object", recipe.applicationFiles.stateObjectFile);
     addUnlessEmpty("baseline", recipe.baseline);
     addUnlessEmpty("manifest", recipe.manifest);
     return json;
 }
 
-Recipe recipeOf(const Json& json) {
-    Recipe recipe = {.name = json.value("name", ""),
-                     .files = json.at("files").get<Strings>(),
-                     .targets = targetsOf(memberOf(json, "targets")),
-                     .passes = json.value("patches", Strings{}),
-                     .libraryInputs = {json.value("local_root_signature", ""), json.value("state_object", "")},
-                     .baseline = json.value("baseline", ""),
-                     .manifest = json.value("manifest", "")};
-    if (json.contains("embedded"))
-        recipe.embedded = json["embedded"].get<size_t>();
+Recipe readRecipe(const JsonField& item) {
+    Recipe recipe = recipeOf(item["name"].stringOr(""), item["files"].requiredList().strings());
+    if (item["embedded"])
+        recipe.embedded = positionIn(item["embedded"]);
+    recipe.applicationFiles = {item["local_root_signature"].stringOr(""), item["state_object"].stringOr("")};
     // A workspace may come from someone else, so its flags get the same care as those in a source's comments.
-    recipe.targets = withHarmlessFlags(std::move(recipe.targets));
+    recipe.targets = withHarmlessFlags(targetsOf(item["targets"]));
+    recipe.passes = item["patches"].strings();
+    recipe.baseline = item["baseline"].stringOr("");
+    recipe.manifest = item["manifest"].stringOr("");
     return recipe;
 }
 
-/// Reads each manifest once. A pipeline that its manifest no longer lists opens without settings.
+/// Reads each manifest once.
 void addListedSettings(std::vector<Recipe>& recipes) {
-    std::map<std::string, std::map<std::string, std::shared_ptr<const pipeline::Settings>>> manifests;
+    std::map<std::string, std::map<std::string, pipeline::Settings>> manifests;
     for (Recipe& recipe : recipes) {
         if (recipe.manifest.empty())
             continue;
         const auto [manifest, isNew] = manifests.try_emplace(recipe.manifest);
         if (isNew)
-            for (const Recipe& listed : recipesOfManifest(recipe.manifest))
-                manifest->second.emplace(listed.name, listed.listedSettings);
-        recipe.listedSettings = manifest->second[recipe.name];
+            for (const project::Description& item : llvm::expectedToOptional(project::readManifest(recipe.manifest))
+                                                        .value_or(std::vector<project::Description>()))
+                manifest->second.emplace(item.name.empty() ? pipelineNameOf(item.files.front()) : item.name,
+                                         item.settings);
+        if (const auto found = manifest->second.find(recipe.name); found != manifest->second.end())
+            recipe.settings = found->second;
+        else
+            recipe.settings.omissions.push_back({"This manifest cannot be read, or no longer lists the pipeline, so "
+                                                 "its input layout, views and silenced rules were not used.",
+                                                 {recipe.manifest}});
     }
 }
 
-Settings settingsOf(const Json& json) {
-    Settings settings = {json.value("theme", "") == "light" ? Theme::Light : Theme::Dark,
-                         std::clamp(json.value("zoom", 1.0F), Settings::kLeastZoom, Settings::kMostZoom),
-                         panelsOf(json), json.value("compiler", ""), json.value("recent", Strings{})};
-    for (const auto& [source, targets] : memberOf(json, "targets").items())
+Settings settingsOf(const JsonField& file) {
+    Settings settings = {file["theme"].stringOr("") == "light" ? Theme::Light : Theme::Dark,
+                         realIn(file["zoom"], 1, Settings::kLeastZoom, Settings::kMostZoom), panelsOf(file),
+                         file["compiler"].stringOr(""), file["recent"].strings()};
+    for (const auto& [source, targets] : file["targets"].members())
         settings.targets[source] = targetsOf(targets);
     return settings;
 }
@@ -119,7 +140,7 @@ Json toJson(const Settings& settings) {
 
 void copyChanges(const Json& before, const Json& after, Json& target) {
     for (const auto& [key, value] : after.items())
-        if (const Json& old = memberOf(before, key.c_str()); old != value) {
+        if (const Json old = before.contains(key) ? before[key] : Json(); old != value) {
             if (value.is_object())
                 copyChanges(old, value, target[key]);
             else
@@ -146,12 +167,11 @@ std::span<const std::string> openedBetween(const Strings& before, const Strings&
 /// Gives the JSON too, which may have keys that we do not know.
 Expected<std::pair<Settings, Json>> readSettings(const std::string& path) {
     std::pair<Settings, Json> read;
-    read.second["version"] = kJsonFileVersion;
+    read.second["version"] = kSettingsFormat.version;
     if (llvm::sys::fs::exists(path))
-        DXLENS_TRY(readJsonFile(path, "a settings file", [&](const Json& json) {
-            read.first = settingsOf(json);
-            read.second = json;
-        }));
+        DXLENS_TRY(JsonField::readFile(path, kSettingsFormat, [&](const JsonField& file) {
+                       read = {settingsOf(file), *file.value()};
+                   }).takeError());
     return read;
 }
 
@@ -198,7 +218,7 @@ Error SettingsFile::writeChanges(const Settings& settings) const {
 
     DXLENS_ASSIGN(auto read, readSettings(path_));
     auto& [onDisk, json] = read;
-    if (!memberOf(json, "targets").is_object())
+    if (!json["targets"].is_object())
         json["targets"] = Json::object();
     copyChanges(toJson(stored_), toJson(settings), json);
     json["recent"] = withFirst(openedBetween(stored_.recent, settings.recent), onDisk.recent);
@@ -207,30 +227,37 @@ Error SettingsFile::writeChanges(const Settings& settings) const {
 
 Expected<SavedWorkspace> loadWorkspace(const std::string& path) {
     SavedWorkspace workspace;
-    DXLENS_TRY(readJsonFile(path, "a workspace", [&](const Json& json) {
-        workspace = {.pipeline = json.value("pipeline", size_t{0}),
-                     .member = json.value("shader", size_t{0}),
-                     .entry = json.value("entry", size_t{0}),
-                     .view = json.value("view", ""),
-                     .panels = panelsOf(json)};
-        for (const Json& item : json.at("pipelines"))
-            if (Recipe recipe = recipeOf(item); !recipe.files.empty())
-                workspace.recipes.push_back(withPaths(std::move(recipe), std::bind_front(resolvedFrom, path)));
-    }));
+    const std::string folder = folderOf(absolutePath(path));
+    const auto pathOf = [&](const std::string& stored) { return absolutePath(pathFrom(folder, stored)); };
+    const auto read = [&](const JsonField& file) {
+        workspace = {.pipeline = positionIn(file["pipeline"]),
+                     .member = positionIn(file["shader"]),
+                     .entry = positionIn(file["entry"]),
+                     .view = file["view"].stringOr(""),
+                     .panels = panelsOf(file)};
+        for (const JsonField& item : file["pipelines"].requiredList().items())
+            if (Recipe recipe = readRecipe(item); !recipe.files.empty())
+                workspace.recipes.push_back(withPaths(std::move(recipe), pathOf));
+    };
+    DXLENS_ASSIGN(const std::vector<IgnoredKey> ignored, JsonField::readFile(path, kWorkspaceFormat, read));
+    for (const IgnoredKey& key : ignored)
+        workspace.remarks.push_back(key.sentence);
     addListedSettings(workspace.recipes);
     return workspace;
 }
 
 Error saveWorkspace(const SavedWorkspace& workspace, const std::string& path) {
-    Json json = {{"version", kJsonFileVersion},
+    Json json = {{"version", kWorkspaceFormat.version},
                  {"pipeline", workspace.pipeline},
                  {"shader", workspace.member},
                  {"entry", workspace.entry},
                  {"view", workspace.view}};
     addPanels(json, workspace.panels);
+    const std::string folder = folderOf(absolutePath(path));
+    const auto stored = [&](const std::string& file) { return pathToStore(folder, absolutePath(file)); };
     json["pipelines"] = Json::array();
     for (const Recipe& recipe : workspace.recipes)
-        json["pipelines"].push_back(toJson(withPaths(recipe, std::bind_front(storedIn, path))));
+        json["pipelines"].push_back(toJson(withPaths(recipe, stored)));
     return writeFile(path, asBytes(toIndented(json)));
 }
 

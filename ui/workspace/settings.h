@@ -65,6 +65,7 @@ struct SavedWorkspace {
     size_t entry = 0;
     std::string view;
     PanelWidths panels;
+    std::vector<std::string> remarks;  ///< on the keys that were ignored
 };
 
 inline constexpr std::string_view kWorkspaceSuffix = ".dxlens";

@@ -56,8 +56,8 @@ struct Workspace::Applier {
             pipeline.undonePasses.erase(pipeline.undonePasses.begin());
         });
     }
-    void operator()(SetLibraryInputs& request) const {
-        self.edit([&](Pipeline& pipeline) { pipeline.recipe.libraryInputs = request.inputs; });
+    void operator()(SetApplicationFiles& request) const {
+        self.edit([&](Pipeline& pipeline) { pipeline.recipe.applicationFiles = request.inputs; });
     }
     void operator()(SetStateDraft& request) const {
         if (const Pipeline* pipeline = self.onScreen())
@@ -264,6 +264,9 @@ void Workspace::finishRefresh(Pipeline refreshed, const std::string& refusal) {
         return;  // the user has moved on, and the next refresh starts from that
     if (!refusal.empty())
         toasts.push_back({refusal, true});
+    if (!pipeline->contents || pipeline->contents->remarks != refreshed.contents->remarks)
+        for (const std::string& remark : refreshed.contents->remarks)
+            toasts.push_back({.message = remark, .isWarning = true});
     const bool hasSameShaders =
         pipeline->scene && refreshed.scene && pipeline->scene->originals == refreshed.scene->originals;
     refreshed.lastRun = hasSameShaders ? pipeline->lastRun : nullptr;
@@ -286,9 +289,11 @@ void Workspace::publishScene() {
         Scene scene = *pipeline->scene;
         scene.active = place_.member = std::min(place_.member, scene.originals.size() - 1);
         scene.activeEntry = place_.entry = place_.entry < scene.shader().entries.size() ? place_.entry : 0;
-        scene.baseline = pipeline->baselines[scene.active];
+        const project::ShaderInFile& baseline = pipeline->baselines[scene.active];
+        scene.baseline = baseline.shader;
+        scene.baselineFile = baseline.file;
         if (scene.baseline)
-            scene.changes = changesBetween(*scene.baseline, scene.original());
+            scene.changes = changesBetween(baseline, scene.resolved->withFile(scene.originals[scene.active]));
         scene_ = std::make_shared<const Scene>(std::move(scene));
         scenePipeline_ = pipeline->id;
     } else {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "ui/workspace/edits.h"
+#include "ui/workspace/file_watcher.h"
 #include "ui/workspace/settings.h"
 #include "ui/workspace/tabs.h"
 
@@ -22,7 +23,7 @@ using Deferred = std::vector<std::function<void()>>;
 struct Opening {
     std::string view;
     std::string passes;
-    report::LibraryInputs libraryInputs;
+    project::ApplicationFiles applicationFiles;
 };
 
 /// The state behind the window, and every change to it. It knows nothing of ImGui, and belongs to the main thread.

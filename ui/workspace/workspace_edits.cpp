@@ -26,8 +26,8 @@ std::string suggestedNameOf(const Pipeline& pipeline, Unsaved::Kind kind) {
     if (kind == Unsaved::Kind::Source)
         return fileName(recipe.files.front());
     if (kind == Unsaved::Kind::StateObject)
-        return recipe.libraryInputs.stateObjectFile.empty() ? "pipeline.state.json"
-                                                            : fileName(recipe.libraryInputs.stateObjectFile);
+        return recipe.applicationFiles.stateObjectFile.empty() ? "pipeline.state.json"
+                                                               : fileName(recipe.applicationFiles.stateObjectFile);
     // An edit voids the expectations, so the file that checks them is not the one to offer.
     const std::string name = fileName(recipe.name);
     return text("{}{}{}", name.substr(0, name.find('.')), pipeline.editedScenario ? ".edited" : "",
@@ -94,11 +94,11 @@ void Workspace::askToSaveStateDraft(const Pipeline& shown) {
             return "";
         DXLENS_TRY(writeStateObject(*edits_[id].stateDraft, path));
         edits_[id].stateDraft.reset();
-        pipeline->recipe.libraryInputs = {.stateObjectFile = path};
+        pipeline->recipe.applicationFiles = {.stateObjectFile = path};
         markStale(*pipeline);  // the path may be the same, and patches were made with what it held
         return text("Saved {}", path);
     };
-    const std::string& openFile = shown.recipe.libraryInputs.stateObjectFile;
+    const std::string& openFile = shown.recipe.applicationFiles.stateObjectFile;
     fileChoice = ChooseFile{"Save the state object", ChooseFile::Purpose::Save,
                             suggestedNameOf(shown, Unsaved::Kind::StateObject), write,
                             openFile.empty() ? shown.recipe.files.front() : openFile};

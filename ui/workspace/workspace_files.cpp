@@ -1,11 +1,12 @@
 #include "core/support/files.h"
+#include "core/support/paths.h"
 #include "ui/picture/assets.h"
-#include "ui/workspace/json_file.h"
 #include "ui/workspace/lesson.h"
 #include "ui/workspace/listing.h"
 #include "ui/workspace/workspace.h"
 
 #include <algorithm>
+#include <llvm/ADT/MapVector.h>
 #include <llvm/Support/FileSystem.h>
 #include <map>
 
@@ -22,13 +23,21 @@ std::optional<Toast> reportOn(const std::vector<Pipeline>& listed, const std::ve
     if (listed.empty())
         return Toast{text("{}: holds no compiled shaders; open a file in it by name to learn why", paths.front()),
                      true};
-    const auto isBad = [](const Pipeline& pipeline) { return !pipeline.error.empty(); };
-    const auto badCount = static_cast<size_t>(std::ranges::count_if(listed, isBad));
-    if (badCount == 0)
+    llvm::MapVector<llvm::StringRef, llvm::StringRef> errors;
+    for (const Pipeline& pipeline : listed)
+        for (const project::BadFile& file : pipeline.badFiles)
+            errors.try_emplace(file.path, file.error);
+    if (errors.empty())
         return std::nullopt;
-    const std::string& first = std::ranges::find_if(listed, isBad)->error;
-    return Toast{
-        badCount == 1 ? first : text("{} could not be opened. The first: {}", counted(badCount, "file"), first), true};
+    const std::string first = errors.front().second.str();
+    return Toast{errors.size() == 1
+                     ? first
+                     : text("{} could not be opened. The first: {}", counted(errors.size(), "file"), first),
+                 true};
+}
+
+bool hasSomethingToShow(const Pipeline& pipeline) {
+    return pipeline.error.empty() || !pipeline.members.empty();
 }
 
 /// A workspace's own targets come first. It has lost the flags that only the user may give, which the settings keep.
@@ -58,14 +67,14 @@ void Workspace::open(const std::vector<std::string>& paths, const Opening& openi
     jobs_.start(text("Opening {}", name), [this, files, opening](Progress& progress) -> Jobs::Finish {
         std::vector<Pipeline> listed = listPipelines(files, progress);
         const std::optional<Toast> report = reportOn(listed, files, progress);
-        const auto good = std::ranges::find_if(listed, &std::string::empty, &Pipeline::error);
+        const auto good = std::ranges::find_if(listed, hasSomethingToShow);
         const size_t shown = good == listed.end() ? 0 : good - listed.begin();
         return [this, listed = std::move(listed), report, shown, opening]() mutable {
             if (report)
                 toasts.push_back(*report);
             if (listed.empty())
                 return;
-            const bool isWorthShowing = listed[shown].error.empty() || !active();
+            const bool isWorthShowing = hasSomethingToShow(listed[shown]) || !active();
             const std::string view = listed[shown].recipe.isSource() ? std::string(kSourceTab) : place_.view;
             const uint64_t id = adopt(std::move(listed))[shown];
             if (isWorthShowing)
@@ -99,8 +108,8 @@ void Workspace::showOpened(uint64_t id, const std::string& usualView, const Open
 
 void Workspace::applyOpening(const Opening& opening) {
     needsRefresh_ = true;
-    if (!opening.libraryInputs.localRootSignatureFile.empty() || !opening.libraryInputs.stateObjectFile.empty())
-        apply(SetLibraryInputs{opening.libraryInputs});
+    if (!opening.applicationFiles.empty())
+        apply(SetApplicationFiles{opening.applicationFiles});
     if (!opening.passes.empty())
         apply(ApplyPatch{opening.passes});
 }
@@ -127,6 +136,8 @@ void Workspace::openSaved(const std::string& path, const Opening& opening) {
     Expected<SavedWorkspace> saved = loadWorkspace(path);
     if (!saved)
         return toasts.push_back({messageOf(saved.takeError()), true});
+    for (const std::string& remark : saved->remarks)
+        toasts.push_back({.message = remark, .isWarning = true});
     const std::vector<uint64_t> ids = pipelineIds();
     askBeforeDropping(ids, [this, ids, saved = std::move(*saved), opening] {
         drop(ids);
@@ -164,7 +175,9 @@ std::vector<uint64_t> Workspace::adopt(std::vector<Pipeline> listed) {
             Recipe& open = find(entry->second)->recipe;
             if (!pipeline.recipe.baseline.empty())
                 open.baseline = pipeline.recipe.baseline;
-            open.listedSettings = pipeline.recipe.listedSettings;
+            open.settings = pipeline.recipe.settings;
+            if (!open.manifest.empty())
+                markStale(*find(entry->second));
             continue;
         }
         pipeline.id = ++lastId_;

@@ -1,17 +1,14 @@
-#include "core/scenario/field.h"
 #include "core/scenario/file.h"
-#include "core/scenario/file/document.h"
+#include "core/scenario/json_numbers.h"
 #include "core/scenario/limits.h"
 #include "core/scenario/spelling.h"
 #include "core/support/files.h"
+#include "core/support/paths.h"
 #include "core/viewid/storage.h"
 
 #include <bit>
-#include <llvm/ADT/SmallString.h>
 #include <llvm/ADT/StringRef.h>
 #include <llvm/Support/FileSystem.h>
-#include <llvm/Support/Path.h>
-#include <nlohmann/json.hpp>
 
 namespace dxlens::scenario {
 namespace {
@@ -22,9 +19,9 @@ constexpr uint32_t kAny = ~0U;
 constexpr uint32_t kMax24Bits = (1U << 24) - 1;
 
 /// Sides that are left out at the end are 1.
-Extent readExtent(const Field& field, uint32_t least, uint32_t most, size_t sideCount = 3) {
+Extent readExtent(const JsonField& field, uint32_t least, uint32_t most, size_t sideCount = 3) {
     Extent extent = {1, 1, 1};
-    const std::vector<Field> sides = field.items(sideCount);
+    const std::vector<JsonField> sides = field.items(sideCount);
     if (sides.empty())
         field.fail(text("must be a list of {} whole numbers", sideCount));
     for (size_t axis = 0; axis < sides.size(); ++axis)
@@ -33,7 +30,7 @@ Extent readExtent(const Field& field, uint32_t least, uint32_t most, size_t side
 }
 
 /// The groups or rays along each axis, which may be 0.
-Extent readLaunchSize(const Field& field, uint32_t mostOnAxis, uint32_t mostInAll, std::string_view things) {
+Extent readLaunchSize(const JsonField& field, uint32_t mostOnAxis, uint32_t mostInAll, std::string_view things) {
     const Extent size = readExtent(field, 0, mostOnAxis);
     // The product can pass 64 bits.
     if (static_cast<double>(size[0]) * size[1] * size[2] > mostInAll)
@@ -41,8 +38,8 @@ Extent readLaunchSize(const Field& field, uint32_t mostOnAxis, uint32_t mostInAl
     return size;
 }
 
-std::vector<float> readFloats(const Field& field, size_t multiple) {
-    const Values values = field.values(ScalarType::F32);
+std::vector<float> readFloats(const JsonField& field, size_t multiple) {
+    const Values values = valuesIn(field, ScalarType::F32);
     if (values.size() % multiple != 0)
         field.fail(text("has {}, which is no multiple of {}", counted(values.size(), "number"), multiple));
     std::vector<float> floats;
@@ -51,7 +48,7 @@ std::vector<float> readFloats(const Field& field, size_t multiple) {
     return floats;
 }
 
-void checkShape(const Texture& texture, const Field& size) {
+void checkShape(const Texture& texture, const JsonField& size) {
     using enum Dimension;
     const Dimension dimension = texture.dimension;
     const auto [width, height, depth] = texture.size;
@@ -63,7 +60,7 @@ void checkShape(const Texture& texture, const Field& size) {
         size.fail("must be square, with 6 layers for each cube");
 }
 
-Sampler readSampler(const Field& field) {
+Sampler readSampler(const JsonField& field) {
     Sampler sampler;
     sampler.isLinear = field["filter"] && field["filter"].choice<bool>(spelling::kFilters);
     sampler.wraps = field["address"] && field["address"].choice<bool>(spelling::kAddressModes);
@@ -72,7 +69,7 @@ Sampler readSampler(const Field& field) {
     return sampler;
 }
 
-Geometry readGeometry(const Field& field) {
+Geometry readGeometry(const JsonField& field) {
     const bool isBoxes = static_cast<bool>(field["aabbs"]);
     if (isBoxes == static_cast<bool>(field["triangles"]))
         field.fail("must have either triangles or aabbs");
@@ -81,18 +78,18 @@ Geometry readGeometry(const Field& field) {
             .isOpaque = field["opaque"].flag(true)};
 }
 
-Instance readInstance(const Field& field) {
+Instance readInstance(const JsonField& field) {
     Instance instance{.id = field["id"].integerOr(0, 0, kMax24Bits),
                       .mask = field["mask"].integerOr(255, 0, 255),
                       .hitGroupOffset = field["hit_group_offset"].integerOr(0, 0, kMax24Bits)};
-    for (const Field& geometry : field["geometries"].items(kMaxGeometries)) {
+    for (const JsonField& geometry : field["geometries"].items(kMaxGeometries)) {
         instance.geometries.push_back(readGeometry(geometry));
         if (instance.geometries.back().isBoxes != instance.geometries.front().isBoxes)
             geometry.fail("mixes triangles and boxes in one instance; give each kind an instance of its own");
     }
     if (instance.geometries.empty())
         field["geometries"].fail("must list at least one geometry");
-    if (const Field transform = field["transform"]) {
+    if (const JsonField transform = field["transform"]) {
         const std::vector<float> numbers = readFloats(transform, 1);
         if (numbers.size() == instance.transform.size())
             std::ranges::copy(numbers, instance.transform.begin());
@@ -118,7 +115,7 @@ std::optional<Register> parseRegister(llvm::StringRef rest) {
     return place;
 }
 
-void readTopology(const Field& field, Draw& draw) {
+void readTopology(const JsonField& field, Draw& draw) {
     const std::string word = field.string();
     llvm::StringRef rest = word;
     if (!rest.consume_front("patch")) {
@@ -131,19 +128,19 @@ void readTopology(const Field& field, Draw& draw) {
         field.fail("must be patch1 to patch32 for a patch list");
 }
 
-Attribute readAttribute(const Field& field) {
+Attribute readAttribute(const JsonField& field) {
     Attribute attribute;
-    for (const Field& vertex : field.items(kMaxListedVertices)) {
+    for (const JsonField& vertex : field.items(kMaxListedVertices)) {
         std::vector<Number>& components = attribute.emplace_back();
-        for (const Field& component : vertex.items(4))
-            components.push_back(component.number());
+        for (const JsonField& component : vertex.items(4))
+            components.push_back(numberIn(component));
         if (components.empty())
             vertex.fail("must list 1 to 4 components");
     }
     return attribute;
 }
 
-Draw readDraw(const Field& field) {
+Draw readDraw(const JsonField& field) {
     const Extent target = readExtent(field["target"], 1, kMaxSide, 2);
     Draw draw{.views = field["views"].integerOr(1, 1, viewid::kMaxViews),
               .layers = field["layers"].integerOr(1, 1, kMaxLayersOfView),
@@ -154,25 +151,25 @@ Draw readDraw(const Field& field) {
         return draw;
     }
     readTopology(field["topology"], draw);
-    if (const Field mesh = field["mesh"])
+    if (const JsonField mesh = field["mesh"])
         draw.mesh = Mesh{mesh["shape"].choice<Shape>(spelling::kShapes),
                          mesh["detail"].integerOr(Mesh().detail, 1, kMaxMeshDetail)};
     if (field["count"] || !draw.mesh)
         draw.count = field["count"].integer(0, kMaxVertices);
     draw.instances = field["instances"].integerOr(1, 0, kMaxVertices);
-    for (const Field& semantic : field["per_instance"].items(kMaxKeys))
+    for (const JsonField& semantic : field["per_instance"].items(kMaxKeys))
         draw.perInstance.insert(attributeKey(semantic.string()));
     for (const auto& [semantic, attribute] : field["vertices"].members())
         draw.vertices[attributeKey(semantic)] = readAttribute(attribute);
     return draw;
 }
 
-Expectation readExpectation(const Field& field) {
+Expectation readExpectation(const JsonField& field) {
     Expectation expectation;
     if (field["data"])
-        expectation.data = field["data"].numbers();
+        expectation.data = numbersIn(field["data"]);
     if (field["tolerance"])
-        expectation.tolerance = toDouble(field["tolerance"].number());
+        expectation.tolerance = toDouble(numberIn(field["tolerance"]));
     if (!(expectation.tolerance >= 0))
         field["tolerance"].fail("must not be negative");
     if (field["counter"])
@@ -185,10 +182,7 @@ class Reader {
 public:
     explicit Reader(std::string folder) : folder_(std::move(folder)) {}
 
-    Scenario read(const Field& file) {
-        const uint32_t version = file["version"].integer(1, kAny);
-        if (version > kFileVersion)
-            file["version"].fail(text("is {}, and this dxlens reads version {}; update it", version, kFileVersion));
+    Scenario read(const JsonField& file) {
         if (file["description"])
             scenario_.description = file["description"].string();
         readShaders(file["shaders"]);
@@ -209,30 +203,25 @@ public:
     }
 
 private:
-    void readShaders(const Field& field) {
-        for (const Field& shader : field.items(kMaxShaders)) {
-            const std::string name =
-                llvm::sys::path::convert_to_slash(shader.string(), llvm::sys::path::Style::windows);
-            llvm::SmallString<256> path(llvm::sys::path::is_absolute(name) ? "" : folder_);
-            llvm::sys::path::append(path, name);
-            scenario_.shaders.emplace_back(path);
-        }
+    void readShaders(const JsonField& field) {
+        for (const JsonField& shader : field.items(kMaxShaders))
+            scenario_.shaders.push_back(pathFrom(folder_, shader.string()));
         if (scenario_.shaders.empty())
             field.fail("must list at least one compiled shader");
     }
 
-    bool reserve(const Field& field, uint64_t bytes) {
+    bool reserve(const JsonField& field, uint64_t bytes) {
         bytes_ += bytes;
         if (bytes_ > kMemoryLimit.bytes)
             field.fail(text("takes the resources past {}; make them smaller", kMemoryLimit.label));
         return bytes_ <= kMemoryLimit.bytes;
     }
 
-    Buffer readBuffer(const Field& field) {
+    Buffer readBuffer(const JsonField& field) {
         const auto type = field["type"].choice<ScalarType>(spelling::kTypes);
         if (!field["data"] && !field["count"])
             field.fail("must have data, or a count of zeros");
-        Buffer buffer{.data = field["data"] ? field["data"].values(type) : Values{type}};
+        Buffer buffer{.data = field["data"] ? valuesIn(field["data"], type) : Values{type}};
         const auto listedCount = static_cast<uint32_t>(buffer.data.size());
         const uint64_t bytes = uint64_t{field["count"].integerOr(listedCount, listedCount, kAny)} * bytesOf(type);
         if (reserve(field, bytes))
@@ -242,7 +231,7 @@ private:
         return buffer;
     }
 
-    Texture readTexture(const Field& field) {
+    Texture readTexture(const JsonField& field) {
         Texture texture{.dimension = field["dimension"].choice<Dimension>(spelling::kDimensions),
                         .format = field["format"].choice<Format>(spelling::kFormats),
                         .size = readExtent(field["size"], 1, kMaxSide)};
@@ -253,8 +242,8 @@ private:
         reserve(field, texture.valueCount() * texture.samples() * bytesOf(scalarOf(texture.format)));
         if (field["pattern"])
             texture.pattern = field["pattern"].choice<Pattern>(spelling::kPatterns);
-        if (const Field data = field["data"]) {
-            texture.data = data.values(scalarOf(texture.format));
+        if (const JsonField data = field["data"]) {
+            texture.data = valuesIn(data, scalarOf(texture.format));
             if (texture.data.size() != texture.valueCount())
                 data.fail(text("has {}, and the texture holds {}", counted(texture.data.size(), "number"),
                                texture.valueCount()));
@@ -264,9 +253,9 @@ private:
         return texture;
     }
 
-    Scene readScene(const Field& field) {
+    Scene readScene(const JsonField& field) {
         Scene scene;
-        for (const Field& instance : field["instances"].items(kMaxGeometries)) {
+        for (const JsonField& instance : field["instances"].items(kMaxGeometries)) {
             geometries_ += scene.instances.emplace_back(readInstance(instance)).geometries.size();
             if (geometries_ > kMaxGeometries) {
                 instance.fail(text("takes the scenes past {} geometries; merge some, or list fewer", kMaxGeometries));
@@ -276,7 +265,7 @@ private:
         return scene;
     }
 
-    Resource readResource(const Field& field) {
+    Resource readResource(const JsonField& field) {
         const std::string_view kind = spelling::kKinds[field["kind"].choice<size_t>(spelling::kKinds)];
         if (kind == "buffer")
             return readBuffer(field);
@@ -287,7 +276,7 @@ private:
         return readScene(field);
     }
 
-    View readView(const Field& field, bool wantsSampler) const {
+    View readView(const JsonField& field, bool wantsSampler) const {
         View view = field.isText() ? View{field.string()}
                                    : View{field["resource"].string(), field["offset"].integerOr(0, 0, kAny)};
         const auto* buffer = scenario_.find<Buffer>(view.resource);
@@ -301,20 +290,20 @@ private:
         return view;
     }
 
-    void readBindings(const Field& file) {
+    void readBindings(const JsonField& file) {
         for (const auto& [name, view] : file["bind"].members()) {
             if (const std::optional<Register> place = parseRegister(name))
                 scenario_.bindings[*place] = readView(view, place->resourceClass == dxil::ResourceClass::Sampler);
             else
                 view.fail("is no register; write one like t3 or u0,space1");
         }
-        for (const Field& view : file["heap"].items(kMaxDescriptors))
+        for (const JsonField& view : file["heap"].items(kMaxDescriptors))
             scenario_.heap.push_back(view ? readView(view, false) : View());
-        for (const Field& view : file["sampler_heap"].items(kMaxDescriptors - scenario_.heap.size()))
+        for (const JsonField& view : file["sampler_heap"].items(kMaxDescriptors - scenario_.heap.size()))
             scenario_.samplerHeap.push_back(view ? readView(view, true) : View());
     }
 
-    void readApplication(const Field& field) {
+    void readApplication(const JsonField& field) {
         if (!field)
             return;
         const std::string json = field.handOn();
@@ -327,7 +316,7 @@ private:
             field.fail(text("is wrong: {}", messageOf(application.takeError())));
     }
 
-    Argument readArgument(const Field& field) const {
+    Argument readArgument(const JsonField& field) const {
         if (field["view"])
             return readView(field["view"], false);
         if (field["table"])
@@ -335,17 +324,17 @@ private:
         if (!field["constants"])
             field.fail("must have constants, a view or a table");
         const auto type = field["type"] ? field["type"].choice<ScalarType>(spelling::kTypes) : ScalarType::U32;
-        return field["constants"].values(type);
+        return valuesIn(field["constants"], type);
     }
 
-    Record readRecord(const Field& field) const {
+    Record readRecord(const JsonField& field) const {
         Record record{.name = field["export"].string()};
-        for (const Field& argument : field["args"].items(kMaxArguments))
+        for (const JsonField& argument : field["args"].items(kMaxArguments))
             record.arguments.push_back(readArgument(argument));
         return record;
     }
 
-    Trace readTrace(const Field& field) const {
+    Trace readTrace(const JsonField& field) const {
         Trace trace{.size = readLaunchSize(field["size"], kMaxLaunchSize, kMaxLaunchSize, "rays")};
         for (const TableKind kind : raytracing::kTableKinds) {
             const std::string_view name = raytracing::nameOf(kind);
@@ -356,15 +345,15 @@ private:
                 table.records = {readRecord(field[name])};
                 continue;
             }
-            for (const Field& record : field[name].items(kMaxRecordsInTable))
+            for (const JsonField& record : field[name].items(kMaxRecordsInTable))
                 table.records.push_back(record ? readRecord(record) : Record());
         }
         return trace;
     }
 
-    void readWork(const Field& file) {
-        const Field work[] = {file["dispatch"], file["draw"], file["trace"]};
-        if (std::ranges::count_if(work, [](const Field& field) { return static_cast<bool>(field); }) != 1)
+    void readWork(const JsonField& file) {
+        const JsonField work[] = {file["dispatch"], file["draw"], file["trace"]};
+        if (std::ranges::count_if(work, [](const JsonField& field) { return static_cast<bool>(field); }) != 1)
             file.fail("must have exactly one of dispatch, draw and trace");
         else if (file["dispatch"])
             scenario_.work = Dispatch{readLaunchSize(file["dispatch"], kMaxGroupsOnAxis, kMaxLaunchSize, "groups")};
@@ -410,18 +399,17 @@ Error checkShaderSizes(const Scenario& scenario) {
 
 Expected<Scenario> parseScenario(std::string_view json, const std::string& folder,
                                  std::vector<std::string>* unknownKeys) {
-    DXLENS_ASSIGN(const Json document, parseDocument(json));
-    FieldLog log;
-    const Field file(&document, "", log);
-    Scenario scenario = Reader(folder).read(file);
-    const UnknownKeys unknown = file.unknownKeys();
-    // A misspelt key that is required is missing as well.
-    if (!log.firstError.empty() && !unknown.misspelling.empty())
-        return failure("{}; also, {}", log.firstError, unknown.misspelling);
-    if (!log.firstError.empty() || !unknown.misspelling.empty())
-        return failureFromText(log.firstError + unknown.misspelling);
-    if (unknownKeys)
-        *unknownKeys = unknown.places;
+    constexpr JsonFormat kFormat = {
+        "a scenario", UnknownKeys::RefusedIfMisspelt, kFileVersion, {kMaxNesting, kMaxKeys, kMaxKeyBytes, "expect"}};
+    Scenario scenario;
+    DXLENS_ASSIGN(
+        const std::vector<IgnoredKey> ignored,
+        JsonField::readDocument(json, kFormat, [&](const JsonField& file) { scenario = Reader(folder).read(file); }));
+    if (unknownKeys) {
+        unknownKeys->clear();
+        for (const IgnoredKey& key : ignored)
+            unknownKeys->push_back(key.place);
+    }
     return scenario;
 }
 
@@ -430,8 +418,7 @@ Expected<Scenario> loadScenario(const std::string& path, std::vector<std::string
     DXLENS_ASSIGN(const std::string json, readTextFile(path));
     // A pipe has no size until it is read.
     DXLENS_TRY(within(path, checkFileSize(json.size())));
-    DXLENS_ASSIGN(Scenario scenario,
-                  within(path, parseScenario(json, llvm::sys::path::parent_path(path).str(), unknownKeys)));
+    DXLENS_ASSIGN(Scenario scenario, within(path, parseScenario(json, folderOf(path), unknownKeys)));
     DXLENS_TRY(within(path, checkShaderSizes(scenario)));
     return scenario;
 }

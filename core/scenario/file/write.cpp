@@ -1,5 +1,5 @@
-#include "core/scenario/field.h"
 #include "core/scenario/file.h"
+#include "core/scenario/json_numbers.h"
 #include "core/scenario/spelling.h"
 #include "core/support/files.h"
 

@@ -1,5 +1,6 @@
 #include "ui/views/diff/model.h"
 
+#include "core/project/compare.h"
 #include "core/support/files.h"
 #include "core/viewid/analysis.h"
 #include "ui/views/code/model.h"
@@ -146,8 +147,10 @@ Expected<Model> buildModel(const Scene& scene, const Options& options) {
     choosePair(model, scene, options);
     if (!model.before)
         return model;
-    const diff::Kinship kinship = model.steps.empty() ? diff::Kinship::Unrelated : diff::Kinship::Patched;
-    DXLENS_ASSIGN(model.diff, diff::compare(*model.before, *model.after, kinship));
+    DXLENS_ASSIGN(model.diff, model.steps.empty()
+                                  ? project::compare({scene.baseline, scene.baselineFile},
+                                                     scene.resolved->withFile(scene.originals[scene.active]))
+                                  : diff::compare(*model.before, *model.after, diff::Kinship::Patched));
     if (model.diff.instructions.total() > 0 || options.showsAllCode) {
         LineBuilder lines(model, scene, options);
         for (const diff::FunctionDiff& function : model.diff.functions)

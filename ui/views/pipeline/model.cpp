@@ -76,7 +76,7 @@ Expected<PipelineModel> buildPipelineModel(const Scene& scene, const PipelineOpt
     pipeline::Settings settings = *scene.checkSettings;
     settings.views = options.views;
     PipelineModel model{.shaders = scene.shaders()};
-    pipeline::Verdict verdict = pipeline::judgePipeline(model.shaders, settings);
+    pipeline::Verdict verdict = scene.resolved->judge(model.shaders, settings);
     model.findings = std::move(verdict.findings);
     model.unchecked = std::move(verdict.unchecked);
     model.bindings = pipeline::mapBindings(model.shaders, settings);
@@ -84,9 +84,12 @@ Expected<PipelineModel> buildPipelineModel(const Scene& scene, const PipelineOpt
     for (const auto [position, finding] : llvm::enumerate(model.findings))
         model.findingsBySubject[keyOf(finding.subject)].push_back(position);
 
+    // With a gap, or two shaders for one stage, `check` links nothing, so a wire would claim what nobody examined.
     std::vector<dxil::Stage> stages;
     for (const dxil::ShaderPtr& shader : model.shaders)
         stages.push_back(shader->stage);
+    if (!scene.resolved->badFiles.empty() || std::ranges::adjacent_find(stages) != stages.end())
+        return model;
     for (const signature::StagePair& pair : signature::stagePairs(stages))
         model.links.push_back({pair, signature::linkStages(*model.shaders[pair.producer], *model.shaders[pair.consumer],
                                                            settings.rasterizedStream)});

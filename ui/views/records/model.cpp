@@ -50,12 +50,9 @@ const Record* RecordsModel::findRecord(std::string_view name) const {
 
 Expected<RecordsModel> buildRecordsModel(const Scene& scene, const RecordsOptions& options) {
     RecordsModel model;
-    const report::LibraryInputs& inputs = scene.libraryInputs;
-    if (options.draft)
-        model.application = *options.draft;
-    else
-        takeOrNote(loadApplicationState(inputs.stateObjectFile, inputs.localRootSignatureFile), model.application,
-                   model);
+    model.application = options.draft ? *options.draft : scene.checkSettings->application;
+    if (!options.draft && !scene.resolved->applicationProblem.empty())
+        model.problems.push_back(scene.resolved->applicationProblem);
     // No patch changes a record, and after `records` only the originals still tell what each argument feeds.
     DXLENS_ASSIGN(model.state, buildStateObject(scene.originals, model.application));
     if (!takeOrNote(layOutTables(model.state, options.tables), model.tables, model)) {

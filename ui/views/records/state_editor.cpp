@@ -97,36 +97,34 @@ void drawSubobjects(const RecordsModel& model, const Frame& frame) {
 
 void StateEditor::applyChosenFiles(const Frame& frame) {
     if (chosenInputs_)
-        frame.request(SetLibraryInputs{*std::exchange(chosenInputs_, std::nullopt)});
+        frame.request(SetApplicationFiles{*std::exchange(chosenInputs_, std::nullopt)});
 }
 
-void StateEditor::chooseInput(const Frame& frame, std::string title, std::string report::LibraryInputs::* field) {
-    frame.request(ChooseFile{
-        .title = std::move(title),
-        .use = [this, field,
-                inputs = frame.scene.libraryInputs](const std::string& path) mutable -> Expected<std::string> {
-            inputs.*field = path;
-            DXLENS_TRY(
-                raytracing::loadApplicationState(inputs.stateObjectFile, inputs.localRootSignatureFile).takeError());
-            chosenInputs_ = inputs;
-            return "Using " + fileName(path);
-        }});
+void StateEditor::chooseInput(const Frame& frame, std::string title, std::string project::ApplicationFiles::* field) {
+    frame.request(ChooseFile{.title = std::move(title),
+                             .use = [this, field, inputs = frame.scene.applicationFiles](
+                                        const std::string& path) mutable -> Expected<std::string> {
+                                 inputs.*field = path;
+                                 DXLENS_TRY(inputs.load().takeError());
+                                 chosenInputs_ = inputs;
+                                 return "Using " + fileName(path);
+                             }});
 }
 
 void StateEditor::drawFiles(const Frame& frame) {
-    const report::LibraryInputs& inputs = frame.scene.libraryInputs;
+    const project::ApplicationFiles& inputs = frame.scene.applicationFiles;
     const std::string_view unsaved = frame.stateDraft ? "Save or discard your changes first." : "";
     if (button("Open state object…", unsaved))
-        chooseInput(frame, "Open a state-object file", &report::LibraryInputs::stateObjectFile);
+        chooseInput(frame, "Open a state-object file", &project::ApplicationFiles::stateObjectFile);
     sameLineOrWrap();
     if (button("Open local root signature…", unsaved))
         chooseInput(frame, "Open a local root signature, serialized or as text",
-                    &report::LibraryInputs::localRootSignatureFile);
+                    &project::ApplicationFiles::localRootSignatureFile);
     sameLineOrWrap();
     if (!frame.stateDraft) {
-        const bool hasFiles = !inputs.stateObjectFile.empty() || !inputs.localRootSignatureFile.empty();
+        const bool hasFiles = !inputs.empty();
         if (button("Close files", hasFiles ? "" : "No file is open."))
-            frame.request(SetLibraryInputs{});
+            frame.request(SetApplicationFiles{});
         return;
     }
     if (primaryButton("Save and apply…"))

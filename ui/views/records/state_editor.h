@@ -17,14 +17,14 @@ private:
     enum class Form : uint8_t { LocalRootSignature, GlobalRootSignature, HitGroup, Association, Configs };
 
     void drawFiles(const Frame& frame);
-    void chooseInput(const Frame& frame, std::string title, std::string report::LibraryInputs::* field);
+    void chooseInput(const Frame& frame, std::string title, std::string project::ApplicationFiles::* field);
     /// Gives what the form describes, or why it describes nothing yet.
     Expected<std::vector<raytracing::Subobject>> drawForm(const RecordsModel& model);
     Expected<std::vector<raytracing::Subobject>> drawRootSignatureForm();
     Expected<std::vector<raytracing::Subobject>> drawHitGroupForm(const RecordsModel& model);
     Expected<std::vector<raytracing::Subobject>> drawAssociationForm(const RecordsModel& model);
 
-    std::optional<report::LibraryInputs> chosenInputs_;
+    std::optional<project::ApplicationFiles> chosenInputs_;
     Form form_ = Form::LocalRootSignature;
     std::string name_;
     std::string rootSignature_;

@@ -47,8 +47,8 @@ bool holds(const std::string& path, const dxil::Shader& shader) {
 }  // namespace
 
 Expected<ScenarioInUse> scenarioOf(const Scene& scene) {
-    DXLENS_ASSIGN(const auto application, raytracing::loadApplicationState(scene.libraryInputs.stateObjectFile,
-                                                                           scene.libraryInputs.localRootSignatureFile));
+    DXLENS_TRY(scene.resolved->requireApplication());
+    const raytracing::ApplicationState& application = scene.checkSettings->application;
     const std::string beside = stemOf(scene.originals.front()->path) + std::string(scenario::kFileSuffix);
     ScenarioInUse use{scene.scenario, scene.scenarioPath.empty() ? "an edited scenario" : fileName(scene.scenarioPath)};
     if (!use.scenario && application.empty() && llvm::sys::fs::exists(beside)) {

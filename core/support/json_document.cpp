@@ -1,12 +1,11 @@
-#include "core/scenario/file/document.h"
+#include "core/support/json_document.h"
 
-#include "core/scenario/limits.h"
-
-#include <llvm/ADT/SmallVector.h>
+#include <deque>
+#include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringMap.h>
 #include <nlohmann/json.hpp>
 
-namespace dxlens::scenario {
+namespace dxlens {
 namespace {
 
 /// An object or a list whose closing bracket is still to come.
@@ -22,6 +21,8 @@ struct OpenValue {
 /// values as the object grows, which takes minutes for a few megabytes.
 class DocumentBuilder final : public Json::json_sax_t {
 public:
+    explicit DocumentBuilder(const JsonLimits& limits) : limits_(limits) {}
+
     bool null() override { return add(nullptr); }
     bool boolean(bool value) override { return add(value); }
     bool number_integer(int64_t value) override { return add(value); }
@@ -34,22 +35,22 @@ public:
     bool end_object() override { return close(); }
     bool end_array() override { return close(); }
 
-    /// Of two equal keys, the later one counts, unless that would drop an expectation.
     bool key(std::string& name) override {
         OpenValue& object = open_.back();
-        if (name.size() > kMaxKeyBytes) {
-            return refuse(open_.size() - 1,
-                          text("has a key of {} bytes, and the limit is {}; shorten it", name.size(), kMaxKeyBytes));
+        if (name.size() > limits_.keyBytes) {
+            return refuse(open_.size() - 1, text("has a key of {} bytes, and the limit is {}; shorten it", name.size(),
+                                                 limits_.keyBytes));
         }
         const auto [position, isNew] = object.positions.try_emplace(name, object.members.size());
         if (isNew)
             object.members.emplace_back(std::move(name), nullptr);
         else if (const OpenValue& top = open_.front();
-                 top.isObject && (&top == &object ? name : top.members[top.current].first) == "expect")
+                 top.isObject && !limits_.unrepeatedKey.empty() &&
+                 (&top == &object ? name : top.members[top.current].first) == limits_.unrepeatedKey)
             return refuse(open_.size() - 1, text("has the key '{}' twice, and one would be ignored; merge them", name));
         object.current = position->second;
-        return object.members.size() <= kMaxKeys ||
-               refuse(open_.size() - 1, text("has more than {} keys; list fewer", kMaxKeys));
+        return object.members.size() <= limits_.keys ||
+               refuse(open_.size() - 1, text("has more than {} keys; list fewer", limits_.keys));
     }
 
     bool parse_error(size_t /*offset*/, const std::string& /*token*/, const Json::exception& error) override {
@@ -78,8 +79,9 @@ private:
     }
 
     bool open(OpenValue value) {
-        if (open_.size() == kMaxNesting)
-            return refuse(open_.size(), text("is nested more than {} levels deep; check the brackets", kMaxNesting));
+        if (open_.size() == limits_.nesting)
+            return refuse(open_.size(),
+                          text("is nested more than {} levels deep; check the brackets", limits_.nesting));
         open_.push_back(std::move(value));
         return true;
     }
@@ -96,7 +98,7 @@ private:
     /// Blames what is being read inside the first `depth` open values.
     bool refuse(size_t depth, std::string_view problem) {
         std::string place;
-        for (const OpenValue& value : std::span(open_).first(depth)) {
+        for (const OpenValue& value : llvm::drop_end(open_, open_.size() - depth)) {
             place += value.isObject ? text("{}{}", place.empty() ? "" : ".", value.members[value.current].first)
                                     : text("[{}]", value.items.size());
         }
@@ -104,17 +106,18 @@ private:
         return false;
     }
 
-    llvm::SmallVector<OpenValue, kMaxNesting> open_;
+    JsonLimits limits_;
+    std::deque<OpenValue> open_;
     Json document_ = Json::object();
     std::string problem_;
 };
 
 }  // namespace
 
-Expected<Json> parseDocument(std::string_view json) {
-    DocumentBuilder builder;
+Expected<Json> parseJson(std::string_view json, const JsonLimits& limits) {
+    DocumentBuilder builder(limits);
     Json::sax_parse(json, &builder, Json::input_format_t::json, /*strict=*/true, /*ignore_comments=*/true);
     return builder.take();
 }
 
-}  // namespace dxlens::scenario
+}  // namespace dxlens

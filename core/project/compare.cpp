@@ -1,0 +1,15 @@
+#include "core/project/compare.h"
+
+#include "core/diff/folders.h"
+
+namespace dxlens::project {
+
+Expected<diff::ShaderDiff> compare(const ShaderInFile& before, const ShaderInFile& after) {
+    const auto contentsOf = [](const ShaderInFile& side) { return side.file ? Bytes(side.file->contents) : Bytes(); };
+    DXLENS_ASSIGN(diff::ShaderDiff result, diff::compare(*before.shader, *after.shader));
+    DXLENS_TRY(within(text("{} or {}", before.shader->path, after.shader->path),
+                      diff::addLooseRootSignatures(contentsOf(before), contentsOf(after), result)));
+    return result;
+}
+
+}  // namespace dxlens::project

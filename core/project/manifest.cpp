@@ -1,0 +1,106 @@
+#include "core/project/manifest.h"
+
+#include "core/pipeline/rules.h"
+#include "core/support/files.h"
+#include "core/support/json_field.h"
+#include "core/support/paths.h"
+#include "core/viewid/storage.h"
+
+#include <llvm/ADT/STLExtras.h>
+#include <map>
+
+namespace dxlens::project {
+namespace {
+
+using InputLayout = std::vector<signature::InputElement>;
+
+InputLayout readInputLayout(const JsonField& list) {
+    InputLayout layout;
+    for (const JsonField& item : list.items()) {
+        signature::InputElement& element = layout.emplace_back();
+        element.semantic = item["semantic"].string();
+        element.index = item["index"].integerOr(0);
+        element.format = item["format"].string();
+        element.slot = item["slot"].integerOr(0);
+        if (item["offset"])
+            element.offset = item["offset"].integer();
+        element.isPerInstance = item["per_instance"].flag(false);
+        element.stepRate = item["step_rate"].integerOr(0);
+    }
+    return layout;
+}
+
+std::vector<std::string> readSilencedRules(const JsonField& list) {
+    std::vector<std::string> names = list.strings();
+    for (const std::string& name : names)
+        if (Error error = pipeline::requireRule(name))
+            list.fail("is wrong: " + messageOf(std::move(error)));
+    return names;
+}
+
+class ManifestReader {
+public:
+    explicit ManifestReader(std::string folder) : folder_(std::move(folder)) {}
+
+    std::vector<Description> read(const JsonField& file) {
+        silenced_ = readSilencedRules(file["silence"]);
+        for (const auto& [name, layout] : file["input_layouts"].members())
+            if (name != "comment")
+                layouts_[name] = readInputLayout(layout);
+        std::vector<Description> pipelines;
+        for (const JsonField& item : file["pipelines"].requiredList().items())
+            pipelines.push_back(readPipeline(item, pipelines.size()));
+        return pipelines;
+    }
+
+private:
+    std::optional<InputLayout> layoutOf(const JsonField& field) const {
+        if (!field.isText())
+            return field ? std::optional(readInputLayout(field)) : std::nullopt;
+        if (const auto named = layouts_.find(field.string()); named != layouts_.end())
+            return named->second;
+        field.fail(text("names '{}', which input_layouts does not have", field.string()));
+        return std::nullopt;
+    }
+
+    Description readPipeline(const JsonField& item, size_t position) const {
+        Description description{.name = item["name"].stringOr(text("pipelines[{}]", position))};
+        for (const JsonField& shader : item["shaders"].requiredList().items())
+            description.files.push_back(shader.path(folder_));
+        if (description.files.empty() || llvm::is_contained(description.files, ""))
+            item["shaders"].fail("must name one or more files");
+        if (const std::string path = item["root_signature"].path(folder_); !path.empty())
+            description.files.push_back(path);
+        description.applicationFiles.stateObjectFile = item["state_object"].path(folder_);
+        description.applicationFiles.localRootSignatureFile = item["local_root_signature"].path(folder_);
+
+        pipeline::Settings& settings = description.settings;
+        settings.inputLayout = layoutOf(item["input_layout"]);
+        settings.views = item["views"].integerOr(0, 0, viewid::kMaxViews);
+        if (const JsonField stream = item["rasterized_stream"])
+            settings.rasterizedStream = stream.integer(0, dxil::kMaxStreams - 1);
+        settings.silencedRules = readSilencedRules(item["silence"]);
+        llvm::append_range(settings.silencedRules, silenced_);
+        return description;
+    }
+
+    std::string folder_;
+    std::vector<std::string> silenced_;
+    std::map<std::string, InputLayout> layouts_;
+};
+
+}  // namespace
+
+Expected<std::vector<Description>> readManifest(const std::string& path) {
+    DXLENS_ASSIGN(const std::string json, readTextFile(path));
+    return within(path, parseManifest(json, folderOf(path)));
+}
+
+Expected<std::vector<Description>> parseManifest(std::string_view json, const std::string& folder) {
+    std::vector<Description> pipelines;
+    const auto read = [&](const JsonField& file) { pipelines = ManifestReader(folder).read(file); };
+    DXLENS_TRY(JsonField::readDocument(json, {"a manifest"}, read).takeError());
+    return pipelines;
+}
+
+}  // namespace dxlens::project
