@@ -79,8 +79,9 @@ private:
     }
 
     bool open(OpenValue value) {
+        constexpr size_t kMostLevelsNamed = 32;
         if (open_.size() == limits_.nesting)
-            return refuse(open_.size(),
+            return refuse(std::min(open_.size(), kMostLevelsNamed),
                           text("is nested more than {} levels deep; check the brackets", limits_.nesting));
         open_.push_back(std::move(value));
         return true;

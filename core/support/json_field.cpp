@@ -32,8 +32,7 @@ Expected<std::vector<IgnoredKey>> JsonField::readDocument(std::string_view json,
     Log log;
     const JsonField file(&document, "", log);
     if (const uint32_t version = file["version"].integer(1); version > format.version)
-        return failure("version is {}, and this dxlens reads {} of version {}; update it", version, format.name,
-                       format.version);
+        return failure("version is {}, and this dxlens reads version {}; update it", version, format.version);
     read(file);
     file.findUnknownKeys(format);
     // A misspelt key that is required is missing as well.

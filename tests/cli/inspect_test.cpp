@@ -43,7 +43,7 @@ TEST(CommandLine, RefusesJsonThatNestsTooDeeply) {
     const std::string path = folder.write("deep.json", R"({"comment": )" + std::string(200'000, '[') +
                                                            std::string(200'000, ']') + R"(, "version": 1})");
     EXPECT_THAT(runDxlens({"check", "--manifest", path}),
-                testing::FieldsAre(2, "", HasSubstr("deep.json: the file nests more than 64 levels deep")));
+                testing::FieldsAre(2, "", HasSubstr("is nested more than 256 levels deep")));
 }
 
 TEST(CommandLine, DoesNotPassOverADamagedShaderBesideAGoodOne) {

@@ -120,7 +120,7 @@ TEST(Manifest, SaysWhereItIsWrong) {
         return test::errorOf(parseManifest(text(R"({{"version": 1, "pipelines": [{}]}})", pipeline), ""));
     };
     EXPECT_THAT(test::errorOf(parseManifest("[]", "")), HasSubstr("the file must be an object"));
-    EXPECT_THAT(test::errorOf(parseManifest(R"({"version": 2})", "")), HasSubstr("reads a manifest of version 1"));
+    EXPECT_THAT(test::errorOf(parseManifest(R"({"version": 2})", "")), HasSubstr("reads version 1"));
     EXPECT_THAT(errorIn("{"), HasSubstr("line 1"));
     EXPECT_THAT(errorIn("{}"), HasSubstr("pipelines[0].shaders is missing"));
     EXPECT_THAT(errorIn(R"({"shaders": ["a"], "views": 5})"), HasSubstr("pipelines[0].views must be a whole number"));

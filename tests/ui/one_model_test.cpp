@@ -49,6 +49,7 @@ protected:
         for (const Finding& found : scene.findings)
             said.push_back(text("{}: {}: {}", found.rule, found.file, found.message));
         said.push_back(text("{} not checked", scene.unchecked.size()));
+        EXPECT_EQ(window.errors().size(), scene.resolved->badFiles.size());
         EXPECT_EQ(window.has("findings/0"), !scene.findings.empty());
         for (const std::string& view : window.workspace().viewIds())
             if (view != "run")
@@ -93,6 +94,17 @@ TEST_F(OneModel, AScenarioGivesItsViews) {
     const std::string scenario = folder.write("b.run.json", R"({"version": 1, "shaders": ["b.vs.dxil", "b.ps.dxil"],
         "draw": {"target": [4, 4], "topology": "triangles", "count": 3, "views": 4}})");
     expectAlike({scenario}, {scenario}, "view-storage");
+}
+
+TEST_F(OneModel, AScenarioGivesItsStateObject) {
+    const std::string scenario = dataPath("project/glow.run.json");
+    Window window({scenario}, "records");
+    EXPECT_THAT(window.text(), HasSubstr("Wall"));
+    window.showView("stack");
+    EXPECT_THAT(window.text(), HasSubstr("at depth 4"));
+    EXPECT_THAT(runDxlens({"sbt", scenario}).output, HasSubstr("Wall"));
+    EXPECT_THAT(runDxlens({"patch", "records", scenario, "--export", "Wall", "-o", folder.path("patched")}),
+                testing::FieldsAre(0, HasSubstr("glow.lib.dxil"), ""));
 }
 
 TEST_F(OneModel, AWorkspaceTakesItsManifestsSettings) {

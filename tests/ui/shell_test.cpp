@@ -177,8 +177,8 @@ TEST(Shell, RestoresAWorkspace) {
 
     window.open({folder.write("new.dxlens", R"({"version": 2})"),
                  folder.write("odd.dxlens", R"({"version": 1, "pipelines": [3]})")});
-    EXPECT_THAT(window.errors(),
-                ElementsAre(HasSubstr("of version 2"), HasSubstr("odd.dxlens: pipelines[0] must be an object")));
+    EXPECT_THAT(window.errors(), ElementsAre(HasSubstr("new.dxlens: version is 2"),
+                                             HasSubstr("odd.dxlens: pipelines[0] must be an object")));
     EXPECT_EQ(shownFile(window), "pbr_forward.ps.dxil");
 }
 

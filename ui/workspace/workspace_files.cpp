@@ -16,13 +16,7 @@ namespace {
 constexpr std::string_view kFirstExample = "pbr_forward";
 constexpr std::string_view kFirstView = "signatures";
 
-std::optional<Toast> reportOn(const std::vector<Pipeline>& listed, const std::vector<std::string>& paths,
-                              const Progress& progress) {
-    if (progress.isCancelled)
-        return Toast{text("Stopped after {}", counted(listed.size(), "pipeline"))};
-    if (listed.empty())
-        return Toast{text("{}: holds no compiled shaders; open a file in it by name to learn why", paths.front()),
-                     true};
+std::optional<Toast> reportOnBadFiles(const std::vector<Pipeline>& listed) {
     llvm::MapVector<llvm::StringRef, llvm::StringRef> errors;
     for (const Pipeline& pipeline : listed)
         for (const project::BadFile& file : pipeline.badFiles)
@@ -34,6 +28,16 @@ std::optional<Toast> reportOn(const std::vector<Pipeline>& listed, const std::ve
                      ? first
                      : text("{} could not be opened. The first: {}", counted(errors.size(), "file"), first),
                  true};
+}
+
+std::optional<Toast> reportOn(const std::vector<Pipeline>& listed, const std::vector<std::string>& paths,
+                              const Progress& progress) {
+    if (progress.isCancelled)
+        return Toast{text("Stopped after {}", counted(listed.size(), "pipeline"))};
+    if (listed.empty())
+        return Toast{text("{}: holds no compiled shaders; open a file in it by name to learn why", paths.front()),
+                     true};
+    return reportOnBadFiles(listed);
 }
 
 bool hasSomethingToShow(const Pipeline& pipeline) {
@@ -120,6 +124,8 @@ void Workspace::openRecipes(std::vector<Recipe> recipes, Place place, size_t sho
                 [this, recipes = std::move(recipes), place = std::move(place), shown,
                  opening](Progress& progress) -> Jobs::Finish {
                     return [this, listed = listRecipes(recipes, progress), place, shown, opening] {
+                        if (const std::optional<Toast> report = reportOnBadFiles(listed))
+                            toasts.push_back(*report);
                         const std::vector<uint64_t> ids = adopt(listed);
                         for (const auto [id, pipeline] : llvm::zip(ids, listed))
                             find(id)->recipe.passes = pipeline.recipe.passes;
