@@ -1,5 +1,6 @@
 #include "core/pipeline/check.h"
 #include "app/cli/commands.h"
+#include "core/dxil/stages.h"
 #include "core/pipeline/rules.h"
 #include "core/project/describe.h"
 #include "core/project/manifest.h"
@@ -68,8 +69,7 @@ private:
 
     Error requireEffect(const std::set<dxil::Stage>& stages) const {
         using dxil::Stage;
-        const auto isDrawn = [](Stage stage) { return pipeline::runsBefore(stage, Stage::Compute); };
-        if (views_ && llvm::none_of(stages, isDrawn))
+        if (views_ && llvm::none_of(stages, dxil::isGraphics))
             return failure("--views has no effect without a graphics stage; leave it out");
         if (given_.settings.rasterizedStream && !(stages.contains(Stage::Geometry) && stages.contains(Stage::Pixel)))
             return failure("--stream has no effect without a geometry and a pixel shader; leave it out");

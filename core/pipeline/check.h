@@ -1,6 +1,5 @@
 #pragma once
 
-#include "core/dxil/stages.h"
 #include "core/pipeline/diagnostic.h"
 #include "core/pipeline/settings.h"
 
@@ -27,7 +26,5 @@ std::vector<Diagnostic> checkPipeline(std::span<const dxil::ShaderPtr> shaders, 
 
 /// The stream that a pixel shader gets from the geometry shader before it; 0 if `stages` has no such pair.
 uint32_t rasterizedStreamOf(std::span<const dxil::Shader* const> stages, const Settings& settings);
-
-using dxil::runsBefore;
 
 }  // namespace dxlens::pipeline

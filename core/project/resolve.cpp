@@ -1,5 +1,6 @@
 #include "core/project/resolve.h"
 
+#include "core/dxil/stages.h"
 #include "core/scenario/file.h"
 
 #include <algorithm>
@@ -68,7 +69,7 @@ void addRootSignature(pipeline::Settings& settings, const StoredFile& file) {
 }  // namespace
 
 void Resolved::addShader(dxil::ShaderPtr shader) {
-    const auto place = std::ranges::upper_bound(shaders, shader->stage, pipeline::runsBefore, &dxil::Shader::stage);
+    const auto place = std::ranges::upper_bound(shaders, shader->stage, dxil::runsBefore, &dxil::Shader::stage);
     shaders.insert(place, std::move(shader));
 }
 

@@ -8,8 +8,8 @@
 namespace dxlens::report {
 
 /// Every analysis of one shader, as `dxlens inspect --json` prints it.
-Expected<Json> inspectionJson(const dxil::Shader& shader, const LibraryInputs& inputs = {});
-Expected<std::string> inspectionText(const dxil::Shader& shader, const LibraryInputs& inputs = {});
+Expected<Json> inspectionJson(const dxil::Shader& shader, const raytracing::ApplicationState& application = {});
+Expected<std::string> inspectionText(const dxil::Shader& shader, const raytracing::ApplicationState& application = {});
 
 /// Likewise for a file that holds only a root signature.
 Json inspectionJson(const std::string& path, const rootsig::RootSignature& signature);

@@ -25,8 +25,6 @@ std::vector<Explanation> explainDependencies(const dxil::Shader& shader, const d
 void addUrb(Json& json, const dxil::Shader& shader, const dxil::EntryPoint& entry);
 std::string urbText(const dxil::Shader& shader, const dxil::EntryPoint& entry);
 
-using LibraryInputs = raytracing::ApplicationState;
-
 /// "records", the root signatures and subobjects, and "bound_by" in each item of "resources", which is already there.
 /// Fails only on a damaged part, or on subobjects that cannot be used.
 Error addRecords(Json& json, const dxil::Shader& shader, const raytracing::ApplicationState& application);

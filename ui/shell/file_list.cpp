@@ -1,5 +1,6 @@
 #include "ui/shell/file_list.h"
 
+#include "core/dxil/stages.h"
 #include "core/support/files.h"
 #include "ui/widgets/controls.h"
 #include "ui/widgets/drawing.h"
@@ -16,8 +17,12 @@ namespace {
 using dxil::Stage;
 
 constexpr float kRowHeight = 48;
-constexpr std::array kStages = {Stage::Vertex, Stage::Hull,          Stage::Domain,  Stage::Geometry, Stage::Pixel,
-                                Stage::Mesh,   Stage::Amplification, Stage::Compute, Stage::Library};
+constexpr auto kStages = [] {
+    std::array<Stage, dxil::kGraphicsStages.size() + 2> stages = {};
+    std::ranges::copy(std::array{Stage::Compute, Stage::Library},
+                      std::ranges::copy(dxil::kGraphicsStages, stages.begin()).out);
+    return stages;
+}();
 enum Show : uint8_t { kAll, kFindings, kWasteful, kChanged, kFirstStage };
 enum Order : uint8_t { kByName, kByStage, kByWaste, kByFindings };
 

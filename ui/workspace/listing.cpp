@@ -1,5 +1,6 @@
 #include "ui/workspace/listing.h"
 
+#include "core/dxil/stages.h"
 #include "core/input/input.h"
 #include "core/project/describe.h"
 #include "core/support/files.h"
@@ -35,7 +36,8 @@ bool fitTogether(const Files& files) {
             stages.push_back(shader->stage);
     }
     const auto count = [&](dxil::Stage stage) { return static_cast<size_t>(std::ranges::count(stages, stage)); };
-    if (rootSignatures > 1 || (count(Vertex) > 0 && count(Mesh) > 0))
+    if (rootSignatures > 1 ||
+        (std::ranges::any_of(stages, dxil::isVertexPath) && std::ranges::any_of(stages, dxil::isMeshPath)))
         return false;
     if (count(Library) > 0 || count(Compute) > 0)
         return count(Library) == stages.size() || stages.size() == 1;
