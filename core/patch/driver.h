@@ -7,7 +7,7 @@
 
 #include <span>
 
-// A pass is a function `Expected<EditLog> name(std::span<dxil::Shader>, options)` in its subject's folder. It edits
+// A pass is a function `Expected<EditLog> name(std::span<dxil::Shader>, options)` in passes/. It edits
 // the modules and the fields of the shaders, and logs at least one edit for each shader that it changes. The driver
 // hands it copies, and `finish`es those that it changed.
 namespace dxlens::patch {
