@@ -2,6 +2,7 @@
 
 #include "core/dxil/stages.h"
 #include "core/scenario/file.h"
+#include "core/support/paths.h"
 
 #include <algorithm>
 #include <llvm/ADT/DenseMap.h>
@@ -122,10 +123,15 @@ Resolved resolve(const Description& description, Store& store) {
     }
     llvm::StringSet<> seen;
     for (const std::string& path : resolved.scenario ? resolved.scenario->shaders : description.files) {
-        if (!seen.insert(path).second)
+        if (!seen.insert(absolutePath(path)).second)
             continue;
         const StoredFile& file = *resolved.files.emplace_back(store.file(path));
         resolved.stamps.push_back(file.stamp);
+        if (resolved.scenario && file.isRootSignature()) {
+            resolved.addBadFile(path,
+                                text("{}: is a root signature, and a scenario lists only shaders; take it out", path));
+            continue;
+        }
         addShaders(resolved, file, description.embedded);
         addRootSignature(resolved.settings, file);
     }

@@ -101,7 +101,7 @@ JsonField JsonField::operator[](std::string_view key) const {
 }
 
 std::vector<JsonField> JsonField::items(size_t most) const {
-    if (!*this || !require(value_->is_array(), "a list"))
+    if (!*this || value_->empty() || !require(value_->is_array(), "a list"))  // {} is as empty as []
         return {};
     if (value_->size() > most) {
         fail(text("has {} items, and the limit is {}; list fewer", value_->size(), most));
@@ -115,7 +115,7 @@ std::vector<JsonField> JsonField::items(size_t most) const {
 
 std::vector<std::pair<std::string, JsonField>> JsonField::members() const {
     std::vector<std::pair<std::string, JsonField>> fields;
-    if (*this && require(value_->is_object(), "an object")) {
+    if (*this && !value_->empty() && require(value_->is_object(), "an object")) {
         for (const auto& [key, value] : value_->get_ref<const Json::object_t&>()) {
             log_->visited.insert(&value);
             fields.emplace_back(key, member(key, &value));

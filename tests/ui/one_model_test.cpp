@@ -88,6 +88,33 @@ TEST_F(OneModel, EveryKindOfInputGivesTheFindingsOfCheck) {
     expectAlikeWhenListed(R"("out\\a.vs.dxil", "./out/a.ps.dxil")", "link-register");
 }
 
+TEST_F(OneModel, AFolderIsOnePipelineWhateverItsFilesAreCalled) {
+    const std::string first = copy("examples/link_mismatch.vs.dxil", "named/vertex.dxil");
+    const std::string second = copy("examples/link_mismatch.ps.dxil", "named/pixel.dxil");
+    expectAlike({folder.path("named")}, {folder.path("named")}, "link-register");
+    EXPECT_EQ(saidByCheck({first, folder.path("named/./vertex.dxil"), second}), saidByCheck({first, second}));
+}
+
+TEST_F(OneModel, FilesThatFormNoPipelineAreNamedAsNotCheckedTogether) {
+    EXPECT_THAT(Window({copy("examples/tiled_blur.cs.dxil", "blur.cs.dxil"), pixel}).scene().unchecked,
+                testing::Contains(HasSubstr("a.ps.dxil: These were opened too")));
+}
+
+TEST_F(OneModel, AWorkspaceFindsItsPipelineAmongNamesakes) {
+    folder.write("all.json", R"({"version": 1, "pipelines": [{"name": "a", "shaders": ["out/a.ps.dxil"]},
+        {"name": "a", "shaders": ["out/a.vs.dxil"], "input_layout": []}]})");
+    const std::string workspace = folder.write("all.dxlens", R"({"version": 1, "pipelines": [{"name": "a",
+        "files": ["out/a.vs.dxil"], "manifest": "all.json", "targets": {}}]})");
+    EXPECT_THAT(saidByWindow({workspace}), testing::Contains(testing::StartsWith("input-missing")));
+}
+
+TEST_F(OneModel, ARootSignatureIsNoShaderOfAScenario) {
+    copy("features/root_signatures.v11.rts", "a.rts");
+    const std::string scenario = folder.write("a.run.json", R"({"version": 1, "shaders": ["out/a.vs.dxil", "a.rts"],
+        "draw": {"target": [4, 4], "topology": "triangles", "count": 3}})");
+    expectAlike({scenario}, {scenario}, "bad: " + folder.path("a.rts"));
+}
+
 TEST_F(OneModel, AScenarioGivesItsViews) {
     copy("check/viewid_four_views.vs.dxil", "b.vs.dxil");
     copy("check/viewid_four_views.ps.dxil", "b.ps.dxil");

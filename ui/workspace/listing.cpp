@@ -116,13 +116,13 @@ std::vector<Paths> groupByName(const Paths& paths) {
     return groups;
 }
 
-/// Nothing if the files do not form one pipeline, or one comparison.
-std::optional<std::vector<Pipeline>> listAsOne(const Paths& paths) {
+/// Nothing if the files do not form one pipeline or, if the user named each of them, one comparison.
+std::optional<std::vector<Pipeline>> listAsOne(const Paths& paths, bool areNamed) {
     FileGroup group(paths);
     const Files& parts = group.parts();
     if (group.formsPipeline())
         return group.list();
-    if (parts.size() != 2 || parts[0]->shaders.size() != 1 || parts[1]->shaders.size() != 1 ||
+    if (!areNamed || parts.size() != 2 || parts[0]->shaders.size() != 1 || parts[1]->shaders.size() != 1 ||
         parts[0]->shaders.front()->stage != parts[1]->shaders.front()->stage)
         return std::nullopt;
     // Two shaders of one stage are a before and an after. The after comes first, so that it is the one shown.
@@ -130,6 +130,20 @@ std::optional<std::vector<Pipeline>> listAsOne(const Paths& paths) {
     std::swap(pipelines[0], pipelines[1]);
     pipelines.front().recipe.baseline = parts.front()->path;
     return pipelines;
+}
+
+/// `check` takes all of `files` for one pipeline, so its findings on them are not those of any one part.
+void noteFilesLeftOut(std::vector<Pipeline>& pipelines, const Paths& files) {
+    for (Pipeline& pipeline : pipelines) {
+        pipeline::Unchecked omission = {
+            "These were opened too, but all the files cannot form one pipeline, so they were "
+            "not checked together with this one; `dxlens check` says why."};
+        for (const std::string& file : files)
+            if (!llvm::is_contained(pipeline.recipe.files, file))
+                omission.files.insert(file);
+        if (!omission.files.empty())
+            pipeline.recipe.settings.omissions.push_back(std::move(omission));
+    }
 }
 
 std::vector<Pipeline> listInParallel(size_t count, Progress& progress,
@@ -203,12 +217,15 @@ std::vector<Pipeline> listPipelines(const Paths& paths, Progress& progress) {
     std::vector<Pipeline> pipelines = listRecipes(recipes, progress);
     const Paths files = input::expandFolders(compiled);
     std::optional<std::vector<Pipeline>> listed;
-    if (files == compiled && files.size() > 1 && files.size() <= kMostFilesInPipeline)
-        listed = listAsOne(files);
+    const bool mayBeOne = files.size() > 1 && files.size() <= kMostFilesInPipeline;
+    if (mayBeOne)
+        listed = listAsOne(files, /*areNamed=*/files == compiled);
     if (!listed) {
         const std::vector<Paths> groups = groupByName(files);
         listed = listInParallel(groups.size(), progress, [&](size_t index) { return FileGroup(groups[index]).list(); });
     }
+    if (mayBeOne)
+        noteFilesLeftOut(*listed, files);
     std::ranges::move(*listed, std::back_inserter(pipelines));
     return pipelines;
 }

@@ -98,7 +98,7 @@ Recipe readRecipe(const JsonField& item) {
 
 /// Reads each manifest once.
 void addListedSettings(std::vector<Recipe>& recipes) {
-    std::map<std::string, std::map<std::string, pipeline::Settings>> manifests;
+    std::map<std::string, std::multimap<std::string, project::Description>> manifests;
     for (Recipe& recipe : recipes) {
         if (recipe.manifest.empty())
             continue;
@@ -106,10 +106,14 @@ void addListedSettings(std::vector<Recipe>& recipes) {
         if (isNew)
             for (const project::Description& item : llvm::expectedToOptional(project::readManifest(recipe.manifest))
                                                         .value_or(std::vector<project::Description>()))
-                manifest->second.emplace(item.name.empty() ? pipelineNameOf(item.files.front()) : item.name,
-                                         item.settings);
-        if (const auto found = manifest->second.find(recipe.name); found != manifest->second.end())
-            recipe.settings = found->second;
+                manifest->second.emplace(item.name.empty() ? pipelineNameOf(item.files.front()) : item.name, item);
+        // Names may repeat; then the files tell.
+        const auto [first, last] = manifest->second.equal_range(recipe.name);
+        const auto alike = std::find_if(first, last, [&](const auto& listed) {
+            return std::ranges::equal(listed.second.files, recipe.files, {}, absolutePath, absolutePath);
+        });
+        if (first != last)
+            recipe.settings = (alike == last ? first : alike)->second.settings;
         else
             recipe.settings.omissions.push_back({"This manifest cannot be read, or no longer lists the pipeline, so "
                                                  "its input layout, views and silenced rules were not used.",
