@@ -197,11 +197,13 @@ void measureFrames() {
 int main(int argc, char** argv) {
     using namespace dxlens;
     const test::ScratchFolder scratch;
-    bench::measureWorkspace(scratch);
-    if (argc > 1 && std::string_view(argv[1]) == "workspace")
+    if (argc > 1 && std::string_view(argv[1]) == "workspace") {
+        bench::measureWorkspace(scratch);
         return 0;
+    }
     bench::compareWithPeers(scratch);
     bench::compareSizes(scratch);
     bench::measureViewId(scratch);
     bench::measureFrames();
+    bench::measureWorkspace(scratch);  // last, since a child process inherits our peak memory as its own
 }
