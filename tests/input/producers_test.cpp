@@ -83,5 +83,17 @@ TEST(Producers, NagaWritesAnOrderingThatLlvmTakesForTheStrongest) {
     EXPECT_THAT(dxil::disassemble(*test::loadShader("producers/naga_tally.cs.dxil")), HasSubstr("i32 1 seq_cst"));
 }
 
+TEST(Producers, NagaWritesACompareExchangeThatGivesTheOldValueAlone) {
+    const dxil::ShaderPtr shader = test::loadShader("producers/naga_tally.cs.dxil");
+    const ir::Module& module = shader->module;
+    const std::vector<ir::ValueId> body = module.instructions(shader->entry().function);
+    const auto exchange = std::ranges::find(body, ir::Op::CmpXchg, [&](ir::ValueId id) { return module[id].op; });
+    ASSERT_NE(exchange, body.end());
+    EXPECT_EQ(module[*exchange].failureOrdering, ir::Ordering::Sequential);
+    EXPECT_THAT(module[exchange[1]].operands, ElementsAre(*exchange));
+    EXPECT_THAT(module[exchange[1]].indices, ElementsAre(0));
+    EXPECT_TRUE(module.isUsed(exchange[1]));
+}
+
 }  // namespace
 }  // namespace dxlens::input

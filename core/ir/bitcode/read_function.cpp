@@ -108,7 +108,8 @@ private:
         const bool hasResult = current_.type != voidType_;
         instructions_.push_back(module_.insert(std::move(current_), blocks()[blockIndex_]));
         if (hasResult)
-            state_.values.push_back(instructions_.back());
+            state_.values.push_back(std::exchange(givesFirstMember_, false) ? firstMemberOf(instructions_.back())
+                                                                            : instructions_.back());
         blockIndex_ += endsBlock ? 1 : 0;
     }
 
@@ -413,8 +414,22 @@ private:
         current_.type = module_.types.structure({}, {type, module_.types.integer(1)});
         flag(record, kVolatile);
         orderingAndScope(record);
-        current_.failureOrdering = ordering(record);
-        flag(record, kWeak);
+        current_.failureOrdering = record.remaining() > 0 ? ordering(record) : withoutRelease(current_.ordering);
+        // The form from before weak exchanges, which naga writes, gives the old value alone.
+        givesFirstMember_ = record.remaining() == 0;
+        current_.flags |= record.nextOptional() != 0 ? kWeak : 0;
+    }
+
+    static Ordering withoutRelease(Ordering ordering) {
+        if (ordering == Ordering::Release)
+            return Ordering::Monotonic;
+        return ordering == Ordering::AcquireRelease ? Ordering::Acquire : ordering;
+    }
+
+    ValueId firstMemberOf(ValueId pair) {
+        return module_.insert(
+            {.op = Op::ExtractValue, .type = module_.typeOf(pair).members.front(), .operands = {pair}, .indices = {0}},
+            blocks()[blockIndex_]);
     }
 
     ReadState& state_;
@@ -423,6 +438,7 @@ private:
     TypeId voidType_;
     size_t blockIndex_ = 0;
     Value current_;
+    bool givesFirstMember_ = false;  ///< the current record's result is not that of its instruction
     MetadataId location_;
     std::vector<ValueId> instructions_;
     std::vector<ForwardUse> forwardUses_;
