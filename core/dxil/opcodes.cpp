@@ -14,6 +14,10 @@ constexpr std::string_view kRoleNames[] = {
     "BarrierMode", "MemoryTypes", "Semantics", "NodeRecord",
     "Query", "RayFlags", "InstanceMask", "Contribution", "Multiplier", "MissIndex", "CallableIndex", "Payload",
     "Attributes",
+    "A", "B", "C", "Accumulator", "Width", "BitOffset", "Operation", "IsUnsigned", "Lane", "LaneMask", "Comparand",
+    "Step", "Coordinates", "Level", "Bias", "GradientX", "GradientY", "GatherOffsets", "Channel", "IsClamped", "Sample",
+    "PixelOffset", "Mask", "Alignment", "Component", "MatrixRow", "Stream", "Counts", "Primitive", "Corners",
+    "MeshPayload", "Origin", "Direction", "TMin", "TMax", "Distance", "HitKind", "FixedRayFlags", "QueryFlags",
 };
 // clang-format on
 static_assert(std::size(kRoleNames) == kOpRoleCount);

@@ -54,8 +54,9 @@ enum OpTrait : uint32_t {
     kReadsDispatch = 1 << 19,  ///< a system value of DispatchRays, which no ray changes
     kAllocatesQuery = 1 << 20,
     kChangesQuery = 1 << 21,
-    kExtendsDoubles = 1 << 22,  ///< on doubles, it needs the extended instructions
-    kIsLowerable = 1 << 23,     ///< the linker can turn it into what shader model 6.0 has
+    kExtendsDoubles = 1 << 22,    ///< on doubles, it needs the extended instructions
+    kIsLowerable = 1 << 23,       ///< the linker can turn it into what shader model 6.0 has
+    kIsTranscendental = 1 << 24,  ///< runs on a GPU's slow unit for special functions
 };
 
 /// What an operand is for. DXC's names of parameters differ from op to op; these do not.
@@ -76,9 +77,25 @@ enum class OpRole : uint8_t {
     Query, RayFlags, InstanceMask, Contribution, Multiplier, MissIndex, CallableIndex,
     Payload,        ///< callable data too
     Attributes,     ///< of a hit that is handed to the runtime
+    // Where a role has several operands, such as a vector's components, it names the first.
+    A, B, C,        ///< what is computed with, in order
+    Accumulator, Width, BitOffset,
+    Operation,      ///< DXIL's number for the kind of sum, vote, atomic or packing
+    IsUnsigned, Lane, LaneMask, Comparand,
+    Step,           ///< of a counter
+    Coordinates,
+    Level,          ///< in a load from a multisampled texture, the sample
+    Bias, GradientX, GradientY, GatherOffsets, Channel, IsClamped, Sample, PixelOffset,
+    Mask,           ///< the components that are loaded or stored
+    Alignment, Component, MatrixRow, Stream,
+    Counts,         ///< of vertices and primitives, or of mesh groups
+    Primitive, Corners, MeshPayload,
+    Origin, Direction, TMin, TMax, Distance, HitKind,
+    FixedRayFlags,  ///< those of a query's type
+    QueryFlags,
     // clang-format on
 };
-inline constexpr size_t kOpRoleCount = static_cast<size_t>(OpRole::Attributes) + 1;
+inline constexpr size_t kOpRoleCount = static_cast<size_t>(OpRole::QueryFlags) + 1;
 
 /// One row of opcodes.def, which explains the notation of the strings.
 struct OpInfo {

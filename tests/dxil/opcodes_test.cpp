@@ -33,22 +33,48 @@ bool takesA(const OpInfo& info, std::string_view type) {
 
 TEST(OpcodeTable, GivesEachRoleOneOperandOfItsType) {
     using enum OpRole;
-    const std::map<OpRole, std::vector<std::string_view>> types = {{Resource, {"Handle"}},
-                                                                   {Sampler, {"Handle"}},
-                                                                   {Value, {"T"}},
-                                                                   {Reference, {"float"}},
-                                                                   {Clamp, {"float"}},
-                                                                   {Column, {"i8"}},
-                                                                   {Vertex, {"i32", "i8"}},
-                                                                   {Source, {"Handle", "T"}},
-                                                                   {Class, {"i8"}},
-                                                                   {Binding, {"ResBind"}},
-                                                                   {NonUniform, {"i1"}},
-                                                                   {IsSamplerHeap, {"i1"}},
-                                                                   {Properties, {"ResourceProperties"}},
-                                                                   {NodeRecord, {"NodeRecordHandle"}},
-                                                                   {Payload, {"T"}},
-                                                                   {Attributes, {"T"}}};
+    const std::map<OpRole, std::vector<std::string_view>> types = {
+        {Resource, {"Handle"}},
+        {Sampler, {"Handle"}},
+        {Value, {"T"}},
+        {Reference, {"float"}},
+        {Clamp, {"float"}},
+        {Column, {"i8"}},
+        {Vertex, {"i32", "i8"}},
+        {Source, {"Handle", "T"}},
+        {Class, {"i8"}},
+        {Binding, {"ResBind"}},
+        {NonUniform, {"i1"}},
+        {IsSamplerHeap, {"i1"}},
+        {Properties, {"ResourceProperties"}},
+        {NodeRecord, {"NodeRecordHandle"}},
+        {Payload, {"T"}},
+        {Attributes, {"T"}},
+        {A, {"T", "i1", "i16", "i32", "i64", "half", "float", "double"}},
+        {B, {"T", "i32", "half"}},
+        {C, {"T"}},
+        {Accumulator, {"T"}},
+        {Width, {"T"}},
+        {BitOffset, {"T"}},
+        {Operation, {"i8", "i32"}},
+        {IsUnsigned, {"i8"}},
+        {Comparand, {"T"}},
+        {Step, {"i8"}},
+        {Coordinates, {"float", "i32", "T"}},
+        {Level, {"float", "i32"}},
+        {Bias, {"float"}},
+        {GradientX, {"float"}},
+        {GradientY, {"float"}},
+        {IsClamped, {"i1"}},
+        {Mask, {"i8"}},
+        {Component, {"i8", "i32"}},
+        {Stream, {"i8"}},
+        {MeshPayload, {"T"}},
+        {Origin, {"float"}},
+        {Direction, {"float"}},
+        {TMin, {"float"}},
+        {TMax, {"float"}},
+        {Distance, {"float"}}};
     std::array<bool, kOpRoleCount> isUsed{};
     forEachRow([&](const OpInfo& info) {
         const auto parameters = parametersOf(info);
@@ -112,7 +138,7 @@ TEST(OpcodeTable, KeepsTheTraitsOfLanesAndRaysConsistent) {
         using enum OpRole;
         EXPECT_EQ(info.has(kWaveOp), info.family == OpFamily::Wave || info.family == OpFamily::Quad);
         EXPECT_IMPLIES(info.family == OpFamily::Wave, info.has(kFeelsDiscard) == (info.effect == OpEffect::Any));
-        EXPECT_IMPLIES(info.has(kIsUniform), info.family == OpFamily::Wave);
+        EXPECT_IMPLIES(info.has(kIsUniform), info.family == OpFamily::Wave || !info.has(A));
         EXPECT_IMPLIES(info.family == OpFamily::Derivative, info.has(kUsesGradients));
         EXPECT_IMPLIES(info.has(kUsesGradients), info.allows(Stage::Pixel) && !info.allows(Stage::Vertex));
         EXPECT_EQ(info.family == OpFamily::Feedback, (info.features & maskOf(ShaderFlag::SamplerFeedback)) != 0);
