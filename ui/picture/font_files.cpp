@@ -1,7 +1,7 @@
 #include "ui/picture/font_files.h"
 
+#include "core/support/assets.h"
 #include "core/support/files.h"
-#include "ui/picture/assets.h"
 
 #include <algorithm>
 #include <array>

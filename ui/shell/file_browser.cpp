@@ -1,8 +1,8 @@
 #include "ui/shell/file_browser.h"
 
+#include "core/support/assets.h"
 #include "core/support/files.h"
 #include "core/support/paths.h"
-#include "ui/picture/assets.h"
 #include "ui/widgets/controls.h"
 #include "ui/widgets/drawing.h"
 #include "ui/widgets/text.h"

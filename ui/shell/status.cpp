@@ -1,8 +1,8 @@
 #include "ui/shell/status.h"
 
 #include "core/run/result.h"
+#include "core/support/assets.h"
 #include "core/support/paths.h"
-#include "ui/picture/assets.h"
 #include "ui/widgets/context.h"
 #include "ui/widgets/controls.h"
 #include "ui/widgets/drawing.h"

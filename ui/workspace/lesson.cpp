@@ -1,9 +1,9 @@
 #include "ui/workspace/lesson.h"
 
 #include "core/report/inspection.h"
+#include "core/support/assets.h"
 #include "core/support/json_field.h"
 #include "core/support/paths.h"
-#include "ui/picture/assets.h"
 #include "ui/workspace/listing.h"
 
 #include <algorithm>

@@ -1,6 +1,6 @@
+#include "core/support/assets.h"
 #include "core/support/files.h"
 #include "core/support/paths.h"
-#include "ui/picture/assets.h"
 #include "ui/workspace/lesson.h"
 #include "ui/workspace/listing.h"
 #include "ui/workspace/workspace.h"

@@ -1,11 +1,11 @@
-#include "ui/picture/assets.h"
+#include "core/support/assets.h"
 
 #include "core/support/files.h"
 
 #include <llvm/ADT/SmallString.h>
 #include <llvm/Support/Path.h>
 
-namespace dxlens::ui {
+namespace dxlens {
 
 std::string assetPath(std::string_view name) {
     namespace path = llvm::sys::path;
@@ -14,4 +14,4 @@ std::string assetPath(std::string_view name) {
     return asset.str().str();
 }
 
-}  // namespace dxlens::ui
+}  // namespace dxlens
