@@ -1,8 +1,10 @@
 #include "core/report/run.h"
 #include "app/cli/commands.h"
 #include "app/cli/library_options.h"
+#include "core/chips/compile.h"
 #include "core/project/describe.h"
 #include "core/project/resolve.h"
+#include "core/report/compiled.h"
 #include "core/run/program.h"
 #include "core/scenario/file.h"
 #include "core/scenario/generate.h"
@@ -65,6 +67,9 @@ public:
                     text("Stop a run after this many seconds ({})", run::kDefaultTimeLimitSeconds));
         options.add("--ray", ray_, "List the records that run for the DispatchRaysIndex X,Y");
         options.flag("--validate", request_.validates, "Run under Vulkan's validation layer, and fail on any message");
+        options.flag("--compile-only", compilesOnly_,
+                     "Build the pipeline and run nothing; --device may then name a chip, such as navi31 or b580");
+        options.flag("--assembly", wantsAssembly_, "With --compile-only, print the driver's assembly too");
         addLibraryOptions(options, library_);
         options.footer("Examples:\n"
                        "  dxlens run terrain_quads.run.json --patch urb --compare --png terrain.png\n"
@@ -74,6 +79,10 @@ public:
     Expected<ExitStatus> run() override {
         if (compares_ && request_.passes.empty())
             return failure("--compare needs --patch, to have something to compare the original with");
+        if (wantsAssembly_ && !compilesOnly_)
+            return failure("--assembly needs --compile-only");
+        if (compilesOnly_ && (compares_ || !request_.pngPath.empty() || !ray_.empty()))
+            return failure("--compile-only runs nothing, so leave out --compare, --png and --ray");
         if (request_.timeLimitSeconds == 0)
             return failure("--timeout must be at least 1 second");
         Expected<ExitStatus> status = loadAndRun();
@@ -139,6 +148,18 @@ private:
         return run::runAndJudge(request_, scenario_, shaders_, &original);
     }
 
+    Expected<ExitStatus> compile() const {
+        const chips::CompileRequest request{.gpu = request_.device,
+                                            .passes = request_.passes,
+                                            .wantsAssembly = wantsAssembly_,
+                                            .validates = request_.validates,
+                                            .timeLimitSeconds = request_.timeLimitSeconds};
+        DXLENS_ASSIGN(const chips::Compiled compiled,
+                      within(files_.front(), chips::compileScenario(request, scenario_, shaders_)));
+        print(asJson_ ? toLine(report::compiledJson(compiled)) : report::compiledText(compiled));
+        return ExitStatus::Fine;
+    }
+
     Expected<ExitStatus> loadAndRun() {
         DXLENS_TRY(load());
         DXLENS_TRY(checkLibraryOptions());
@@ -149,6 +170,8 @@ private:
             DXLENS_TRY(scenario::saveScenario(scenario_, savePath_));
         if (llvm::sys::fs::equivalent(savePath_, request_.pngPath))
             return failure("{}: the picture would replace the saved scenario; give --png another name", savePath_);
+        if (compilesOnly_)
+            return compile();
         DXLENS_ASSIGN(const run::RunReport outcome, within(files_.front(), runOnDevice()));
         print(asJson_ ? toLine(report::runJson(outcome, scenario_)) : report::runText(outcome, scenario_));
         return outcome.passed() ? ExitStatus::Fine : ExitStatus::Finding;
@@ -157,6 +180,8 @@ private:
     std::vector<std::string> files_;
     run::RunRequest request_;
     bool compares_ = false;
+    bool compilesOnly_ = false;
+    bool wantsAssembly_ = false;
     bool asJson_ = false;
     std::string savePath_;
     std::string ray_;

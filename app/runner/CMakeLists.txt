@@ -1,3 +1,21 @@
 add_executable(dxlens-runner main.cpp)
 target_link_libraries(dxlens-runner PRIVATE dxlens::gpu Threads::Threads)
 add_dependencies(dxlens dxlens-runner)
+
+if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
+  set(shared ${PROJECT_BINARY_DIR}/share/dxlens)
+  foreach(script fetch-drivers private-apt)
+    configure_file(${PROJECT_SOURCE_DIR}/third_party/${script} ${shared}/${script} COPYONLY)
+  endforeach()
+
+  include(CheckIncludeFileCXX)
+  check_include_file_cxx(drm/i915_drm.h DXLENS_HAS_I915_HEADER)
+  if(DXLENS_HAS_I915_HEADER)
+    add_library(dxlens_intel_stub MODULE intel_stub.cpp)
+    set_target_properties(dxlens_intel_stub PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${shared})
+    # It is loaded before a sanitizer's runtime has started.
+    target_compile_options(dxlens_intel_stub PRIVATE -fno-sanitize=all)
+    target_link_options(dxlens_intel_stub PRIVATE -fno-sanitize=all)
+    add_dependencies(dxlens-runner dxlens_intel_stub)
+  endif()
+endif()

@@ -1,5 +1,7 @@
 // The child process that does all the Vulkan work of a run. core/run/messages.h describes its arguments.
+#include "core/chips/reply.h"
 #include "core/gpu/abilities.h"
+#include "core/gpu/compile.h"
 #include "core/gpu/png.h"
 #include "core/gpu/run.h"
 #include "core/run/messages.h"
@@ -9,14 +11,29 @@
 #include <chrono>
 #include <cstdio>
 #include <cstdlib>
+#include <llvm/Support/FileSystem.h>
 #include <llvm/Support/Path.h>
+#include <llvm/Support/raw_ostream.h>
 #include <mutex>
 #include <thread>
 
 namespace dxlens {
 namespace {
 
+using run::Phase;
 using run::RunnerStatus;
+using PhaseListener = std::function<void(Phase)>;
+
+/// A failure to write costs only the detail of a message.
+void recordPhase(const std::string& replyPath, Phase phase) {
+    std::error_code error;
+    llvm::raw_fd_ostream file(run::phaseFileFor(replyPath), error, llvm::sys::fs::OF_Append);
+    if (error)
+        return;
+    file.write(static_cast<unsigned char>(phase));
+    file.close();
+    file.clear_error();
+}
 
 /// The child keeps its own time, so that it ends even if its parent has gone.
 void endProcessAfter(uint32_t seconds) {
@@ -67,33 +84,52 @@ Expected<run::Program> loadProgram(const run::RunRequest& request) {
     return run::prepare(std::move(loaded), std::move(shaders), steps);
 }
 
-Expected<ByteBuffer> runRequest(const std::string& requestPath) {
+Expected<run::RunResult> runOnVulkan(const gpu::DeviceOptions& options, const run::Program& program,
+                                     const run::RunRequest& request) {
+    DXLENS_ASSIGN(const std::unique_ptr<gpu::Device> device, gpu::Device::open(options));
+    DXLENS_ASSIGN(run::RunResult result, gpu::run(*device, program, request.loggedRay));
+    device->enter(Phase::Closing);
+    return result;
+}
+
+Expected<ByteBuffer> runRequest(const std::string& requestPath, std::string_view mode, const PhaseListener& onPhase) {
     DXLENS_ASSIGN(const ByteBuffer bytes, readFile(requestPath));
     DXLENS_ASSIGN(const auto request, run::decode<run::RunRequest>(bytes));
     endProcessAfter(request.timeLimitSeconds);
+    if (mode == run::kOneThreadArgument)
+        keepLavapipeToOneThread();
+    onPhase(Phase::Patching);
     DXLENS_ASSIGN(const run::Program program, loadProgram(request));
 
     std::mutex lock;
     std::string complaints;
-    gpu::DeviceOptions options{.choice = request.device};
+    gpu::DeviceOptions options{.choice = request.device, .onPhase = onPhase};
     if (request.validates) {
         options.instance.onValidationMessage = [&](std::string_view message) {
             const std::scoped_lock guard(lock);
             complaints += text("\n{}", message);
         };
     }
-    DXLENS_ASSIGN(std::unique_ptr<gpu::Device> device, gpu::Device::open(options));
-    DXLENS_ASSIGN(const run::RunResult result, gpu::run(*device, program, request.loggedRay));
-    device.reset();
-    if (!complaints.empty())
+    const auto objections = [&]() -> Error {
+        if (complaints.empty())
+            return Error::success();
         return failure("Vulkan's validation layer objects to the run:{}", complaints);
+    };
+    if (mode == chips::kCompileArgument || mode == chips::kAssemblyArgument) {
+        DXLENS_ASSIGN(const chips::Compiled compiled, gpu::compile(options, program, mode == chips::kAssemblyArgument));
+        DXLENS_TRY(objections());
+        return chips::encodeReply(compiled);
+    }
+    DXLENS_ASSIGN(const run::RunResult result, runOnVulkan(options, program, request));
+    DXLENS_TRY(objections());
     if (!request.pngPath.empty())
         DXLENS_TRY(writeMainImage(result, request.pngPath));
     return encode(result);
 }
 
-Expected<ByteBuffer> listDevices() {
+Expected<ByteBuffer> listDevices(const PhaseListener& onPhase) {
     endProcessAfter(run::kDefaultTimeLimitSeconds);
+    onPhase(Phase::Opening);
     DXLENS_ASSIGN(const std::vector<run::DeviceSummary> devices, gpu::listDevices());
     return encode(devices);
 }
@@ -111,13 +147,11 @@ int reply(const std::string& path, Expected<ByteBuffer> answer) {
 }  // namespace dxlens
 
 int main(int argc, char** argv) {
-    if (argc == 4 && argv[3] == dxlens::run::kOneThreadArgument) {
-        dxlens::keepLavapipeToOneThread();
-        --argc;
-    }
-    if ((argc != 2 && argc != 3) || argv[1][0] == '-') {
+    if (argc < 2 || argc > 4 || argv[1][0] == '-') {
         std::fputs("dxlens-runner works for dxlens; use `dxlens run` or `dxlens devices`\n", stderr);
         return EXIT_FAILURE;
     }
-    return dxlens::reply(argv[1], argc == 3 ? dxlens::runRequest(argv[2]) : dxlens::listDevices());
+    const auto onPhase = [&](dxlens::run::Phase phase) { dxlens::recordPhase(argv[1], phase); };
+    return dxlens::reply(argv[1], argc == 2 ? dxlens::listDevices(onPhase)
+                                            : dxlens::runRequest(argv[2], argc == 4 ? argv[3] : "", onPhase));
 }

@@ -9,4 +9,7 @@ target_precompile_headers(dxlens_gpu PRIVATE ${PROJECT_SOURCE_DIR}/third_party/p
 if(DXLENS_LAVAPIPE_PREFIX)
   file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share/dxlens)
   file(CREATE_LINK ${DXLENS_LAVAPIPE_PREFIX}/lib/libvulkan_lvp.so ${PROJECT_BINARY_DIR}/share/dxlens/lavapipe SYMBOLIC)
+  # ./dev keeps the drivers for chips beside that prefix, from when they are first needed.
+  cmake_path(REPLACE_FILENAME DXLENS_LAVAPIPE_PREFIX drivers OUTPUT_VARIABLE drivers)
+  file(CREATE_LINK ${drivers} ${PROJECT_BINARY_DIR}/share/dxlens/drivers SYMBOLIC)
 endif()

@@ -1,7 +1,8 @@
 #include "core/gpu/device.h"
 
+#include "core/run/runner.h"
+
 #include <algorithm>
-#include <llvm/ADT/StringRef.h>
 #include <optional>
 #include <vma/vk_mem_alloc.h>
 
@@ -21,17 +22,12 @@ std::vector<VkQueueFamilyProperties> queueFamiliesOf(VkPhysicalDevice device) {
     return families;
 }
 
-bool isChosen(llvm::StringRef choice, size_t position, llvm::StringRef name) {
-    size_t number = 0;
-    return choice.getAsInteger(10, number) ? name.contains_insensitive(choice) : number == position;
-}
-
 std::optional<Candidate> choose(const Instance& instance, const DeviceOptions& options) {
     constexpr VkQueueFlags kWork = VK_QUEUE_GRAPHICS_BIT | VK_QUEUE_COMPUTE_BIT;
     const std::vector<VkPhysicalDevice> devices = instance.physicalDevices();
     for (size_t position = 0; position < devices.size(); ++position) {
         VkPhysicalDevice device = devices[position];
-        if (!isChosen(options.choice, position, propertiesOf(device).deviceName))
+        if (!run::isChosenDevice(options.choice, position, propertiesOf(device).deviceName))
             continue;
         const std::vector<VkQueueFamilyProperties> families = queueFamiliesOf(device);
         for (uint32_t family = 0; family < families.size(); ++family) {
@@ -73,11 +69,14 @@ Expected<std::unique_ptr<Device>> findAnyDevice(const DeviceOptions& options) {
 }  // namespace
 
 Expected<std::unique_ptr<Device>> Device::open(const DeviceOptions& options) {
+    if (options.onPhase)
+        options.onPhase(run::Phase::Opening);
     std::unique_ptr<Device> device = findRealGpu(options);
     if (!device) {
         DXLENS_ASSIGN(device, findAnyDevice(options));
     }
     DXLENS_TRY(within(device->name(), device->start(options)));
+    device->enter(run::Phase::Uploading);
     return device;
 }
 
@@ -91,6 +90,7 @@ Device::~Device() {
 }
 
 Error Device::start(const DeviceOptions& options) {
+    options_ = options;
     std::vector<const char*> extensions = features_.extensions;
     for (const std::string& extension : options.extensions) {
         if (!features_.has(extension))
@@ -122,7 +122,26 @@ uint32_t Device::timestampBits() const {
     return queueFamiliesOf(physical_)[queueFamily_].timestampValidBits;
 }
 
+void Device::enter(run::Phase phase) const {
+    if (options_.onPhase)
+        options_.onPhase(phase);
+}
+
+VkPipelineCreateFlags Device::pipelineFlags() const {
+    if (!compilesOnly() || !features_.executables.pipelineExecutableInfo)
+        return 0;
+    return VK_PIPELINE_CREATE_CAPTURE_STATISTICS_BIT_KHR |
+           (options_.keepsAssembly ? VK_PIPELINE_CREATE_CAPTURE_INTERNAL_REPRESENTATIONS_BIT_KHR : 0);
+}
+
+Error Device::handOver(VkPipeline pipeline, PipelineStages stages) const {
+    enter(run::Phase::Describing);
+    return options_.onPipeline(*this, pipeline, stages);
+}
+
 Error Device::execute(const std::function<void(VkCommandBuffer)>& record) const {
+    if (compilesOnly())
+        return Error::success();
     const VkCommandPoolCreateInfo poolInfo{.sType = VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO,
                                            .flags = VK_COMMAND_POOL_CREATE_TRANSIENT_BIT,
                                            .queueFamilyIndex = queueFamily_};

@@ -2,10 +2,16 @@
 
 #include "core/gpu/features.h"
 #include "core/gpu/instance.h"
+#include "core/run/phase.h"
+
+#include <span>
 
 struct VmaAllocator_T;
 
 namespace dxlens::gpu {
+
+class Device;
+using PipelineStages = std::span<const VkPipelineShaderStageCreateInfo>;
 
 struct DeviceOptions {
     InstanceOptions instance;
@@ -14,6 +20,10 @@ struct DeviceOptions {
     std::vector<std::string> extensions;
     /// If set, a queue family must pass it. glfwGetPhysicalDevicePresentationSupport fits.
     std::function<bool(VkInstance, VkPhysicalDevice, uint32_t queueFamily)> acceptsQueue;
+    std::function<void(run::Phase)> onPhase;
+    /// With this the device compiles only: it submits nothing, and a run ends by handing its pipeline over.
+    std::function<Error(const Device&, VkPipeline, PipelineStages)> onPipeline;
+    bool keepsAssembly = false;
 };
 
 /// A Vulkan 1.3 device with its instance, one graphics and compute queue, and all of its `Features` enabled.
@@ -39,6 +49,12 @@ public:
     /// 0 if the queue has no timestamps.
     uint32_t timestampBits() const;
 
+    void enter(run::Phase phase) const;
+    bool compilesOnly() const { return static_cast<bool>(options_.onPipeline); }
+    /// For every pipeline, so that a device that compiles only can describe it.
+    VkPipelineCreateFlags pipelineFlags() const;
+    Error handOver(VkPipeline pipeline, PipelineStages stages) const;
+
     /// Records commands, submits them and waits. Their writes are then visible to the host and to later commands.
     Error execute(const std::function<void(VkCommandBuffer)>& record) const;
 
@@ -49,6 +65,7 @@ private:
     VkPhysicalDevice physical_;
     uint32_t queueFamily_;
     Features features_;
+    DeviceOptions options_;
     VkDevice device_ = VK_NULL_HANDLE;
     VmaAllocator_T* allocator_ = nullptr;
     VkQueue queue_ = VK_NULL_HANDLE;

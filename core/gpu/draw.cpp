@@ -75,6 +75,7 @@ public:
 
     Expected<run::RunResult> run() {
         DXLENS_ASSIGN(const std::vector<StageCode> stages, scenario::graphicsStages(launch_.program().shaders));
+        device_.enter(run::Phase::Translating);
         for (size_t index = 0; index < stages.size(); ++index) {
             DXLENS_TRY(
                 launch_.addStage(stages[index], {.previous = index > 0 ? stages[index - 1].entry : nullptr,
@@ -84,10 +85,17 @@ public:
                                                  .viewports = viewportCount()}));
         }
         addCaveats(stages);
+        device_.enter(run::Phase::Uploading);
         DXLENS_TRY(launch_.seal());
         DXLENS_TRY(createTargets(stages.back().entry->outputs()));
         DXLENS_TRY(uploadVertices());
+        device_.enter(run::Phase::Compiling);
         DXLENS_ASSIGN(const Owned<VkPipeline> pipeline, createPipeline());
+        if (device_.compilesOnly()) {
+            DXLENS_TRY(device_.handOver(pipeline.get(), launch_.stages()));
+            return run::RunResult();
+        }
+        device_.enter(run::Phase::Running);
         DXLENS_TRY(launch_.execute(
             VK_PIPELINE_BIND_POINT_GRAPHICS, pipeline.get(), [&](VkCommandBuffer commands, Launch::Take take) {
                 for (uint32_t view = 0; view < (take == Launch::Take::Timed ? work_.views : 1); ++view)
@@ -222,6 +230,7 @@ private:
                                                       .depthAttachmentFormat = depth_.format()};
         const VkGraphicsPipelineCreateInfo info{.sType = VK_STRUCTURE_TYPE_GRAPHICS_PIPELINE_CREATE_INFO,
                                                 .pNext = &rendering,
+                                                .flags = device_.pipelineFlags(),
                                                 .stageCount = countOf(launch_.stages()),
                                                 .pStages = launch_.stages().data(),
                                                 .pVertexInputState = work_.groups ? nullptr : &input,

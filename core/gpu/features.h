@@ -40,6 +40,7 @@ struct Features {
     VkPhysicalDeviceMaintenance5FeaturesKHR maintenance5{};  ///< gives points a size without the shader's help
     VkPhysicalDeviceMaintenance8FeaturesKHR maintenance8{};  ///< lets sampling take computed offsets
     VkPhysicalDeviceLineRasterizationFeaturesEXT lines{};
+    VkPhysicalDevicePipelineExecutablePropertiesFeaturesKHR executables{};
 
     VkPhysicalDeviceProperties2 properties{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2};
     VkPhysicalDeviceVulkan11Properties limits11{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_1_PROPERTIES};

@@ -41,13 +41,20 @@ public:
 
     Expected<run::RunResult> run() {
         DXLENS_ASSIGN(const uint32_t depth, recursionDepth());
+        device_.enter(run::Phase::Translating);
         for (const RecordId id : work_.recordIds()) {
             if (const Export* item = state_.findExport(work_.record(id).name))
                 DXLENS_TRY(addGroup(*item));
             recordData_[id] = dataOf(id);
         }
         DXLENS_TRY(launch_.seal());
+        device_.enter(run::Phase::Compiling);
         DXLENS_TRY(createPipeline(depth));
+        if (device_.compilesOnly()) {
+            DXLENS_TRY(device_.handOver(pipeline_.get(), launch_.stages()));
+            return run::RunResult();
+        }
+        device_.enter(run::Phase::Running);
         std::array<VkStridedDeviceAddressRegionKHR, raytracing::kTableKinds.size()> regions{};
         for (const auto [region, kind] : llvm::zip(regions, raytracing::kTableKinds)) {
             DXLENS_ASSIGN(region, uploadTable(kind));
@@ -177,7 +184,7 @@ private:
 
     Error createPipeline(uint32_t depth) {
         const VkRayTracingPipelineCreateInfoKHR info{.sType = VK_STRUCTURE_TYPE_RAY_TRACING_PIPELINE_CREATE_INFO_KHR,
-                                                     .flags = skipFlags(),
+                                                     .flags = skipFlags() | device_.pipelineFlags(),
                                                      .stageCount = countOf(launch_.stages()),
                                                      .pStages = launch_.stages().data(),
                                                      .groupCount = countOf(groups_),

@@ -1,18 +1,23 @@
 #pragma once
 
+#include "core/run/phase.h"
 #include "core/run/runner.h"
 
 // What passes between `dxlens-runner` and its parent, as two files. The parent and the child are of one build, and
 // the files last for one run.
 //
-//     dxlens-runner REPLY [REQUEST [one-thread]]     Without a request, the reply lists the devices.
+//     dxlens-runner REPLY [REQUEST [MODE]]     Without a request, the reply lists the devices.
 namespace dxlens::run {
 
 /// The child's exit status. With Failed, the reply is the text of the error.
 enum class RunnerStatus : uint8_t { Replied = 0, Failed = 2, TimedOut = 124 };
 
+/// Where the child keeps its present `Phase`, as the last byte.
+std::string phaseFileFor(std::string_view reply);
+
+Error timeFailure(uint32_t seconds, Phase phase);
 /// For any other status. It quotes the last lines of the child's `output`, each of them whole.
-Error crashFailure(std::string_view cause, std::string_view output);
+Error crashFailure(std::string_view cause, std::string_view output, Phase phase = Phase::Running);
 
 ByteBuffer encode(const RunRequest& request);
 ByteBuffer encode(const RunResult& result);

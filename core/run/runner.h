@@ -38,6 +38,9 @@ struct DeviceSummary {
     friend bool operator==(const DeviceSummary&, const DeviceSummary&) = default;
 };
 
+/// Whether `choice`, a number or part of a name, means the device at this position of the list. Empty means any.
+bool isChosenDevice(std::string_view choice, size_t position, std::string_view name);
+
 /// Whether the device of this name can run all work in one fixed order.
 bool canRunOnOneThread(std::string_view device);
 

@@ -14,8 +14,8 @@ constexpr llvm::StringRef kOrder[] = {
     "core/support", "core/ir",         "core/container", "core/dxil",     "core/rootsig", "core/signature",
     "core/viewid",  "core/raytracing", "core/urb",       "core/spirv",    "core/hlsl",    "core/patch",
     "core/input",   "core/pipeline",   "core/diff",      "core/scenario", "core/project", "core/run",
-    "core/gpu",     "core/report",     "ui/picture",     "ui/frame",      "ui/widgets",   "ui/views",
-    "ui/workspace", "ui/shell"};
+    "core/chips",   "core/gpu",        "core/report",    "ui/picture",    "ui/frame",     "ui/widgets",
+    "ui/views",     "ui/workspace",    "ui/shell"};
 
 std::filesystem::path sourcePath(std::string_view name) {
     return std::filesystem::path(dataPath("../..")) / name;

@@ -1,0 +1,19 @@
+#pragma once
+
+#include "core/run/runner.h"
+
+// Starts `dxlens-runner` and waits for its reply. messages.h says what passes between the two.
+namespace dxlens::run {
+
+struct ChildSetting {
+    std::string_view argument;             ///< follows the request, if it is not empty
+    std::vector<std::string> environment;  ///< NAME=VALUE, over our own; on Linux only
+    std::string* output = nullptr;         ///< gets what the child and its driver printed
+};
+
+/// `shaders` take the place of the files that the scenario names.
+Expected<ByteBuffer> askChild(RunRequest request, scenario::Scenario scenario, std::span<const dxil::ShaderPtr> shaders,
+                              const ChildSetting& setting);
+Expected<ByteBuffer> askChildForDevices();
+
+}  // namespace dxlens::run
