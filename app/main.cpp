@@ -28,6 +28,7 @@ constexpr Subcommand kSubcommands[] = {
     {"spirv", "Translate a shader to SPIR-V", makeSpirvCommand},
     {"run", "Run a scenario on Vulkan, original or patched", makeRunCommand},
     {"devices", "List the Vulkan devices", makeDevicesCommand},
+    {"selftest", "Run the bundled scenarios on a GPU, and print a table for a bug report", makeSelfTestCommand},
     {"shot", "Draw off screen into a PNG, SVG or HTML file", makeShotCommand},
 };
 
@@ -106,6 +107,10 @@ ExitStatus flushOutput(ExitStatus status) {
 }
 
 }  // namespace
+
+std::string_view programVersion() {
+    return DXLENS_VERSION;
+}
 
 // The members of Options are here so that no other file has to compile CLI11.
 

@@ -47,6 +47,9 @@ public:
     virtual Expected<ExitStatus> run() = 0;
 };
 
+/// "0.1.0".
+std::string_view programVersion();
+
 /// Standard output. Like `complain`, it spells out control characters.
 void print(std::string_view characters);
 /// Standard error, as "dxlens: message".

@@ -1,3 +1,4 @@
+#include "core/run/selftest.h"
 #include "core/scenario/limits.h"
 #include "core/support/files.h"
 #include "tests/gpu/runs.h"
@@ -19,20 +20,6 @@ std::vector<std::string> scenarioFiles() {
     return files;
 }
 
-std::vector<std::string> passesFor(const Scenario& scenario) {
-    if (std::holds_alternative<Trace>(scenario.work))
-        return {"records"};
-    const auto* draw = std::get_if<Draw>(&scenario.work);
-    if (!draw)
-        return {"none"};
-    std::vector<std::string> passes = {"repack"};
-    if (draw->topology == Topology::Patches)
-        passes.emplace_back("urb");
-    if (draw->views > 1)
-        passes.emplace_back("view=1");
-    return passes;
-}
-
 class Corpus : public testing::TestWithParam<std::string> {};
 
 TEST_P(Corpus, GivesTheResultsOfD3D12BeforeAndAfterItsPatches) {
@@ -40,7 +27,7 @@ TEST_P(Corpus, GivesTheResultsOfD3D12BeforeAndAfterItsPatches) {
     ASSERT_FALSE(bench.scenario.expectations.empty());
     const run::RunResult original = bench.run();
     EXPECT_EQ(bench.unmet(original), "");
-    for (const std::string& pass : passesFor(bench.scenario)) {
+    for (const std::string& pass : run::passesThatSuit(bench.scenario)) {
         const run::RunResult patched = bench.run(pass);
         EXPECT_EQ(bench.unmet(patched, pass), "") << pass;
         EXPECT_EQ(bench.differences(original, patched, pass), "") << pass;
@@ -57,7 +44,7 @@ TEST_P(Example, DrawsAPictureThatItsPatchKeeps) {
     const run::RunResult original = bench.run();
     EXPECT_GT(test::looksOf(original).coverage, 0.25);
     EXPECT_GT(test::looksOf(original).colours, 300U);
-    const std::string pass = passesFor(bench.scenario).back();
+    const std::string pass = run::passesThatSuit(bench.scenario).back();
     EXPECT_EQ(bench.differences(original, bench.run(pass), pass), "");
 }
 
