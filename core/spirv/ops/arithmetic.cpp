@@ -88,39 +88,43 @@ Ids multiplyWide(Emitter& code, Id left, Id right, bool isSigned) {
 Ids emitArithmetic(Context& context, const Call& call) {
     Emitter& code = context.code;
     if (const GLSLstd450 twin = twinOf(call.op); twin != GLSLstd450Bad)
-        return {code.glsl(twin, call.range(0, call.arguments.size()))};
+        return {code.glsl(twin, call.range(Role::A, call.arguments.size()))};
     switch (call.op) {
-    case DxOp::Frc: return {fraction(code, call[0])};
+    case DxOp::Frc: return {fraction(code, call[Role::A])};
     case DxOp::Saturate:
-        return {
-            code.glsl(GLSLstd450NClamp, {call[0], code.like(call[0], 0), code.floatConstant(call.resultType(), 1)})};
+        return {code.glsl(GLSLstd450NClamp,
+                          {call[Role::A], code.like(call[Role::A], 0), code.floatConstant(call.resultType(), 1)})};
     case DxOp::IsNaN:
     case DxOp::IsInf:
     case DxOp::IsFinite:
-    case DxOp::IsNormal: return {classify(code, call.op, call[0])};
+    case DxOp::IsNormal: return {classify(code, call.op, call[Role::A])};
     case DxOp::IMul:
-    case DxOp::UMul: return multiplyWide(code, call[0], call[1], call.op == DxOp::IMul);
-    case DxOp::UDiv: return {divide(code, spv::OpUDiv, call[0], call[1]), divide(code, spv::OpUMod, call[0], call[1])};
+    case DxOp::UMul: return multiplyWide(code, call[Role::A], call[Role::B], call.op == DxOp::IMul);
+    case DxOp::UDiv:
+        return {divide(code, spv::OpUDiv, call[Role::A], call[Role::B]),
+                divide(code, spv::OpUMod, call[Role::A], call[Role::B])};
     case DxOp::UAddc: {
-        const Id sum = code.add(call[0], call[1]);
-        return {sum, code.isBelow(sum, call[0])};
+        const Id sum = code.add(call[Role::A], call[Role::B]);
+        return {sum, code.isBelow(sum, call[Role::A])};
     }
-    case DxOp::USubb: return {code.apply(spv::OpISub, {call[0], call[1]}), code.isBelow(call[0], call[1])};
-    case DxOp::FMad: return {dot(code, {call[0]}, {call[1]}, call[2])};
+    case DxOp::USubb:
+        return {code.apply(spv::OpISub, {call[Role::A], call[Role::B]}), code.isBelow(call[Role::A], call[Role::B])};
+    case DxOp::FMad: return {dot(code, {call[Role::A]}, {call[Role::B]}, call[Role::C])};
     case DxOp::IMad:
-    case DxOp::UMad: return {code.add(code.apply(spv::OpIMul, {call[0], call[1]}), call[2])};
+    case DxOp::UMad: return {code.add(code.apply(spv::OpIMul, {call[Role::A], call[Role::B]}), call[Role::C])};
     case DxOp::Dot2:
     case DxOp::Dot3:
     case DxOp::Dot4: {
-        const size_t count = call.arguments.size() / 2;
-        return {dot(code, call.range(0, count), call.range(count, count))};
+        const size_t count = call.indexOf(Role::B) - call.indexOf(Role::A);
+        return {dot(code, call.range(Role::A, count), call.range(Role::B, count))};
     }
-    case DxOp::FDot: return {dot(code, call.arguments[0].scalars, call.arguments[1].scalars)};
+    case DxOp::FDot: return {dot(code, call.argument(Role::A).scalars, call.argument(Role::B).scalars)};
     case DxOp::Dot2AddHalf: {
-        Ids wide = call.range(1, 4);
-        for (Id& value : wide)
+        Ids left = call.range(Role::A, 2);
+        Ids right = call.range(Role::B, 2);
+        for (Id& value : llvm::concat<Id>(left, right))
             value = code.resize(value, 32);
-        return {dot(code, Words(wide).take_front(2), Words(wide).take_back(2), call[0])};
+        return {dot(code, left, right, call[Role::Accumulator])};
     }
     default: return emitBitOperation(context, call);
     }

@@ -33,9 +33,9 @@ Id bufferPointer(Context& context, const Handle& handle, Words coordinates, uint
 
 Ids emitAtomic(Context& context, const Call& call) {
     Emitter& code = context.code;
-    const bool isExchange = call.op == dxil::DxOp::AtomicCompareExchange;
-    if (!isExchange && call.constant(1) >= std::size(kOps)) {
-        context.refuse("atomic operation {} does not exist", call.constant(1));
+    const bool isExchange = call.has(Role::Comparand);
+    if (!isExchange && call.constant(Role::Operation) >= std::size(kOps)) {
+        context.refuse("atomic operation {} does not exist", call.constant(Role::Operation));
         return {};
     }
     const uint32_t bits = code.bitsOf(call.resultType());
@@ -45,14 +45,16 @@ Ids emitAtomic(Context& context, const Call& call) {
     }
     if (bits == 64)
         code.require(spv::CapabilityInt64Atomics);
-    const Handle handle = handleOf(context, call.arguments[0]);
-    const Ids coordinates = call.range(isExchange ? 1 : 2, 3);
-    const Id pointer = isTexture(handle.shape().kind) ? texelPointer(context, call.arguments[0], coordinates, bits)
-                                                      : bufferPointer(context, handle, coordinates, bits);
+    const Handle handle = handleOf(context, call.argument(Role::Resource));
+    const Ids coordinates = call.range(Role::Address, 3);
+    const Id pointer = isTexture(handle.shape().kind)
+                           ? texelPointer(context, call.argument(Role::Resource), coordinates, bits)
+                           : bufferPointer(context, handle, coordinates, bits);
     const Id type = code.partOf(code.typeOf(pointer));
-    const Id value = code.bitcast(call[5], type);
-    const Id old = isExchange ? code.compareExchange(pointer, spv::ScopeDevice, code.bitcast(call[4], type), value)
-                              : code.atomic(kOps[call.constant(1)], pointer, spv::ScopeDevice, value);
+    const Id value = code.bitcast(call[Role::Value], type);
+    const Id old =
+        isExchange ? code.compareExchange(pointer, spv::ScopeDevice, code.bitcast(call[Role::Comparand], type), value)
+                   : code.atomic(kOps[call.constant(Role::Operation)], pointer, spv::ScopeDevice, value);
     return {code.bitcast(old, call.resultType())};
 }
 

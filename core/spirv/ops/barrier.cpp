@@ -3,8 +3,6 @@
 namespace dxlens::spirv {
 namespace {
 
-using dxil::DxOp;
-
 struct Barrier {
     bool waitsForGroup = false;
     bool isDeviceWide = false;
@@ -16,13 +14,13 @@ Barrier barrierOf(const Call& call) {
     enum Mode : uint8_t { kSync = 1, kUavsOnDevice = 2, kUavsInGroup = 4, kSharedInGroup = 8 };
     enum Memory : uint8_t { kUavs = 1, kShared = 2 };
     enum Semantics : uint8_t { kGroupSync = 1, kDeviceScope = 4, kReorderScope = 8 };
-    if (call.op == DxOp::Barrier) {
-        const uint32_t mode = call.constant(0);
+    if (call.has(Role::BarrierMode)) {
+        const uint32_t mode = call.constant(Role::BarrierMode);
         return {(mode & kSync) != 0, (mode & kUavsOnDevice) != 0, (mode & (kUavsOnDevice | kUavsInGroup)) != 0,
                 (mode & kSharedInGroup) != 0};
     }
-    const uint32_t memory = call.op == DxOp::BarrierByMemoryType ? call.constant(0) : uint32_t{kUavs};
-    const uint32_t semantics = call.constant(1);
+    const uint32_t memory = call.has(Role::MemoryTypes) ? call.constant(Role::MemoryTypes) : uint32_t{kUavs};
+    const uint32_t semantics = call.constant(Role::Semantics);
     return {(semantics & kGroupSync) != 0, (semantics & (kDeviceScope | kReorderScope)) != 0, (memory & kUavs) != 0,
             (memory & kShared) != 0};
 }

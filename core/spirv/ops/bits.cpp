@@ -97,26 +97,28 @@ Id reduce(Emitter& code, Words lanes, bool isAnd) {
 Ids emitBitOperation(Context& context, const Call& call) {
     Emitter& code = context.code;
     switch (call.op) {
-    case DxOp::Bfrev: return {reverseBits(code, call[0])};
-    case DxOp::Countbits: return {countBits(code, call[0])};
-    case DxOp::FirstbitLo: return {lowestBit(code, call[0])};
-    case DxOp::FirstbitHi: return {highestBit(code, call[0])};
-    case DxOp::FirstbitSHi: return {highestBit(code, withoutSignBits(code, call[0]))};
+    case DxOp::Bfrev: return {reverseBits(code, call[Role::A])};
+    case DxOp::Countbits: return {countBits(code, call[Role::A])};
+    case DxOp::FirstbitLo: return {lowestBit(code, call[Role::A])};
+    case DxOp::FirstbitHi: return {highestBit(code, call[Role::A])};
+    case DxOp::FirstbitSHi: return {highestBit(code, withoutSignBits(code, call[Role::A]))};
     case DxOp::Ibfe:
     case DxOp::Ubfe: {
-        const Ids field = fieldOf(code, call[0], call[1]);
+        const Ids field = fieldOf(code, call[Role::Width], call[Role::BitOffset]);
         const spv::Op op = call.op == DxOp::Ibfe ? spv::OpBitFieldSExtract : spv::OpBitFieldUExtract;
-        return {code.apply(op, {call[2], field[0], field[1]})};
+        return {code.apply(op, {call[Role::A], field[0], field[1]})};
     }
     case DxOp::Bfi: {
-        const Ids field = fieldOf(code, call[0], call[1]);
-        return {code.apply(spv::OpBitFieldInsert, {call[3], call[2], field[0], field[1]})};
+        const Ids field = fieldOf(code, call[Role::Width], call[Role::BitOffset]);
+        return {code.apply(spv::OpBitFieldInsert, {call[Role::B], call[Role::A], field[0], field[1]})};
     }
-    case DxOp::Msad: return {maskedAbsoluteDifferences(code, call[0], call[1], call[2])};
+    case DxOp::Msad: return {maskedAbsoluteDifferences(code, call[Role::A], call[Role::B], call[Role::C])};
     case DxOp::Dot4AddI8Packed:
-    case DxOp::Dot4AddU8Packed: return {dotOfBytes(code, call[0], call[1], call[2], call.op == DxOp::Dot4AddI8Packed)};
+    case DxOp::Dot4AddU8Packed:
+        return {
+            dotOfBytes(code, call[Role::Accumulator], call[Role::A], call[Role::B], call.op == DxOp::Dot4AddI8Packed)};
     case DxOp::VectorReduceAnd:
-    case DxOp::VectorReduceOr: return {reduce(code, call.arguments[0].scalars, call.op == DxOp::VectorReduceAnd)};
+    case DxOp::VectorReduceOr: return {reduce(code, call.argument(Role::A).scalars, call.op == DxOp::VectorReduceAnd)};
     default: return refuseOperation(call);
     }
 }

@@ -19,9 +19,10 @@ Ids load(Context& context, const Call& call, const Handle& handle) {
     const Id type = call.resultType();
     const bool isVector = call.op == DxOp::RawBufferVectorLoad;
     if (isTyped(handle))
-        return TypedBuffer(context, handle).load(call[1], type, call.usedMembers);
+        return TypedBuffer(context, handle).load(call[Role::Address], type, call.usedMembers);
     const uint32_t bytes = storedBytes(call, type);
-    BufferWindow window = BufferWindow::at(context, handle, call[1], call[2], std::min(bytes, 4U));
+    BufferWindow window =
+        BufferWindow::at(context, handle, call[Role::Address], call[Role::ElementOffset], std::min(bytes, 4U));
     Ids values(call.resultTypes.size() - 1);
     for (uint32_t index = 0; index < values.size(); ++index) {
         if (!isVector && !hasBit(call.usedMembers, index))
@@ -36,14 +37,15 @@ void store(Context& context, const Call& call, const Handle& handle) {
     Emitter& code = context.code;
     const bool isVector = call.op == DxOp::RawBufferVectorStore;
     if (isTyped(handle) && !isVector) {
-        TypedBuffer(context, handle).store(call[1], call.range(3, 4));
+        TypedBuffer(context, handle).store(call[Role::Address], call.range(Role::Value, 4));
         return;
     }
-    const Ids values = isVector ? call.arguments[3].scalars : call.range(3, 4);
+    const Ids values = isVector ? call.argument(Role::Value).scalars : call.range(Role::Value, 4);
     const uint32_t bytes = storedBytes(call, code.typeOf(values.front()));
-    BufferWindow window = BufferWindow::at(context, handle, call[1], call[2], std::min(bytes, 4U));
+    BufferWindow window =
+        BufferWindow::at(context, handle, call[Role::Address], call[Role::ElementOffset], std::min(bytes, 4U));
     for (const auto [index, value] : llvm::enumerate(values))
-        if (isVector || hasBit(call.constant(7), index))
+        if (isVector || hasBit(call.constant(Role::Mask), index))
             window.store(index * bytes, bytes * 8 == code.widthOf(value) ? value : code.toWord(value, true));
 }
 
@@ -73,13 +75,13 @@ uint32_t storedBytes(const Call& call, Id type) {
 
 Ids emitBufferAccess(Context& context, const Call& call) {
     if (call.op == DxOp::CheckAccessFullyMapped)
-        return {context.code.isNonZero(call[0])};
-    const Handle handle = handleOf(context, call.arguments[0]);
+        return {context.code.isNonZero(call[Role::A])};
+    const Handle handle = handleOf(context, call.argument(Role::Resource));
     switch (call.op) {
     case DxOp::BufferLoad:
     case DxOp::RawBufferLoad:
     case DxOp::RawBufferVectorLoad: return withStatus(context, call, load(context, call, handle));
-    case DxOp::BufferUpdateCounter: return {updateCounter(context, handle, call.constant(1) == 1)};
+    case DxOp::BufferUpdateCounter: return {updateCounter(context, handle, call.constant(Role::Step) == 1)};
     case DxOp::GetDimensions: return {lengthOf(context, handle)};
     case DxOp::BufferStore:
     case DxOp::RawBufferStore:

@@ -42,8 +42,8 @@ private:
 
 Ids loadConstantRow(Context& context, const Call& call, const dxil::ConstantLoad& load) {
     Emitter& code = context.code;
-    ConstantReader reader(context, call.arguments[0],
-                          code.times(code.atMost(call[1], ~0U / load.addressUnit), load.addressUnit));
+    ConstantReader reader(context, call.argument(Role::Resource),
+                          code.times(code.atMost(call[Role::Address], ~0U / load.addressUnit), load.addressUnit));
     const uint32_t bytes = load.scalarBytes;
     Ids values(call.resultTypes.size());
     for (uint32_t index = 0; index < values.size(); ++index)
@@ -54,13 +54,13 @@ Ids loadConstantRow(Context& context, const Call& call, const dxil::ConstantLoad
 
 Id loadConstant(Context& context, const Call& call) {
     Emitter& code = context.code;
-    ConstantReader reader(context, call.arguments[0], code.masked(call[1], ~3U));
+    ConstantReader reader(context, call.argument(Role::Resource), code.masked(call[Role::Address], ~3U));
     const uint32_t bytes = storedBytes(call, call.resultType());
     const Id first = reader.read(0, call.resultType(), bytes);
     if (bytes != 2)
         return first;
     const Id second = reader.read(2, call.resultType(), bytes);
-    return code.select(code.isNonZero(code.masked(call[1], 2)), second, first);
+    return code.select(code.isNonZero(code.masked(call[Role::Address], 2)), second, first);
 }
 
 }  // namespace

@@ -33,22 +33,24 @@ Ids unpackBytes(Emitter& code, Id packed, Id type, bool isSigned) {
 Ids emitConversion(Context& context, const Call& call) {
     Emitter& code = context.code;
     switch (call.op) {
-    case DxOp::MakeDouble: return {code.bitcast(code.vector(call.range(0, 2)), call.resultType())};
-    case DxOp::SplitDouble: return code.splitWords(call[0]);
-    case DxOp::LegacyF32ToF16: return {code.packHalf(call[0])};
-    case DxOp::LegacyF16ToF32: return {code.unpackHalf(call[0])};
-    case DxOp::LegacyDoubleToFloat: return {code.resize(call[0], 32)};
+    case DxOp::MakeDouble: return {code.bitcast(code.vector({call[Role::A], call[Role::B]}), call.resultType())};
+    case DxOp::SplitDouble: return code.splitWords(call[Role::A]);
+    case DxOp::LegacyF32ToF16: return {code.packHalf(call[Role::A])};
+    case DxOp::LegacyF16ToF32: return {code.unpackHalf(call[Role::A])};
+    case DxOp::LegacyDoubleToFloat: return {code.resize(call[Role::A], 32)};
     case DxOp::LegacyDoubleToSInt32:
     case DxOp::LegacyDoubleToUInt32:
-        return {floatToInteger(code, call[0], call.resultType(), call.op == DxOp::LegacyDoubleToSInt32)};
-    case DxOp::Pack4x8: return {packBytes(code, static_cast<PackMode>(call.constant(0)), call.range(1, 4))};
-    case DxOp::Unpack4x8: return unpackBytes(code, call[1], call.resultType(), call.constant(0) != 0);
+        return {floatToInteger(code, call[Role::A], call.resultType(), call.op == DxOp::LegacyDoubleToSInt32)};
+    case DxOp::Pack4x8:
+        return {packBytes(code, static_cast<PackMode>(call.constant(Role::Operation)), call.range(Role::A, 4))};
+    case DxOp::Unpack4x8:
+        return unpackBytes(code, call[Role::A], call.resultType(), call.constant(Role::Operation) != 0);
     case DxOp::BitcastI16toF16:
     case DxOp::BitcastF16toI16:
     case DxOp::BitcastI32toF32:
     case DxOp::BitcastF32toI32:
     case DxOp::BitcastI64toF64:
-    case DxOp::BitcastF64toI64: return {code.bitcast(call[0], call.resultType())};
+    case DxOp::BitcastF64toI64: return {code.bitcast(call[Role::A], call.resultType())};
     default: return refuseOperation(call);
     }
 }

@@ -1,3 +1,4 @@
+#include "core/dxil/calls.h"
 #include "core/spirv/ops/ops.h"
 
 #include <llvm/ADT/STLExtras.h>
@@ -19,7 +20,7 @@ Ids emitResourceAccess(Context& context, const Call& call) {
     case DxOp::RenderTargetGetSamplePosition:
     case DxOp::RenderTargetGetSampleCount: return emitTextureAccess(context, call);
     case DxOp::GetDimensions:
-        if (const auto& handle = call.arguments[0].handle; handle && isTexture(handle->shape.kind))
+        if (const auto& handle = call.argument(Role::Resource).handle; handle && isTexture(handle->shape.kind))
             return emitTextureAccess(context, call);
         [[fallthrough]];
     default: return emitBufferAccess(context, call);
@@ -79,22 +80,22 @@ bool checkArguments(Context& context, const Call& call) {
 
 }  // namespace
 
-Ids Call::range(size_t first, size_t count) const {
+Ids Call::range(Role first, size_t count) const {
     Ids scalars;
-    for (const Operand& argument : arguments.slice(first, count))
+    for (const Operand& argument : arguments.slice(indexOf(first), count))
         scalars.push_back(argument.first());
     return scalars;
 }
 
-uint32_t Call::constant(size_t index) const {
-    const std::optional<uint64_t> known = context.code.constantOf((*this)[index]);
+uint32_t Call::constant(Role role) const {
+    const std::optional<uint64_t> known = context.code.constantOf((*this)[role]);
     if (!known)
-        context.refuse("the {} of {} is not a constant", parametersOf(infoOf(op))[index].name, infoOf(op).name);
+        context.refuse("the {} of {} is not a constant", parametersOf(infoOf(op))[indexOf(role)].name, infoOf(op).name);
     return known.value_or(0);
 }
 
-uint64_t Call::pointeeBytes(size_t index) const {
-    const ir::Type& type = owner.module.typeOf(owner.module[id].operands[index + 1]);
+uint64_t Call::pointeeBytes(Role role) const {
+    const ir::Type& type = owner.module.typeOf(dxil::OpCall(owner.module, id)[role]);
     return type.isPointer() ? context.layoutOf(owner).bytes().sizeOf(type.element) : 0;
 }
 

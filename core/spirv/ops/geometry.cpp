@@ -36,7 +36,7 @@ void emitOnStream(Context& context, const Call& call, uint32_t stream) {
 }  // namespace
 
 void emitGeometryOperation(Context& context, const Call& call) {
-    const uint32_t stream = call.constant(0);
+    const uint32_t stream = call.constant(Role::Stream);
     if (keepsStream(context.options, stream))
         emitOnStream(context, call, stream);
     else

@@ -34,7 +34,7 @@ Operand handleAtRegister(Context& context, const Call& call, const dxil::Resourc
 }
 
 void annotate(Context& context, const Call& call, HandleFacts& handle) {
-    const Operand& properties = call.arguments[1];
+    const Operand& properties = call.argument(Role::Properties);
     handle.shape = dxil::decodeProperties({memberOf(context, properties, 0), memberOf(context, properties, 1)});
     if (!handle.isDeclared && !handle.hasWideComponents)
         handle.hasWideComponents = usesWideComponents(call.owner.module, call.id, handle.shape);
@@ -45,20 +45,23 @@ void annotate(Context& context, const Call& call, HandleFacts& handle) {
 Operand emitHandleOperation(Context& context, const Call& call) {
     switch (call.op) {
     case DxOp::CreateHandle: {
-        const auto resourceClass = static_cast<dxil::ResourceClass>(call.constant(0));
-        return handleAtRegister(context, call, call.owner.findResource(resourceClass, call.constant(1)), call[2]);
+        const auto resourceClass = static_cast<dxil::ResourceClass>(call.constant(Role::Class));
+        return handleAtRegister(context, call, call.owner.findResource(resourceClass, call.constant(Role::RangeId)),
+                                call[Role::Index]);
     }
     case DxOp::CreateHandleFromBinding:
-        return handleAtRegister(context, call, findBound(context, call.owner, call.arguments[0]), call[1]);
+        return handleAtRegister(context, call, findBound(context, call.owner, call.argument(Role::Binding)),
+                                call[Role::Index]);
     case DxOp::CreateHandleFromHeap:
-        return heapHandle(context, call.constant(1) ? context.options.samplerHeap : context.options.resourceHeap,
-                          call[0]);
+        return heapHandle(
+            context, call.constant(Role::IsSamplerHeap) ? context.options.samplerHeap : context.options.resourceHeap,
+            call[Role::Index]);
     case DxOp::CreateHandleForLib:
     case DxOp::AnnotateHandle: break;
     default: return {refuseOperation(call)};
     }
     // In a library the handle was made when the resource's global was loaded.
-    Operand result = call.arguments[0];
+    Operand result = call.argument(Role::Source);
     if (!result.handle)
         return {.isUndefined = result.isUndefined};
     if (call.op == DxOp::AnnotateHandle)

@@ -11,12 +11,12 @@ void storeIndices(Context& context, const Call& call) {
     Emitter& code = context.code;
     const dxil::MeshState& mesh = context.entry.mesh;
     const bool isLine = mesh.topology == dxil::MeshTopology::Line;
-    const Id indices = code.vector(call.range(1, isLine ? 2 : 3));
+    const Id indices = code.vector(call.range(Role::Corners, isLine ? 2 : 3));
     const uint32_t count = std::max(mesh.maxPrimitives, 1U);
     const Id array =
         context.builtIn(isLine ? spv::BuiltInPrimitiveLineIndicesEXT : spv::BuiltInPrimitiveTriangleIndicesEXT,
                         spv::StorageClassOutput, code.arrayType(code.typeOf(indices), count));
-    code.store(code.element(array, {code.atMost(call[0], count - 1)}), indices);
+    code.store(code.element(array, {code.atMost(call[Role::Primitive], count - 1)}), indices);
 }
 
 Id groupCounts(Context& context) {
@@ -35,8 +35,11 @@ void dispatchMesh(Context& context, const Call& call) {
     Emitter& code = context.code;
     waitForGroup(context);
     const Id isFirst = code.equals(context.loadBuiltIn(spv::BuiltInLocalInvocationIndex, code.uintType()), 0);
-    code.branch(isFirst, [&] { copyWords(context, taskPayload(context), call.arguments[3], call.pointeeBytes(3)); });
-    const Id counts = code.vector(call.range(0, 3));
+    code.branch(isFirst, [&] {
+        copyWords(context, taskPayload(context), call.argument(Role::MeshPayload),
+                  call.pointeeBytes(Role::MeshPayload));
+    });
+    const Id counts = code.vector(call.range(Role::Counts, 3));
     code.store(groupCounts(context), counts);
 }
 
@@ -51,9 +54,9 @@ void launchMeshGroups(Context& context) {
 Operand emitMeshOperation(Context& context, const Call& call) {
     switch (call.op) {
     case DxOp::SetMeshOutputCounts:
-        context.code.statement(spv::OpSetMeshOutputsEXT, call.range(0, 2));
+        context.code.statement(spv::OpSetMeshOutputsEXT, call.range(Role::Counts, 2));
         if (!context.outputsScaledByW.empty())
-            context.code.store(meshVertexCount(context), call[0]);
+            context.code.store(meshVertexCount(context), call[Role::Counts]);
         return {};
     case DxOp::EmitIndices: storeIndices(context, call); return {};
     case DxOp::GetMeshPayload: return taskPayload(context);

@@ -5,6 +5,8 @@
 
 namespace dxlens::spirv {
 
+using Role = dxil::OpRole;
+
 /// A call to a `dx.op` function. The loader has checked its arguments against the opcode table.
 struct Call {
     Context& context;
@@ -15,14 +17,20 @@ struct Call {
     Ids resultTypes;                    ///< of the result's scalars
     uint32_t usedMembers = 0;           ///< one bit for each member of the resulting struct that is read
 
-    Id operator[](size_t index) const { return arguments[index].first(); }
     Id resultType() const { return resultTypes.front(); }
+    bool has(Role role) const { return infoOf(op).has(role); }
+    /// The op must have the role, here and below.
+    const Operand& argument(Role role) const { return arguments[indexOf(role)]; }
+    Id operator[](Role role) const { return argument(role).first(); }
+    /// None if the op has no such operand.
+    Id optional(Role role) const { return has(role) ? (*this)[role] : 0; }
     /// The first scalar of each of `count` arguments.
-    Ids range(size_t first, size_t count) const;
+    Ids range(Role first, size_t count) const;
     /// The value of an argument that DXIL requires to be a constant. Refuses any other, and then gives 0.
-    uint32_t constant(size_t index) const;
+    uint32_t constant(Role role) const;
     /// The size of what a pointer argument points to.
-    uint64_t pointeeBytes(size_t index) const;
+    uint64_t pointeeBytes(Role role) const;
+    size_t indexOf(Role role) const { return infoOf(op).positionOf(role) - 1; }
 };
 
 Operand translateOperation(const Call& call);

@@ -68,17 +68,18 @@ Id isHelperLane(Context& context) {
 Ids emitQuadOperation(Context& context, const Call& call) {
     Emitter& code = context.code;
     switch (call.op) {
-    case DxOp::DerivCoarseX: return {derivative(context, spv::OpDPdxCoarse, call[0])};
-    case DxOp::DerivCoarseY: return {derivative(context, spv::OpDPdyCoarse, call[0])};
-    case DxOp::DerivFineX: return {derivative(context, spv::OpDPdxFine, call[0])};
-    case DxOp::DerivFineY: return {derivative(context, spv::OpDPdyFine, call[0])};
-    case DxOp::QuadReadLaneAt: return {readQuadLane(context, call[0], call[1])};
-    case DxOp::QuadOp: return {acrossQuad(context, spv::OpGroupNonUniformQuadSwap, call[0], call.constant(1) % 3)};
-    case DxOp::QuadVote: return {vote(context, call[0], call.constant(1) != 0)};
+    case DxOp::DerivCoarseX: return {derivative(context, spv::OpDPdxCoarse, call[Role::A])};
+    case DxOp::DerivCoarseY: return {derivative(context, spv::OpDPdyCoarse, call[Role::A])};
+    case DxOp::DerivFineX: return {derivative(context, spv::OpDPdxFine, call[Role::A])};
+    case DxOp::DerivFineY: return {derivative(context, spv::OpDPdyFine, call[Role::A])};
+    case DxOp::QuadReadLaneAt: return {readQuadLane(context, call[Role::A], call[Role::Lane])};
+    case DxOp::QuadOp:
+        return {acrossQuad(context, spv::OpGroupNonUniformQuadSwap, call[Role::A], call.constant(Role::Operation) % 3)};
+    case DxOp::QuadVote: return {vote(context, call[Role::A], call.constant(Role::Operation) != 0)};
     case DxOp::Discard:
         // A discarded pixel goes on as a helper, for its neighbours' derivatives.
         code.require(spv::CapabilityDemoteToHelperInvocation);
-        code.branch(call[0], [&] { code.statement(spv::OpDemoteToHelperInvocation); });
+        code.branch(call[Role::A], [&] { code.statement(spv::OpDemoteToHelperInvocation); });
         return {};
     default: return refuseOperation(call);
     }

@@ -50,12 +50,12 @@ Id queryType(Emitter& code) {
 }
 
 Id allocateQuery(Context& context, const Call& call) {
-    if (call.op == DxOp::AllocateRayQuery2 && call.constant(1) != 0)
+    if (call.has(Role::QueryFlags) && call.constant(Role::QueryFlags) != 0)
         context.refuse("RAYQUERY_FLAG_ALLOW_OPACITY_MICROMAPS (opacity micromaps) has no Vulkan form");
     if (context.rayQueryCount == kIndexLimit)
         context.refuse("it has more than {} ray queries", kIndexLimit);
-    requireRayFlags(context, call[0]);
-    return context.code.u32(call.constant(0) * kIndexLimit + context.rayQueryCount++);
+    requireRayFlags(context, call[Role::FixedRayFlags]);
+    return context.code.u32(call.constant(Role::FixedRayFlags) * kIndexLimit + context.rayQueryCount++);
 }
 
 Id queryPointer(Context& context, Id handle) {
@@ -68,27 +68,28 @@ Id queryPointer(Context& context, Id handle) {
 
 void initialize(Context& context, const Call& call, Id query) {
     Emitter& code = context.code;
-    requireRayFlags(context, call[2]);
-    const Id flags = code.apply(spv::OpBitwiseOr, {call[2], code.over(call[0], kIndexLimit)});
+    requireRayFlags(context, call[Role::RayFlags]);
+    const Id flags = code.apply(spv::OpBitwiseOr, {call[Role::RayFlags], code.over(call[Role::Query], kIndexLimit)});
     code.statement(spv::OpRayQueryInitializeKHR,
-                   {query, accelerationStructure(context, call.arguments[1]), flags, call[3],
-                    code.vector(call.range(4, 3)), call[7], code.vector(call.range(8, 3)), call[11]});
+                   {query, accelerationStructure(context, call.argument(Role::Resource)), flags,
+                    call[Role::InstanceMask], code.vector(call.range(Role::Origin, 3)), call[Role::TMin],
+                    code.vector(call.range(Role::Direction, 3)), call[Role::TMax]});
 }
 
 /// A scalar, a vector's component or a matrix's element, as the call's arguments after the query say.
 Id read(Emitter& code, const Call& call, spv::Op instruction, Words operands) {
-    if (call.arguments.size() == 1)
+    if (!call.has(Role::Component))
         return code.op(instruction, call.resultType(), operands);
-    if (call.arguments.size() == 2) {
+    if (!call.has(Role::MatrixRow)) {
         const uint32_t count = instruction == spv::OpRayQueryGetIntersectionBarycentricsKHR ? 2 : 3;
         const Id vector = code.op(instruction, code.vectorType(code.floatType(), count), operands);
-        return code.extract(vector, call.constant(1) % count);
+        return code.extract(vector, call.constant(Role::Component) % count);
     }
     const Id matrix = code.op(instruction, transformType(code), operands);
     Ids row;
     for (const Id column : code.components(matrix, 4))
-        row.push_back(code.op(spv::OpVectorExtractDynamic, code.floatType(), {column, call[1]}));
-    return code.pick(row, call[2]);
+        row.push_back(code.op(spv::OpVectorExtractDynamic, code.floatType(), {column, call[Role::MatrixRow]}));
+    return code.pick(row, call[Role::Component]);
 }
 
 /// With nothing committed, most properties are undefined, and a driver may follow a null pointer to find them.
@@ -119,7 +120,7 @@ Ids emitRayQuery(Context& context, const Call& call) {
     Emitter& code = context.code;
     if (infoOf(call.op).has(dxil::kAllocatesQuery))
         return {allocateQuery(context, call)};
-    const Id query = queryPointer(context, call[0]);
+    const Id query = queryPointer(context, call[Role::Query]);
     for (const HitProperty& property : kHitProperties) {
         if (call.op == property.ofCommitted)
             return {readCommitted(code, call, property.instruction, query)};
@@ -135,7 +136,7 @@ Ids emitRayQuery(Context& context, const Call& call) {
         code.statement(spv::OpRayQueryConfirmIntersectionKHR, {query});
         return {};
     case DxOp::RayQuery_CommitProceduralPrimitiveHit:
-        code.statement(spv::OpRayQueryGenerateIntersectionKHR, {query, call[1]});
+        code.statement(spv::OpRayQueryGenerateIntersectionKHR, {query, call[Role::Distance]});
         return {};
     case DxOp::RayQuery_CandidateProceduralPrimitiveNonOpaque:
         return {

@@ -11,36 +11,38 @@ using dxil::DxOp;
 
 constexpr uint32_t kMaxAttributeBytes = 32;
 
-/// The argument at `position` points to the data, which `launch` gets in a variable of `storage`.
-void withPayload(Context& context, const Call& call, size_t position, spv::StorageClass storage,
+/// `launch` gets the payload in a variable of `storage`.
+void withPayload(Context& context, const Call& call, spv::StorageClass storage,
                  llvm::function_ref<void(Id variable)> launch) {
-    const uint64_t bytes = call.pointeeBytes(position);
+    const uint64_t bytes = call.pointeeBytes(Role::Payload);
     const Operand payload = sharedWords(context, storage, bytes);
-    copyWords(context, payload, call.arguments[position], bytes);
+    copyWords(context, payload, call.argument(Role::Payload), bytes);
     launch(payload.object->variable);
-    copyWords(context, call.arguments[position], payload, bytes);
+    copyWords(context, call.argument(Role::Payload), payload, bytes);
 }
 
 void traceRay(Context& context, const Call& call) {
     Emitter& code = context.code;
-    requireRayFlags(context, call[1]);
-    withPayload(context, call, 14, spv::StorageClassRayPayloadKHR, [&](Id payload) {
+    requireRayFlags(context, call[Role::RayFlags]);
+    withPayload(context, call, spv::StorageClassRayPayloadKHR, [&](Id payload) {
         code.statement(spv::OpTraceRayKHR,
-                       {accelerationStructure(context, call.arguments[0]), call[1], call[2], call[3], call[4], call[5],
-                        code.vector(call.range(6, 3)), call[9], code.vector(call.range(10, 3)), call[13], payload});
+                       {accelerationStructure(context, call.argument(Role::Resource)), call[Role::RayFlags],
+                        call[Role::InstanceMask], call[Role::Contribution], call[Role::Multiplier],
+                        call[Role::MissIndex], code.vector(call.range(Role::Origin, 3)), call[Role::TMin],
+                        code.vector(call.range(Role::Direction, 3)), call[Role::TMax], payload});
     });
 }
 
 /// Lavapipe lets a rejected hit overwrite the attributes of the accepted one, so those are put back.
 Id reportHit(Context& context, const Call& call) {
     Emitter& code = context.code;
-    const uint64_t bytes = call.pointeeBytes(2);
+    const uint64_t bytes = call.pointeeBytes(Role::Attributes);
     if (bytes > kMaxAttributeBytes)
         context.refuse("hit attributes of {} bytes are more than the {} allowed", bytes, kMaxAttributeBytes);
     const Operand attributes = sharedWords(context, spv::StorageClassHitAttributeKHR, kMaxAttributeBytes);
     const Id accepted = code.load(attributes.object->variable);
-    copyWords(context, attributes, call.arguments[2], bytes);
-    const Id isAccepted = code.test(spv::OpReportIntersectionKHR, call.range(0, 2));
+    copyWords(context, attributes, call.argument(Role::Attributes), bytes);
+    const Id isAccepted = code.test(spv::OpReportIntersectionKHR, {call[Role::Distance], call[Role::HitKind]});
     code.branch(code.test(spv::OpLogicalNot, {isAccepted}), [&] { code.store(attributes.object->variable, accepted); });
     return isAccepted;
 }
@@ -115,8 +117,8 @@ Ids emitRayTracing(Context& context, const Call& call) {
     switch (call.op) {
     case DxOp::TraceRay: traceRay(context, call); return {};
     case DxOp::CallShader:
-        withPayload(context, call, 1, spv::StorageClassCallableDataKHR,
-                    [&](Id data) { code.statement(spv::OpExecuteCallableKHR, {call[0], data}); });
+        withPayload(context, call, spv::StorageClassCallableDataKHR,
+                    [&](Id data) { code.statement(spv::OpExecuteCallableKHR, {call[Role::CallableIndex], data}); });
         return {};
     case DxOp::ReportHit: return {reportHit(context, call)};
     case DxOp::IgnoreHit: code.leaveWith(spv::OpIgnoreIntersectionKHR); return {};
@@ -126,11 +128,11 @@ Ids emitRayTracing(Context& context, const Call& call) {
     const spv::BuiltIn which = builtInOf(call.op);
     if (which == spv::BuiltInMax)
         return refuseOperation(call);
-    switch (call.arguments.size()) {
-    case 0: return {context.loadBuiltIn(which, call.resultType())};
-    case 1: return {context.loadBuiltIn(which, call.resultType(), call[0])};
-    default: return {transformElement(context, which, call[0], call[1])};
-    }
+    if (call.has(Role::MatrixRow))
+        return {transformElement(context, which, call[Role::MatrixRow], call[Role::Component])};
+    if (call.has(Role::Component))
+        return {context.loadBuiltIn(which, call.resultType(), call[Role::Component])};
+    return {context.loadBuiltIn(which, call.resultType())};
 }
 
 }  // namespace dxlens::spirv

@@ -8,10 +8,6 @@ namespace {
 
 using dxil::DxOp;
 
-// All these operations start with the texture, the sampler, four coordinates and the offsets.
-constexpr size_t kCoordinates = 2;
-constexpr size_t kOffsets = 6;
-
 /// The arguments that only some of the sampling operations have; none if absent.
 struct Sampling {
     Id reference = 0;
@@ -25,36 +21,23 @@ struct Sampling {
 };
 
 Sampling samplingOf(Emitter& code, const Call& call, const Image& image) {
-    Sampling sampling;
-    size_t next = kOffsets + 3;
-    if (infoOf(call.op).has(dxil::OpRole::Reference))
-        sampling.reference = call[next++];
-    switch (call.op) {
-    case DxOp::SampleBias:
-    case DxOp::SampleCmpBias: sampling.bias = call[next++]; break;
-    case DxOp::SampleLevel:
-    case DxOp::SampleCmpLevel: sampling.level = call[next++]; break;
-    case DxOp::SampleCmpLevelZero: sampling.level = code.f32(0); break;
-    case DxOp::SampleGrad:
-    case DxOp::SampleCmpGrad:
-        sampling.gradientX = code.vector(call.range(next, image.axes()));
-        sampling.gradientY = code.vector(call.range(next + 3, image.axes()));
-        next += 6;
-        break;
-    case DxOp::Sample:
-    case DxOp::SampleCmp: break;
-    default: refuseOperation(call);
+    Sampling sampling = {.reference = call.optional(Role::Reference),
+                         .bias = call.optional(Role::Bias),
+                         .level = call.op == DxOp::SampleCmpLevelZero ? code.f32(0) : call.optional(Role::Level)};
+    if (call.has(Role::GradientX)) {
+        sampling.gradientX = code.vector(call.range(Role::GradientX, image.axes()));
+        sampling.gradientY = code.vector(call.range(Role::GradientY, image.axes()));
     }
-    if (next < call.arguments.size() && code.constantOf(call[next]) != 0)
-        sampling.minimumLevel = call[next];
+    if (call.has(Role::Clamp) && code.constantOf(call[Role::Clamp]) != 0)
+        sampling.minimumLevel = call[Role::Clamp];
     return sampling;
 }
 
 /// Signed, and empty if they are all zero.
-Ids offsetsOf(Emitter& code, const Call& call, const Image& image, uint32_t bits) {
+Ids offsetsOf(Emitter& code, const Call& call, const Image& image, Role role, uint32_t bits) {
     if (image.isCube())
         return {};
-    Ids offsets = call.range(kOffsets, image.axes());
+    Ids offsets = call.range(role, image.axes());
     if (llvm::all_of(offsets, [&](Id offset) { return code.constantOf(offset) == 0; }))
         return {};
     for (Id& offset : offsets)
@@ -104,7 +87,8 @@ Id sampleAt(Context& context, const Call& call, Image& image, const Sampling& sa
     if (sampling.minimumLevel)
         code.require(spv::CapabilityMinLod);
 
-    Ids operands = {image.withSampler(call.arguments[1]), code.vector(call.range(kCoordinates, image.coordinates()))};
+    Ids operands = {image.withSampler(call.argument(Role::Sampler)),
+                    code.vector(call.range(Role::Coordinates, image.coordinates()))};
     if (sampling.reference)
         operands.push_back(sampling.reference);
     optional.appendTo(operands);
@@ -147,14 +131,14 @@ void withConstantOffsets(Context& context, Ids offsets, llvm::function_ref<void(
 /// An offset counts texels of each level that is read, so moving the coordinates would not do.
 Id sampleWithOffsets(Context& context, const Call& call, Image& image, const Sampling& sampling) {
     Emitter& code = context.code;
-    const Ids offsets = offsetsOf(code, call, image, kTexelOffsetBits);
+    const Ids offsets = offsetsOf(code, call, image, Role::TexelOffsets, kTexelOffsetBits);
     if (code.areConstant(offsets))
         return sampleAt(context, call, image, sampling, offsets);
     if (context.options.usesMaintenance8) {
         context.state.features.insert(Feature::Maintenance8);
         return sampleAt(context, call, image, sampling, offsets);
     }
-    const Sampling parted = withGradients(code, sampling, call.range(kCoordinates, image.axes()));
+    const Sampling parted = withGradients(code, sampling, call.range(Role::Coordinates, image.axes()));
     const Id result = code.localVariable(sampling.reference ? image.scalarType() : image.texelType());
     withConstantOffsets(context, offsets, [&](Words constants) {
         code.store(result, sampleAt(context, call, image, parted, constants));
@@ -174,14 +158,14 @@ Ids sample(Context& context, const Call& call, Image& image) {
 /// `selector` is the channel, or the reference of a comparison.
 Id gatherTexels(Emitter& code, const Call& call, Image& image, Id selector) {
     ImageOperands optional;
-    const Ids offsets = offsetsOf(code, call, image, kGatherOffsetBits);
+    const Ids offsets = offsetsOf(code, call, image, Role::GatherOffsets, kGatherOffsetBits);
     if (!offsets.empty())
         code.require(spv::CapabilityImageGatherExtended);
     optional.addOffsets(code, offsets);
-    Ids operands = {image.withSampler(call.arguments[1]), code.vector(call.range(kCoordinates, image.coordinates())),
-                    selector};
+    Ids operands = {image.withSampler(call.argument(Role::Sampler)),
+                    code.vector(call.range(Role::Coordinates, image.coordinates())), selector};
     optional.appendTo(operands);
-    return code.op(call.op == DxOp::TextureGatherCmp ? spv::OpImageDrefGather : spv::OpImageGather, image.texelType(),
+    return code.op(call.has(Role::Reference) ? spv::OpImageDrefGather : spv::OpImageGather, image.texelType(),
                    operands);
 }
 
@@ -191,9 +175,9 @@ Ids gather(Context& context, const Call& call, Image& image) {
         context.refuse("a gather from a {} has no Vulkan form", image.handle().shape().hlslName());
         return {};
     }
-    const Id selector = call.op == DxOp::TextureGatherCmp ? call[9]
-                        : call.op == DxOp::TextureGather  ? code.u32(call.constant(8) % 4)
-                                                          : code.u32(0);
+    const Id selector = call.has(Role::Reference) ? call[Role::Reference]
+                        : call.has(Role::Channel) ? code.u32(call.constant(Role::Channel) % 4)
+                                                  : code.u32(0);
     const Id texels = gatherTexels(code, call, image, selector);
     if (code.bitsOf(call.resultType()) != 64)
         return image.unpack(texels, call.resultType(), call.usedMembers);
@@ -209,16 +193,17 @@ Id levelOfDetail(Context& context, const Call& call, Image& image) {
     Emitter& code = context.code;
     requireQuads(context);
     code.require(spv::CapabilityImageQuery);
-    const Ids operands = {image.withSampler(call.arguments[1]), code.vector(call.range(kCoordinates, image.axes()))};
+    const Ids operands = {image.withSampler(call.argument(Role::Sampler)),
+                          code.vector(call.range(Role::Coordinates, image.axes()))};
     const Ids levels =
         code.components(code.op(spv::OpImageQueryLod, code.vectorType(code.floatType(), 2), operands), 2);
-    return code.select(call[5], levels[0], levels[1]);
+    return code.select(call[Role::IsClamped], levels[0], levels[1]);
 }
 
 }  // namespace
 
 Ids emitSampling(Context& context, const Call& call) {
-    Image image(context, call.arguments[0]);
+    Image image(context, call.argument(Role::Resource));
     if (call.op == DxOp::CalculateLOD)
         return {levelOfDetail(context, call, image)};
     const bool isGather = infoOf(call.op).family == dxil::OpFamily::Gather;

@@ -21,16 +21,18 @@ Id readRow(Context& context, const Call& call, SignatureScalar scalar) {
     Emitter& code = context.code;
     switch (call.op) {
     case DxOp::EvalCentroid: return interpolateInput(context, scalar, GLSLstd450InterpolateAtCentroid, 0);
-    case DxOp::EvalSampleIndex: return interpolateInput(context, scalar, GLSLstd450InterpolateAtSample, call[3]);
+    case DxOp::EvalSampleIndex:
+        return interpolateInput(context, scalar, GLSLstd450InterpolateAtSample, call[Role::Sample]);
     case DxOp::EvalSnapped:
-        return interpolateInput(context, scalar, GLSLstd450InterpolateAtOffset, snappedOffset(code, call.range(3, 2)));
+        return interpolateInput(context, scalar, GLSLstd450InterpolateAtOffset,
+                                snappedOffset(code, call.range(Role::PixelOffset, 2)));
     case DxOp::LoadInput:
     case DxOp::LoadOutputControlPoint:
     case DxOp::LoadPatchConstant:
     case DxOp::AttributeAtVertex: break;
     default: refuseOperation(call); return code.u32(0);
     }
-    const Id vertex = call.op == DxOp::LoadPatchConstant ? code.u32(0) : call[3];
+    const Id vertex = call.has(Role::Vertex) ? call[Role::Vertex] : code.u32(0);
     const bool isOwnOutput = context.isStage(dxil::Stage::Hull) && scalar.kind != dxil::SignatureKind::Input;
     return isOwnOutput ? readOutput(context, scalar, vertex) : readInput(context, scalar, vertex);
 }
@@ -42,14 +44,14 @@ Id read(Context& context, const Call& call, SignatureScalar scalar, bool isRowCo
     Ids rows;
     for (scalar.row = 0; scalar.row < scalar.in(context.entry).rows; ++scalar.row)
         rows.push_back(code.fromWord(readRow(context, call, scalar), call.resultType()));
-    return code.pick(rows, call[1]);
+    return code.pick(rows, call[Role::Row]);
 }
 
 void write(Context& context, const Call& call, SignatureScalar scalar, bool isRowComputed) {
     Emitter& code = context.code;
     const dxil::SignatureElement& element = scalar.in(context.entry);
-    const Id word = code.toWord(call[3], element.type == dxil::ComponentType::I16);
-    const Id index = call.arguments.size() > 4 ? call[4]
+    const Id word = code.toWord(call[Role::Value], element.type == dxil::ComponentType::I16);
+    const Id index = call.has(Role::Vertex) ? call[Role::Vertex]
                      : context.isStage(dxil::Stage::Hull)
                          ? context.loadBuiltIn(spv::BuiltInInvocationId, code.uintType())
                          : code.u32(0);
@@ -58,7 +60,7 @@ void write(Context& context, const Call& call, SignatureScalar scalar, bool isRo
         return;
     }
     for (scalar.row = 0; scalar.row < element.rows; ++scalar.row)
-        code.branch(code.equals(call[1], scalar.row), [&] { writeOutput(context, scalar, index, word); });
+        code.branch(code.equals(call[Role::Row], scalar.row), [&] { writeOutput(context, scalar, index, word); });
 }
 
 }  // namespace

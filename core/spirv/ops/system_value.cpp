@@ -9,13 +9,15 @@ Ids emitSystemValue(Context& context, const Call& call) {
     Emitter& code = context.code;
     const Id word = code.uintType();
     switch (call.op) {
-    case DxOp::ThreadId: return {context.loadBuiltIn(spv::BuiltInGlobalInvocationId, word, call[0])};
-    case DxOp::GroupId: return {context.loadBuiltIn(spv::BuiltInWorkgroupId, word, call[0])};
-    case DxOp::ThreadIdInGroup: return {context.loadBuiltIn(spv::BuiltInLocalInvocationId, word, call[0])};
+    case DxOp::ThreadId: return {context.loadBuiltIn(spv::BuiltInGlobalInvocationId, word, call[Role::Component])};
+    case DxOp::GroupId: return {context.loadBuiltIn(spv::BuiltInWorkgroupId, word, call[Role::Component])};
+    case DxOp::ThreadIdInGroup:
+        return {context.loadBuiltIn(spv::BuiltInLocalInvocationId, word, call[Role::Component])};
     case DxOp::FlattenedThreadIdInGroup: return {context.loadBuiltIn(spv::BuiltInLocalInvocationIndex, word)};
     case DxOp::GSInstanceID:
     case DxOp::OutputControlPointID: return {context.loadBuiltIn(spv::BuiltInInvocationId, word)};
-    case DxOp::DomainLocation: return {context.loadBuiltIn(spv::BuiltInTessCoord, code.floatType(), call[0])};
+    case DxOp::DomainLocation:
+        return {context.loadBuiltIn(spv::BuiltInTessCoord, code.floatType(), call[Role::Component])};
     case DxOp::PrimitiveID: return {primitiveId(context)};
     case DxOp::SampleIndex: return {sampleIndex(context)};
     case DxOp::Coverage: return {code.extract(context.loadBuiltIn(spv::BuiltInSampleMask, code.arrayType(word, 1)), 0)};

@@ -43,14 +43,14 @@ Id sampleCountOf(Emitter& code, Image& image) {
 
 Ids loadTexel(Context& context, const Call& call, Image& image) {
     Emitter& code = context.code;
-    Ids coordinates = call.range(2, std::min(image.coordinates(), 3U));
-    for (uint32_t axis = 0; axis < image.axes(); ++axis)
-        coordinates[axis] = code.add(coordinates[axis], code.signExtend(call[5 + axis], kTexelOffsetBits));
+    Ids coordinates = call.range(Role::Coordinates, std::min(image.coordinates(), 3U));
+    for (const auto [coordinate, offset] : llvm::zip(coordinates, call.range(Role::TexelOffsets, image.axes())))
+        coordinate = code.add(coordinate, code.signExtend(offset, kTexelOffsetBits));
     Ids operands = {image.load(), code.vector(coordinates)};
     if (image.isMultisampled())
-        operands.append({spv::ImageOperandsSampleMask, call[1]});
+        operands.append({spv::ImageOperandsSampleMask, call[Role::Level]});
     else if (!image.isStorage())
-        operands.append({spv::ImageOperandsLodMask, call[1]});
+        operands.append({spv::ImageOperandsLodMask, call[Role::Level]});
     if (image.isStorage())
         code.require(spv::CapabilityStorageImageReadWithoutFormat);
     const Id texel = code.op(image.isStorage() ? spv::OpImageRead : spv::OpImageFetch, image.texelType(), operands);
@@ -60,25 +60,26 @@ Ids loadTexel(Context& context, const Call& call, Image& image) {
 void storeTexel(Context& context, const Call& call, Image& image) {
     Emitter& code = context.code;
     code.require(spv::CapabilityStorageImageWriteWithoutFormat);
-    Ids texel = call.range(4, 4);
+    Ids texel = call.range(Role::Value, 4);
     for (Id& component : texel)
         component = code.bitcast(code.toWord(component, image.scalarType() == code.intType()), image.scalarType());
-    Ids operands = {image.load(), code.vector(call.range(1, std::min(image.coordinates(), 3U))), code.vector(texel)};
+    Ids operands = {image.load(), code.vector(call.range(Role::Coordinates, std::min(image.coordinates(), 3U))),
+                    code.vector(texel)};
     if (image.isMultisampled())
-        operands.append({spv::ImageOperandsSampleMask, call.op == DxOp::TextureStoreSample ? call[9] : code.u32(0)});
+        operands.append({spv::ImageOperandsSampleMask, call.has(Role::Sample) ? call[Role::Sample] : code.u32(0)});
     code.statement(spv::OpImageWrite, operands);
 }
 
 /// The size, and last the number of levels or samples. A level that does not exist has size zero.
 Ids dimensionsOf(Context& context, const Call& call, Image& image) {
     Emitter& code = context.code;
-    Ids values = image.size(call[1]);
+    Ids values = image.size(call[Role::Level]);
     Id last = 0;
     if (image.isStorage() || image.isMultisampled()) {
         last = sampleCountOf(code, image);
     } else {
         last = code.op(spv::OpImageQueryLevels, code.uintType(), {image.load()});
-        const Id exists = code.isBelow(call[1], last);
+        const Id exists = code.isBelow(call[Role::Level], last);
         for (Id& value : values)
             value = code.select(exists, value, code.u32(0));
     }
@@ -94,12 +95,13 @@ Ids emitTextureAccess(Context& context, const Call& call) {
     if (call.op == DxOp::RenderTargetGetSampleCount)
         return {code.u32(context.options.targetSamples)};
     if (call.op == DxOp::RenderTargetGetSamplePosition)
-        return samplePosition(context, code.u32(context.options.targetSamples), call[0]);
-    Image image(context, call.arguments[0]);
+        return samplePosition(context, code.u32(context.options.targetSamples), call[Role::Sample]);
+    Image image(context, call.argument(Role::Resource));
     switch (call.op) {
     case DxOp::TextureLoad: return withStatus(context, call, loadTexel(context, call, image));
     case DxOp::GetDimensions: return dimensionsOf(context, call, image);
-    case DxOp::Texture2DMSGetSamplePosition: return samplePosition(context, sampleCountOf(code, image), call[1]);
+    case DxOp::Texture2DMSGetSamplePosition:
+        return samplePosition(context, sampleCountOf(code, image), call[Role::Sample]);
     case DxOp::TextureStore:
     case DxOp::TextureStoreSample: storeTexel(context, call, image); return {};
     default: return refuseOperation(call);

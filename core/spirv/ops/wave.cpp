@@ -43,23 +43,24 @@ public:
         case DxOp::WaveAnyTrue: return {vote(spv::OpGroupNonUniformAny)};
         case DxOp::WaveAllTrue: return {vote(spv::OpGroupNonUniformAll)};
         case DxOp::WaveActiveAllEqual: return {vote(spv::OpGroupNonUniformAllEqual)};
-        case DxOp::WaveActiveBallot: return code_.components(ballot(call_[0]), 4);
-        case DxOp::WaveReadLaneFirst: return {readFirst(call_[0])};
+        case DxOp::WaveActiveBallot: return code_.components(ballot(call_[Role::A]), 4);
+        case DxOp::WaveReadLaneFirst: return {readFirst(call_[Role::A])};
         case DxOp::WaveReadLaneAt:
             return {group(spv::CapabilityGroupNonUniformShuffle, spv::OpGroupNonUniformShuffle, call_.resultType(),
-                          call_.range(0, 2))};
-        case DxOp::WaveActiveOp: return {combine(kArithmetic, 1, spv::GroupOperationReduce)};
-        case DxOp::WaveActiveBit: return {combine(kBitwise, 1, spv::GroupOperationReduce)};
-        case DxOp::WavePrefixOp: return {combine(kArithmetic, 1, spv::GroupOperationExclusiveScan)};
+                          {call_[Role::A], call_[Role::Lane]})};
+        case DxOp::WaveActiveOp: return {combine(kArithmetic, spv::GroupOperationReduce)};
+        case DxOp::WaveActiveBit: return {combine(kBitwise, spv::GroupOperationReduce)};
+        case DxOp::WavePrefixOp: return {combine(kArithmetic, spv::GroupOperationExclusiveScan)};
         case DxOp::WaveAllBitCount: return {countTrue(spv::GroupOperationReduce)};
         case DxOp::WavePrefixBitCount: return {countTrue(spv::GroupOperationExclusiveScan)};
         case DxOp::WaveMatch:
             return code_.components(
-                amongEquals(call_.arguments[0].scalars, ballotType(), [&] { return ballot(code_.boolean(true)); }), 4);
+                amongEquals(call_.argument(Role::A).scalars, ballotType(), [&] { return ballot(code_.boolean(true)); }),
+                4);
         case DxOp::WaveMultiPrefixOp:
         case DxOp::WaveMultiPrefixBitCount:
             return {amongEquals(activePartition(), call_.resultType(), [&] {
-                return call_.op == DxOp::WaveMultiPrefixOp ? combine(kMultiPrefix, 5, spv::GroupOperationExclusiveScan)
+                return call_.op == DxOp::WaveMultiPrefixOp ? combine(kMultiPrefix, spv::GroupOperationExclusiveScan)
                                                            : countTrue(spv::GroupOperationExclusiveScan);
             })};
         default: return refuseOperation(call_);
@@ -75,7 +76,7 @@ private:
     }
 
     Id ballotType() { return code_.vectorType(code_.uintType(), 4); }
-    Id vote(spv::Op op) { return group(spv::CapabilityGroupNonUniformVote, op, code_.boolType(), {call_[0]}); }
+    Id vote(spv::Op op) { return group(spv::CapabilityGroupNonUniformVote, op, code_.boolType(), {call_[Role::A]}); }
 
     Id ballot(Id condition) {
         return group(spv::CapabilityGroupNonUniformBallot, spv::OpGroupNonUniformBallot, ballotType(), {condition});
@@ -88,16 +89,15 @@ private:
 
     Id countTrue(spv::GroupOperation operation) {
         return group(spv::CapabilityGroupNonUniformBallot, spv::OpGroupNonUniformBallotBitCount, code_.uintType(),
-                     {operation, ballot(call_[0])});
+                     {operation, ballot(call_[Role::A])});
     }
 
-    /// The argument at `position` selects the combiner, and the next one, if any, says whether it is unsigned.
-    Id combine(llvm::ArrayRef<Combiner> combiners, size_t position, spv::GroupOperation operation) {
+    Id combine(llvm::ArrayRef<Combiner> combiners, spv::GroupOperation operation) {
         const Id type = call_.resultType();
-        const Id value = code_.isBool(type) ? code_.toBits(call_[0]) : call_[0];
-        const bool isUnsigned = position + 1 < call_.arguments.size() && call_.constant(position + 1) != 0;
-        const spv::Op op =
-            instructionFor(combiners[call_.constant(position) % combiners.size()], code_.isFloat(type), isUnsigned);
+        const Id value = code_.isBool(type) ? code_.toBits(call_[Role::A]) : call_[Role::A];
+        const bool isUnsigned = call_.has(Role::IsUnsigned) && call_.constant(Role::IsUnsigned) != 0;
+        const spv::Op op = instructionFor(combiners[call_.constant(Role::Operation) % combiners.size()],
+                                          code_.isFloat(type), isUnsigned);
         const Id result = group(spv::CapabilityGroupNonUniformArithmetic, op, code_.typeOf(value), {operation, value});
         return code_.fromBits(result, type);
     }
@@ -105,7 +105,8 @@ private:
     /// D3D ignores the bits of inactive lanes in a partition's mask.
     Ids activePartition() {
         const Id active = ballot(code_.boolean(true));
-        return code_.components(code_.apply(spv::OpBitwiseAnd, {code_.vector(call_.range(1, 4)), active}), 4);
+        return code_.components(code_.apply(spv::OpBitwiseAnd, {code_.vector(call_.range(Role::LaneMask, 4)), active}),
+                                4);
     }
 
     /// Runs `operation` once for each distinct key, with only the lanes that have that key.
