@@ -5,6 +5,7 @@
 #include <deque>
 #include <llvm/ADT/SmallString.h>
 #include <llvm/Support/FileSystem.h>
+#include <llvm/Support/MemoryBuffer.h>
 #include <llvm/Support/Path.h>
 #include <llvm/Support/Signals.h>
 #include <llvm/Support/raw_ostream.h>
@@ -22,6 +23,19 @@ Error checkWritable(const std::string& path, const fs::file_status& status) {
     if ((status.permissions() & fs::all_write) == 0 || !fs::can_write(path))
         return failure("{}: is read-only; choose another name, or make it writable", path);
     return Error::success();
+}
+
+/// The first word tells the binary kinds, which can be large.
+Expected<FileKind> kindHeldBy(const std::string& path, uint64_t size) {
+    constexpr uint64_t kMagicBytes = 4;
+    if (const auto start =
+            llvm::MemoryBuffer::getFileSlice(path, std::min(size, kMagicBytes), 0, /*IsVolatile=*/true)) {
+        const FileKind kind = kindOfContents(asBytes((*start)->getBuffer()));
+        if (kind == FileKind::Shader || kind == FileKind::SpirV || kind == FileKind::Png)
+            return kind;
+    }
+    DXLENS_ASSIGN(const ByteBuffer contents, readFile(path));
+    return kindOfContents(contents);
 }
 
 /// A file's new contents, under a hidden name beside it until `commit`. They are removed with the object, or by a
@@ -116,8 +130,7 @@ Error checkReplaceable(const std::string& path, FileKind kind) {
     if (fs::status(path, old) || !fs::is_regular_file(old))
         return Error::success();
     DXLENS_TRY(checkWritable(path, old));
-    DXLENS_ASSIGN(const ByteBuffer contents, readFile(path));
-    const FileKind held = kindOfContents(contents);
+    DXLENS_ASSIGN(const FileKind held, kindHeldBy(path, old.getSize()));
     if (held == kind || held == FileKind::Empty)
         return Error::success();
     return failure("{}: holds {}, which {} must not replace; choose another name, or delete the file", path,
