@@ -1,3 +1,4 @@
+#include "core/patch/passes/records/patch_records.h"
 #include "core/pipeline/state_object_checks.h"
 #include "core/raytracing/call_graph.h"
 #include "core/support/files.h"
@@ -21,14 +22,22 @@ Finding undefinedFunction(const StateObject& state, const dxil::Shader& library,
                           ir::ValueId call) {
     const std::string name(dxil::unmangled(symbol));
     const bool hasNamesake = exportsFunctionNamed(state, name);
+    const bool isFromPatch = symbol == patch::kRecordOffsetFunction;
+    std::string fix = "Add the library that defines it, and mark the definition `export`.";
+    if (hasNamesake)
+        fix = isFromPatch ? text("Define it as `uint {}()`.", name) : "Declare it as its library defines it.";
+    else if (isFromPatch)
+        fix =
+            text("Add a library with `export uint {}()`, which returns the running record's byte offset in its table.",
+                 name);
     return {.severity = Severity::Warning,
             .rule = "undefined-function",
             .file = library.path,
-            .message = text("{} calls {}, which no given library exports{}; D3D12 refuses a pipeline without it.",
+            .message = text("{} calls {}, which {}no given library exports{}; D3D12 refuses a pipeline without it.",
                             dxil::unmangled(library.module.nameOf(library.module.functionOf(call))), name,
+                            isFromPatch ? "the records patch added for the application to define, and " : "",
                             hasNamesake ? " with these parameter and return types" : ""),
-            .fix = hasNamesake ? "Declare it as its library defines it."
-                               : "Add the library that defines it, and mark the definition `export`.",
+            .fix = std::move(fix),
             .subject = name,
             .instruction = call};
 }
