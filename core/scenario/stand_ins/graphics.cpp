@@ -1,3 +1,4 @@
+#include "core/dxil/stages.h"
 #include "core/scenario/builtin/space.h"
 #include "core/scenario/mentions.h"
 #include "core/scenario/stages.h"
@@ -299,29 +300,32 @@ Expected<std::vector<dxil::Shader>> makeStandIns(std::span<const dxil::ShaderPtr
     DXLENS_ASSIGN(const std::vector<StageCode> given, graphicsStages(shaders));
     const dxil::Shader& model = *given.front().shader;
     std::vector<dxil::Shader> standIns;
-    const auto first = [&](std::initializer_list<Stage> stages) -> const EntryPoint* {
-        for (const Stage stage : stages) {
-            if (const auto made = std::ranges::find(standIns, stage, &dxil::Shader::stage); made != standIns.end())
-                return &made->entry();
-            if (const EntryPoint* entry = findStage(shaders, stage))
-                return entry;
-        }
-        return nullptr;
+    const auto at = [&](Stage stage) {
+        const auto made = std::ranges::find(standIns, stage, &dxil::Shader::stage);
+        return made == standIns.end() ? findStage(shaders, stage) : &made->entry();
     };
-    if (first({Amplification}) && !first({Mesh}))
-        standIns.push_back(meshStandIn(model, first({Pixel})));
-    if (first({Mesh}) && first({Mesh})->payloadBytes > 0 && !first({Amplification}))
-        standIns.push_back(amplificationStandIn(model, *first({Mesh})));
-    if (controlPoints != 0 && first({Vertex}) && !first({Hull, Domain, Geometry}))
-        standIns.push_back(hullStandIn(model, triangleDomainAfter(*first({Vertex}), controlPoints)));
-    if (first({Hull}) && !first({Domain}))
-        standIns.push_back(domainStandIn(model, *first({Hull}), first({Geometry, Pixel})));
-    if (first({Domain}) && !first({Hull}))
-        standIns.push_back(hullStandIn(model, *first({Domain})));
-    if (!first({Vertex, Mesh}))
-        standIns.push_back(vertexStandIn(model, *first({Hull, Geometry, Pixel})));
-    if (!first({Pixel}))
-        standIns.push_back(pixelStandIn(model, *first({Mesh, Geometry, Domain, Vertex})));
+    const auto consumerOf = [&](Stage stage) {
+        const auto next = std::ranges::find_if(dxil::kGraphicsStages,
+                                               [&](Stage other) { return canFeed(stage, other) && at(other); });
+        return next == dxil::kGraphicsStages.end() ? nullptr : at(*next);
+    };
+    if (at(Amplification) && !at(Mesh))
+        standIns.push_back(meshStandIn(model, consumerOf(Mesh)));
+    if (at(Mesh) && at(Mesh)->payloadBytes > 0 && !at(Amplification))
+        standIns.push_back(amplificationStandIn(model, *at(Mesh)));
+    if (controlPoints != 0 && at(Vertex) && !at(Domain) && consumerOf(Vertex) == at(Pixel))
+        standIns.push_back(hullStandIn(model, triangleDomainAfter(*at(Vertex), controlPoints)));
+    if (at(Hull) && !at(Domain))
+        standIns.push_back(domainStandIn(model, *at(Hull), consumerOf(Domain)));
+    if (at(Domain) && !at(Hull))
+        standIns.push_back(hullStandIn(model, *at(Domain)));
+    if (!at(Vertex) && !at(Mesh))
+        standIns.push_back(vertexStandIn(model, *consumerOf(Vertex)));
+    if (!at(Pixel)) {
+        const auto backwards = llvm::reverse(dxil::kGraphicsStages);
+        const Stage last = *llvm::find_if(backwards, [&](Stage stage) { return canFeed(stage, Pixel) && at(stage); });
+        standIns.push_back(pixelStandIn(model, *at(last)));
+    }
     return standIns;
 }
 

@@ -1,8 +1,8 @@
 #include "ui/views/run/run_model.h"
 
+#include "core/dxil/stages.h"
 #include "core/scenario/file.h"
 #include "core/scenario/generate.h"
-#include "core/scenario/stages.h"
 #include "core/support/files.h"
 
 #include <algorithm>
@@ -83,8 +83,11 @@ Error saveWithShaders(Scenario scenario, const std::vector<dxil::ShaderPtr>& sha
 }
 
 std::vector<std::string> comparisonsFor(const Scene& scene) {
-    using enum dxil::Stage;
-    const auto has = [&](dxil::Stage stage) { return scenario::findStage(scene.originals, stage) != nullptr; };
+    const auto has = [&](bool (*isOfKind)(dxil::Stage)) {
+        return std::ranges::any_of(scene.originals, [&](const dxil::ShaderPtr& shader) {
+            return std::ranges::any_of(shader->entries, isOfKind, &dxil::EntryPoint::stage);
+        });
+    };
     std::vector<std::string> stack;
     for (const PatchStep& step : scene.patches)
         stack.push_back(step.pass);
@@ -94,10 +97,9 @@ std::vector<std::string> comparisonsFor(const Scene& scene) {
             choices.push_back(passes);
     };
     offer(!stack.empty(), llvm::join(stack, ","));
-    offer(has(RayGeneration) || has(ClosestHit) || has(AnyHit) || has(Intersection) || has(Miss) || has(Callable),
-          "records");
-    offer(has(Hull) || has(Domain), "urb");
-    offer(!scene.originals.front()->isLibrary() && !has(Compute), "repack");
+    offer(has(dxil::isRayTracing), "records");
+    offer(has(dxil::isTessellation), "urb");
+    offer(dxil::isGraphics(scene.originals.front()->stage), "repack");
     offer(std::ranges::any_of(scene.originals,
                               [](const dxil::ShaderPtr& shader) { return shader->has(dxil::ShaderFlag::ViewId); }),
           "view=1");
