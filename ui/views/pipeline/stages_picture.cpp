@@ -65,7 +65,8 @@ uint32_t freeColumnsAfter(const dxil::Signature& signature, const SignatureEleme
     return std::max(end - element.startCol - static_cast<int32_t>(element.cols), 0);
 }
 
-/// A name that is too long for its block shrinks, then stands upright or runs on over the `spare` width to its right.
+/// A name that is too long for its block shrinks, loses its "SV_", and then stands upright or in the `spare` width to
+/// the right of the block.
 Label labelFor(const std::string& name, Rect block, float spare) {
     const Rect inner = block.inset(2, 0);
     Label label{.rect = inner,
@@ -73,11 +74,12 @@ Label labelFor(const std::string& name, Rect block, float spare) {
                 .font = smallFontFor(name, inner.width),
                 .align = Align::Center,
                 .shortText = withoutSvPrefix(name)};
-    if (textWidth(name, label.font) <= inner.width)
+    if (std::min(textWidth(name, label.font), textWidth(withoutSvPrefix(name), label.font)) <= inner.width)
         return label;
     label.isVertical = block.height > block.width + spare;
     if (!label.isVertical && spare > 0) {
-        label.rect = {block.x + 4, block.y, block.width + spare - 4, block.height};
+        const float skipped = textWidth(name, label.font) + 4 <= spare ? block.width : 0;
+        label.rect = {block.x + skipped + 4, block.y, block.width + spare - skipped - 4, block.height};
         label.align = Align::Left;
     }
     return label;
