@@ -1,5 +1,6 @@
 #include "core/pipeline/check.h"
 #include "app/cli/commands.h"
+#include "app/cli/library_options.h"
 #include "core/dxil/stages.h"
 #include "core/pipeline/rules.h"
 #include "core/project/describe.h"
@@ -24,10 +25,7 @@ public:
         options.add("--views", views_, "The number of view instances, 1 to 4; as in D3D12, 0 means 1");
         options.add("--stream", given_.settings.rasterizedStream,
                     "The geometry shader's rasterized stream (default: the one that fits the pixel shader)");
-        options.add("--state-object", given_.applicationFiles.stateObjectFile,
-                    "The subobjects that the application declares");
-        options.add("--local-root-signature", given_.applicationFiles.localRootSignatureFile,
-                    "A local root signature for a library without subobjects");
+        addLibraryOptions(options, given_.applicationFiles);
         options.add("--silence", silenced_, "Leave out the findings of a rule; may be repeated");
         options.flag("--json", asJson_, "Print the findings as JSON");
         options.flag("--sarif", asSarif_, "Print the findings as SARIF 2.1.0");
@@ -73,11 +71,9 @@ private:
             return failure("--views has no effect without a graphics stage; leave it out");
         if (given_.settings.rasterizedStream && !(stages.contains(Stage::Geometry) && stages.contains(Stage::Pixel)))
             return failure("--stream has no effect without a geometry and a pixel shader; leave it out");
-        if (!given_.applicationFiles.stateObjectFile.empty() && !stages.contains(Stage::Library))
-            return failure("--state-object has no effect without a library; leave it out");
         if (!given_.applicationFiles.localRootSignatureFile.empty() && llvm::none_of(stages, dxil::isRayTracing))
             return failure("--local-root-signature has no effect without a ray-tracing shader; leave it out");
-        return Error::success();
+        return refuseIdleLibraryOptions(given_.applicationFiles, stages.contains(Stage::Library));
     }
 
     Error checkUsage() const {

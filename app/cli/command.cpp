@@ -23,6 +23,11 @@ void complain(std::string_view message) {
     std::fwrite(line.data(), 1, line.size(), stderr);
 }
 
+void complainOfEach(std::span<const std::string> messages) {
+    for (const std::string& message : messages)
+        complain(message);
+}
+
 void reportBadFile(const std::string& path, Error error, bool asJson) {
     const std::string message = messageOf(std::move(error));
     if (asJson)
@@ -31,9 +36,14 @@ void reportBadFile(const std::string& path, Error error, bool asJson) {
         complain(message);
 }
 
-Error refuseToOverwrite(const std::string& output, FileKind kind, std::span<const std::string> inputs) {
+Error refuseInputAsOutput(const std::string& output, std::span<const std::string> inputs) {
     if (findOverwrittenInput(std::array{OutputFile{output}}, inputs))
         return failure("{}: this is an input; choose another name for the output", output);
+    return Error::success();
+}
+
+Error refuseToOverwrite(const std::string& output, FileKind kind, std::span<const std::string> inputs) {
+    DXLENS_TRY(refuseInputAsOutput(output, inputs));
     return checkReplaceable(output, kind);
 }
 

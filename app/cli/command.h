@@ -54,11 +54,13 @@ std::string_view programVersion();
 void print(std::string_view characters);
 /// Standard error, as "dxlens: message".
 void complain(std::string_view message);
+void complainOfEach(std::span<const std::string> messages);
 /// Reports one unusable file among many: as `{"file", "error"}` on standard output, or through `complain`.
 void reportBadFile(const std::string& path, Error error, bool asJson);
 
-/// Fails before the work is done if `output` is one of `inputs`, under whatever path, or cannot be replaced by a file
-/// of this kind. An empty path is no file.
+/// Fails if `output` is one of `inputs`, under whatever path. An empty path is no file.
+Error refuseInputAsOutput(const std::string& output, std::span<const std::string> inputs);
+/// Also fails if a file of this kind cannot replace it. Writing says that too, so this is for work that takes long.
 Error refuseToOverwrite(const std::string& output, FileKind kind, std::span<const std::string> inputs);
 
 /// Runs a program that is installed beside this one, on our standard streams, and gives its exit status.

@@ -1,7 +1,7 @@
 #include "app/cli/commands.h"
 #include "core/dxil/listing.h"
 #include "core/dxil/load.h"
-#include "core/input/input.h"
+#include "core/project/store.h"
 
 namespace dxlens::cli {
 namespace {
@@ -14,7 +14,7 @@ public:
     }
 
     Expected<ExitStatus> run() override {
-        DXLENS_ASSIGN(const dxil::ShaderPtr shader, input::loadShader(path_));
+        DXLENS_ASSIGN(const dxil::ShaderPtr shader, project::Store().file(path_)->onlyShader());
         if (shader->form == dxil::Form::Legacy)
             return failure("{}: is {} bytecode, not DXIL; `fxc /dumpbin` prints that", path_, shader->profile());
         if (part_.empty()) {

@@ -1,5 +1,5 @@
 #include "app/cli/commands.h"
-#include "core/input/input.h"
+#include "core/project/store.h"
 #include "core/signature/llvm_emit.h"
 #include "core/signature/llvm_form.h"
 #include "core/support/output_files.h"
@@ -20,7 +20,7 @@ public:
     }
 
     Expected<ExitStatus> run() override {
-        DXLENS_ASSIGN(const dxil::ShaderPtr shader, input::loadShader(path_));
+        DXLENS_ASSIGN(const dxil::ShaderPtr shader, project::Store().file(path_)->onlyShader());
         if (shader->form != dxil::Form::LlvmSignatures)
             return failure("{}: is not LLVM IR with dx.semantic.signatures; `dxlens inspect` reports on it", path_);
         if (const std::optional<Finding> broken = signature::checkLlvmForm(*shader))

@@ -1,7 +1,7 @@
 #include "core/report/explain.h"
 #include "app/cli/commands.h"
 #include "app/cli/library_options.h"
-#include "core/input/input.h"
+#include "core/project/resolve.h"
 #include "core/report/constant_buffers.h"
 #include "core/report/plain_text.h"
 
@@ -21,15 +21,18 @@ public:
     Expected<ExitStatus> run() override {
         if (asCStruct_ && !inputs_.empty())
             return failure("--state-object and --local-root-signature have no effect on --c-struct; leave them out");
-        DXLENS_ASSIGN(const dxil::ShaderPtr shader, input::loadShader(path_));
+        const project::Resolved resolved = project::resolve({.files = {path_}, .applicationFiles = inputs_});
+        complainOfEach(resolved.remarks);
+        DXLENS_ASSIGN(const dxil::ShaderPtr shader, resolved.files.front()->onlyShader());
         DXLENS_TRY(refuseIdleLibraryOptions(inputs_, shader->isLibrary()));
         if (asCStruct_) {
             DXLENS_ASSIGN(const std::string header, report::constantBufferInC(*shader, name_));
             print(header);
             return ExitStatus::Fine;
         }
-        DXLENS_ASSIGN(const raytracing::ApplicationState application, inputs_.load());
-        DXLENS_ASSIGN(const std::vector<Explanation> explanations, report::explainName(*shader, name_, application));
+        DXLENS_TRY(resolved.requireApplication());
+        DXLENS_ASSIGN(const std::vector<Explanation> explanations,
+                      report::explainName(*shader, name_, resolved.settings.application));
         for (const Explanation& explanation : explanations)
             print((&explanation == &explanations.front() ? "" : "\n") + report::toText(explanation));
         return ExitStatus::Fine;

@@ -1,12 +1,11 @@
 #include "app/cli/commands.h"
 #include "app/cli/library_options.h"
-#include "core/input/input.h"
 #include "core/project/describe.h"
+#include "core/project/resolve.h"
 #include "core/report/inspection.h"
 #include "core/support/parallel.h"
 
 #include <atomic>
-#include <llvm/ADT/StringExtras.h>
 #include <nlohmann/json.hpp>
 
 namespace dxlens::cli {
@@ -24,10 +23,8 @@ public:
         DXLENS_ASSIGN(const project::Description described, project::describeFiles(paths_));
         const std::vector<std::string>& files = described.files;
         // Only a library's report reads these files, but a misspelt name must not pass unnoticed.
-        if (Expected<raytracing::ApplicationState> state = inputs_.load())
-            application_ = std::move(*state);
-        else
-            inputsProblem_ = messageOf(state.takeError());
+        application_ = project::resolve({.applicationFiles = inputs_});
+        complainOfEach(application_.remarks);
         ExitStatus status = ExitStatus::Fine;
         // In batches, so that output starts early and a large folder is never all in memory.
         for (size_t first = 0; first < files.size(); first += kBatchFiles) {
@@ -60,9 +57,12 @@ private:
     };
 
     Error inspect(const std::string& path, std::string& output) {
-        DXLENS_ASSIGN(const input::InputFile file, input::loadFile(path));
-        if (!inputsProblem_.empty())
-            return failureFromText(inputsProblem_);
+        const project::StoredFilePtr stored = store_.file(path);
+        const project::StoredFile& file = *stored;
+        if (!file.isRead)
+            return failureFromText(file.error);
+        DXLENS_TRY(application_.requireApplication());
+        const raytracing::ApplicationState& application = application_.settings.application;
         if (file.shaders.empty()) {
             DXLENS_ASSIGN(const rootsig::RootSignature signature,
                           within(path, rootsig::readRootSignature(file.rootSignature)));
@@ -73,22 +73,22 @@ private:
             if (shader->isLibrary())
                 hasSeenLibrary_ = true;
             if (asJson_) {
-                DXLENS_ASSIGN(const Json json, report::inspectionJson(*shader, application_));
+                DXLENS_ASSIGN(const Json json, report::inspectionJson(*shader, application));
                 output += toLine(json);
             } else {
-                DXLENS_ASSIGN(const std::string readable, report::inspectionText(*shader, application_));
+                DXLENS_ASSIGN(const std::string readable, report::inspectionText(*shader, application));
                 output += (output.empty() ? "" : "\n") + readable;
             }
         }
-        return file.problems.empty() ? Error::success() : failureFromText(llvm::join(file.problems, "\n"));
+        return file.error.empty() ? Error::success() : failureFromText(file.error);
     }
 
     std::vector<std::string> paths_;
     bool asJson_ = false;
     project::ApplicationFiles inputs_;
-    raytracing::ApplicationState application_;
+    project::Resolved application_;  ///< of `inputs_` alone; if they cannot be read, that is reported for each file
+    project::Store store_;
     std::atomic<bool> hasSeenLibrary_ = false;
-    std::string inputsProblem_;  ///< why `inputs_` cannot be read; it is reported for each file
 };
 
 }  // namespace

@@ -39,14 +39,13 @@ Expected<PatchInput> patchInputOf(const project::StoredFile& file) {
     const std::string& path = file.path;
     if (!file.isRead)
         return failureFromText(file.error);
-    if (file.shaders.size() + file.rootSignatureCount + file.problems.size() > 1)
+    if (file.shaders.size() + file.rootSignatures.size() + file.problems.size() > 1)
         return failure("{}: holds several shaders or root signatures; save them with `dxlens extract` first", path);
     if (file.isRootSignature()) {
-        DXLENS_ASSIGN(patch::RootSignatureFile rootSignature, patch::readRootSignatureFile(path, file.contents));
+        DXLENS_ASSIGN(patch::RootSignatureFile rootSignature, file.rootSignatureToPatch());
         return PatchInput{path, fileName(path), nullptr, std::move(rootSignature), file.contents};
     }
-    // What is written is a plain container, which must not pass for a C header or a cache entry.
-    return PatchInput{path, fileName(path) + (file.isWrapped ? ".dxil" : ""), file.shaders.front()};
+    return PatchInput{path, file.nameToSave(path), file.shaders.front()};
 }
 
 Error requireDistinctNames(std::span<const PatchInput> inputs) {
@@ -92,6 +91,7 @@ public:
         DXLENS_ASSIGN(project::Description description, project::describeFiles(files_));
         description.applicationFiles = library_;
         const project::Resolved resolved = resolve(description);
+        complainOfEach(resolved.remarks);
         DXLENS_TRY(resolved.requireApplication());
         if (description.isScenario && !resolved.scenario)
             return failureFromText(resolved.errors());

@@ -106,6 +106,7 @@ private:
         DXLENS_ASSIGN(project::Description description, project::describeFiles(files_));
         description.applicationFiles = inputs_;
         project::Resolved libraries = resolve(description);
+        complainOfEach(libraries.remarks);
         if (!libraries.badFiles.empty())
             return failureFromText(libraries.errors());
         for (const project::StoredFilePtr& file : libraries.files)

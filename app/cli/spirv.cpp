@@ -1,5 +1,5 @@
 #include "app/cli/commands.h"
-#include "core/input/input.h"
+#include "core/project/store.h"
 #include "core/spirv/translate.h"
 #include "core/support/files.h"
 
@@ -31,15 +31,16 @@ public:
     Expected<ExitStatus> run() override {
         std::vector<std::string> inputs = libraryPaths_;
         inputs.push_back(path_);
-        DXLENS_TRY(refuseToOverwrite(outputPath_, FileKind::SpirV, inputs));
-        DXLENS_ASSIGN(const dxil::ShaderPtr shader, input::loadShader(path_));
+        DXLENS_TRY(refuseInputAsOutput(outputPath_, inputs));
+        project::Store store;
+        DXLENS_ASSIGN(const dxil::ShaderPtr shader, store.file(path_)->onlyShader());
         if (!libraryPaths_.empty() && !shader->isLibrary())
             return failure("--library has no effect, because {} is no library; leave it out", path_);
         if (usesMultiview_ && !shader->has(dxil::ShaderFlag::ViewId))
             return failure("--multiview has no effect, because {} does not read SV_ViewID; leave it out", path_);
         spirv::Options options = {.usesMultiview = usesMultiview_};
         for (const std::string& path : libraryPaths_) {
-            DXLENS_ASSIGN(options.libraries.emplace_back(), input::loadShader(path));
+            DXLENS_ASSIGN(options.libraries.emplace_back(), store.file(path)->onlyShader());
         }
         DXLENS_ASSIGN(const spirv::Translation translation, translate(*shader, options));
         const auto* bytes = reinterpret_cast<const uint8_t*>(translation.words.data());

@@ -1,6 +1,5 @@
 #include "core/diff/folders.h"
 
-#include "core/container/embedded.h"
 #include "core/input/input.h"
 #include "core/support/files.h"
 #include "core/support/parallel.h"
@@ -22,17 +21,6 @@ Expected<input::InputFile> loadWhole(const std::string& path, Bytes bytes) {
     return file;
 }
 
-std::vector<ByteBuffer> looseRootSignatures(Bytes file) {
-    std::vector<ByteBuffer> signatures;
-    for (const container::EmbeddedContainer& item : container::findContainers(file).whole) {
-        const auto holds = [&](std::string_view part) { return item.container.find(part).has_value(); };
-        if (const std::optional<Bytes> part = item.container.find("RTS0");
-            part && std::ranges::none_of(std::array{"DXIL", "ILDB", "SHEX", "SHDR"}, holds))
-            signatures.emplace_back(part->begin(), part->end());
-    }
-    return signatures;
-}
-
 Error compareFiles(const std::string& beforePath, const std::string& afterPath, FileDiff& result) {
     DXLENS_ASSIGN(const ByteBuffer beforeBytes, readFile(beforePath));
     DXLENS_ASSIGN(const ByteBuffer afterBytes, readFile(afterPath));
@@ -41,7 +29,7 @@ Error compareFiles(const std::string& beforePath, const std::string& afterPath, 
         return Error::success();
     DXLENS_ASSIGN(const input::InputFile after, loadWhole(afterPath, afterBytes));
     const std::string place = text("{} or {}", beforePath, afterPath);
-    DXLENS_TRY(within(place, addLooseRootSignatures(beforeBytes, afterBytes, result.shader)));
+    DXLENS_TRY(within(place, addLooseRootSignatures(before.rootSignatures, after.rootSignatures, result.shader)));
     if (before.shaders.size() != after.shaders.size())
         result.shader.sections.push_back({.after{Topic::Properties, "File"},
                                           .changes{{Status::Changed, "shaders", std::to_string(before.shaders.size()),
@@ -58,10 +46,8 @@ Error compareFiles(const std::string& beforePath, const std::string& afterPath, 
 
 }  // namespace
 
-Error addLooseRootSignatures(Bytes before, Bytes after, ShaderDiff& diff) {
-    const std::vector<ByteBuffer> old = looseRootSignatures(before);
-    const std::vector<ByteBuffer> current = looseRootSignatures(after);
-    for (const auto [was, now] : llvm::zip_longest(old, current)) {
+Error addLooseRootSignatures(std::span<const ByteBuffer> before, std::span<const ByteBuffer> after, ShaderDiff& diff) {
+    for (const auto [was, now] : llvm::zip_longest(before, after)) {
         DXLENS_ASSIGN(const ShaderDiff one,
                       compareRootSignatures(was.value_or(ByteBuffer()), now.value_or(ByteBuffer())));
         llvm::append_range(diff.sections, one.sections);

@@ -12,7 +12,7 @@ struct FileDiff {
 };
 
 /// Adds to `diff` how the root signatures differ that two files hold in containers of their own, beside their shaders.
-Error addLooseRootSignatures(Bytes before, Bytes after, ShaderDiff& diff);
+Error addLooseRootSignatures(std::span<const ByteBuffer> before, std::span<const ByteBuffer> after, ShaderDiff& diff);
 
 /// Pairs the shaders below two folders by name and compares them, on all cores. Sorted by name.
 std::vector<FileDiff> compareFolders(const std::string& before, const std::string& after);

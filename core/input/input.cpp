@@ -26,11 +26,13 @@ Expected<InputFile> loadContainer(const std::string& path, container::Container 
         return fileWith(path, legacyShader(path, std::move(container)));
     if (container.find("DXIL") || container.find("ILDB"))
         return fileWith(path, dxil::shaderFromContainer(path, std::move(container)));
-    if (const std::optional<Bytes> rootSignature = container.find("RTS0"))
+    if (const std::optional<Bytes> part = container.find("RTS0")) {
+        const ByteBuffer signature(part->begin(), part->end());
         return InputFile{.path = path,
-                         .rootSignature{rootSignature->begin(), rootSignature->end()},
-                         .rootSignatureHash = container.hash,
-                         .rootSignatureCount = 1};
+                         .rootSignatures = {signature},
+                         .rootSignature = signature,
+                         .rootSignatureHash = container.hash};
+    }
     if (container.find("PDBI") || container.find("SRCI"))
         return failure("is a slim PDB, with sources and no code; open the shader, or compile with -Zi instead of -Zs");
     return failure("holds no code, only {} such as reflection; open the file that `dxc -Fo` wrote",
@@ -52,10 +54,11 @@ Expected<InputFile> loadEmbedded(const std::string& path, container::FoundContai
             continue;
         }
         llvm::append_range(file.shaders, item->shaders);
-        if (item->rootSignatureCount > 0 && file.rootSignatureCount++ == 0) {
+        if (file.rootSignatures.empty()) {
             file.rootSignature = std::move(item->rootSignature);
             file.rootSignatureHash = item->rootSignatureHash;
         }
+        llvm::append_range(file.rootSignatures, item->rootSignatures);
     }
     if (!found.damage.empty())
         file.problems.push_back(text("{}: {}", path, found.damage));
@@ -129,15 +132,20 @@ Expected<InputFile> loadFile(const std::string& path) {
     return loadBytes(path, bytes);
 }
 
-Expected<dxil::ShaderPtr> loadShader(const std::string& path) {
-    DXLENS_ASSIGN(const InputFile file, loadFile(path));
+Expected<dxil::ShaderPtr> onlyShaderOf(const InputFile& file) {
     if (file.shaders.empty())
-        return failure("{}: holds a root signature and no shader; name a shader", path);
+        return failure("{}: holds a root signature and no shader; name a shader", file.path);
     if (!file.problems.empty())
         return failureFromText(llvm::join(file.problems, "\n"));
     if (file.shaders.size() > 1)
-        return failure("{}: holds {} shaders; save them with `dxlens extract` and name one", path, file.shaders.size());
+        return failure("{}: holds {} shaders; save them with `dxlens extract` and name one", file.path,
+                       file.shaders.size());
     return file.shaders.front();
+}
+
+Expected<dxil::ShaderPtr> loadShader(const std::string& path) {
+    DXLENS_ASSIGN(const InputFile file, loadFile(path));
+    return onlyShaderOf(file);
 }
 
 }  // namespace dxlens::input

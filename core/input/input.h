@@ -10,10 +10,10 @@ namespace dxlens::input {
 struct InputFile {
     std::string path;
     std::vector<dxil::ShaderPtr> shaders;  ///< one, unless the file embeds several or holds only a root signature
-    /// The first of those that are in containers of their own, alone or beside the shaders; serialized.
-    ByteBuffer rootSignature;
-    container::HashStatus rootSignatureHash = container::HashStatus::None;
-    size_t rootSignatureCount = 0;
+    /// Those that are in containers of their own, alone or beside the shaders; serialized.
+    std::vector<ByteBuffer> rootSignatures;
+    ByteBuffer rootSignature;                                               ///< the first of them, if any
+    container::HashStatus rootSignatureHash = container::HashStatus::None;  ///< of the first
     /// Why some of its embedded containers cannot be read. Those of a file with several are named "path#0" and so on.
     std::vector<std::string> problems;
 };
@@ -22,6 +22,7 @@ Expected<InputFile> loadBytes(const std::string& path, Bytes bytes);
 Expected<InputFile> loadFile(const std::string& path);
 
 /// For a file that must hold exactly one shader.
+Expected<dxil::ShaderPtr> onlyShaderOf(const InputFile& file);
 Expected<dxil::ShaderPtr> loadShader(const std::string& path);
 
 /// Keeps the files, and replaces each folder by the files below it that start like compiled shaders or are named like

@@ -12,7 +12,4 @@ struct RootSignatureFile {
     container::HashStatus hash = container::HashStatus::None;
 };
 
-/// From a container, or from a file that holds one.
-Expected<RootSignatureFile> readRootSignatureFile(const std::string& path, Bytes contents);
-
 }  // namespace dxlens::patch

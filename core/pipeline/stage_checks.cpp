@@ -1,7 +1,9 @@
 #include "core/dxil/stages.h"
 #include "core/pipeline/checks.h"
+#include "core/pipeline/fit.h"
 #include "core/support/files.h"
 
+#include <algorithm>
 #include <llvm/ADT/STLExtras.h>
 
 namespace dxlens::pipeline {
@@ -18,11 +20,14 @@ Finding conflict(std::string rule, const Shader& first, const Shader& second, st
             .otherFile = first.path};
 }
 
-/// `first` runs right before `second`.
-std::optional<Finding> checkNeighbours(const Shader& first, const Shader& second) {
-    const auto describe = [](const Shader& shader) {
-        return text("the {} shader {}", nameOf(shader.stage), fileName(shader.path));
-    };
+std::string describeStage(const Shader& shader) {
+    return text("the {} shader {}", nameOf(shader.stage), fileName(shader.path));
+}
+
+/// Whether they compete for a place. Here and below, `first` runs right before `second`.
+std::optional<Finding> checkRivals(const Shader& first, const Shader& second) {
+    if (second.isLibrary())
+        return std::nullopt;
     const std::string apart = "Check one pipeline at a time, or list several in a manifest.";
     if (first.stage == second.stage)
         return conflict("stage-duplicate", first, second,
@@ -31,15 +36,22 @@ std::optional<Finding> checkNeighbours(const Shader& first, const Shader& second
                         apart);
     if (second.stage == Stage::Compute)
         return conflict("stage-compute", first, second,
-                        text("A pipeline cannot hold both {} and {}.", describe(first), describe(second)), apart);
+                        text("A pipeline cannot hold both {} and {}.", describeStage(first), describeStage(second)),
+                        apart);
     if (isVertexPath(first.stage) && isMeshPath(second.stage))
         return conflict(
             "stage-mesh", first, second,
-            text("A pipeline cannot hold both {} and {}.", describe(first), describe(second)),
+            text("A pipeline cannot hold both {} and {}.", describeStage(first), describeStage(second)),
             "Use either the vertex, hull, domain and geometry stages, or the amplification and mesh stages.");
+    return std::nullopt;
+}
+
+std::optional<Finding> checkNeighbours(const Shader& first, const Shader& second) {
+    if (std::optional<Finding> rivalry = checkRivals(first, second); rivalry || second.isLibrary())
+        return rivalry;
     if (first.stage == Stage::Amplification && !canFeed(first.stage, second.stage))
         return conflict("stage-mesh-missing", first, second,
-                        text("There is no mesh shader between {} and {}.", describe(first), describe(second)),
+                        text("There is no mesh shader between {} and {}.", describeStage(first), describeStage(second)),
                         "Add the mesh shader that DispatchMesh launches.");
     if ((first.form == dxil::Form::Legacy) != (second.form == dxil::Form::Legacy))
         return conflict("stage-bytecode", first, second,
@@ -53,10 +65,29 @@ std::optional<Finding> checkNeighbours(const Shader& first, const Shader& second
 
 Findings checkStageSet(Shaders shaders) {
     Findings findings;
-    for (size_t index = 1; index < shaders.size() && !shaders[index]->shader().isLibrary(); ++index)
+    for (size_t index = 1; index < shaders.size(); ++index)
         if (auto finding = checkNeighbours(shaders[index - 1]->shader(), shaders[index]->shader()))
             findings.push_back(std::move(*finding));
     return findings;
+}
+
+bool canBeLinked(std::span<const dxil::ShaderPtr> shaders) {
+    return std::ranges::adjacent_find(shaders, [](const dxil::ShaderPtr& first, const dxil::ShaderPtr& second) {
+               return checkNeighbours(*first, *second).has_value();
+           }) == shaders.end();
+}
+
+bool fitTogether(std::vector<const ShaderFacts*> shaders, std::span<const RootSignatureFile> rootSignatures) {
+    std::ranges::stable_sort(shaders, dxil::runsBefore, [](const ShaderFacts* facts) { return facts->shader().stage; });
+    for (size_t index = 1; index < shaders.size(); ++index)
+        if (checkRivals(shaders[index - 1]->shader(), shaders[index]->shader()))
+            return false;
+    std::vector<RootSource> given;
+    Findings ownFaults;
+    for (const RootSignatureFile& file : rootSignatures)
+        if (std::optional<RootSource> source = loadRootSource(file.path, file.bytes, ownFaults))
+            given.push_back(std::move(*source));
+    return !checkRootCount(shaders, given);
 }
 
 Findings checkPosition(Shaders shaders, const Settings& settings) {

@@ -39,11 +39,14 @@ size_t BatchResult::count(Severity severity) const {
 
 BatchResult checkFiles(std::span<const Description> pipelines) {
     Store store;
+    std::vector<Store::Reservation> reservations;
     for (const Description& description : pipelines)
-        store.expect(description);
+        reservations.push_back(store.reserve(description.files));
     std::vector<Outcome> outcomes(pipelines.size());
-    forEachInParallel(pipelines.size(),
-                      [&](size_t index) { outcomes[index] = outcomeOf(resolve(pipelines[index], store)); });
+    forEachInParallel(pipelines.size(), [&](size_t index) {
+        outcomes[index] = outcomeOf(resolve(pipelines[index], store));
+        reservations[index].clear();
+    });
 
     BatchResult result{.pipelineCount = pipelines.size()};
     llvm::StringSet<> readFiles;

@@ -5,10 +5,9 @@
 namespace dxlens::project {
 
 Expected<diff::ShaderDiff> compare(const ShaderInFile& before, const ShaderInFile& after) {
-    const auto contentsOf = [](const ShaderInFile& side) { return side.file ? Bytes(side.file->contents) : Bytes(); };
     DXLENS_ASSIGN(diff::ShaderDiff result, diff::compare(*before.shader, *after.shader));
     DXLENS_TRY(within(text("{} or {}", before.shader->path, after.shader->path),
-                      diff::addLooseRootSignatures(contentsOf(before), contentsOf(after), result)));
+                      diff::addLooseRootSignatures(before.looseRootSignatures(), after.looseRootSignatures(), result)));
     return result;
 }
 

@@ -89,18 +89,39 @@ private:
     std::map<std::string, InputLayout> layouts_;
 };
 
+/// A key inside a pipeline may have been meant to say something about that one, and any other about all.
+void noteIgnoredKey(std::vector<Description>& pipelines, const IgnoredKey& key, const std::string& path) {
+    pipeline::Unchecked omission = {key.sentence + '.'};
+    if (!path.empty())
+        omission.files.insert(path);
+    std::span<Description> affected = pipelines;
+    size_t position = 0;
+    if (llvm::StringRef place = key.place;
+        place.consume_front("pipelines[") && !place.consumeInteger(10, position) && position < pipelines.size())
+        affected = affected.subspan(position, 1);
+    for (Description& description : affected)
+        description.settings.omissions.push_back(omission);
+}
+
+Expected<std::vector<Description>> parseManifestAt(std::string_view json, const std::string& folder,
+                                                   const std::string& path) {
+    std::vector<Description> pipelines;
+    const auto read = [&](const JsonField& file) { pipelines = ManifestReader(folder).read(file); };
+    DXLENS_ASSIGN(const std::vector<IgnoredKey> ignored, JsonField::readDocument(json, {"a manifest"}, read));
+    for (const IgnoredKey& key : ignored)
+        noteIgnoredKey(pipelines, key, path);
+    return pipelines;
+}
+
 }  // namespace
 
 Expected<std::vector<Description>> readManifest(const std::string& path) {
     DXLENS_ASSIGN(const std::string json, readTextFile(path));
-    return within(path, parseManifest(json, folderOf(path)));
+    return within(path, parseManifestAt(json, folderOf(path), path));
 }
 
 Expected<std::vector<Description>> parseManifest(std::string_view json, const std::string& folder) {
-    std::vector<Description> pipelines;
-    const auto read = [&](const JsonField& file) { pipelines = ManifestReader(folder).read(file); };
-    DXLENS_TRY(JsonField::readDocument(json, {"a manifest"}, read).takeError());
-    return pipelines;
+    return parseManifestAt(json, folder, "");
 }
 
 }  // namespace dxlens::project

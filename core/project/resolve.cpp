@@ -1,6 +1,7 @@
 #include "core/project/resolve.h"
 
 #include "core/dxil/stages.h"
+#include "core/pipeline/fit.h"
 #include "core/scenario/file.h"
 #include "core/support/paths.h"
 
@@ -12,12 +13,19 @@
 namespace dxlens::project {
 namespace {
 
+void addIgnoredKey(Resolved& resolved, const std::string& path, const std::string& sentence) {
+    resolved.remarks.push_back(text("{}: {}", path, sentence));
+    resolved.settings.omissions.push_back({sentence + '.', {path}});
+}
+
 void addApplication(Resolved& resolved, const ApplicationFiles& files) {
     for (const std::string& path : {files.stateObjectFile, files.localRootSignatureFile})
         if (!path.empty())
             resolved.stamps.push_back(stampOf(path));
     Expected<raytracing::ApplicationState> application = files.load();
     if (application) {
+        for (const std::string& sentence : application->ignoredKeys)
+            addIgnoredKey(resolved, files.stateObjectFile, sentence);
         resolved.settings.application = std::move(*application);
         return;
     }
@@ -33,9 +41,11 @@ void addScenario(Resolved& resolved, const std::string& path) {
     std::vector<std::string> ignoredKeys;
     Expected<scenario::Scenario> loaded = scenario::loadScenario(path, &ignoredKeys);
     for (const std::string& key : ignoredKeys)
-        resolved.remarks.push_back(text("{}: {} is no key of a scenario, and is ignored", path, key));
+        addIgnoredKey(resolved, path, text("{} is no key of a scenario, and is ignored", key));
     if (!loaded)
         return resolved.addBadFile(path, messageOf(loaded.takeError()));
+    for (const std::string& sentence : loaded->application.ignoredKeys)
+        addIgnoredKey(resolved, path, "state_object." + sentence);
     if (resolved.settings.application.empty())
         resolved.settings.application = loaded->application;
     else
@@ -59,9 +69,9 @@ void addShaders(Resolved& resolved, const StoredFile& file, std::optional<size_t
 }
 
 void addRootSignature(pipeline::Settings& settings, const StoredFile& file) {
-    if (file.rootSignatureCount == 1)
+    if (file.rootSignatures.size() == 1)
         settings.rootSignatures.push_back({file.path, file.rootSignature, file.rootSignatureHash});
-    else if (file.rootSignatureCount > 1)
+    else if (file.rootSignatures.size() > 1)
         settings.omissions.push_back({"It holds several root signatures, and none was used; save them with "
                                       "`dxlens extract` and name the right one.",
                                       {file.path}});
@@ -96,6 +106,20 @@ std::string Resolved::errors() const {
 
 Error Resolved::requireApplication() const {
     return applicationProblem.empty() ? Error::success() : failureFromText(applicationProblem);
+}
+
+Expected<std::vector<dxil::ShaderPtr>> Resolved::shaderOfEachFile() const {
+    if (!badFiles.empty())
+        return failureFromText(errors());
+    std::vector<dxil::ShaderPtr> listed;
+    for (const StoredFilePtr& file : files) {
+        DXLENS_ASSIGN(listed.emplace_back(), file->onlyShader());
+    }
+    return listed;
+}
+
+bool Resolved::links(std::span<const dxil::ShaderPtr> present) const {
+    return badFiles.empty() && pipeline::canBeLinked(present);
 }
 
 pipeline::Verdict Resolved::judge(std::span<const dxil::ShaderPtr> present, const pipeline::Settings& chosen) const {
@@ -141,6 +165,16 @@ Resolved resolve(const Description& description, Store& store) {
 Resolved resolve(const Description& description) {
     Store store;
     return resolve(description, store);
+}
+
+bool fitTogether(std::span<const StoredFilePtr> files) {
+    std::vector<const pipeline::ShaderFacts*> shaders;
+    pipeline::Settings settings;
+    for (const StoredFilePtr& file : files) {
+        llvm::append_range(shaders, llvm::make_pointer_range(file->facts));
+        addRootSignature(settings, *file);
+    }
+    return pipeline::fitTogether(std::move(shaders), settings.rootSignatures);
 }
 
 }  // namespace dxlens::project

@@ -20,7 +20,7 @@ struct Resolved {
     std::vector<dxil::ShaderPtr> shaders;  ///< in stage order; two of one stage both stay
     pipeline::Settings settings;           ///< with the root signatures, the application's state and what is missing
     std::shared_ptr<const scenario::Scenario> scenario;
-    std::vector<std::string> remarks;  ///< on the scenario's keys that were ignored
+    std::vector<std::string> remarks;  ///< on the ignored keys of its scenario and state object
     std::vector<BadFile> badFiles;
     std::string applicationProblem;  ///< the error of the bad file that leaves the application's state unknown
     std::vector<FileStamp> stamps;   ///< of all the files that were asked for
@@ -34,6 +34,11 @@ struct Resolved {
     /// For work that needs the application's state.
     Error requireApplication() const;
 
+    /// In the order of their files, each of which must hold one: a scenario has no way to name one of several.
+    Expected<std::vector<dxil::ShaderPtr>> shaderOfEachFile() const;
+
+    /// Whether `judge` examines the links between these, which are in stage order.
+    bool links(std::span<const dxil::ShaderPtr> present) const;
     /// Where a file cannot be used, the other shaders are checked each by itself, lest the gap cause false errors.
     pipeline::Verdict judge() const { return judge(shaders, settings); }
     /// The same after a patch, or with other settings.
@@ -44,5 +49,8 @@ struct Resolved {
 Resolved resolve(const Description& description, Store& store);
 /// For a pipeline that shares nothing with others.
 Resolved resolve(const Description& description);
+
+/// Whether `judge` would take them for parts of one pipeline, and not for several.
+bool fitTogether(std::span<const StoredFilePtr> files);
 
 }  // namespace dxlens::project

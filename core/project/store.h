@@ -1,11 +1,14 @@
 #pragma once
 
 #include "core/input/input.h"
+#include "core/patch/root_signature_file.h"
 #include "core/pipeline/shader_facts.h"
 #include "core/project/description.h"
 #include "core/project/stamp.h"
 
+#include <atomic>
 #include <deque>
+#include <list>
 #include <map>
 #include <mutex>
 
@@ -18,11 +21,15 @@ struct StoredFile : input::InputFile {
     bool isRead = false;                      ///< at least in part
     std::deque<pipeline::ShaderFacts> facts;  ///< of each shader
     bool isWrapped = false;                   ///< its first shader's container is in a C header, a cache or the like
-    ByteBuffer contents;  ///< kept only if it has a root signature of its own, and at most one shader
+    uint64_t sizeBytes = 0;
+    ByteBuffer contents;  ///< kept only if it is a root signature
 
     bool isRootSignature() const { return isRead && shaders.empty(); }
     /// For a file that must hold exactly one.
     Expected<dxil::ShaderPtr> onlyShader() const;
+    Expected<patch::RootSignatureFile> rootSignatureToPatch() const;
+    /// The file name for a plain container made from one of its shaders, which must not pass for a C header or a cache.
+    std::string nameToSave(const std::string& shaderPath) const;
 };
 
 using StoredFilePtr = std::shared_ptr<const StoredFile>;
@@ -30,31 +37,45 @@ using StoredFilePtr = std::shared_ptr<const StoredFile>;
 struct ShaderInFile {
     dxil::ShaderPtr shader;
     StoredFilePtr file;  ///< null for a shader that was compiled from source
+
+    /// Those beside it in its file. Among several shaders, they are nobody's.
+    std::span<const ByteBuffer> looseRootSignatures() const;
 };
 
-/// Reads a file once for all who hold it or are expected to ask for it, and keeps it no longer: a large manifest is
-/// never all in memory. It does not notice changes on disk. Any number of threads may ask.
+/// Reads a file once for all who hold it or have reserved it, and again only if it has changed on disk. It lets other
+/// files go, so a large manifest is never all in memory. Any number of threads may ask.
 class Store {
 public:
-    /// Announces one call of `file`.
-    void expect(const std::string& path);
-    /// Announces one call of `resolve`.
-    void expect(const Description& description);
+    /// Once they are read, its files stay for as long as it lives.
+    using Reservation = std::vector<std::shared_ptr<StoredFilePtr>>;
 
+    /// With a budget it also keeps the files that were asked for last: up to that many bytes of them, and at least one.
+    explicit Store(uint64_t recentBytes = 0) : recentBudget_(recentBytes) {}
+
+    Reservation reserve(std::span<const std::string> paths);
     StoredFilePtr file(const std::string& path);
+    /// Every file is read again when it is next asked for, whether or not it seems changed.
+    void distrustAll() { ++generation_; }
 
 private:
     struct Slot {
         std::mutex mutex;
-        size_t usersToCome = 0;
-        StoredFilePtr kept;
+        uint64_t generation = 0;
         std::weak_ptr<const StoredFile> held;
+        std::weak_ptr<StoredFilePtr> reserved;
     };
+    using Recent = std::list<StoredFilePtr>;
 
     Slot& slotOf(const std::string& path);
+    void keepAsRecent(const StoredFilePtr& file);
 
-    std::mutex mutex_;
+    const uint64_t recentBudget_;
+    std::atomic<uint64_t> generation_ = 0;
+    std::mutex mutex_;  ///< guards all below
     std::map<std::string, Slot> slots_;
+    Recent recent_;  ///< the oldest first
+    std::map<std::string, Recent::iterator> recentByPath_;
+    uint64_t recentBytes_ = 0;
 };
 
 }  // namespace dxlens::project

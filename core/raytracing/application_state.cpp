@@ -151,7 +151,9 @@ Expected<ApplicationState> parseApplicationState(std::string_view json, const st
             state.collections.push_back(
                 {item["name"].string(), item["libraries"].requiredList().strings(), readScope(item, folder)});
     };
-    DXLENS_TRY(JsonField::readDocument(json, kStateObjectFormat, read).takeError());
+    DXLENS_ASSIGN(const std::vector<IgnoredKey> ignored, JsonField::readDocument(json, kStateObjectFormat, read));
+    for (const IgnoredKey& key : ignored)
+        state.ignoredKeys.push_back(key.sentence);
     return state;
 }
 

@@ -16,9 +16,12 @@ struct Collection {
 struct ApplicationState {
     std::vector<Subobject> subobjects;
     std::vector<Collection> collections;
+    std::vector<std::string> ignoredKeys;  ///< a sentence on each that its file has; no part of the state
 
     bool empty() const { return subobjects.empty() && collections.empty(); }
-    friend bool operator==(const ApplicationState&, const ApplicationState&) = default;
+    friend bool operator==(const ApplicationState& left, const ApplicationState& right) {
+        return left.subobjects == right.subobjects && left.collections == right.collections;
+    }
 };
 
 /// A subobject for a root signature from outside a library. A local one gets the local flag.

@@ -3,6 +3,7 @@
 #include "core/dxil/stages.h"
 #include "core/input/input.h"
 #include "core/patch/finish.h"
+#include "core/project/resolve.h"
 #include "core/run/host.h"
 #include "core/scenario/checks.h"
 #include "core/scenario/stand_ins/stand_ins.h"
@@ -101,11 +102,7 @@ std::vector<std::vector<uint32_t>> UrbBuffer::hullEntries(Bytes contents) const 
 }
 
 Expected<std::vector<dxil::ShaderPtr>> loadShaders(const scenario::Scenario& scenario) {
-    std::vector<dxil::ShaderPtr> shaders;
-    for (const std::string& path : scenario.shaders) {
-        DXLENS_ASSIGN(shaders.emplace_back(), input::loadShader(path));
-    }
-    return shaders;
+    return project::resolve({.files = scenario.shaders}).shaderOfEachFile();
 }
 
 Expected<Program> prepare(scenario::Scenario scenario, std::vector<dxil::ShaderPtr> shaders,

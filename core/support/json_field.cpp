@@ -183,15 +183,12 @@ void JsonField::findUnknownKeys(const JsonFormat& format) const {
 
 void JsonField::noteAsUnknown(const std::string& key, const Json* owner, const JsonFormat& format) const {
     const bool hasRoom = log_->ignoredKeys.size() < kMaxIgnoredKeysListed;
-    if (!log_->misspelling.empty() || (!hasRoom && format.unknownKeys == UnknownKeys::Tolerated))
+    if (!log_->misspelling.empty() || (!hasRoom && !format.decidesVerdict))
         return;
-    const std::vector<std::string>& known = log_->asked[owner];
-    const std::optional<std::string> meant = nearMiss(key, known);
+    const std::optional<std::string> meant = nearMiss(key, log_->asked[owner]);
     const std::string fact = text("{} is no key of {}", place_, format.name);
-    if (meant && format.unknownKeys != UnknownKeys::Tolerated)
+    if (meant && format.decidesVerdict)
         log_->misspelling = text("{}; write `{}`, or `_{}` to have it ignored", fact, *meant, key);
-    else if (format.unknownKeys == UnknownKeys::Refused && !key.starts_with('_'))
-        fail(text("is no key of {}; the keys here are {}", format.name, listed(known)));
     else if (hasRoom)
         log_->ignoredKeys.push_back(
             {place_, text("{}, and is ignored{}", fact, meant ? text("; write `{}`", *meant) : "")});

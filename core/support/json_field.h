@@ -8,15 +8,13 @@
 // The reader of every JSON file that users write.
 namespace dxlens {
 
-/// A key that nothing asks for is named, with the key that it resembles. A format says only when that stops the
-/// reading. "comment" is no such key, and one that starts with "_" never stops it.
-enum class UnknownKeys : uint8_t { Refused, RefusedIfMisspelt, Tolerated };
-
+/// A key that nothing asks for is ignored, and listed for a warning; "comment" is no such key. But no verdict may rest
+/// on a file with a near miss of a known key, since it does not say what its author meant.
 struct JsonFormat {
     std::string_view name;  ///< "a manifest"
-    UnknownKeys unknownKeys = UnknownKeys::Refused;
     uint32_t version = 1;
     JsonLimits limits;
+    bool decidesVerdict = true;  ///< false for a file that only says what the window shows
 };
 
 struct IgnoredKey {

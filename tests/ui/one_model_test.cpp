@@ -186,6 +186,25 @@ TEST_F(OneModel, AWorkspacesEntriesShareOneCache) {
     EXPECT_THAT(pipelines[1].members.at(0).path, testing::EndsWith("cache.bin#1"));
 }
 
+TEST_F(OneModel, PipelinesThatAreShownOneAfterTheOtherShareTheirShaders) {
+    Window window({folder.write("all.json", R"({"version": 1, "pipelines": [
+        {"shaders": ["out/a.vs.dxil"]}, {"shaders": ["out/a.vs.dxil", "out/a.ps.dxil"]}]})")});
+    const dxil::ShaderPtr first = window.scene().originals.at(0);
+    window.workspace().goTo({window.workspace().pipelines().at(1).id});
+    window.driver().settle();
+    EXPECT_THAT(window.scene().originals, testing::ElementsAre(first, testing::_));
+    window.workspace().reload();
+    window.driver().settle();
+    EXPECT_NE(window.scene().originals.at(0), first);
+}
+
+TEST_F(OneModel, TheViewIdViewDoesNotLinkAcrossAGap) {
+    std::vector files = {dataPath("examples/stereo_viewid.vs.dxil"), dataPath("examples/stereo_viewid.ps.dxil")};
+    EXPECT_THAT(Window(files, "viewid").text(), testing::AllOf(HasSubstr("PS inputs"), Not(HasSubstr("shader alone"))));
+    files.push_back(folder.write("empty.gs.dxil", ""));
+    EXPECT_THAT(Window(files, "viewid").text(), testing::AllOf(Not(HasSubstr("PS inputs")), HasSubstr("shader alone")));
+}
+
 TEST_F(OneModel, AMisspeltKeyIsNamed) {
     const Window manifest({folder.write("a.json", R"({"version": 1, "pipelines": [{"shaders": ["a"], "veiws": 2}]})")});
     EXPECT_THAT(manifest.errors(), testing::ElementsAre(HasSubstr("veiws is no key of a manifest; write `views`")));

@@ -16,7 +16,8 @@ ui::Scene sceneOfFiles(std::initializer_list<std::string_view> names) {
     ui::Pipeline pipeline;
     for (const std::string_view name : names)
         pipeline.recipe.files.push_back(dataPath(text("patch/{}", name)));
-    EXPECT_EQ(errorOf(refresh(pipeline, "")), "");
+    project::Store store;
+    EXPECT_EQ(errorOf(refresh(pipeline, store, "")), "");
     return *pipeline.scene;
 }
 

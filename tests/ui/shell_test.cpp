@@ -243,7 +243,8 @@ TEST(Shell, ListsOnlyTheRowsInSightAndCanCancelAFolder) {
 
     ui::Progress cancelled;
     cancelled.isCancelled = true;
-    EXPECT_THAT(listPipelines({folder.path("cache")}, cancelled), IsEmpty());
+    project::Store store;
+    EXPECT_THAT(listPipelines({folder.path("cache")}, store, cancelled), IsEmpty());
 }
 
 TEST(Shell, ReloadsAChangedFileAndKeepsTheLastGoodOne) {

@@ -99,6 +99,7 @@ TEST(Task, MendTheHlsl) {
 TEST(Task, FindWhyARayTracedFrameHangs) {
     const ScratchFolder folder;
     copyInto(folder, "dump/0a1b.bin", "tiled_blur.cs.dxil");
+    copyInto(folder, "dump/5c2d.bin", "stereo_viewid.ps.dxil");
     copyInto(folder, "dump/77e0.bin", "raytracing_mistakes.lib.dxil");
     Window window({folder.path("dump")});
     window.click("Show");

@@ -2,6 +2,8 @@
 
 #include "core/project/compare.h"
 
+#include <algorithm>
+
 namespace dxlens::ui {
 namespace {
 
@@ -24,11 +26,9 @@ std::string sentenceOn(const diff::Section& section, const diff::Change& change)
 }
 
 bool areIdentical(const project::ShaderInFile& before, const project::ShaderInFile& after) {
-    const auto standsAlone = [](const project::ShaderInFile& side) {
-        return !side.file || side.file->contents.empty();
-    };
     const ByteBuffer& bytes = before.shader->container.bytes;
-    return standsAlone(before) && standsAlone(after) && !bytes.empty() && bytes == after.shader->container.bytes;
+    return !bytes.empty() && bytes == after.shader->container.bytes &&
+           std::ranges::equal(before.looseRootSignatures(), after.looseRootSignatures());
 }
 
 }  // namespace

@@ -75,7 +75,7 @@ Expected<Lesson> loadLesson(const std::string& path) {
         }
     };
     DXLENS_ASSIGN(const std::vector<IgnoredKey> ignored,
-                  JsonField::readFile(path, {"a lesson", UnknownKeys::Tolerated}, read));
+                  JsonField::readFile(path, {.name = "a lesson", .decidesVerdict = false}, read));
     for (const IgnoredKey& key : ignored)
         lesson.remarks.push_back(key.sentence);
     if (lesson.steps.empty() || lesson.steps.front().before.recipe.files.empty())
@@ -96,7 +96,8 @@ std::vector<std::string> bundledLessons() {
 
 Expected<std::string> answerOf(const LessonStep& step) {
     Pipeline pipeline = {.recipe = step.after.recipe};
-    DXLENS_TRY(refresh(pipeline, {}));
+    project::Store store;
+    DXLENS_TRY(refresh(pipeline, store, {}));
     if (!pipeline.error.empty())
         return failureFromText(pipeline.error);
     if (!pipeline.scene || step.after.shader >= pipeline.scene->originals.size())

@@ -1,6 +1,5 @@
 #include "ui/workspace/listing.h"
 
-#include "core/dxil/stages.h"
 #include "core/input/input.h"
 #include "core/project/describe.h"
 #include "core/support/files.h"
@@ -25,25 +24,6 @@ bool isStageWord(llvm::StringRef word) {
 
 using Files = std::vector<project::StoredFilePtr>;
 
-/// Whether they could be given to D3D12 together.
-bool fitTogether(const Files& files) {
-    using enum dxil::Stage;
-    std::vector<dxil::Stage> stages;
-    size_t rootSignatures = 0;
-    for (const project::StoredFilePtr& file : files) {
-        rootSignatures += file->rootSignatureCount > 0;
-        for (const dxil::ShaderPtr& shader : file->shaders)
-            stages.push_back(shader->stage);
-    }
-    const auto count = [&](dxil::Stage stage) { return static_cast<size_t>(std::ranges::count(stages, stage)); };
-    if (rootSignatures > 1 ||
-        (std::ranges::any_of(stages, dxil::isVertexPath) && std::ranges::any_of(stages, dxil::isMeshPath)))
-        return false;
-    if (count(Library) > 0 || count(Compute) > 0)
-        return count(Library) == stages.size() || stages.size() == 1;
-    return std::ranges::all_of(stages, [&](dxil::Stage stage) { return count(stage) == 1; });
-}
-
 Pipeline summaryFor(Recipe recipe, project::Store& store) {
     Pipeline pipeline = {.recipe = std::move(recipe)};
     if (pipeline.recipe.isSource())
@@ -59,18 +39,18 @@ Pipeline summaryFor(Recipe recipe, project::Store& store) {
 /// Some files, sorted by what becomes of them.
 class FileGroup {
 public:
-    explicit FileGroup(const Paths& paths) {
+    FileGroup(const Paths& paths, project::Store& store) : store_(store) {
         for (const std::string& path : paths) {
             const project::StoredFilePtr file = store_.file(path);
             const bool isCache = file->isRead && (!file->error.empty() || file->shaders.size() > kMostFilesInPipeline ||
-                                                  !fitTogether({file}));
+                                                  !project::fitTogether({&file, 1}));
             (isCache ? caches_ : file->isRead ? parts_ : bad_).push_back(file);
         }
     }
 
     /// Those that can be part of a pipeline.
     const Files& parts() const { return parts_; }
-    bool formsPipeline() const { return !parts_.empty() && fitTogether(parts_); }
+    bool formsPipeline() const { return !parts_.empty() && project::fitTogether(parts_); }
 
     /// The parts as one pipeline or each by itself, then the other files.
     std::vector<Pipeline> list() {
@@ -97,7 +77,7 @@ public:
     }
 
 private:
-    project::Store store_;
+    project::Store& store_;
     Files parts_;
     Files bad_;
     Files caches_;  ///< each of whose shaders stands alone
@@ -117,8 +97,8 @@ std::vector<Paths> groupByName(const Paths& paths) {
 }
 
 /// Nothing if the files do not form one pipeline or, if the user named each of them, one comparison.
-std::optional<std::vector<Pipeline>> listAsOne(const Paths& paths, bool areNamed) {
-    FileGroup group(paths);
+std::optional<std::vector<Pipeline>> listAsOne(const Paths& paths, project::Store& store, bool areNamed) {
+    FileGroup group(paths, store);
     const Files& parts = group.parts();
     if (group.formsPipeline())
         return group.list();
@@ -183,18 +163,21 @@ Recipe recipeOf(std::string name, Paths files) {
     return {{std::move(name), std::move(files), isScenario}};
 }
 
-std::vector<Pipeline> listRecipes(const std::vector<Recipe>& recipes, Progress& progress) {
-    project::Store store;
+std::vector<Pipeline> listRecipes(const std::vector<Recipe>& recipes, project::Store& store, Progress& progress) {
+    std::vector<project::Store::Reservation> reservations;
     for (const Recipe& recipe : recipes) {
-        store.expect(recipe);
+        Paths paths = recipe.files;
         if (!recipe.baseline.empty())
-            store.expect(recipe.baseline);
+            paths.push_back(recipe.baseline);
+        reservations.push_back(store.reserve(paths));
     }
-    return listInParallel(recipes.size(), progress,
-                          [&](size_t index) { return std::vector{summaryFor(recipes[index], store)}; });
+    return listInParallel(recipes.size(), progress, [&](size_t index) {
+        const project::Store::Reservation reservation = std::move(reservations[index]);
+        return std::vector{summaryFor(recipes[index], store)};
+    });
 }
 
-std::vector<Pipeline> listPipelines(const Paths& paths, Progress& progress) {
+std::vector<Pipeline> listPipelines(const Paths& paths, project::Store& store, Progress& progress) {
     std::vector<Recipe> recipes;
     Paths compiled;
     for (const std::string& path : paths) {
@@ -214,15 +197,17 @@ std::vector<Pipeline> listPipelines(const Paths& paths, Progress& progress) {
             }
         }
     }
-    std::vector<Pipeline> pipelines = listRecipes(recipes, progress);
+    std::vector<Pipeline> pipelines = listRecipes(recipes, store, progress);
     const Paths files = input::expandFolders(compiled);
     std::optional<std::vector<Pipeline>> listed;
     const bool mayBeOne = files.size() > 1 && files.size() <= kMostFilesInPipeline;
+    const project::Store::Reservation forSecondTry = store.reserve(mayBeOne ? files : Paths());
     if (mayBeOne)
-        listed = listAsOne(files, /*areNamed=*/files == compiled);
+        listed = listAsOne(files, store, /*areNamed=*/files == compiled);
     if (!listed) {
         const std::vector<Paths> groups = groupByName(files);
-        listed = listInParallel(groups.size(), progress, [&](size_t index) { return FileGroup(groups[index]).list(); });
+        listed = listInParallel(groups.size(), progress,
+                                [&](size_t index) { return FileGroup(groups[index], store).list(); });
     }
     if (mayBeOne)
         noteFilesLeftOut(*listed, files);

@@ -15,8 +15,7 @@ Expected<PatchStep> applyChain(const Scene& scene, std::span<const std::string> 
                               .validator = hlsl::findValidator(compiler)};
     for (const project::StoredFilePtr& file : scene.resolved->files) {
         if (file->isRootSignature()) {
-            DXLENS_ASSIGN(options.rootSignatures.emplace_back(),
-                          patch::readRootSignatureFile(file->path, file->contents));
+            DXLENS_ASSIGN(options.rootSignatures.emplace_back(), file->rootSignatureToPatch());
         }
     }
     DXLENS_ASSIGN(patch::Result result, patch::applyPatches(scene.originals, llvm::join(passes, ","), options));

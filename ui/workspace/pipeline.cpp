@@ -130,8 +130,7 @@ void summarize(Pipeline& pipeline, const Contents& contents, project::Store& sto
     listMembers(pipeline, contents, contents.shaders, findingsOf(contents.judge()), store);
 }
 
-Error refresh(Pipeline& pipeline, const std::string& compiler) {
-    project::Store store;
+Error refresh(Pipeline& pipeline, project::Store& store, const std::string& compiler) {
     reloadIfStale(pipeline, store, compiler);
     const Contents& contents = *pipeline.contents;
     if (contents.shaders.empty()) {

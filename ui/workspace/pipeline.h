@@ -56,7 +56,7 @@ struct Pipeline {
 
 /// Reads the files if they are new or have changed, applies the passes and runs the checks, reusing what still holds.
 /// A pass that fails is dropped from the recipe with those after it, and is the error. Slow: for a worker thread.
-Error refresh(Pipeline& pipeline, const std::string& compiler);
+Error refresh(Pipeline& pipeline, project::Store& store, const std::string& compiler);
 
 /// Only `members`, `badFiles` and `error`, for a pipeline that is listed and not yet shown.
 void summarize(Pipeline& pipeline, const Contents& contents, project::Store& store);

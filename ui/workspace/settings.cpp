@@ -19,8 +19,8 @@ namespace {
 
 using Strings = std::vector<std::string>;
 
-constexpr JsonFormat kSettingsFormat = {"a settings file", UnknownKeys::Tolerated};
-constexpr JsonFormat kWorkspaceFormat = {"a workspace", UnknownKeys::Tolerated};
+constexpr JsonFormat kSettingsFormat = {.name = "a settings file", .decidesVerdict = false};
+constexpr JsonFormat kWorkspaceFormat = {.name = "a workspace", .decidesVerdict = false};
 
 Json toJson(const std::vector<hlsl::Target>& targets) {
     Json list = Json::array();

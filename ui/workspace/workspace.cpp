@@ -252,7 +252,7 @@ void Workspace::startRefresh() {
     isRefreshing_ = true;
     jobs_.start(text("{} {}", pipeline->recipe.isSource() ? "Compiling" : "Loading", pipeline->recipe.name),
                 [this, copy = *pipeline, compiler = settings.compiler](Progress&) mutable -> Jobs::Finish {
-                    const std::string refusal = messageOf(refresh(copy, compiler));
+                    const std::string refusal = messageOf(refresh(copy, store_, compiler));
                     return [this, refreshed = std::move(copy), refusal] { finishRefresh(refreshed, refusal); };
                 });
 }
@@ -269,8 +269,9 @@ void Workspace::finishRefresh(Pipeline refreshed, const std::string& refusal) {
             toasts.push_back({.message = remark, .isWarning = true});
     const bool hasSameShaders =
         pipeline->scene && refreshed.scene && pipeline->scene->originals == refreshed.scene->originals;
-    refreshed.lastRun = hasSameShaders ? pipeline->lastRun : nullptr;
-    refreshed.urbReadBack = hasSameShaders ? pipeline->urbReadBack : nullptr;
+    const bool hasSameFiles = pipeline->contents == refreshed.contents;
+    refreshed.lastRun = hasSameFiles ? pipeline->lastRun : nullptr;
+    refreshed.urbReadBack = hasSameFiles ? pipeline->urbReadBack : nullptr;
     if (pipeline->scene && !hasSameShaders && selection_.subject.asInstruction())
         selection_ = {};
     followScenarioFile(*pipeline, refreshed);

@@ -131,6 +131,9 @@ private:
     };
     struct Applier;
 
+    /// Of listed files that stay loaded until they are shown. In memory they take some twenty times as much.
+    static constexpr uint64_t kRecentFileBytes = 2 << 20;
+
     Pipeline* find(uint64_t id) { return const_cast<Pipeline*>(pipelineWith(id)); }
     /// The one whose model the view shows, and its edits belong to. It lags behind the active one while that loads.
     Pipeline* onScreen();
@@ -175,6 +178,7 @@ private:
     uint64_t explainedVersion_ = 0;
     bool needsRefresh_ = false;
     bool isRefreshing_ = false;
+    project::Store store_{kRecentFileBytes};
     FileWatcher watcher_;
     Jobs jobs_;  ///< last, so that its work ends before anything that it refers to
 };

@@ -69,7 +69,7 @@ void Workspace::open(const std::vector<std::string>& paths, const Opening& openi
         return;
     const std::string name = files.size() == 1 ? fileName(files.front()) : counted(files.size(), "file");
     jobs_.start(text("Opening {}", name), [this, files, opening](Progress& progress) -> Jobs::Finish {
-        std::vector<Pipeline> listed = listPipelines(files, progress);
+        std::vector<Pipeline> listed = listPipelines(files, store_, progress);
         const std::optional<Toast> report = reportOn(listed, files, progress);
         const auto good = std::ranges::find_if(listed, hasSomethingToShow);
         const size_t shown = good == listed.end() ? 0 : good - listed.begin();
@@ -89,7 +89,7 @@ void Workspace::open(const std::vector<std::string>& paths, const Opening& openi
 
 void Workspace::openExamples(const Opening& opening) {
     jobs_.start("Opening the examples", [this, opening](Progress& progress) -> Jobs::Finish {
-        std::vector<Pipeline> listed = listPipelines({assetPath("examples")}, progress);
+        std::vector<Pipeline> listed = listPipelines({assetPath("examples")}, store_, progress);
         return [this, listed = std::move(listed), opening]() mutable {
             for (const uint64_t id : adopt(std::move(listed)))
                 if (find(id)->recipe.name == kFirstExample)
@@ -123,7 +123,7 @@ void Workspace::openRecipes(std::vector<Recipe> recipes, Place place, size_t sho
     jobs_.start(name,
                 [this, recipes = std::move(recipes), place = std::move(place), shown,
                  opening](Progress& progress) -> Jobs::Finish {
-                    return [this, listed = listRecipes(recipes, progress), place, shown, opening] {
+                    return [this, listed = listRecipes(recipes, store_, progress), place, shown, opening] {
                         if (const std::optional<Toast> report = reportOnBadFiles(listed))
                             toasts.push_back(*report);
                         const std::vector<uint64_t> ids = adopt(listed);
@@ -248,6 +248,7 @@ void Workspace::markStale(Pipeline& pipeline) {
 }
 
 void Workspace::reload() {
+    store_.distrustAll();
     edit([this](Pipeline& pipeline) { markStale(pipeline); });
 }
 
@@ -265,7 +266,7 @@ void Workspace::compareWith(const std::string& path) {
     }
     needsRefresh_ = true;
     jobs_.start("Comparing", [this, recipes, ids](Progress& progress) -> Jobs::Finish {
-        return [this, listed = listRecipes(recipes, progress), ids] {
+        return [this, listed = listRecipes(recipes, store_, progress), ids] {
             if (listed.size() != ids.size())
                 return;  // cancelled
             for (const auto [id, compared] : llvm::zip(ids, listed))

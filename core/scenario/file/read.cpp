@@ -399,8 +399,7 @@ Error checkShaderSizes(const Scenario& scenario) {
 
 Expected<Scenario> parseScenario(std::string_view json, const std::string& folder,
                                  std::vector<std::string>* unknownKeys) {
-    constexpr JsonFormat kFormat = {
-        "a scenario", UnknownKeys::RefusedIfMisspelt, kFileVersion, {kMaxNesting, kMaxKeys, kMaxKeyBytes, "expect"}};
+    constexpr JsonFormat kFormat = {"a scenario", kFileVersion, {kMaxNesting, kMaxKeys, kMaxKeyBytes, "expect"}};
     Scenario scenario;
     DXLENS_ASSIGN(
         const std::vector<IgnoredKey> ignored,

@@ -41,15 +41,17 @@ std::string hashRemark(std::span<const dxil::ShaderPtr> shaders) {
     return {};
 }
 
-/// A container that came out of a C header or a cache must not pass for such a file.
-std::string savedName(const dxil::Shader& shader) {
-    const std::optional<ByteBuffer> original = llvm::expectedToOptional(readFile(shader.path));
-    const bool wasWrapped = original && kindOfContents(*original) != FileKind::Shader;
-    return fileName(shader.path) + (wasWrapped ? ".dxil" : "");
+std::string savedName(const Scene& scene, size_t index) {
+    const std::string& path = scene.shaders()[index]->path;
+    if (const project::StoredFilePtr file = scene.resolved->withFile(scene.originals[index]).file)
+        return file->nameToSave(path);
+    return fileName(path) + (path.ends_with(".dxil") ? "" : ".dxil");
 }
 
-ChooseFile saveOne(const dxil::ShaderPtr& shader, const std::vector<patch::SideFile>& files) {
-    const std::string name = savedName(*shader);
+ChooseFile saveOne(const Scene& scene) {
+    const dxil::ShaderPtr shader = scene.shaders()[scene.active];
+    const std::vector<patch::SideFile> files = scene.patches.back().log.files;
+    const std::string name = savedName(scene, scene.active);
     return {.title = "Save the patched shader",
             .purpose = ChooseFile::Purpose::Save,
             .suggestedName =
@@ -64,14 +66,18 @@ ChooseFile saveOne(const dxil::ShaderPtr& shader, const std::vector<patch::SideF
             }};
 }
 
-ChooseFile saveAll(const std::vector<dxil::ShaderPtr>& shaders, const std::vector<patch::SideFile>& files) {
+ChooseFile saveAll(const Scene& scene) {
+    std::vector<std::string> names;
+    for (size_t index = 0; index < scene.shaders().size(); ++index)
+        names.push_back(savedName(scene, index));
     return {.title = "Save the patched pipeline in a folder",
             .purpose = ChooseFile::Purpose::Folder,
-            .use = [shaders, files](const std::string& folder) -> Expected<std::string> {
+            .use = [names, shaders = scene.shaders(),
+                    files = scene.patches.back().log.files](const std::string& folder) -> Expected<std::string> {
                 std::vector<OutputFile> outputs;
                 std::vector<std::string> inputs;
-                for (const dxil::ShaderPtr& shader : shaders) {
-                    outputs.push_back({pathIn(folder, savedName(*shader)), shader->container.bytes});
+                for (const auto [name, shader] : llvm::zip(names, shaders)) {
+                    outputs.push_back({pathIn(folder, name), shader->container.bytes});
                     inputs.push_back(shader->path);
                     if (std::ranges::count(outputs, outputs.back().path, &OutputFile::path) > 1)
                         return failure("{} would be written twice; save those shaders one by one", outputs.back().path);
@@ -135,11 +141,11 @@ void drawPatchControls(const Frame& frame, uint32_t& view) {
         frame.request(RedoPatch{});
     sameLineOrWrap();
     if (button("Save as…", whyNoPatch))
-        frame.request(saveOne(scene.shaders()[scene.active], scene.patches.back().log.files));
+        frame.request(saveOne(scene));
     if (scene.shaders().size() > 1) {
         sameLineOrWrap();
         if (button("Save all…", whyNoPatch))
-            frame.request(saveAll(scene.shaders(), scene.patches.back().log.files));
+            frame.request(saveAll(scene));
     }
 }
 

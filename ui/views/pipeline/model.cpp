@@ -84,13 +84,10 @@ Expected<PipelineModel> buildPipelineModel(const Scene& scene, const PipelineOpt
     for (const auto [position, finding] : llvm::enumerate(model.findings))
         model.findingsBySubject[keyOf(finding.subject)].push_back(position);
 
-    // With a gap, or two shaders for one stage, `check` links nothing, so a wire would claim what nobody examined.
-    std::vector<dxil::Stage> stages;
-    for (const dxil::ShaderPtr& shader : model.shaders)
-        stages.push_back(shader->stage);
-    if (!scene.resolved->badFiles.empty() || std::ranges::adjacent_find(stages) != stages.end())
+    // Where `check` links nothing, a wire would claim what nobody examined.
+    if (!scene.resolved->links(model.shaders))
         return model;
-    for (const signature::StagePair& pair : signature::stagePairs(stages))
+    for (const signature::StagePair& pair : signature::stagePairs(model.shaders))
         model.links.push_back({pair, signature::linkStages(*model.shaders[pair.producer], *model.shaders[pair.consumer],
                                                            settings.rasterizedStream)});
     return model;

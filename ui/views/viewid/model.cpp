@@ -19,7 +19,7 @@ State stateOf(const dxil::Shader& shader, AnalysisKind analysis) {
     return viewid::computeState(shader, shader.entry(), analysis == AnalysisKind::Sound ? Mode::Sound : Mode::Dxc);
 }
 
-void addStorage(ViewIdModel& model, const Scene& scene) {
+void addStorage(ViewIdModel& model, const Scene& scene, bool isLinked) {
     std::deque<State> others;
     std::vector<viewid::StageState> stages;
     std::vector<const dxil::Shader*> shaders;
@@ -28,8 +28,10 @@ void addStorage(ViewIdModel& model, const Scene& scene) {
         if (index == scene.active) {
             active = stages.size();
             stages.push_back({scene.entry(), &model.state});
-        } else if (viewid::hasState(*shader)) {
+        } else if (isLinked && viewid::hasState(*shader)) {
             stages.push_back({&shader->entry(), &others.emplace_back(stateOf(*shader, model.analysis))});
+        } else {
+            continue;
         }
         shaders.push_back(shader.get());
     }
@@ -87,8 +89,11 @@ Expected<ViewIdModel> buildViewIdModel(const Scene& scene, const ViewIdOptions& 
     model.state = model.analysis == AnalysisKind::Conservative ? viewid::conservativeMap(shader, entry)
                   : model.analysis == AnalysisKind::Sound      ? model.code->sound.state()
                                                                : model.code->dxc.state();
-    addStorage(model, scene);
+    const bool isLinked = scene.resolved->links(scene.shaders());
+    addStorage(model, scene, isLinked);
     model.sentence = sentenceFor(model, entry);
+    if (!isLinked)
+        model.sentence += " This is the shader alone: its pipeline has a bad file, or stages that cannot be linked.";
     return model;
 }
 
