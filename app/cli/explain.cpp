@@ -1,8 +1,8 @@
-#include "core/report/explain.h"
+#include "core/inspect/explain.h"
 #include "app/cli/commands.h"
 #include "app/cli/library_options.h"
+#include "core/inspect/constant_buffers.h"
 #include "core/project/resolve.h"
-#include "core/report/constant_buffers.h"
 #include "core/report/plain_text.h"
 
 namespace dxlens::cli {
@@ -26,13 +26,13 @@ public:
         DXLENS_ASSIGN(const dxil::ShaderPtr shader, resolved.files.front()->onlyShader());
         DXLENS_TRY(refuseIdleLibraryOptions(inputs_, shader->isLibrary()));
         if (asCStruct_) {
-            DXLENS_ASSIGN(const std::string header, report::constantBufferInC(*shader, name_));
+            DXLENS_ASSIGN(const std::string header, inspect::constantBufferInC(*shader, name_));
             print(header);
             return ExitStatus::Fine;
         }
         DXLENS_TRY(resolved.requireApplication());
         DXLENS_ASSIGN(const std::vector<Explanation> explanations,
-                      report::explainName(*shader, name_, resolved.settings.application));
+                      inspect::explainName(*shader, name_, resolved.settings.application));
         for (const Explanation& explanation : explanations)
             print((&explanation == &explanations.front() ? "" : "\n") + report::toText(explanation));
         return ExitStatus::Fine;

@@ -52,9 +52,9 @@ public:
         if (state.exports.empty())
             return failure("{}: there is no ray-tracing shader or hit group; give a library that has some",
                            files_.front());
-        DXLENS_ASSIGN(const report::TablesReport result, buildReport(state));
+        DXLENS_ASSIGN(const inspect::TablesInspection result, inspectTables(state));
         DXLENS_TRY(requireEffect(state, result.tables));
-        warnAbout(state, result.tables);
+        warnAbout(state, result);
         warnOfLostBits("--ray-contribution", rayContribution_, 4);
         warnOfLostBits("--multiplier", multiplier_, 4);
         warnOfLostBits("--miss-index", missIndex_, 16);
@@ -115,12 +115,15 @@ private:
         return libraries;
     }
 
-    Expected<report::TablesReport> buildReport(const raytracing::StateObject& state) {
+    Expected<inspect::TablesInspection> inspectTables(const raytracing::StateObject& state) {
         for (const TableKind kind : raytracing::kTableKinds)
             tables_[kind].order = raytracing::splitNames(orders_[static_cast<size_t>(kind)]);
-        report::TablesReport result{.callSites = raytracing::callSitesOf(state)};
-        DXLENS_ASSIGN(result.tables, raytracing::layOutTables(state, tables_));
-        DXLENS_TRY(chooseRay(result));
+        const std::vector<raytracing::CallSite> sites = raytracing::callSitesOf(state);
+        DXLENS_ASSIGN(raytracing::ShaderTables tables, raytracing::layOutTables(state, tables_));
+        if (call_ && *call_ >= sites.size())
+            return failure("--call is {}, but the shaders have {}, numbered from 0", *call_,
+                           counted(sites.size(), "call"));
+        inspect::TablesInspection result = inspect::inspectTables(state, std::move(tables), sites, chosenRay(sites));
         if (dump_.empty())
             return result;
         const std::string_view wanted = dumpedTable_.empty() ? nameOf(TableKind::HitGroup) : dumpedTable_;
@@ -133,35 +136,30 @@ private:
         return result;
     }
 
-    Error chooseRay(report::TablesReport& result) const {
-        result.isRayChosen = choosesRay();
-        if (call_ && *call_ >= result.callSites.size())
-            return failure("--call is {}, but the shaders have {}, numbered from 0", *call_,
-                           counted(result.callSites.size(), "call"));
-        raytracing::RayIndices preset;
-        if (result.isRayChosen && !result.callSites.empty())
-            preset = result.callSites[call_.value_or(0)].applyTo(preset);
-        result.ray = {.rayContribution = rayContribution_.value_or(preset.rayContribution),
-                      .multiplier = multiplier_.value_or(preset.multiplier),
-                      .geometry = geometry_.value_or(0),
-                      .instanceContribution = instance_.value_or(0),
-                      .missIndex = missIndex_.value_or(preset.missIndex),
-                      .callableIndex = callableIndex_.value_or(preset.callableIndex)};
-        return Error::success();
+    std::optional<raytracing::RayIndices> chosenRay(std::span<const raytracing::CallSite> sites) const {
+        if (!choosesRay())
+            return std::nullopt;
+        const raytracing::RayIndices preset =
+            sites.empty() ? raytracing::RayIndices() : sites[call_.value_or(0)].applyTo({});
+        return raytracing::RayIndices{.rayContribution = rayContribution_.value_or(preset.rayContribution),
+                                      .multiplier = multiplier_.value_or(preset.multiplier),
+                                      .geometry = geometry_.value_or(0),
+                                      .instanceContribution = instance_.value_or(0),
+                                      .missIndex = missIndex_.value_or(preset.missIndex),
+                                      .callableIndex = callableIndex_.value_or(preset.callableIndex)};
     }
 
-    static void warnAbout(const raytracing::StateObject& state, const raytracing::ShaderTables& tables) {
+    static void warnAbout(const raytracing::StateObject& state, const inspect::TablesInspection& inspection) {
         if (state.subobjects.empty())
             complain(
                 "there are no subobjects, so no record has arguments; give --local-root-signature or --state-object");
         for (const Finding& finding : state.findings)
             complain(finding.message + " " + finding.fix);
-        for (const std::string& doubt : raytracing::doubtsAbout(state, tables))
-            complain(doubt);
+        complainOfEach(inspection.doubts);
         for (const dxil::Shader* shader : state.libraries)
             if (!shader->isLibrary())
                 complain(text("{}: is no library, so it has no part in the tables", shader->path));
-        for (const raytracing::Record& record : tables.records)
+        for (const raytracing::Record& record : inspection.tables.records)
             if (record.layout.size > raytracing::kMaxRecordBytes)
                 complain(text("The record of {} takes {} bytes, and D3D12 allows {}.", state.exports[record.owner].name,
                               record.layout.size, raytracing::kMaxRecordBytes));

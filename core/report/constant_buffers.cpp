@@ -1,25 +1,14 @@
-#include "core/report/constant_buffers.h"
-
-#include "core/dxil/buffer_packing.h"
 #include "core/report/plain_text.h"
-#include "core/support/text.h"
+#include "core/report/sections.h"
 
-#include <algorithm>
-#include <llvm/ADT/StringRef.h>
 #include <nlohmann/json.hpp>
 
 namespace dxlens::report {
 namespace {
 
-using dxil::BufferField;
-using dxil::BufferMember;
-using dxil::ConstantBuffer;
-
-constexpr std::string_view kStrippedLayout = "was stripped with the reflection data (-Qstrip_reflect)";
-
-Json membersJson(const std::vector<BufferMember>& members) {
+Json membersJson(const std::vector<dxil::BufferMember>& members) {
     Json items = Json::array();
-    for (const BufferMember& member : members) {
+    for (const dxil::BufferMember& member : members) {
         Json item;
         item["name"] = member.name;
         item["type"] = member.typeName();
@@ -36,120 +25,25 @@ Json membersJson(const std::vector<BufferMember>& members) {
     return items;
 }
 
-/// "20 (c1.y)".
-std::string offsetText(uint32_t offset) {
-    return text("{} (c{}.{})", offset, offset / dxil::kBufferRowBytes, "xyzw"[offset / 4 % 4]);
-}
-
-std::string memberText(const BufferMember& member) {
-    return text("{} {}, {}{}{}", member.typeName(), member.name, counted(member.sizeBytes(), "byte"),
-                member.unitCount > 1 ? text(" with a stride of {}", member.unitStride()) : "",
-                member.isUsed == false ? ", never read" : "");
-}
-
-/// A line for each member and each gap, by offset. The members of a struct, or of an array's first, are indented.
-void addLayout(std::vector<Fact>& facts, const std::vector<BufferMember>& members, uint32_t start, uint32_t sizeBytes,
-               const std::string& indent) {
-    uint32_t end = 0;
-    const auto padTo = [&](uint32_t offset) {
-        if (offset > end)
-            facts.push_back({offsetText(start + end), text("{}padding, {}", indent, counted(offset - end, "byte"))});
-    };
-    for (const BufferMember& member : members) {
-        padTo(member.offset);
-        facts.push_back({offsetText(start + member.offset), indent + memberText(member)});
-        if (member.isStruct())
-            addLayout(facts, member.members, start + member.offset, member.unitBytes, indent + "  ");
-        end = std::max(end, member.offset + member.sizeBytes());
-    }
-    padTo(sizeBytes);
-}
-
-Explanation explainLayout(const ConstantBuffer& buffer) {
-    Explanation layout = {text("Constant buffer {}: {}", buffer.name, counted(buffer.sizeBytes, "byte"))};
-    if (buffer.variables.empty()) {
-        layout.reasons.push_back(text("Its layout {}.", kStrippedLayout));
-        return layout;
-    }
-    if (const uint32_t padding = paddingBytes(buffer); padding > 0)
-        layout.title += text(", {} of them padding", padding);
-    addLayout(layout.facts, buffer.variables, 0, buffer.sizeBytes, "");
-    return layout;
-}
-
-Explanation explainVariable(const ConstantBuffer& buffer, size_t position) {
-    const BufferMember& variable = buffer.variables[position];
-    Explanation explanation = {text("{} in constant buffer {}", variable.name, buffer.name),
-                               {{offsetText(variable.offset), memberText(variable)}},
-                               {placementReason(buffer, position)}};
-    if (variable.isStruct())
-        addLayout(explanation.facts, variable.members, variable.offset, variable.unitBytes, "  ");
-    return explanation;
-}
-
-Explanation explainPartOfVariable(const ConstantBuffer& buffer, const BufferField& field) {
-    const BufferMember& variable = buffer.variables[field.variable];
-    const BufferMember value = {.type = field.type, .columns = field.components};
-    return {text("{} in constant buffer {}", field.name, buffer.name),
-            {{offsetText(field.offset), text("{}, {}", value.typeName(), counted(field.sizeBytes, "byte"))}},
-            {text("It is part of {} {}, which starts at {}.", variable.typeName(), variable.name, variable.offset)}};
-}
-
-std::optional<Explanation> explainMember(const ConstantBuffer& buffer, llvm::StringRef name) {
-    name.consume_front(buffer.name + '.');
-    for (size_t position = 0; position < buffer.variables.size(); ++position)
-        if (buffer.variables[position].name == name)
-            return explainVariable(buffer, position);
-    for (const BufferField& field : buffer.fields)
-        if (field.name == name)
-            return explainPartOfVariable(buffer, field);
-    return std::nullopt;
-}
-
 }  // namespace
 
-void addConstantBuffers(Json& json, const dxil::Shader& shader) {
-    for (const ConstantBuffer& buffer : dxil::constantBuffers(shader)) {
+void addConstantBuffers(Json& json, const inspect::Inspection& inspection) {
+    for (const inspect::BufferLayout& buffer : inspection.constantBuffers) {
         Json item;
         item["name"] = buffer.name;
         item["resource"] = buffer.resource;
         item["bytes"] = buffer.sizeBytes;
-        item["padding_bytes"] = buffer.variables.empty() ? Json() : Json(paddingBytes(buffer));
+        item["padding_bytes"] = buffer.variables.empty() ? Json() : Json(buffer.paddingBytes);
         item["members"] = membersJson(buffer.variables);
         json["constant_buffers"].push_back(std::move(item));
     }
 }
 
-std::string constantBuffersText(const dxil::Shader& shader) {
+std::string constantBuffersText(const inspect::Inspection& inspection) {
     std::string lines;
-    for (const ConstantBuffer& buffer : dxil::constantBuffers(shader))
+    for (const inspect::BufferLayout& buffer : inspection.constantBuffers)
         lines += (lines.empty() ? "" : "\n") + toText(explainLayout(buffer));
     return lines;
-}
-
-std::vector<Explanation> explainConstants(const dxil::Shader& shader, std::string_view name) {
-    std::vector<Explanation> explanations;
-    for (const ConstantBuffer& buffer : dxil::constantBuffers(shader)) {
-        if (buffer.name == name)
-            explanations.push_back(explainLayout(buffer));
-        else if (std::optional<Explanation> member = explainMember(buffer, name))
-            explanations.push_back(std::move(*member));
-    }
-    return explanations;
-}
-
-Expected<std::string> constantBufferInC(const dxil::Shader& shader, std::string_view name) {
-    std::vector<std::string> names;
-    for (const ConstantBuffer& buffer : dxil::constantBuffers(shader)) {
-        names.push_back(buffer.name);
-        if (buffer.name != name)
-            continue;
-        if (buffer.variables.empty())
-            return failure("{}: the layout of {} {}; give a build that keeps it", shader.path, name, kStrippedLayout);
-        return toCStruct(buffer);
-    }
-    return failure("{}: no constant buffer is named {}; {}", shader.path, name,
-                   names.empty() ? "it has none" : "try " + listed(names, "or"));
 }
 
 }  // namespace dxlens::report

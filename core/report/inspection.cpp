@@ -1,10 +1,12 @@
 #include "core/report/inspection.h"
 
-#include "core/report/constant_buffers.h"
 #include "core/report/overview.h"
 #include "core/report/plain_text.h"
+#include "core/report/records.h"
+#include "core/report/sections.h"
 #include "core/rootsig/text.h"
 
+#include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringExtras.h>
 #include <nlohmann/json.hpp>
 
@@ -19,7 +21,7 @@ int64_t orMinusOne(uint32_t number) {
     return number == ~0U ? -1 : int64_t{number};
 }
 
-Json resourceJson(const Resource& resource) {
+Json resourceJson(const Resource& resource, raytracing::BoundBy source) {
     Json json;
     json["name"] = resource.name;
     json["class"] = nameOf(resource.resourceClass());
@@ -27,21 +29,15 @@ Json resourceJson(const Resource& resource) {
     json["space"] = orMinusOne(resource.space);
     json["register"] = orMinusOne(resource.lowerBound);
     json["count"] = orMinusOne(resource.count);
-    json["bound_by"] = nullptr;
+    json["bound_by"] = source == raytracing::BoundBy::Unknown ? Json() : Json(nameOf(source));
     return json;
 }
 
-bool hasSignatures(const EntryPoint& entry) {
-    return !dxil::isRayTracing(entry.stage) && entry.stage != dxil::Stage::Node;
-}
-
-void addEntrySections(Json& json, const Shader& shader, const EntryPoint& entry) {
-    if (hasSignatures(entry)) {
-        addSignatures(json, shader, entry);
-        addViewId(json, shader, entry);
-        addUrb(json, shader, entry);
-    }
-    addStageState(json, entry);
+void addEntrySections(Json& json, const Shader& shader, const inspect::EntryInspection& inspected) {
+    addSignatures(json, inspected);
+    addViewId(json, shader, inspected);
+    addUrb(json, inspected);
+    addStageState(json, *inspected.entry);
 }
 
 void addSection(std::string& report, const std::string& section) {
@@ -76,7 +72,8 @@ std::string entriesText(const Shader& shader) {
 
 }  // namespace
 
-Expected<Json> inspectionJson(const Shader& shader, const raytracing::ApplicationState& application) {
+Json inspectionJson(const inspect::Inspection& inspection) {
+    const Shader& shader = *inspection.shader;
     Json json = objectWithRoom(32);
     json["file"] = shader.path;
     json["stage"] = nameOf(shader.stage);
@@ -87,29 +84,30 @@ Expected<Json> inspectionJson(const Shader& shader, const raytracing::Applicatio
     for (const dxil::BadInstruction& bad : shader.badInstructions)
         json["bad_instructions"].push_back(bad.reason);
     json["resources"] = Json::array();
-    for (const Resource& resource : shader.resources)
-        json["resources"].push_back(resourceJson(resource));
+    for (const auto [resource, source] : llvm::zip_equal(shader.resources, inspection.boundBy))
+        json["resources"].push_back(resourceJson(resource, source));
     if (shader.isLibrary()) {
         json["entries"] = Json::array();
-        for (const EntryPoint& entry : shader.entries) {
+        for (const inspect::EntryInspection& inspected : inspection.entries) {
             Json item;
-            item["name"] = entry.name;
-            item["stage"] = nameOf(entry.stage);
-            addEntrySections(item, shader, entry);
+            item["name"] = inspected.entry->name;
+            item["stage"] = nameOf(inspected.entry->stage);
+            addEntrySections(item, shader, inspected);
             json["entries"].push_back(std::move(item));
         }
     } else {
         json["entry"] = shader.entry().name;
-        addEntrySections(json, shader, shader.entry());
+        addEntrySections(json, shader, inspection.entries.front());
     }
-    DXLENS_TRY(addRecords(json, shader, application));
-    DXLENS_TRY(addStack(json, shader, application));
-    addConstantBuffers(json, shader);
+    addRecords(json, inspection);
+    addStack(json, inspection);
+    addConstantBuffers(json, inspection);
     addContainer(json, shader.container);
     return json;
 }
 
-Expected<std::string> inspectionText(const Shader& shader, const raytracing::ApplicationState& application) {
+std::string inspectionText(const inspect::Inspection& inspection) {
+    const Shader& shader = *inspection.shader;
     std::string report =
         text("{}: {}, {}, hash {}\n", shader.path,
              shader.isLibrary() ? "library" : text("{} shader {}", nameOf(shader.stage), shader.entry().name),
@@ -119,34 +117,38 @@ Expected<std::string> inspectionText(const Shader& shader, const raytracing::App
     addSection(report, badInstructionsText(shader));
     addSection(report, featuresText(shader.container));
     addSection(report, resourcesText(shader));
-    addSection(report, constantBuffersText(shader));
+    addSection(report, constantBuffersText(inspection));
     if (shader.isLibrary())
         addSection(report, entriesText(shader));
-    for (const EntryPoint& entry : shader.entries) {
-        if (!hasSignatures(entry))
-            continue;
+    for (const inspect::EntryInspection& inspected : inspection.entries) {
         std::string sections;
-        addSection(sections, signaturesText(shader, entry));
-        addSection(sections, viewIdText(shader, entry));
-        addSection(sections, urbText(shader, entry));
+        addSection(sections, signaturesText(inspected));
+        addSection(sections, viewIdText(inspected));
+        addSection(sections, urbText(inspected));
         if (shader.isLibrary() && !sections.empty())
-            addSection(report, text("== {} shader {}\n", nameOf(entry.stage), entry.name));
+            addSection(report, text("== {} shader {}\n", nameOf(inspected.entry->stage), inspected.entry->name));
         report += sections;
     }
-    DXLENS_ASSIGN(const std::string records, recordsText(shader, application));
-    addSection(report, records);
-    DXLENS_ASSIGN(const std::string stack, stackText(shader, application));
-    addSection(report, stack);
+    addSection(report, recordsText(inspection));
+    addSection(report, stackText(inspection));
     addSection(report, partsText(shader.container));
     return report;
+}
+
+Expected<Json> inspectionJson(const Shader& shader, const raytracing::ApplicationState& application) {
+    DXLENS_ASSIGN(const inspect::Inspection inspection, inspect::inspectShader(shader, application));
+    return inspectionJson(inspection);
+}
+
+Expected<std::string> inspectionText(const Shader& shader, const raytracing::ApplicationState& application) {
+    DXLENS_ASSIGN(const inspect::Inspection inspection, inspect::inspectShader(shader, application));
+    return inspectionText(inspection);
 }
 
 Json inspectionJson(const std::string& path, const rootsig::RootSignature& signature) {
     Json json;
     json["file"] = path;
-    json["root_signature"]["version"] = nameOf(signature.version);
-    json["root_signature"]["flags"] = signature.flags;
-    json["root_signature"]["text"] = toHlsl(signature);
+    json["root_signature"] = rootSignatureJson(signature);
     return json;
 }
 

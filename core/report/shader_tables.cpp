@@ -11,22 +11,9 @@ namespace {
 
 using namespace raytracing;
 
-std::vector<TableKind> tablesReachedBy(const CallSite& site) {
-    return site.isCallable ? std::vector{TableKind::Callable} : std::vector{TableKind::HitGroup, TableKind::Miss};
-}
-
-std::vector<TableKind> indexedTables(const ShaderTables& tables) {
-    std::vector<TableKind> kinds = {TableKind::HitGroup, TableKind::Miss};
-    if (!tables[TableKind::Callable].entries.empty())
-        kinds.push_back(TableKind::Callable);
-    return kinds;
-}
-
-Json selectionJson(const StateObject& state, const ShaderTables& tables, std::span<const TableKind> kinds,
-                   const RayIndices& ray) {
+Json selectionJson(const StateObject& state, const ShaderTables& tables, const inspect::Selections& selections) {
     Json json;
-    for (const TableKind kind : kinds) {
-        const SelectedRecord selected = selectRecord(tables[kind], ray);
+    for (const auto& [kind, selected] : selections) {
         json[nameOf(kind)] = {{"index", selected.index},
                               {"offset", selected.offset},
                               {"export", selected.entry
@@ -36,11 +23,9 @@ Json selectionJson(const StateObject& state, const ShaderTables& tables, std::sp
     return json;
 }
 
-std::string selectionText(const StateObject& state, const ShaderTables& tables, std::span<const TableKind> kinds,
-                          const RayIndices& ray) {
+std::string selectionText(const StateObject& state, const ShaderTables& tables, const inspect::Selections& selections) {
     std::vector<Row> rows;
-    for (const TableKind kind : kinds) {
-        const SelectedRecord selected = selectRecord(tables[kind], ray);
+    for (const auto& [kind, selected] : selections) {
         rows.push_back({std::string(nameOf(kind)), "index " + selected.formula, text("byte {}", selected.offset),
                         std::string(selected.entry ? entryName(state, tables, tables[kind].entries[*selected.entry])
                                                    : "outside the table: undefined")});
@@ -59,7 +44,8 @@ Json tableJson(const StateObject& state, const ShaderTables& tables, const Shade
     return json;
 }
 
-Json callSiteJson(const StateObject& state, const TablesReport& report, const CallSite& site) {
+Json callSiteJson(const StateObject& state, const ShaderTables& tables, const inspect::TableCall& call) {
+    const CallSite& site = call.site;
     const auto constant = [](std::optional<uint32_t> value) { return value ? Json(*value) : Json(); };
     Json json = {{"caller", site.caller}, {"call", site.isCallable ? "CallShader" : "TraceRay"}};
     if (site.isCallable) {
@@ -69,7 +55,7 @@ Json callSiteJson(const StateObject& state, const TablesReport& report, const Ca
         json["multiplier"] = constant(site.multiplier);
         json["miss_index"] = constant(site.missIndex);
     }
-    json["selects"] = selectionJson(state, report.tables, tablesReachedBy(site), site.applyTo(report.ray));
+    json["selects"] = selectionJson(state, tables, call.selections);
     return json;
 }
 
@@ -121,45 +107,43 @@ std::string tablesText(const StateObject& state, const ShaderTables& tables) {
 
 }  // namespace
 
-Json shaderTablesJson(const StateObject& state, const TablesReport& report) {
-    const ShaderTables& tables = report.tables;
+Json shaderTablesJson(const StateObject& state, const inspect::TablesInspection& inspection) {
+    const ShaderTables& tables = inspection.tables;
     Json json = {{"size", tables.size},
                  {"wasted_bytes", tables.wastedBytes},
                  {"tables", Json::object()},
-                 {"records", recordsJson(state, listedRecords(state, &tables))},
-                 {"unchecked", doubtsAbout(state, tables)},
+                 {"records", recordsJson(state, inspection.records)},
+                 {"unchecked", inspection.doubts},
                  {"calls", Json::array()}};
     for (const ShaderTable& table : tables.tables)
         json["tables"][nameOf(table.kind)] = tableJson(state, tables, table);
-    for (const CallSite& site : report.callSites)
-        json["calls"] += callSiteJson(state, report, site);
-    if (report.isRayChosen)
-        json["selects"] = selectionJson(state, tables, indexedTables(tables), report.ray);
-    if (report.dump)
-        json["dump"] = dumpJson(*report.dump);
+    for (const inspect::TableCall& call : inspection.calls)
+        json["calls"] += callSiteJson(state, tables, call);
+    if (inspection.chosenRay)
+        json["selects"] = selectionJson(state, tables, *inspection.chosenRay);
+    if (inspection.dump)
+        json["dump"] = dumpJson(*inspection.dump);
     return json;
 }
 
-std::string shaderTablesText(const StateObject& state, const TablesReport& report) {
-    const ShaderTables& tables = report.tables;
-    const RayIndices& ray = report.ray;
+std::string shaderTablesText(const StateObject& state, const inspect::TablesInspection& inspection) {
+    const ShaderTables& tables = inspection.tables;
     std::string result = tablesText(state, tables);
-    if (report.dump)
-        result += dumpText(*report.dump);
-    if (report.isRayChosen)
-        result += "\nThe chosen ray selects\n" + selectionText(state, tables, indexedTables(tables), ray);
-    if (report.dump || report.isRayChosen)
+    if (inspection.dump)
+        result += dumpText(*inspection.dump);
+    if (inspection.chosenRay)
+        result += "\nThe chosen ray selects\n" + selectionText(state, tables, *inspection.chosenRay);
+    if (inspection.dump || inspection.chosenRay)
         return result;
 
     result += "\nRecords\n";
-    for (const Record& record : listedRecords(state, &tables))
+    for (const inspect::ListedRecord& record : inspection.records)
         result += recordText(state, record);
-    if (!report.callSites.empty())
+    if (!inspection.calls.empty())
         result += "\nCalls, at geometry 0 of an instance that contributes 0\n";
-    for (size_t index = 0; index < report.callSites.size(); ++index) {
-        const CallSite& site = report.callSites[index];
-        result += text("  {}: {}\n{}", index, site.label(),
-                       selectionText(state, tables, tablesReachedBy(site), site.applyTo(ray)));
+    for (size_t index = 0; index < inspection.calls.size(); ++index) {
+        const auto& [site, selections] = inspection.calls[index];
+        result += text("  {}: {}\n{}", index, site.label(), selectionText(state, tables, selections));
     }
     return result;
 }

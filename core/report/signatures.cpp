@@ -1,7 +1,6 @@
 #include "core/report/plain_text.h"
 #include "core/report/sections.h"
 #include "core/signature/explain.h"
-#include "core/signature/llvm_emit.h"
 #include "core/signature/llvm_form.h"
 #include "core/signature/wording.h"
 #include "core/support/text.h"
@@ -50,16 +49,15 @@ Json locationsJson(const signature::Packing& packing) {
     return list;
 }
 
-Json llvmFormJson(const dxil::Shader& shader, const dxil::EntryPoint& entry) {
+Json llvmFormJson(const inspect::LlvmForm& form, const dxil::EntryPoint& entry) {
     Json json = Json::object();
-    if (entry.record) {
-        const signature::Emitted emitted = signature::emitLlvmForm(shader, entry);
+    if (form.emitted) {
         json["text"] = signature::llvmFormText(entry);
-        json["metadata"] = emitted.metadata;
-        for (const auto& [name, bytes] : emitted.parts)
+        json["metadata"] = form.emitted->metadata;
+        for (const auto& [name, bytes] : form.emitted->parts)
             json["parts"][name] = llvm::toHex(bytes, /*LowerCase=*/true);
-    } else if (const std::optional<Finding> broken = signature::checkLlvmForm(shader)) {
-        json["error"] = broken->message;
+    } else if (form.brokenRule) {
+        json["error"] = form.brokenRule->message;
     }
     return json;
 }
@@ -93,10 +91,12 @@ std::string streamText(const SignatureAnalysis& analysis, uint32_t stream) {
 
 }  // namespace
 
-void addSignatures(Json& json, const dxil::Shader& shader, const dxil::EntryPoint& entry) {
+void addSignatures(Json& json, const inspect::EntryInspection& inspected) {
+    if (!inspected.signatures)
+        return;
     Json signatures = objectWithRoom(4);
     Json packing = objectWithRoom(4);
-    for (const SignatureAnalysis& analysis : signature::analyzeSignatures(shader, entry)) {
+    for (const SignatureAnalysis& analysis : *inspected.signatures) {
         const std::string key(dxil::nameOf(analysis.kind));
         signatures[key] = elementsJson(analysis);
         Json matches = Json::array();
@@ -109,26 +109,23 @@ void addSignatures(Json& json, const dxil::Shader& shader, const dxil::EntryPoin
     }
     json["signatures"] = std::move(signatures);
     json["packing"] = std::move(packing);
-    if (shader.form == dxil::Form::LlvmSignatures)
-        json["llvm_form"] = llvmFormJson(shader, entry);
+    if (inspected.llvmForm)
+        json["llvm_form"] = llvmFormJson(*inspected.llvmForm, *inspected.entry);
 }
 
-std::string signaturesText(const dxil::Shader& shader, const dxil::EntryPoint& entry) {
-    if (shader.form == dxil::Form::LlvmSignatures) {
-        const std::optional<Finding> broken = signature::checkLlvmForm(shader);
+std::string signaturesText(const inspect::EntryInspection& inspected) {
+    if (!inspected.signatures)
+        return {};
+    if (inspected.llvmForm) {
+        const std::optional<Finding>& broken = inspected.llvmForm->brokenRule;
         return broken ? text("Invalid semantic signature: {} {}\n", broken->message, broken->fix)
-                      : signature::llvmFormText(entry);
+                      : signature::llvmFormText(*inspected.entry);
     }
     std::string lines;
-    for (const SignatureAnalysis& analysis : signature::analyzeSignatures(shader, entry))
+    for (const SignatureAnalysis& analysis : *inspected.signatures)
         for (const uint32_t stream : signature::streamsOf(analysis.elements))
             lines += (lines.empty() ? "" : "\n") + streamText(analysis, stream);
     return lines;
-}
-
-Explanation explainPlacement(const dxil::Shader& shader, const dxil::EntryPoint& entry, dxil::SignatureKind kind,
-                             uint32_t element) {
-    return signature::explainElement(signature::analyzeSignatures(shader, entry)[static_cast<size_t>(kind)], element);
 }
 
 }  // namespace dxlens::report

@@ -2,7 +2,7 @@
 
 #include "core/report/json_builders.h"
 #include "core/report/plain_text.h"
-#include "core/report/records.h"
+#include "core/report/sections.h"
 
 namespace dxlens::report {
 namespace {
@@ -13,13 +13,6 @@ using raytracing::ShaderStack;
 using raytracing::SpillSite;
 using raytracing::StackAnalysis;
 using raytracing::StackFrame;
-
-Expected<StackAnalysis> stackOf(const dxil::Shader& shader, const raytracing::ApplicationState& application) {
-    if (!shader.isLibrary())
-        return StackAnalysis{};
-    DXLENS_ASSIGN(const raytracing::StateObject state, raytracing::buildStateObject(shader, application));
-    return analyzeStack(state);
-}
 
 Json frameEntryJson(const FrameEntry& entry) {
     return jsonObject({{"kind", nameOf(entry.kind)},
@@ -79,25 +72,24 @@ std::string frameText(const ShaderStack& shader, const StackFrame& frame) {
 
 }  // namespace
 
-Error addStack(Json& json, const dxil::Shader& shader, const raytracing::ApplicationState& application) {
-    DXLENS_ASSIGN(const StackAnalysis analysis, stackOf(shader, application));
-    if (analysis.shaders.empty())
-        return Error::success();
+void addStack(Json& json, const inspect::Inspection& inspection) {
+    if (!inspection.library || inspection.library->stack.shaders.empty())
+        return;
+    const StackAnalysis& analysis = inspection.library->stack;
     json["stack"] = jsonArray(analysis.shaders, shaderJson);
-    json["pipeline_stack_bytes"] = pipelineStack(analysis.shaders, analysis.recursionDepth).totalBytes;
+    json["pipeline_stack_bytes"] = inspection.library->pipelineStackBytes;
     json["pipeline_stack"] = {{"is_model", true},
                               {"recursion_depth", analysis.recursionDepth},
                               {"recursion_depth_assumed", analysis.isDepthAssumed},
                               {"smallest_payload_bytes", analysis.maxPayloadBytes},
                               {"smallest_attribute_bytes", analysis.maxAttributeBytes},
                               {"absent_code", analysis.absentCode}};
-    return Error::success();
 }
 
-Expected<std::string> stackText(const dxil::Shader& shader, const raytracing::ApplicationState& application) {
-    DXLENS_ASSIGN(const StackAnalysis analysis, stackOf(shader, application));
-    if (analysis.shaders.empty())
-        return std::string();
+std::string stackText(const inspect::Inspection& inspection) {
+    if (!inspection.library || inspection.library->stack.shaders.empty())
+        return {};
+    const StackAnalysis& analysis = inspection.library->stack;
     std::string report = "Stack frames (estimated with a model of Intel's compiler)\n";
     for (const ShaderStack& one : analysis.shaders)
         for (const StackFrame& frame : one.frames)
@@ -106,9 +98,8 @@ Expected<std::string> stackText(const dxil::Shader& shader, const raytracing::Ap
         report += text("  {}\n", analysis.caveat());
     return report + text("  pipeline: {} bytes at {} recursion depth of {}\n"
                          "  smallest shader config: payload {}, attributes {}\n",
-                         pipelineStack(analysis.shaders, analysis.recursionDepth).totalBytes,
-                         analysis.isDepthAssumed ? "an assumed" : "a", analysis.recursionDepth,
-                         analysis.maxPayloadBytes, analysis.maxAttributeBytes);
+                         inspection.library->pipelineStackBytes, analysis.isDepthAssumed ? "an assumed" : "a",
+                         analysis.recursionDepth, analysis.maxPayloadBytes, analysis.maxAttributeBytes);
 }
 
 }  // namespace dxlens::report

@@ -1,7 +1,7 @@
 #include "core/report/json_builders.h"
 #include "core/report/plain_text.h"
 #include "core/report/sections.h"
-#include "core/urb/explain.h"
+#include "core/urb/chain.h"
 
 #include <algorithm>
 
@@ -9,11 +9,6 @@ namespace dxlens::report {
 namespace {
 
 using dxil::Stage;
-
-urb::Chain chainOf(const dxil::Shader& shader, const dxil::EntryPoint& entry) {
-    const urb::StageSource source{&shader, &entry};
-    return urb::analyzeChain({&source, 1});
-}
 
 std::string_view urbSeverityName(const Finding& finding) {
     return finding.severity == Severity::Error ? "error" : "warning";
@@ -108,13 +103,13 @@ std::string messagesText(const urb::ChainStage& stage) {
 
 }  // namespace
 
-void addUrb(Json& json, const dxil::Shader& shader, const dxil::EntryPoint& entry) {
-    if (!urb::usesUrb(entry.stage))
+void addUrb(Json& json, const inspect::EntryInspection& inspected) {
+    if (!inspected.urb)
         return;
-    const urb::Chain chain = chainOf(shader, entry);
+    const urb::Chain& chain = *inspected.urb;
     Json section = objectWithRoom(16);
     section["is_model"] = chain.isModel();
-    if (entry.stage == Stage::Hull)
+    if (inspected.entry->stage == Stage::Hull)
         addHullLayout(section, chain);
     section["entries"] = jsonArray(chain.entries, urbEntryJson);
     section["messages"] = jsonArray(chain.stages.front().messages, urbMessageJson);
@@ -122,17 +117,17 @@ void addUrb(Json& json, const dxil::Shader& shader, const dxil::EntryPoint& entr
     section["advice"] = jsonArray(chain.advice, adviceJson);
     section["findings"] = jsonArray(chain.findings, urbFindingJson);
     // Scripts take "urb" to mean a hull shader's layout.
-    json[entry.stage == Stage::Hull ? "urb" : "urb_io"] = std::move(section);
+    json[inspected.entry->stage == Stage::Hull ? "urb" : "urb_io"] = std::move(section);
 }
 
-std::string urbText(const dxil::Shader& shader, const dxil::EntryPoint& entry) {
-    if (!urb::usesUrb(entry.stage))
+std::string urbText(const inspect::EntryInspection& inspected) {
+    if (!inspected.urb)
         return {};
-    const urb::Chain chain = chainOf(shader, entry);
+    const urb::Chain& chain = *inspected.urb;
     std::string report = chain.isModel() ? "URB (a model of Intel's compiler)\n" : "URB\n";
     for (const urb::Entry& one : chain.entries)
         report += entryText(one);
-    if (entry.stage == Stage::Hull)
+    if (inspected.entry->stage == Stage::Hull)
         report += text("  {} dispatch pushes {} of each input point\n", nameOf(chain.layout.hull.dispatch),
                        counted(chain.layout.hull.pushedAttributes(), "attribute"));
     report += messagesText(chain.stages.front());

@@ -1,4 +1,3 @@
-#include "core/report/sections.h"
 #include "core/signature/conservative.h"
 #include "core/signature/draft.h"
 #include "core/signature/explain.h"
@@ -153,7 +152,7 @@ TEST(SignatureMasks, TheTrueMaskHasWhatDxcMisses) {
     EXPECT_EQ(inputs[2].actual, (Masks{0b101, 0b100}));
     EXPECT_EQ(inputs[2].usageByRow[0], 0b100);
     EXPECT_EQ(inputs[2].usageByRow[1], 0b101);
-    EXPECT_THAT(report::explainPlacement(*shader, shader->entry(), SignatureKind::Input, 0).reasons,
+    EXPECT_THAT(explainElement(analyzeSignatures(*shader, shader->entry()).front(), 0).reasons,
                 Contains(HasSubstr("DXC's usage mask lacks y")));
 }
 

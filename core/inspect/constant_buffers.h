@@ -1,14 +1,18 @@
 #pragma once
 
-#include "core/dxil/shader.h"
+#include "core/dxil/constant_buffers.h"
 #include "core/support/explanation.h"
-#include "core/support/json.h"
 
-namespace dxlens::report {
+namespace dxlens::inspect {
 
-/// "constant_buffers", if the shader has any.
-void addConstantBuffers(Json& json, const dxil::Shader& shader);
-std::string constantBuffersText(const dxil::Shader& shader);
+struct BufferLayout : dxil::ConstantBuffer {
+    uint32_t paddingBytes = 0;  ///< 0 if the variables are not known
+};
+
+std::vector<BufferLayout> bufferLayouts(const dxil::Shader& shader);
+
+/// A line for each member and each gap.
+Explanation explainLayout(const BufferLayout& buffer);
 
 /// For a buffer ("Scene"), a variable ("eye", "Scene.eye") or a part of one ("lights[1].color") of this name.
 std::vector<Explanation> explainConstants(const dxil::Shader& shader, std::string_view name);
@@ -16,4 +20,4 @@ std::vector<Explanation> explainConstants(const dxil::Shader& shader, std::strin
 /// A C header for the buffer of this name. Fails if there is none, or if its layout was stripped.
 Expected<std::string> constantBufferInC(const dxil::Shader& shader, std::string_view name);
 
-}  // namespace dxlens::report
+}  // namespace dxlens::inspect

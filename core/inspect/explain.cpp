@@ -1,14 +1,16 @@
-#include "core/report/explain.h"
+#include "core/inspect/explain.h"
 
-#include "core/report/constant_buffers.h"
+#include "core/inspect/constant_buffers.h"
+#include "core/inspect/dependencies.h"
+#include "core/inspect/records.h"
+#include "core/signature/explain.h"
 #include "core/support/printable.h"
 #include "core/viewid/analysis.h"
-#include "core/viewid/names.h"
 
 #include <algorithm>
 #include <llvm/ADT/STLExtras.h>
 
-namespace dxlens::report {
+namespace dxlens::inspect {
 namespace {
 
 using dxil::EntryPoint;
@@ -29,22 +31,6 @@ Explanation explainResource(const Resource& resource) {
         .facts = {{"type", resource.shape.hlslName()},
                   {"binding", resource.binding()},
                   {"count", resource.count == Resource::kUnbounded ? "unbounded" : std::to_string(resource.count)}}};
-}
-
-Explanation explainViewId(const Shader& shader, const EntryPoint& entry) {
-    const viewid::Source viewId;
-    const std::vector<std::string> recorded = dependentNames(entry, viewid::computeState(shader, entry), viewId);
-    Explanation explanation = {"What depends on SV_ViewID", {{"outputs", viewid::joinedOrNothing(recorded)}}};
-    const viewid::Analysis sound(shader, entry, viewid::Mode::Sound);
-    if (const std::vector<std::string> actual = dependentNames(entry, sound.state(), viewId); actual != recorded)
-        explanation.facts.push_back({"with those that DXC misses", viewid::joinedOrNothing(actual)});
-    if (!shader.has(dxil::ShaderFlag::ViewId))
-        explanation.reasons.emplace_back("The shader never reads it.");
-    if (!sound.topologyChain().empty())
-        explanation.reasons.emplace_back("It also decides which primitives the shader emits.");
-    if (!recorded.empty())
-        explanation.reasons.emplace_back("Explain one of these outputs to see the instructions that lead to it.");
-    return explanation;
 }
 
 std::string knownNames(const Shader& shader) {
@@ -76,7 +62,8 @@ Expected<std::vector<Explanation>> explainName(const Shader& shader, std::string
             for (uint32_t id = 0; id < entry.signature(kind).size(); ++id) {
                 if (!isNamed(entry.signature(kind)[id], name))
                     continue;
-                explanations.push_back(explainPlacement(shader, entry, kind, id));
+                explanations.push_back(signature::explainElement(
+                    signature::analyzeSignatures(shader, entry)[static_cast<size_t>(kind)], id));
                 if (shader.isLibrary())
                     explanations.back().title.insert(0, entry.name + ": ");
                 llvm::append_range(explanations, explainDependencies(shader, entry, kind, id));
@@ -97,4 +84,4 @@ Expected<std::vector<Explanation>> explainName(const Shader& shader, std::string
     return explanations;
 }
 
-}  // namespace dxlens::report
+}  // namespace dxlens::inspect
