@@ -40,17 +40,6 @@ bool isScenario(const std::string& path) {
     return false;
 }
 
-/// In the order of their files, each of which holds one: a scenario has no way to name one of several.
-Expected<std::vector<dxil::ShaderPtr>> shadersToRun(const project::Resolved& resolved) {
-    if (!resolved.badFiles.empty())
-        return failureFromText(resolved.errors());
-    std::vector<dxil::ShaderPtr> shaders;
-    for (const project::StoredFilePtr& file : resolved.files) {
-        DXLENS_ASSIGN(shaders.emplace_back(), file->onlyShader());
-    }
-    return shaders;
-}
-
 class RunCommand final : public Command {
 public:
     void declare(Options& options) override {
@@ -103,15 +92,14 @@ private:
         if (description.isScenario && files_.size() > 1)
             return failure("{}: a scenario names its own shaders; give no other file with it", files_.front());
         const project::Resolved resolved = resolve(description);
-        for (const std::string& remark : resolved.remarks)
-            complain(remark);
+        complainOfEach(resolved.remarks);
         DXLENS_TRY(resolved.requireApplication());
         if (resolved.scenario) {
             scenario_ = *resolved.scenario;
-            DXLENS_ASSIGN(shaders_, within(files_.front(), shadersToRun(resolved)));
+            DXLENS_ASSIGN(shaders_, within(files_.front(), resolved.shaderOfEachFile()));
             return Error::success();
         }
-        DXLENS_ASSIGN(shaders_, shadersToRun(resolved));
+        DXLENS_ASSIGN(shaders_, resolved.shaderOfEachFile());
         DXLENS_ASSIGN(scenario_, within(files_.front(),
                                         scenario::generateScenario(shaders_, resolved.settings.application, steps)));
         return Error::success();
@@ -129,7 +117,7 @@ private:
         llvm::append_range(inputs, files_);
         llvm::append_range(inputs, scenario_.shaders);
         DXLENS_TRY(refuseToOverwrite(request_.pngPath, FileKind::Png, inputs));
-        return refuseToOverwrite(savePath_, FileKind::Scenario, inputs);
+        return refuseInputAsOutput(savePath_, inputs);
     }
 
     Error chooseRay() {
