@@ -20,7 +20,7 @@ function(dxlens_add_tests name)
 endfunction()
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
-list(FILTER sources EXCLUDE REGEX "/tests/(support|ui|gpu|fuzz|bench|data|package)/")
+list(FILTER sources EXCLUDE REGEX "/tests/(support|ui|gpu|on_chips|fuzz|bench|data|package)/")
 dxlens_add_tests(core_tests ${sources})
 add_dependencies(core_tests dxlens)
 
@@ -28,6 +28,9 @@ add_subdirectory(bench)
 add_subdirectory(fuzz)
 add_subdirectory(gpu)
 add_subdirectory(ui)
+if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
+  add_subdirectory(on_chips)
+endif()
 
 if(CMAKE_BUILD_TYPE STREQUAL "Release")
   add_test(NAME Package.WorksAfterBeingMoved COMMAND ${CMAKE_COMMAND}

@@ -59,7 +59,8 @@ HullLayout layOutHull(const ChainStage& stage, const Options& options) {
                       .outputPoints = isHull ? state.outputControlPoints : state.inputControlPoints,
                       .inputAttributes = isHull ? attributeCount(entry.inputs()) : 0,
                       .pointAttributes = attributeCount(entry.signature(controlPointSignature(entry))),
-                      .patchAttributes = attributeCount(entry.patchConstants())};
+                      .patchAttributes = attributeCount(entry.patchConstants()),
+                      .factors = options.factors};
     layout.dispatch = options.dispatch.value_or(comesFromGenIsa(stage)
                                                     ? genIsaSettings(stage.source.shader->module).dispatch
                                                     : chooseDispatchMode(options.platform, layout, stage.hasBarrier()));
@@ -143,7 +144,7 @@ const Entry* Chain::find(EntryKind kind) const {
 }
 
 bool Chain::isModel() const {
-    return !std::ranges::all_of(stages, comesFromGenIsa);
+    return !std::ranges::all_of(stages, comesFromGenIsa) || layout.hull.factors != FactorOrder::Legacy;
 }
 
 bool usesUrb(Stage stage) {

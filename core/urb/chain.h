@@ -12,6 +12,7 @@ struct Options {
     std::optional<uint32_t> headerSlots;   ///< of the VS entry: 0, 2 or 4; else what its signature needs
     bool padsFactors = true;
     Platform platform;
+    FactorOrder factors = FactorOrder::Legacy;
     friend bool operator==(const Options&, const Options&) = default;
 };
 

@@ -55,18 +55,19 @@ std::vector<Slot> vertexSlots(const dxil::EntryPoint& source, SignatureKind kind
     return slots;
 }
 
-std::vector<Slot> patchHeaderSlots(const dxil::EntryPoint& source, dxil::TessDomain domain) {
+std::vector<Slot> patchHeaderSlots(const dxil::EntryPoint& source, const HullLayout& layout) {
     std::vector<Slot> slots = emptySlots(Region::PatchHeader, kPatchHeaderSlots);
-    slots[0].cells[0].role = slots[0].cells[1].role = CellRole::Reserved;
+    if (layout.factors == FactorOrder::Legacy)
+        slots[0].cells[0].role = slots[0].cells[1].role = CellRole::Reserved;
     for (const FactorKind kind : {FactorKind::Outer, FactorKind::Inner}) {
         Cell cell{.role = CellRole::Factor, .signature = SignatureKind::PatchConstant};
         for (const auto& [id, element] : llvm::enumerate(source.patchConstants()))
             if (factorKindOf(element) == kind)
                 cell.element = id;
-        const FactorRun run = factorRun(domain, kind);
+        const FactorRun run = factorRun(layout.domain, kind, layout.factors);
         for (uint32_t index = 0; index < run.count; ++index) {
             cell.name = factorName(kind, std::to_string(index));
-            cell.note = factorMeaning(domain, kind, index);
+            cell.note = factorMeaning(layout.domain, kind, index);
             slots[run.dword(index) / kSlotDwords].cells[run.dword(index) % kSlotDwords] = cell;
         }
     }
@@ -120,7 +121,7 @@ Entry vertexEntry(EntryKind kind, const dxil::EntryPoint& source, SignatureKind 
 
 Entry hullEntry(const dxil::EntryPoint& source, const HullLayout& layout) {
     Entry entry{.kind = EntryKind::Hull,
-                .slots = patchHeaderSlots(source, layout.domain),
+                .slots = patchHeaderSlots(source, layout),
                 .usedBytes = layout.usedBytes(),
                 .allocatedBytes = layout.allocatedBytes()};
     llvm::append_range(entry.slots, attributeSlots(Region::PatchConstant, layout.patchAttributes, source,

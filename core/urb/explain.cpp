@@ -34,6 +34,12 @@ std::string whySlot(const Chain& chain, const Entry& entry, const Slot& slot) {
         return text("Row {} of the signature follows a vertex header of {} slots.", slot.attribute,
                     layoutOfEntry(chain, entry.kind).headerSlots);
     case Region::PatchHeader:
+        if (hull.factors == FactorOrder::Reversed)
+            return "The tessellator reads the factors from the patch header. In the reversed order, quads and "
+                   "triangles "
+                   "have their outer factors from dword 0 and their inner ones from dword 4; isolines have their "
+                   "detail in "
+                   "dword 0 and their density in dword 1. Tiger Lake and later GPUs offer it, and Mesa 26 uses it.";
         return "The tessellator reads the factors from the patch header. Quads and triangles fill it from dword 7 "
                "downwards; isolines have their density in dword 6 and their detail in dword 7. Dwords 0 and 1 are "
                "reserved.";
@@ -103,6 +109,7 @@ std::string slotRange(const Footprint& footprint) {
 void addHullFacts(const Chain& chain, Explanation& explanation) {
     const HullLayout& hull = chain.layout.hull;
     explanation.facts.push_back({"Domain", std::string(nameOf(hull.domain))});
+    explanation.facts.push_back({"Factor order", std::string(nameOf(hull.factors))});
     explanation.facts.push_back({"Patch constants", counted(hull.patchAttributes, "slot")});
     explanation.facts.push_back(
         {"Control points", text("{} of {}, from slot {}", hull.outputPoints, counted(hull.pointAttributes, "slot"),

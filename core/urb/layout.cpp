@@ -25,6 +25,10 @@ std::string_view nameOf(DispatchMode mode) {
     return kNames[static_cast<size_t>(mode)];
 }
 
+std::string_view nameOf(FactorOrder order) {
+    return order == FactorOrder::Legacy ? "legacy" : "reversed";
+}
+
 uint32_t HullLayout::allocatedBytes() const {
     return static_cast<uint32_t>(allocatedFor(usedBytes()));
 }
@@ -58,13 +62,30 @@ uint32_t GeometryLayout::firstVertexSlot() const {
     return kVertexCountSlots + controlSlots * (maxVertices > 255 ? 2 : 1);
 }
 
-FactorRun factorRun(TessDomain domain, FactorKind kind) {
+FactorRun factorRun(TessDomain domain, FactorKind kind, FactorOrder order) {
     const bool isOuter = kind == FactorKind::Outer;
+    if (order == FactorOrder::Reversed) {
+        switch (domain) {
+        case TessDomain::Quad: return isOuter ? FactorRun{4, 0, 1} : FactorRun{2, 4, 1};
+        case TessDomain::Triangle: return isOuter ? FactorRun{3, 0, 1} : FactorRun{1, 4, 0};
+        default: return isOuter ? FactorRun{2, 1, -1} : FactorRun{};
+        }
+    }
     switch (domain) {
     case TessDomain::Quad: return isOuter ? FactorRun{4, 7, -1} : FactorRun{2, 3, -1};
     case TessDomain::Triangle: return isOuter ? FactorRun{3, 7, -1} : FactorRun{1, 4, 0};
     default: return isOuter ? FactorRun{2, 6, 1} : FactorRun{};
     }
+}
+
+uint32_t legacyDwordOf(const HullLayout& layout, uint32_t dword) {
+    for (const FactorKind kind : {FactorKind::Outer, FactorKind::Inner}) {
+        const FactorRun run = factorRun(layout.domain, kind, layout.factors);
+        for (uint32_t index = 0; index < run.count; ++index)
+            if (run.dword(index) == dword)
+                return factorRun(layout.domain, kind).dword(index);
+    }
+    return dword;
 }
 
 std::string_view factorMeaning(TessDomain domain, FactorKind kind, uint32_t index) {

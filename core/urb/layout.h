@@ -34,6 +34,12 @@ constexpr uint64_t allocatedFor(uint64_t bytes) {
 enum class DispatchMode : uint8_t { SinglePatch, DualPatch, EightPatch };
 std::string_view nameOf(DispatchMode mode);
 
+/// Where the patch header holds the factors. IGC's order is the legacy one. From Tiger Lake on, 3DSTATE_TE can select
+/// the reversed ones, and Mesa 26 does: for triangles, the one with the inner factor apart.
+enum class FactorOrder : uint8_t { Legacy, Reversed };
+inline constexpr FactorOrder kFactorOrders[] = {FactorOrder::Legacy, FactorOrder::Reversed};
+std::string_view nameOf(FactorOrder order);
+
 /// What IGC picks the dispatch mode by.
 struct Platform {
     uint32_t generation = 12;
@@ -59,6 +65,7 @@ struct HullLayout {
     uint32_t inputAttributes = 0;
     uint32_t pointAttributes = 0;  ///< also the stride of the control points
     uint32_t patchAttributes = 0;
+    FactorOrder factors = FactorOrder::Legacy;
 
     uint32_t controlPointBase() const { return kPatchHeaderSlots + roundUpToPair(patchAttributes); }
     uint32_t usedSlots() const { return controlPointBase() + outputPoints * pointAttributes; }
@@ -109,7 +116,9 @@ struct FactorRun {
     uint32_t dword(uint32_t index) const { return first + step * index; }
 };
 /// An undefined domain counts as isolines, as it does in IGC.
-FactorRun factorRun(dxil::TessDomain domain, FactorKind kind);
+FactorRun factorRun(dxil::TessDomain domain, FactorKind kind, FactorOrder order = FactorOrder::Legacy);
+/// Where the legacy order, which the `urb` patch writes, has the value of this dword of the entry.
+uint32_t legacyDwordOf(const HullLayout& layout, uint32_t dword);
 /// The edge or axis that a factor controls: "U=0", "density".
 std::string_view factorMeaning(dxil::TessDomain domain, FactorKind kind, uint32_t index);
 /// "outer[2]".

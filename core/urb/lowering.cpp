@@ -12,11 +12,12 @@ namespace {
 
 using dxil::Stage;
 
-/// The mask that IGC computes for a factor's run-time index.
+/// The mask for a factor's run-time index. For the legacy order, it is spelt as IGC computes it.
 std::string factorMaskFormula(const FactorRun& run, const std::string& index) {
-    if (run.step == 0)
-        return text("1 << {}", index);
-    return run.step < 0 ? text("8 >> {}", index) : text("8 >> ({} xor 1)", index);
+    const uint32_t firstBit = 1U << (run.first % kSlotDwords);
+    if (run.step < 0)
+        return text("{} >> {}", firstBit, index);
+    return firstBit == 1 ? text("1 << {}", index) : text("8 >> ({} xor 1)", index);
 }
 
 /// An undefined write of a whole slot, `distance` slots from a write whose row is constant.
@@ -191,7 +192,7 @@ private:
     }
 
     void accessFactor(const Access& access, FactorKind kind) {
-        const FactorRun run = factorRun(hull_.domain, kind);
+        const FactorRun run = factorRun(hull_.domain, kind, hull_.factors);
         const Index& index = access.attribute;
         const std::string name = factorName(kind, index.toText());
         if (run.count == 0 || (index.isConstant() && index.constant >= run.count))

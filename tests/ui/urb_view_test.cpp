@@ -72,6 +72,17 @@ TEST(UrbView, ShowsTheValuesOfTheLastRun) {
     EXPECT_THAT(window.inspector(), HasSubstr("The GPU wrote: 42.25"));
 }
 
+TEST(UrbView, TheReversedOrderMovesTheFactorsWithTheirValues) {
+    test::Window window(stagesOf("example_a"), "urb");
+    run::RunResult run;
+    run.urbEntries.emplace_back(44, 0).at(7) = std::bit_cast<uint32_t>(42.25F);
+    window.request(PublishRun{std::make_shared<const run::RunResult>(run)});
+    window.click("Factors/Reversed");
+    window.click("HS entry/0");
+    EXPECT_THAT(window.inspector(), HasSubstr("outer[0]"));
+    EXPECT_THAT(window.inspector(), HasSubstr("The GPU wrote: 42.25"));
+}
+
 TEST(UrbView, KeepsItsPictureUnderTheUrbPatch) {
     test::Window window(stagesOf("example_a"), "urb");
     window.request(ApplyPatch{"urb"});

@@ -98,6 +98,10 @@ private:
             toggle("Pad factors", options.padsFactors);
             sameLineOrWrap();
         }
+        if (chain.layout.isTessellated) {
+            segmented("Factors", options.factors, {"Legacy", "Reversed"});
+            sameLineOrWrap();
+        }
         if (chain.find(urb::EntryKind::Vertex)) {
             size_t pairs = chain.layout.vertex.headerSlots / 2;
             if (segmented("Header", pairs, {"0", "2", "4"}))

@@ -274,7 +274,7 @@ private:
     void addDword(const urb::Cell& cell, uint32_t dword) {
         const Rect rect = cellsRect(dword % kSlotDwords, 1);
         const bool hasValue = hasValues_ && cell.role >= CellRole::Value;
-        const uint32_t bits = hasValue ? display_.values[dword] : 0;
+        const uint32_t bits = hasValue ? display_.values[legacyDwordOf(chain_.layout.hull, dword)] : 0;
         if (hasValue)
             picture_.add(Label{lineOf(rect, lines_ - 1), valueText(bits, cell.type), Font::SmallMono, Role::Text,
                                Align::Center});
