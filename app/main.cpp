@@ -22,6 +22,7 @@ constexpr Subcommand kSubcommands[] = {
     {"disasm", "Print a shader's IR in DXC's syntax", makeDisasmCommand},
     {"patch", "Patch shaders and write them as new containers", makePatchCommand},
     {"diff", "Compare two shaders, or two folders", makeDiffCommand},
+    {"cost", "Say what shaders cost, and what a change did to that", makeCostCommand},
     {"emit", "Emit the DXIL metadata and container parts of LLVM's signature form", makeEmitCommand},
     {"sbt", "Lay out whole shader tables, find a record, decode a dump", makeSbtCommand},
     {"extract", "Save the containers that are embedded in another file", makeExtractCommand},

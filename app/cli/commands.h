@@ -11,6 +11,7 @@ std::unique_ptr<Command> makeCheckCommand();
 std::unique_ptr<Command> makeDisasmCommand();
 std::unique_ptr<Command> makePatchCommand();
 std::unique_ptr<Command> makeDiffCommand();
+std::unique_ptr<Command> makeCostCommand();
 std::unique_ptr<Command> makeEmitCommand();
 std::unique_ptr<Command> makeSbtCommand();
 std::unique_ptr<Command> makeExtractCommand();

@@ -12,6 +12,8 @@ namespace {
 
 using dxil::DxOp;
 using ir::Op;
+using ir::Use;
+using ir::Uses;
 using ir::ValueId;
 
 // Limits that only damaged or absurd modules reach.

@@ -12,9 +12,9 @@ namespace {
 
 constexpr llvm::StringRef kOrder[] = {
     "core/support", "core/ir",         "core/container", "core/dxil",     "core/rootsig", "core/signature",
-    "core/viewid",  "core/raytracing", "core/urb",       "core/spirv",    "core/hlsl",    "core/patch",
+    "core/viewid",  "core/raytracing", "core/urb", "core/cost",       "core/spirv",    "core/hlsl",    "core/patch",
     "core/input",   "core/pipeline",   "core/diff",      "core/scenario", "core/project", "core/inspect",
-    "core/run",     "core/chips",      "core/gpu",       "core/report",   "ui/picture",   "ui/frame",
+    "core/run",     "core/chips", "core/measure",      "core/gpu",       "core/report",   "ui/picture",   "ui/frame",
     "ui/widgets",   "ui/views",        "ui/workspace",   "ui/shell"};
 
 std::filesystem::path sourcePath(std::string_view name) {

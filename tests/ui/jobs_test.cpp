@@ -15,7 +15,7 @@ TEST(Jobs, RunSideBySideAndFinishOnTheMainThread) {
     std::latch allStarted(kCount);
     std::vector<std::thread::id> finishers;
     for (int number = 0; number < kCount; ++number)
-        jobs.start("job", [&](ui::Progress&) -> ui::Jobs::Finish {
+        jobs.start("job", [&](Progress&) -> ui::Jobs::Finish {
             allStarted.arrive_and_wait();
             return [&] { finishers.push_back(std::this_thread::get_id()); };
         });
@@ -30,7 +30,7 @@ TEST(Jobs, AreCancelledWhenTheWindowCloses) {
     bool sawCancellation = false;
     {
         ui::Jobs jobs({});
-        jobs.start("endless", [&](ui::Progress& progress) -> ui::Jobs::Finish {
+        jobs.start("endless", [&](Progress& progress) -> ui::Jobs::Finish {
             while (!progress.isCancelled)
                 std::this_thread::yield();
             sawCancellation = true;

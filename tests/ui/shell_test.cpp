@@ -1,3 +1,4 @@
+#include "core/project/names.h"
 #include "core/support/files.h"
 #include "tests/ui/window.h"
 #include "ui/workspace/listing.h"
@@ -22,9 +23,9 @@ std::string shownFile(const Window& window) {
 
 TEST(PipelineNames, LeaveOutTheStage) {
     for (const char* path : {"a/water.vs.dxil", "water_PS.cso", "waterHS.bin", "ds-water.dxil", "water.dxil"})
-        EXPECT_EQ(ui::pipelineNameOf(path), "water") << path;
-    EXPECT_EQ(ui::pipelineNameOf("water.ps.fixed.dxil"), "water.fixed");
-    EXPECT_EQ(ui::pipelineNameOf("canvas.dxil"), "canvas");
+        EXPECT_EQ(project::pipelineNameOf(path), "water") << path;
+    EXPECT_EQ(project::pipelineNameOf("water.ps.fixed.dxil"), "water.fixed");
+    EXPECT_EQ(project::pipelineNameOf("canvas.dxil"), "canvas");
 }
 
 TEST(Shell, StartsEmptyAndOpensTheExamples) {
@@ -241,10 +242,10 @@ TEST(Shell, ListsOnlyTheRowsInSightAndCanCancelAFolder) {
     window.command("file 119");
     EXPECT_TRUE(window.has("files/119"));
 
-    ui::Progress cancelled;
+    Progress cancelled;
     cancelled.isCancelled = true;
     project::Store store;
-    EXPECT_THAT(listPipelines({folder.path("cache")}, store, cancelled), IsEmpty());
+    EXPECT_THAT(ui::listPipelines({folder.path("cache")}, store, cancelled), IsEmpty());
 }
 
 TEST(Shell, ReloadsAChangedFileAndKeepsTheLastGoodOne) {

@@ -3,6 +3,7 @@
 #include "core/project/description.h"
 #include "core/support/error.h"
 #include "core/support/explanation.h"
+#include "core/support/progress.h"
 #include "ui/picture/subject.h"
 
 #include <variant>
@@ -112,9 +113,14 @@ struct RunJob {
     /// Runs on a worker, so it captures by value. What it gives runs on the main thread; an error becomes a toast.
     std::function<Expected<Finish>()> work;
 };
+/// The same for work that counts its steps, which the status line then shows and can cancel.
+struct RunLongJob {
+    std::string name;
+    std::function<RunJob::Finish(Progress&)> work;
+};
 
 using Request = std::variant<Select, Explain, Hover, ShowView, Activate, ShowInstruction, ApplyPatch, UndoPatch,
                              RedoPatch, SetApplicationFiles, SetStateDraft, SaveStateDraft, PublishRun, SetScenario,
-                             SaveScenario, Toast, OpenFiles, ChooseFile, RunJob>;
+                             SaveScenario, Toast, OpenFiles, ChooseFile, RunJob, RunLongJob>;
 
 }  // namespace dxlens::ui

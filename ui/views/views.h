@@ -16,5 +16,6 @@ std::unique_ptr<View> makeStackView();
 std::unique_ptr<View> makeCodeView();
 std::unique_ptr<View> makeDiffView();
 std::unique_ptr<View> makeRunView();
+std::unique_ptr<View> makeCostView();
 
 }  // namespace dxlens::ui

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "core/support/progress.h"
+
 #include <atomic>
 #include <functional>
 #include <list>
@@ -11,12 +13,6 @@ class ThreadPoolInterface;
 }
 
 namespace dxlens::ui {
-
-struct Progress {
-    std::atomic<size_t> done = 0;
-    std::atomic<size_t> total = 0;  ///< 0 for work that cannot tell, which cannot be cancelled either
-    std::atomic<bool> isCancelled = false;
-};
 
 /// Runs work on other threads, and hands its results back to the main one.
 class Jobs {

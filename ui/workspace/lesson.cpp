@@ -1,5 +1,6 @@
 #include "ui/workspace/lesson.h"
 
+#include "core/project/names.h"
 #include "core/report/inspection.h"
 #include "core/support/assets.h"
 #include "core/support/json_field.h"
@@ -24,7 +25,7 @@ LessonScreen screenOf(const JsonField& item, LessonScreen screen, const std::str
             paths.push_back(absolutePath(file.path(folder)));
         if (!files.require(!paths.empty(), "a list of one or more files"))
             return screen;
-        screen = {.recipe = recipeOf(pipelineNameOf(paths.front()), paths), .view = screen.view};
+        screen = {.recipe = recipeOf(project::pipelineNameOf(paths.front()), paths), .view = screen.view};
     }
     if (item["patches"])
         screen.recipe.passes = item["patches"].strings();

@@ -1,14 +1,13 @@
 #include "ui/workspace/listing.h"
 
+#include "core/project/names.h"
 #include "core/input/input.h"
 #include "core/project/describe.h"
 #include "core/support/files.h"
 #include "core/support/parallel.h"
 
 #include <algorithm>
-#include <llvm/ADT/StringExtras.h>
-#include <llvm/Support/Path.h>
-#include <map>
+#include <llvm/ADT/STLExtras.h>
 
 namespace dxlens::ui {
 namespace {
@@ -16,11 +15,6 @@ namespace {
 using Paths = std::vector<std::string>;
 
 constexpr size_t kMostFilesInPipeline = 16;
-constexpr std::array<llvm::StringRef, 10> kStageWords = {"vs", "hs", "ds", "gs", "ps", "as", "ms", "cs", "lib", "rs"};
-
-bool isStageWord(llvm::StringRef word) {
-    return llvm::is_contained(kStageWords, word.lower());
-}
 
 using Files = std::vector<project::StoredFilePtr>;
 
@@ -56,7 +50,7 @@ public:
     std::vector<Pipeline> list() {
         std::vector<Pipeline> pipelines;
         if (formsPipeline()) {
-            Recipe recipe = {{pipelineNameOf(parts_.front()->path)}};
+            Recipe recipe = {{project::pipelineNameOf(parts_.front()->path)}};
             for (const project::StoredFilePtr& file : llvm::concat<const project::StoredFilePtr>(parts_, bad_))
                 recipe.files.push_back(file->path);
             pipelines.push_back(summaryFor(std::move(recipe), store_));
@@ -82,19 +76,6 @@ private:
     Files bad_;
     Files caches_;  ///< each of whose shaders stands alone
 };
-
-std::vector<Paths> groupByName(const Paths& paths) {
-    std::vector<Paths> groups;
-    std::map<std::pair<std::string, std::string>, size_t> positions;
-    for (const std::string& path : paths) {
-        const auto key = std::pair(llvm::sys::path::parent_path(path).str(), pipelineNameOf(path));
-        const auto [position, isNew] = positions.try_emplace(key, groups.size());
-        if (isNew)
-            groups.emplace_back();
-        groups[position->second].push_back(path);
-    }
-    return groups;
-}
 
 /// Nothing if the files do not form one pipeline or, if the user named each of them, one comparison.
 std::optional<std::vector<Pipeline>> listAsOne(const Paths& paths, project::Store& store, bool areNamed) {
@@ -144,20 +125,6 @@ std::vector<Pipeline> listInParallel(size_t count, Progress& progress,
 
 }  // namespace
 
-std::string pipelineNameOf(std::string_view path) {
-    const llvm::StringRef stem = llvm::sys::path::stem(path);
-    for (size_t start = 0; start < stem.size();) {
-        const size_t end = std::min(stem.find_first_of("._-", start), stem.size());
-        const llvm::StringRef rest = stem.substr(end);
-        if (isStageWord(stem.slice(start, end)) && (start > 0 || !rest.empty()))
-            return start > 0 ? (stem.take_front(start - 1) + rest).str() : rest.drop_front().str();
-        start = end + 1;
-    }
-    const llvm::StringRef tail = stem.take_back(2);
-    const bool endsInStage = stem.size() > 2 && isStageWord(tail) && tail == tail.upper();
-    return (endsInStage ? stem.drop_back(2) : stem).str();
-}
-
 Recipe recipeOf(std::string name, Paths files) {
     const bool isScenario = files.size() == 1 && project::isJsonPath(files.front());
     return {{std::move(name), std::move(files), isScenario}};
@@ -192,7 +159,7 @@ std::vector<Pipeline> listPipelines(const Paths& paths, project::Store& store, P
         } else {
             for (project::Description description : *manifest) {
                 if (description.name.empty())
-                    description.name = pipelineNameOf(description.files.front());
+                    description.name = project::pipelineNameOf(description.files.front());
                 recipes.emplace_back(Recipe{std::move(description)}).manifest = path;
             }
         }
@@ -205,7 +172,7 @@ std::vector<Pipeline> listPipelines(const Paths& paths, project::Store& store, P
     if (mayBeOne)
         listed = listAsOne(files, store, /*areNamed=*/files == compiled);
     if (!listed) {
-        const std::vector<Paths> groups = groupByName(files);
+        const std::vector<Paths> groups = project::groupByName(files);
         listed = listInParallel(groups.size(), progress,
                                 [&](size_t index) { return FileGroup(groups[index], store).list(); });
     }

@@ -5,9 +5,6 @@
 
 namespace dxlens::ui {
 
-/// The file's name without its stage and its extension: "water" for "water.vs.dxil", "water_PS.cso" and "WaterPS.bin".
-std::string pipelineNameOf(std::string_view path);
-
 /// Reads files and folders, and groups them into pipelines: files that are named one by one form a single pipeline if
 /// they fit together, and otherwise those of one folder and one name do. A bad file leaves a gap in its pipeline,
 /// and has an entry of its own that says why. If cancelled, it gives what it has.

@@ -50,6 +50,7 @@ std::vector<Tab> makeTabs() {
     add("code", "Code", "The IR, beside its HLSL, its SPIR-V or its control flow", makeCodeView());
     add("diff", "Diff", "Before and after a patch, a reload or another build", makeDiffView());
     add("run", "Run", "The shaders on a Vulkan device, original and patched", makeRunView());
+    add("cost", "Cost", "Instructions, live values and registers, before and after a change", makeCostView());
     return tabs;
 }
 

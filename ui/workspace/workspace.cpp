@@ -88,6 +88,7 @@ struct Workspace::Applier {
     void operator()(Toast& request) const { self.toasts.push_back(std::move(request)); }
     void operator()(OpenFiles& request) const { self.open(request.paths); }
     void operator()(ChooseFile& request) const { self.fileChoice = std::move(request); }
+    void operator()(RunLongJob& request) const { self.jobs_.start(request.name, std::move(request.work)); }
     void operator()(RunJob& request) const {
         self.jobs_.start(
             request.name, [&toasts = self.toasts, work = std::move(request.work)](Progress&) -> Jobs::Finish {

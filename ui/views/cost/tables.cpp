@@ -1,0 +1,81 @@
+#include "ui/views/cost/panes.h"
+
+#include "ui/views/cost/pictures.h"
+#include "ui/widgets/table.h"
+#include "ui/widgets/text.h"
+
+namespace dxlens::ui::cost_view {
+namespace {
+
+void addFigureRows(std::vector<TableRow>& rows, const Model& model, std::optional<size_t> gpu) {
+    const measure::Values before = measure::valuesOf(model.sides.front(), gpu.value_or(0));
+    const measure::Values after = measure::valuesOf(model.now(), gpu.value_or(0));
+    for (size_t index = 0; index < after.size(); ++index) {
+        const measure::Figure& figure = measure::allFigures()[index];
+        const bool isKind = figure.origin == measure::Figure::Origin::Kind;
+        if (figure.needsDriver() != gpu.has_value() || (gpu && !before[index] && !after[index]) ||
+            (isKind && before[index] == 0U && after[index] == 0U))
+            continue;
+        TableRow row{{(isKind ? "    " : "") + figure.label, gpu ? captionOf(model.now().gpus[*gpu].gpu) : "the code",
+                      measure::valueText(before[index])},
+                     Subject::other(gpu ? text("cost-gpu-{}", *gpu) : "cost-figure", index),
+                     [&figure, &model, gpu] { return explainFigure(figure, model, gpu.value_or(0)); }};
+        if (model.compares())
+            row.cells.insert(row.cells.end(),
+                             {measure::valueText(after[index]), measure::changeText(before[index], after[index])});
+        row.textColor = colorOfChange(figure, before[index], after[index]);
+        rows.push_back(std::move(row));
+    }
+}
+
+void addPlaceRows(std::vector<TableRow>& rows, const Model& model, size_t index) {
+    const measure::Side& side = model.sides[index];
+    const std::string when = model.compares() ? text("{}: ", model.titleOf(index)) : "";
+    for (const cost::EntryCost& entry : side.code.entries)
+        if (side.shader->isLibrary())
+            rows.push_back({{when + "export", entry.name,
+                             text("{}, {}", counted(entry.totals.counts.total(), "instruction"),
+                                  counted(entry.totals.peakLive.all, "live value")),
+                             cost::describe(entry.totals.counts)}});
+    for (const cost::LoopCost& loop : side.code.loops)
+        rows.push_back({{when + "loop", cost::placeOf(loop), "trips: " + cost::tripsText(loop), cost::describe(loop.counts)},
+                        subjectOf(model, index, loop.branch),
+                        [&loop] { return explainLoop(loop); }});
+    for (const cost::Array& array : side.code.arrays) {
+        const std::string place = array.source ? cost::shortPlaceOf(array.source) : array.name;
+        const std::string indexing = array.isIndexedDynamically ? "a computed index" : "constant indices";
+        rows.push_back({{text("{}{} array", when, cost::nameOf(array.storage)), place, counted(array.bytes, "byte"),
+                         text("{} with {}", array.type, indexing)},
+                        array.firstAccess ? subjectOf(model, index, array.firstAccess) : Subject(),
+                        [&array, indexing] {
+                            return Explanation{array.name.empty() ? array.type : array.name,
+                                               {{"Bytes", std::to_string(array.bytes)}, {"Accessed with", indexing}},
+                                               {"A local array with a computed index takes registers or scratch memory "
+                                                "for each lane. Group memory limits how many groups run at once."}};
+                        }});
+    }
+}
+
+}  // namespace
+
+void drawFigures(const Model& model, const Frame& frame, float height) {
+    std::vector<TableRow> rows;
+    addFigureRows(rows, model, std::nullopt);
+    for (size_t gpu = 0; gpu < model.now().gpus.size(); ++gpu)
+        addFigureRows(rows, model, gpu);
+    std::vector<Column> columns = {{"Figure"}, {"From"}, {model.compares() ? "Before" : "Value", 80}};
+    if (model.compares())
+        columns.insert(columns.end(), {{"After", 80}, {"Change", 140}});
+    table(frame, "figures", columns, rows.size(), [&](size_t row) { return rows[row]; }, height);
+}
+
+void drawPlaces(const Model& model, const Frame& frame) {
+    std::vector<TableRow> rows;
+    for (size_t side = 0; side < model.sides.size(); ++side)
+        addPlaceRows(rows, model, side);
+    if (!rows.empty())
+        table(frame, "places", {{"What", 170}, {"Where"}, {"Size"}, {"Holds"}}, rows.size(),
+              [&](size_t row) { return rows[row]; });
+}
+
+}  // namespace dxlens::ui::cost_view
