@@ -16,6 +16,8 @@ include(third_party/dependencies.cmake)
 if(NOT MSVC)
   # Designated initializers leave out the members whose default is right.
   add_compile_options(-Wall -Wextra -Werror -Wno-missing-field-initializers)
+  # The reference device must round after each operation, and its loops vectorize only without errno.
+  add_compile_options(-ffp-contract=off -fno-math-errno)
 endif()
 if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
   # Vulkan drivers load their own LLVM, and crash on any symbol that we export from ours.

@@ -58,7 +58,8 @@ public:
     void declare(Options& options) override {
         options.add("FILE", batch_.paths, "Shaders, folders, scenarios or manifests", Options::kRequired);
         options.add("--gpu", gpu_, "Also compile on a Vulkan driver: amd, intel, a chip, or an installed device");
-        options.add("--before", batch_.before, "Compare with an earlier build: a file, or a folder with the same names");
+        options.add("--before", batch_.before,
+                    "Compare with an earlier build: a file, or a folder with the same names");
         options.add("--patch", batch_.passes, "Compare with the result of these passes, as for `dxlens patch`");
         options.add("--sort", sort_, "FIGURE or change:FIGURE; the worst comes first");
         options.add("--top", top_, "With --sort: print only this many; limits still apply to all");
@@ -86,12 +87,13 @@ public:
                       measure::measureFiles(batch_, progress, batch_.request.wantsSources ? describe : nullptr,
                                             [&] { line.show(progress); }));
         if (llvm::all_of(summaries, [](const Summary& one) { return one.error.empty(); }))
-            DXLENS_TRY(refuseIdleLibraryOptions(batch_.applicationFiles, llvm::any_of(summaries, [](const Summary& one) {
-                                                    return one.stage == "library";
-                                                })));
+            DXLENS_TRY(refuseIdleLibraryOptions(
+                batch_.applicationFiles,
+                llvm::any_of(summaries, [](const Summary& one) { return one.stage == "library"; })));
         if (order_)
             measure::sortBy(*order_, summaries);
-        const std::span shown = std::span(summaries).first(std::min<size_t>(summaries.size(), top_.value_or(UINT32_MAX)));
+        const std::span shown =
+            std::span(summaries).first(std::min<size_t>(summaries.size(), top_.value_or(UINT32_MAX)));
         if (reportsEach || (isOneFile && summaries.size() == 1))
             printEach(shown);
         else
@@ -193,9 +195,11 @@ private:
                     continue;
                 const auto [outcome, sentence] = measure::judge(limit, summary);
                 isJudged = isJudged || outcome != LimitOutcome::New;
-                if (outcome == LimitOutcome::Broken || (outcome == LimitOutcome::Unknown && summary.gpuProblem.empty())) {
+                if (outcome == LimitOutcome::Broken ||
+                    (outcome == LimitOutcome::Unknown && summary.gpuProblem.empty())) {
                     complain(text("{}: {}", summary.path, sentence));
-                    status = std::max(status, outcome == LimitOutcome::Broken ? ExitStatus::Finding : ExitStatus::Unusable);
+                    status =
+                        std::max(status, outcome == LimitOutcome::Broken ? ExitStatus::Finding : ExitStatus::Unusable);
                 }
             }
             if (!isJudged) {

@@ -18,8 +18,9 @@ std::vector<bool> typesWithArrays(const ir::Module& module) {
     for (uint32_t index = 0; index < hasArray.size(); ++index) {
         const ir::Type& type = module[ir::TypeId{index}];
         hasArray[index] =
-            type.isArray() ||
-            (type.isStruct() && llvm::any_of(type.members, [&](ir::TypeId member) -> bool { return hasArray[member.index]; }));
+            type.isArray() || (type.isStruct() && llvm::any_of(type.members, [&](ir::TypeId member) -> bool {
+                                   return hasArray[member.index];
+                               }));
     }
     return hasArray;
 }
@@ -40,9 +41,9 @@ void addAccesses(Array& array, const ir::Module& module, ir::ValueId variable, c
         if (!access.block)
             continue;
         array.users.push_back(module.functionOf(use.instruction));
-        array.isIndexedDynamically = array.isIndexedDynamically || llvm::any_of(access.operands, [&](ir::ValueId operand) {
-            return isComputedAddress(module, operand);
-        });
+        array.isIndexedDynamically =
+            array.isIndexedDynamically ||
+            llvm::any_of(access.operands, [&](ir::ValueId operand) { return isComputedAddress(module, operand); });
         if (!array.firstAccess || (!array.source && sources.find(use.instruction))) {
             array.firstAccess = use.instruction;
             array.source = dxil::sourceLineOf(sources, use.instruction);

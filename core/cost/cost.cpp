@@ -179,7 +179,7 @@ private:
                       .depth = loop.depth,
                       .trips = loop.trips,
                       .isDivergent = isDivergent,
-.owner = function.function};
+                      .owner = function.function};
         for (const ir::BlockId block : loop.blocks) {
             const uint32_t last = liveness.positionOf(module_[block].last);
             for (uint32_t position = liveness.positionOf(module_[block].first); position <= last; ++position) {

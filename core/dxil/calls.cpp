@@ -67,6 +67,24 @@ std::vector<ConstantRead> readsOf(const Shader& shader, const ConstantLoad& load
     return reads;
 }
 
+std::optional<Barrier> barrierOf(const ir::Module& module, ir::ValueId value) {
+    const OpCall call(module, value);
+    if (!call.is(OpFamily::Barrier))
+        return std::nullopt;
+    enum Mode : uint8_t { kSync = 1, kUavsOnDevice = 2, kUavsInGroup = 4, kSharedInGroup = 8 };
+    enum Memory : uint8_t { kUavs = 1, kShared = 2 };
+    enum Semantics : uint8_t { kGroupSync = 1, kDeviceScope = 4, kReorderScope = 8 };
+    if (call.has(OpRole::BarrierMode)) {
+        const uint64_t mode = call.constant(OpRole::BarrierMode).value_or(0);
+        return Barrier{(mode & kSync) != 0, (mode & kUavsOnDevice) != 0, (mode & (kUavsOnDevice | kUavsInGroup)) != 0,
+                       (mode & kSharedInGroup) != 0};
+    }
+    const uint64_t memory = call.constant(OpRole::MemoryTypes).value_or(kUavs);
+    const uint64_t semantics = call.constant(OpRole::Semantics).value_or(0);
+    return Barrier{(semantics & kGroupSync) != 0, (semantics & (kDeviceScope | kReorderScope)) != 0,
+                   (memory & kUavs) != 0, (memory & kShared) != 0};
+}
+
 std::optional<RayCall> rayCall(const ir::Module& module, ir::ValueId value) {
     const OpCall call(module, value);
     if (call.has(OpRole::Attributes))

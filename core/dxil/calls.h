@@ -77,6 +77,14 @@ std::optional<ConstantRead> constantRead(const Shader& shader, ir::ValueId value
 /// The rest of a loaded row does not count, nor a component that nothing uses.
 std::vector<ConstantRead> readsOf(const Shader& shader, const ConstantLoad& load);
 
+struct Barrier {
+    bool waitsForGroup = false;
+    bool isDeviceWide = false;
+    bool coversUavs = false;
+    bool coversGroupShared = false;
+};
+std::optional<Barrier> barrierOf(const ir::Module& module, ir::ValueId value);
+
 /// A call that hands a payload, callable data or hit attributes to the ray-tracing runtime.
 struct RayCall {
     enum class Kind : uint8_t {

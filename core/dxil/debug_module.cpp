@@ -62,4 +62,9 @@ Expected<std::optional<ir::Module>> findDebugModule(const Shader& shader) {
     return std::nullopt;
 }
 
+SourceMap findSources(const Shader& shader) {
+    const std::optional<DebugContainer> pdb = shader.container.find("ILDB") ? std::nullopt : findPdb(shader);
+    return mapSources(shader, pdb ? pdb->container : shader.container);
+}
+
 }  // namespace dxlens::dxil

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/dxil/shader.h"
+#include "core/dxil/source_map.h"
 
 #include <span>
 
@@ -18,5 +18,8 @@ std::optional<DebugContainer> findPdb(const Shader& shader, std::span<const std:
 
 /// The shader's code with its debug information, from its own ILDB part or from its PDB; nothing if there is neither.
 Expected<std::optional<ir::Module>> findDebugModule(const Shader& shader);
+
+/// Through the same, with the sources' text. Damaged debug information gives no lines.
+SourceMap findSources(const Shader& shader);
 
 }  // namespace dxlens::dxil

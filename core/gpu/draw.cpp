@@ -1,5 +1,6 @@
 #include "core/gpu/launch.h"
 
+#include "core/run/unexamined.h"
 #include <algorithm>
 #include <llvm/ADT/STLExtras.h>
 
@@ -109,18 +110,10 @@ private:
     uint32_t viewportCount() const { return std::min(device_.limits().maxViewports, kMaxViewports); }
 
     void addCaveats(std::span<const StageCode> stages) {
-        using dxil::SemanticKind;
         if (drawsLines(work_, stages) && !device_.features().lines.bresenhamLines)
             launch_.addCaveat("The device lacks bresenhamLines, so lines may cover other pixels than in D3D12.");
-        for (const dxil::SignatureElement& output : stages.back().entry->outputs()) {
-            const bool isDepth = output.kind == SemanticKind::Depth || output.kind == SemanticKind::DepthLessEqual ||
-                                 output.kind == SemanticKind::DepthGreaterEqual;
-            if (isDepth && !work_.testsDepth)
-                launch_.addCaveat(
-                    text("{} was not examined, since the draw has no `depth_test`.", nameOf(output.kind)));
-            if (output.kind == SemanticKind::StencilRef)
-                launch_.addCaveat("SV_StencilRef was not examined, since there is no stencil buffer.");
-        }
+        for (std::string& caveat : run::unexaminedOutputs(work_, *stages.back().entry))
+            launch_.addCaveat(std::move(caveat));
     }
 
     Expected<Target> createTarget(ScalarType type, bool isDepth) const {

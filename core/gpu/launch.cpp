@@ -101,15 +101,8 @@ Expected<spirv::ResourceSource> Launch::locateGlobal(const dxil::Resource& resou
         }
     }
     const auto [known, isNew] = located_.try_emplace(&resource);
-    if (isNew && !bindings.empty()) {
-        const uint32_t last = bindings.back().first.index - resource.lowerBound;
-        if (descriptors_.size() + last > scenario::kMaxDescriptors) {
-            return failure("bind.{} takes the run past {} descriptors; use lower registers, or shorten the heaps",
-                           bindings.back().first.label(), scenario::kMaxDescriptors);
-        }
-        std::vector<scenario::View> views(last + 1);
-        for (const auto& [place, view] : bindings)
-            views[place.index - resource.lowerBound] = view;
+    if (isNew) {
+        DXLENS_ASSIGN(const auto views, scenario::viewsOf(bindings, resource, descriptors_.size()));
         known->second = addDescriptors(views);
     }
     return spirv::ResourceSource{.range = known->second};
@@ -311,15 +304,9 @@ Error Launch::timeCommands(const std::function<void(VkCommandBuffer)>& record) {
 Expected<run::RunResult> Launch::finish(run::RunResult result) const {
     result.device = device_.name();
     result.milliseconds = milliseconds_;
-    result.notes = program_.notes;
     result.caveats.assign(caveats_.begin(), caveats_.end());
     DXLENS_ASSIGN(std::vector<run::Output> outputs, resources_.readBack());
-    for (run::Output& output : outputs) {
-        if (program_.urb && output.name == program_.urb->resource)
-            result.urbEntries = program_.urb->hullEntries(output.values.bytes);
-        if (!program_.addedResources.contains(output.name))
-            result.outputs.push_back(std::move(output));
-    }
+    program_.addResources(std::move(outputs), result);
     return result;
 }
 

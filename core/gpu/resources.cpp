@@ -1,6 +1,5 @@
 #include "core/gpu/resources.h"
 
-#include "core/patch/passes/records/patch_records.h"
 #include "core/scenario/builtin/patterns.h"
 
 #include <algorithm>
@@ -226,14 +225,6 @@ Expected<std::vector<Output>> Resources::readBack() const {
                    texture && !texture->isMultisampled()) {
             DXLENS_ASSIGN(outputs.emplace_back(), read(*texture, name));
         }
-    }
-    for (const auto& [place, view] : scenario_.bindings) {
-        // The heap views of the record patch span the heap, whatever its entries are for.
-        if (place.resourceClass != dxil::ResourceClass::Uav || place.space > patch::kTableSpace)
-            continue;
-        const auto output = std::ranges::lower_bound(outputs, view.resource, {}, &Output::name);
-        if (output != outputs.end() && output->name == view.resource)
-            output->isWritten = true;
     }
     return outputs;
 }

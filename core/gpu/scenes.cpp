@@ -126,6 +126,7 @@ Expected<BuiltScene> buildScene(const Device& device, const scenario::Scene& sce
         instances.push_back({.instanceCustomIndex = instance.id,
                              .mask = instance.mask,
                              .instanceShaderBindingTableRecordOffset = instance.hitGroupOffset,
+                             .flags = instance.flags,
                              .accelerationStructureReference = built.bottoms[bottom].address});
         std::memcpy(&instances.back().transform, instance.transform.data(), sizeof(VkTransformMatrixKHR));
     }

@@ -1,4 +1,5 @@
 #include "core/inspect/dependencies.h"
+#include "core/dxil/debug_module.h"
 
 #include "core/dxil/source_map.h"
 #include "core/viewid/misses.h"
@@ -19,7 +20,7 @@ using viewid::State;
 
 Explanation explainChain(const dxil::Shader& shader, std::string title, const viewid::Chain& chain) {
     Explanation explanation{.title = std::move(title)};
-    for (const viewid::TraceStep& step : traceOf(shader, ir::Printer(shader.module), dxil::mapSources(shader), chain))
+    for (const viewid::TraceStep& step : traceOf(shader, ir::Printer(shader.module), dxil::findSources(shader), chain))
         explanation.facts.push_back(
             {std::string(viewid::nameOf(step.link)),
              step.source ? text("{}  ({}:{})", step.text, step.source.file, step.source.line) : step.text});

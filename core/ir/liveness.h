@@ -16,8 +16,8 @@ Uses usesOf(const Module& module, ValueId value, std::optional<uint64_t> part);
 /// The instructions that read, write or pass on the memory behind a pointer.
 Uses memoryUsesOf(const Module& module, ValueId pointer);
 
-/// A value is still needed after each instruction from `begin` up to, but not including, `end`. Both are positions among
-/// the function's instructions in layout order.
+/// A value is still needed after each instruction from `begin` up to, but not including, `end`. Both are positions
+/// among the function's instructions in layout order.
 struct LiveSpan {
     uint32_t block = 0;  ///< as Cfg::indexOf gives it
     uint32_t begin = 0;

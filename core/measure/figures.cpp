@@ -21,9 +21,9 @@ void addCodeFigures(std::vector<Figure>& figures) {
     add("instructions", "instructions", "scalar operations in the DXIL, each counted once however often it runs",
         [](const Totals& totals) { return totals.counts.total(); });
     for (const cost::KindInfo& info : cost::kKinds)
-        figures.push_back({text("kinds.{}", info.name), std::string(info.name), std::string(info.meaning),
-                           Figure::Origin::Kind,
-                           [kind = info.kind](const Totals& totals, const Executable&) { return totals.counts[kind]; }});
+        figures.push_back(
+            {text("kinds.{}", info.name), std::string(info.name), std::string(info.meaning), Figure::Origin::Kind,
+             [kind = info.kind](const Totals& totals, const Executable&) { return totals.counts[kind]; }});
     add("unrolled_instructions", "with loops unrolled",
         "instructions with every loop counted for its trips; unknown if a loop has no constant bound",
         &Totals::unrolledInstructions);

@@ -18,8 +18,7 @@ using Sources = std::shared_ptr<const dxil::SourceMap>;
 Sources sourcesFor(const dxil::Shader& shader, const Request& request) {
     if (!request.wantsSources)
         return std::make_shared<const dxil::SourceMap>();
-    const auto pdb = shader.container.find("ILDB") ? std::nullopt : dxil::findPdb(shader);
-    return std::make_shared<const dxil::SourceMap>(dxil::mapSources(shader, pdb ? pdb->container : shader.container));
+    return std::make_shared<const dxil::SourceMap>(dxil::findSources(shader));
 }
 
 Expected<Side> sideOf(const dxil::ShaderPtr& shader, const Sources& sources) {
@@ -90,9 +89,8 @@ public:
     void run() const {
         const chips::Chip* chip = chips::findChip(gpu_);
         if (Error error = chip ? chips::requireDriver(*chip) : Error(Error::success()))
-            return forEachSide([problem = messageOf(std::move(error)), this](Side& side) {
-                side.gpus[position_] = {gpu_, problem};
-            });
+            return forEachSide(
+                [problem = messageOf(std::move(error)), this](Side& side) { side.gpus[position_] = {gpu_, problem}; });
         Error error = compileWhole();
         if (!error)
             return;
@@ -103,7 +101,7 @@ public:
             const bool isPatched = !pipeline_.patched.empty() && side.shader == pipeline_.patched.front();
             GpuCost& cost = side.gpus[position_];
             cost = wasAlone && (isPatched || shadersBefore(pipeline_).empty()) ? GpuCost{gpu_, cause}
-                                                                                : compileAlone(side.shader);
+                                                                               : compileAlone(side.shader);
             if (!wasAlone)
                 cost.compiled.notes.push_back(text("It was compiled without its pipeline: {}.", cause));
         });
@@ -139,7 +137,8 @@ private:
         const bool hasBefore = llvm::any_of(wanted_, [](const auto& one) { return one.second->before.has_value(); });
         if (hasBefore && llvm::is_contained(before, nullptr))
             return failure("the earlier build lacks one of the stages");
-        DXLENS_ASSIGN(const chips::Compiled now, compile(pipeline_.shaders, pipeline_.passes, pipeline_.scenario.get()));
+        DXLENS_ASSIGN(const chips::Compiled now,
+                      compile(pipeline_.shaders, pipeline_.passes, pipeline_.scenario.get()));
         chips::Compiled then;
         if (hasBefore) {
             DXLENS_ASSIGN(then, compile(before, "", pipeline_.scenario.get()));

@@ -57,8 +57,9 @@ std::string cellOf(const Summary& summary, size_t figure) {
 
 std::string remarkOn(const Summary& summary, bool compares) {
     const bool isNew = compares && summary.before.empty() && !summary.after.empty();
-    return (summary.pipeline.empty() ? "" : " in " + summary.pipeline) +
-           (summary.isRemoved ? " (removed)" : isNew ? " (new)" : "");
+    return (summary.pipeline.empty() ? "" : " in " + summary.pipeline) + (summary.isRemoved ? " (removed)"
+                                                                          : isNew           ? " (new)"
+                                                                                            : "");
 }
 
 std::string tallyOf(std::span<const Summary> summaries, bool compares, size_t figure) {

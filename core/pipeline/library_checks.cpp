@@ -81,16 +81,10 @@ void checkFunctions(const StateObject& state, size_t index, Findings& findings, 
 }
 
 void noteOtherEntries(const dxil::Shader& library, UncheckedList& unchecked) {
-    std::vector<std::string> nodes;
     std::vector<std::string> stages;
     for (const dxil::EntryPoint& entry : library.entries)
-        if (!dxil::isRayTracing(entry.stage))
-            (entry.stage == dxil::Stage::Node ? nodes : stages).push_back(entry.name);
-    if (!nodes.empty())
-        unchecked.add(text("The work graph was not checked: neither the outputs, records and launch sizes of its nodes "
-                           "({}), nor their bindings.",
-                           listedBriefly(nodes)),
-                      library.path);
+        if (!dxil::isRayTracing(entry.stage) && entry.stage != dxil::Stage::Node)
+            stages.push_back(entry.name);
     if (!stages.empty())
         unchecked.add(text("The links and bindings of a library's graphics and compute shaders ({}) were not checked; "
                            "compile each for its own stage.",

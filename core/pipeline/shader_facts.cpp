@@ -70,12 +70,6 @@ InstructionsByName nameInstructions(const ShaderFacts& facts) {
     return names;
 }
 
-/// Damaged debug information costs the lines, not the check.
-dxil::SourceMap sourcesOf(const dxil::Shader& shader) {
-    const auto debug = llvm::expectedToStdOptional(dxil::findDebugModule(shader));
-    return debug && *debug ? dxil::mapSources(shader, **debug) : dxil::mapSources(shader);
-}
-
 }  // namespace
 
 struct ShaderFacts::Cache {
@@ -141,7 +135,7 @@ std::string ShaderFacts::memberAt(size_t resource, uint64_t offset) const {
 }
 
 const dxil::SourceMap& ShaderFacts::sources() const {
-    return cache_->sources.get([&] { return sourcesOf(shader()); });
+    return cache_->sources.get([&] { return dxil::findSources(shader()); });
 }
 
 ir::ValueId ShaderFacts::instructionFor(std::string_view subject) const {

@@ -30,6 +30,7 @@ Findings checkStateObject(Shaders shaders, const Settings& settings, std::span<c
                  .message = text("The subobjects cannot be read: {}.", messageOf(subobjects.takeError())),
                  .fix = "Compile the library again."});
     }
+    llvm::append_range(findings, checkWorkGraph(pointers, unchecked));
     raytracing::ApplicationState application = settings.application;
     for (const RootSource& source : given)
         application.subobjects.push_back(

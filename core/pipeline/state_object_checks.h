@@ -16,6 +16,9 @@ Findings checkConfigs(const raytracing::StateObject& state, UncheckedList& unche
 /// The functions that libraries need of each other, and what is in them beside ray-tracing shaders.
 Findings checkLibraries(const raytracing::StateObject& state, const Settings& settings, UncheckedList& unchecked);
 
+/// The nodes of all the libraries, as one graph.
+Findings checkWorkGraph(std::span<const dxil::Shader* const> libraries, UncheckedList& unchecked);
+
 /// The file that declares something; the first library for what the application declares.
 std::string fileOf(const raytracing::StateObject& state, raytracing::Scope scope);
 

@@ -160,19 +160,25 @@ std::string_view entryName(const StateObject& state, const ShaderTables& tables,
     return entry ? state.exports[tables.records[*entry].owner].name : kNullRecordName;
 }
 
-SelectedRecord selectRecord(const ShaderTable& table, const RayIndices& ray) {
-    SelectedRecord selected;
-    if (table.kind == TableKind::HitGroup) {
-        const uint64_t contribution = ray.rayContribution & kRayContributionMask;
-        const uint64_t multiplier = ray.multiplier & kMultiplierMask;
-        const uint64_t instance = ray.instanceContribution & kInstanceContributionMask;
-        selected.index = contribution + multiplier * ray.geometry + instance;
-        selected.formula = text("{} + {} × {} + {} = ", contribution, multiplier, ray.geometry, instance);
-    } else if (table.kind == TableKind::Miss) {
-        selected.index = ray.missIndex & kMissIndexMask;
-    } else if (table.kind == TableKind::Callable) {
-        selected.index = ray.callableIndex;
+uint64_t recordIndex(TableKind table, const RayIndices& ray) {
+    switch (table) {
+    case TableKind::HitGroup:
+        return (ray.rayContribution & kRayContributionMask) +
+               uint64_t{ray.multiplier & kMultiplierMask} * ray.geometry +
+               (ray.instanceContribution & kInstanceContributionMask);
+    case TableKind::Miss: return ray.missIndex & kMissIndexMask;
+    case TableKind::Callable: return ray.callableIndex;
+    case TableKind::RayGeneration: break;
     }
+    return 0;
+}
+
+SelectedRecord selectRecord(const ShaderTable& table, const RayIndices& ray) {
+    SelectedRecord selected{.index = recordIndex(table.kind, ray)};
+    if (table.kind == TableKind::HitGroup)
+        selected.formula =
+            text("{} + {} × {} + {} = ", ray.rayContribution & kRayContributionMask, ray.multiplier & kMultiplierMask,
+                 ray.geometry, ray.instanceContribution & kInstanceContributionMask);
     selected.formula += std::to_string(selected.index);
     selected.offset = selected.index * table.stride;
     if (const uint64_t entry = table.stride == 0 ? 0 : selected.index; entry < table.entries.size())

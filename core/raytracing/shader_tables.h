@@ -74,6 +74,8 @@ struct SelectedRecord {
     std::string formula;          ///< "1 + 2 × 3 + 0 = 7"
 };
 
+/// From the bits of each number that count.
+uint64_t recordIndex(TableKind table, const RayIndices& ray);
 SelectedRecord selectRecord(const ShaderTable& table, const RayIndices& ray);
 
 /// A TraceRay or CallShader, with those of its indices that are constants.

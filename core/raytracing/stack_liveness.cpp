@@ -14,8 +14,9 @@ CallLiveness::CallLiveness(const ir::Module& module, ir::FunctionId function, ll
         if (id == module[instruction.block].first)
             nearStart = position;
         for (const ir::ValueId operand : instruction.operands)
-            if (!module[operand].isConstant() && (instruction.is(ir::Op::Phi) || module[operand].block != instruction.block ||
-                                                  liveness_.positionOf(operand) < nearStart))
+            if (!module[operand].isConstant() &&
+                (instruction.is(ir::Op::Phi) || module[operand].block != instruction.block ||
+                 liveness_.positionOf(operand) < nearStart))
                 usedFarAway_.insert(operand);
         if (callPositions_.size() < calls.size() && id == calls[callPositions_.size()]) {
             callPositions_.push_back(position);

@@ -28,7 +28,8 @@ std::string costSection(std::string_view title, std::vector<Row> rows, size_t mo
     if (count == 0)
         return {};
     rows.resize(std::min(count, most) + 1);
-    return text("\n{}\n{}{}", printableLine(title), table(rows), count > most ? text("  and {} more\n", count - most) : "");
+    return text("\n{}\n{}{}", printableLine(title), table(rows),
+                count > most ? text("  and {} more\n", count - most) : "");
 }
 
 class CostWriter {
@@ -44,8 +45,8 @@ public:
                                                                   : text(", against {}", before_->shader->path);
         std::string report = printableLine(title) + "\n\nFrom the code\n" + figures(false);
         if (!after_.code.absentFunctions.empty())
-            report += table(std::array{Row{"Not counted, as another library defines them: " +
-                                           listed(after_.code.absentFunctions)}});
+            report += table(std::array{
+                Row{"Not counted, as another library defines them: " + listed(after_.code.absentFunctions)}});
         return report + entries() + loops() + arrays() + peak() + changedLines() + lines() + gpu();
     }
 
@@ -90,19 +91,20 @@ private:
         const auto rowsOf = [](const Side& side) {
             std::vector<Row> rows;
             for (const cost::EntryCost& entry : side.code.entries)
-                rows.push_back({entry.name, valueText(entry.totals.counts.total()), valueText(entry.totals.peakLive.all),
-                                valueText(entry.totals.localArrayBytes)});
+                rows.push_back({entry.name, valueText(entry.totals.counts.total()),
+                                valueText(entry.totals.peakLive.all), valueText(entry.totals.localArrayBytes)});
             return rows;
         };
-        return costSection("Exports", ofBothSides({"name", "instructions", "live values", "local array bytes"}, rowsOf));
+        return costSection("Exports",
+                           ofBothSides({"name", "instructions", "live values", "local array bytes"}, rowsOf));
     }
 
     std::string loops() const {
         const auto rowsOf = [](const Side& side) {
             std::vector<Row> rows;
             for (const cost::LoopCost& loop : side.code.loops)
-                rows.push_back({std::string(size_t{2} * (loop.depth - 1), ' ') + cost::placeOf(loop), cost::tripsText(loop),
-                                valueText(loop.peakLive), cost::describe(loop.counts)});
+                rows.push_back({std::string(size_t{2} * (loop.depth - 1), ' ') + cost::placeOf(loop),
+                                cost::tripsText(loop), valueText(loop.peakLive), cost::describe(loop.counts)});
             return rows;
         };
         return costSection("Loops", ofBothSides({"where", "trips", "live values", "one trip"}, rowsOf));
@@ -129,8 +131,9 @@ private:
              cost::liveGroupsAt(after_.shader->module, *function, function->peak, *after_.sources))
             rows.push_back({valueText(group.count.all), group.origin, codeCell(group.code)});
         const std::string place = cost::shortPlaceOf(cost::lineNear(*function, function->peak, *after_.sources));
-        return costSection(text("Live at the peak, {} {}", place.empty() ? "in" : "at", place.empty() ? function->name : place),
-                           rows, kMostCostRows);
+        return costSection(
+            text("Live at the peak, {} {}", place.empty() ? "in" : "at", place.empty() ? function->name : place), rows,
+            kMostCostRows);
     }
 
     std::string changedLines() const {
@@ -144,11 +147,13 @@ private:
 
     std::string lines() const {
         if (after_.lines.lines.empty())
-            return "\nFor the cost of each HLSL line, compile with -Zi -Qembed_debug, or keep the PDB beside the shader.\n";
+            return "\nFor the cost of each HLSL line, compile with -Zi -Qembed_debug, or keep the PDB beside the "
+                   "shader.\n";
         std::vector<cost::LineCost> lines = after_.lines.lines;
         const bool listsAll = mostLines_ == SIZE_MAX;
         if (!listsAll)
-            std::ranges::stable_sort(lines, std::greater<>(), [](const cost::LineCost& line) { return line.own.total(); });
+            std::ranges::stable_sort(lines, std::greater<>(),
+                                     [](const cost::LineCost& line) { return line.own.total(); });
         std::vector<Row> rows = {{"instructions", "in calls", "live", "line", "", "kinds"}};
         for (const cost::LineCost& line : lines)
             rows.push_back({valueText(line.own.total()), line.inCalls > 0 ? valueText(line.inCalls) : "",
@@ -169,8 +174,9 @@ private:
         };
         if (rowsOf(after_).size() < 2 && (!before_ || rowsOf(*before_).size() < 2))
             return {};
-        return costSection("The driver's programs; above are the sum of their code and spills, and the most of the rest",
-                           ofBothSides({"name", "instructions", "registers", "spills"}, rowsOf));
+        return costSection(
+            "The driver's programs; above are the sum of their code and spills, and the most of the rest",
+            ofBothSides({"name", "instructions", "registers", "spills"}, rowsOf));
     }
 
     std::string gpu() const {
@@ -187,7 +193,10 @@ private:
             for (const chips::Executable& program : side ? side->gpus.front().compiled.executables : kNoPrograms)
                 if (!program.assembly.empty())
                     report += text("\n{}{}:\n{}\n", printableLine(measure::titleOf(program)),
-                                   !before_ ? "" : side == before_ ? ", before" : ", after", program.assembly);
+                                   !before_          ? ""
+                                   : side == before_ ? ", before"
+                                                     : ", after",
+                                   program.assembly);
         return report;
     }
 

@@ -15,7 +15,7 @@ static auto fieldsOf(Is<RunRequest> auto& item) {
 }
 static auto fieldsOf(Is<RunResult> auto& item) {
     return std::tie(item.device, item.milliseconds, item.outputs, item.urbEntries, item.visits, item.stackSizes,
-                    item.notes, item.caveats);
+                    item.flows, item.notes, item.caveats);
 }
 static auto fieldsOf(Is<Output> auto& item) {
     return std::tie(item.name, item.values.type, item.values.bytes, item.image, item.counter, item.hasChanged,
@@ -23,6 +23,9 @@ static auto fieldsOf(Is<Output> auto& item) {
 }
 static auto fieldsOf(Is<StackSize> auto& item) {
     return std::tie(item.name, item.bytes);
+}
+static auto fieldsOf(Is<RecordFlow> auto& item) {
+    return std::tie(item.from, item.output, item.to, item.records);
 }
 static auto fieldsOf(Is<DeviceSummary> auto& item) {
     return std::tie(item.name, item.kind, item.driver, item.vulkanVersion, item.waveSize, item.abilities, item.gaps);

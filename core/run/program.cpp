@@ -3,9 +3,11 @@
 #include "core/dxil/stages.h"
 #include "core/input/input.h"
 #include "core/patch/finish.h"
+#include "core/patch/passes/records/patch_records.h"
 #include "core/project/resolve.h"
 #include "core/run/host.h"
 #include "core/scenario/checks.h"
+#include "core/scenario/graphs.h"
 #include "core/scenario/stand_ins/stand_ins.h"
 
 #include <algorithm>
@@ -59,6 +61,8 @@ Error check(Program& program, bool willPatch) {
         DXLENS_ASSIGN(const scenario::StageCode stage, scenario::computeStage(program.shaders));
         return checkStage(program, stage);
     }
+    if (const auto* work = std::get_if<scenario::GraphLaunch>(&scenario.work))
+        return checkGraphLaunch(scenario, *work, program.shaders);
     if (!scenario::findStage(program.shaders, dxil::Stage::RayGeneration))
         DXLENS_TRY(addStandIns(program, {scenario::makeRayGenerationStandIn(program.shaders)}, willPatch));
     DXLENS_ASSIGN(const auto state, raytracing::buildStateObject(program.shaders, scenario.application));
@@ -99,6 +103,24 @@ std::vector<std::vector<uint32_t>> UrbBuffer::hullEntries(Bytes contents) const 
         }
     }
     return entries;
+}
+
+void Program::addResources(std::vector<Output> outputs, RunResult& result) const {
+    for (const auto& [place, view] : scenario.bindings) {
+        // The heap views of the record patch span the heap, whatever its entries are for.
+        if (place.resourceClass != dxil::ResourceClass::Uav || place.space > patch::kTableSpace)
+            continue;
+        const auto output = std::ranges::lower_bound(outputs, view.resource, {}, &Output::name);
+        if (output != outputs.end() && output->name == view.resource)
+            output->isWritten = true;
+    }
+    for (Output& output : outputs) {
+        if (urb && output.name == urb->resource)
+            result.urbEntries = urb->hullEntries(output.values.bytes);
+        if (!addedResources.contains(output.name))
+            result.outputs.push_back(std::move(output));
+    }
+    result.notes = notes;
 }
 
 Expected<std::vector<dxil::ShaderPtr>> loadShaders(const scenario::Scenario& scenario) {

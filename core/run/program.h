@@ -3,6 +3,7 @@
 #include "core/patch/driver.h"
 #include "core/patch/passes/urb/buffer_plan.h"
 #include "core/raytracing/shader_tables.h"
+#include "core/run/result.h"
 #include "core/scenario/builtin/meshes.h"
 
 #include <set>
@@ -33,6 +34,9 @@ struct Program {
     /// tables that the patch binds.
     bool recordsHoldArguments = true;
     std::vector<std::string> notes;
+
+    /// Completes a device's result with the notes, and with all buffers and textures, which are sorted by name.
+    void addResources(std::vector<Output> outputs, RunResult& result) const;
 };
 
 Expected<std::vector<dxil::ShaderPtr>> loadShaders(const scenario::Scenario& scenario);

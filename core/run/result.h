@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/run/faults.h"
 #include "core/scenario/scenario.h"
 
 namespace dxlens::run {
@@ -43,6 +44,15 @@ struct StackSize {
     friend bool operator==(const StackSize&, const StackSize&) = default;
 };
 
+/// How many records took one edge of a work graph.
+struct RecordFlow {
+    std::string from;  ///< a node; empty for the scenario's own records
+    uint32_t output = 0;
+    std::string to;
+    uint64_t records = 0;
+    friend bool operator==(const RecordFlow&, const RecordFlow&) = default;
+};
+
 struct RunResult {
     std::string device;
     std::optional<double> milliseconds;  ///< between the device's timestamps, if it has them
@@ -51,7 +61,9 @@ struct RunResult {
     std::vector<std::vector<uint32_t>> urbEntries;
     std::vector<RecordVisit> visits;
     std::vector<StackSize> stackSizes;
-    std::vector<std::string> notes;  ///< sentences, such as which stages were stand-ins
+    std::vector<RecordFlow> flows;
+    std::optional<std::vector<Fault>> faults;  ///< if the run looked for them
+    std::vector<std::string> notes;            ///< sentences, such as which stages were stand-ins
     /// Sentences that qualify the verdict: where the device may differ from D3D12, and what was not examined.
     std::vector<std::string> caveats;
 

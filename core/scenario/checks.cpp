@@ -211,7 +211,7 @@ public:
 private:
     void noteDoubts(const raytracing::CallSite& site) {
         if (site.isCallable ? !site.callableIndex : !site.missIndex || !site.rayContribution || !site.multiplier)
-            doubts_.insert("Some record indices are computed at run time, and are not checked.");
+            doubts_.insert("Some record indices are computed at run time; only --sanitize checks them.");
         for (const TableKind kind : {TableKind::Miss, TableKind::HitGroup}) {
             if (!site.isCallable && tables_[kind].entries.empty())
                 doubts_.insert(
@@ -243,7 +243,8 @@ private:
         if (!flags || !mask || (*mask & instance.mask) == 0 || (*flags & kCullingFlags) != 0)
             return Error::success();
         for (const auto [position, geometry] : llvm::enumerate(instance.geometries)) {
-            const bool isOpaque = geometry.isOpaque || (*flags & kForceOpaque) != 0;
+            const bool isOpaque = (geometry.isOpaque && !instance.has(InstanceFlag::ForceNonOpaque)) ||
+                                  instance.has(InstanceFlag::ForceOpaque) || (*flags & kForceOpaque) != 0;
             if (!geometry.isBoxes && isOpaque && (*flags & kSkipClosestHit) != 0)
                 continue;
             const raytracing::RayIndices ray{.geometry = static_cast<uint32_t>(position),
@@ -303,6 +304,22 @@ std::vector<std::pair<Register, View>> bindingsOf(const Scenario& scenario, cons
         static_cast<uint32_t>(std::clamp<uint64_t>(range.end(), uint64_t{range.first} + 1, uint64_t{1} << 32) - 1);
     return {scenario.bindings.lower_bound({range.resourceClass, range.space, range.first}),
             scenario.bindings.upper_bound({range.resourceClass, range.space, last})};
+}
+
+Expected<std::vector<View>> viewsOf(std::span<const std::pair<Register, View>> bindings, const dxil::Resource& resource,
+                                    size_t earlier) {
+    std::vector<View> views;
+    if (bindings.empty())
+        return views;
+    const uint32_t last = bindings.back().first.index - resource.lowerBound;
+    if (earlier + last > kMaxDescriptors) {
+        return failure("bind.{} takes the run past {} descriptors; use lower registers, or shorten the heaps",
+                       bindings.back().first.label(), kMaxDescriptors);
+    }
+    views.resize(last + 1);
+    for (const auto& [place, view] : bindings)
+        views[place.index - resource.lowerBound] = view;
+    return views;
 }
 
 Error checkBindings(const Scenario& scenario, StageCode stage) {

@@ -16,6 +16,11 @@ const rootsig::StaticSampler* staticSamplerFor(const rootsig::RootSignature* sig
 /// The registers of `resource` that the scenario binds, in order.
 std::vector<std::pair<Register, View>> bindingsOf(const Scenario& scenario, const dxil::Resource& resource);
 
+/// One for each element of `resource` up to the last of those `bindings`, with holes between. Fails if they and the
+/// `earlier` descriptors of a run are too many.
+Expected<std::vector<View>> viewsOf(std::span<const std::pair<Register, View>> bindings, const dxil::Resource& resource,
+                                    size_t earlier);
+
 /// The resources that a compute or graphics stage uses.
 Error checkBindings(const Scenario& scenario, StageCode stage);
 /// `stages` are those of a whole pipeline, with its stand-ins.

@@ -34,6 +34,7 @@ inline constexpr size_t kMaxGeometries = 65536;
 inline constexpr size_t kMaxDescriptors = 1'000'000;
 inline constexpr size_t kMaxRecordsInTable = 65536;
 inline constexpr size_t kMaxArguments = 1024;
+inline constexpr size_t kMaxEntryRecords = 1U << 20;
 
 /// Of a draw, and again of its instances.
 inline constexpr uint32_t kMaxVertices = 1U << 24;

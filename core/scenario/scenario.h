@@ -67,12 +67,18 @@ struct Geometry {
     friend bool operator==(const Geometry&, const Geometry&) = default;
 };
 
+/// The numbers of the bits in D3D12's instance flags, and in Vulkan's.
+enum class InstanceFlag : uint8_t { CullDisable, FrontCounterclockwise, ForceOpaque, ForceNonOpaque };
+
 struct Instance {
     std::vector<Geometry> geometries;
     std::array<float, 12> transform = {1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0};
     uint32_t id = 0;
     uint32_t mask = 255;
     uint32_t hitGroupOffset = 0;
+    uint32_t flags = 0;
+
+    bool has(InstanceFlag flag) const { return (flags >> static_cast<uint32_t>(flag) & 1) != 0; }
     friend bool operator==(const Instance&, const Instance&) = default;
 };
 
@@ -181,6 +187,14 @@ struct Trace {
     friend bool operator==(const Trace&, const Trace&) = default;
 };
 
+/// DispatchGraph, with records for one node.
+struct GraphLaunch {
+    std::string entry;                  ///< "Spread" or "Fill[1]"
+    ScalarType type = ScalarType::U32;  ///< in which the records are written
+    std::vector<ByteBuffer> records;    ///< zeros fill up a short one
+    friend bool operator==(const GraphLaunch&, const GraphLaunch&) = default;
+};
+
 struct Expectation {
     std::vector<std::optional<Number>> data;  ///< nothing for a value that is not checked
     double tolerance = 0;
@@ -198,7 +212,7 @@ struct Scenario {
     std::vector<View> heap;
     std::vector<View> samplerHeap;
     raytracing::ApplicationState application;
-    std::variant<Dispatch, Draw, Trace> work;
+    std::variant<Dispatch, Draw, Trace, GraphLaunch> work;
     std::map<std::string, Expectation> expectations;
     /// Those for the inputs as they were before an edit. They are not checked, and are kept so that saving loses none.
     std::map<std::string, Expectation> outdatedExpectations;

@@ -21,6 +21,8 @@ inline constexpr std::string_view kCompares[] = {"never",   "less",      "equal"
 /// A patch list has its number of control points after the word.
 inline constexpr std::string_view kTopologies[] = {"points",    "lines",         "triangles",
                                                    "lines_adj", "triangles_adj", "patch"};
+inline constexpr std::string_view kInstanceFlags[] = {"cull_disable", "front_counterclockwise", "force_opaque",
+                                                      "force_non_opaque"};
 inline constexpr std::string_view kShapes[] = {"screen", "grid", "sphere", "torus"};
 
 }  // namespace dxlens::scenario::spelling

@@ -42,8 +42,8 @@ TEST(Cost, CountersBetweenConstantsGiveTheTrips) {
     EXPECT_EQ(inner.trips, 5U);
     EXPECT_EQ(inner.depth, 2U);
     EXPECT_EQ(inner.counts[Kind::Buffer], 1U);
-    EXPECT_EQ(cost.totals.unrolledInstructions, cost.totals.counts.total() + 5 * outer.counts.total() +
-                                                    6 * 4 * inner.counts.total());
+    EXPECT_EQ(cost.totals.unrolledInstructions,
+              cost.totals.counts.total() + 5 * outer.counts.total() + 6 * 4 * inner.counts.total());
     EXPECT_EQ(cost.totals.divergentBranches, 0U);
 }
 
@@ -68,7 +68,8 @@ TEST(Cost, ArraysAreToldApartByWhereTheyLive) {
 TEST(Cost, ADoubleIsTwoLiveValuesAndAConstantIsNotPerLane) {
     const Analyzed held("cost/held.cs.dxil");
     const FunctionCost& function = held.cost.functions.front();
-    const auto barrier = llvm::find_if(function.instructions, [](const auto& one) { return one.weight.kind == Kind::Wave; });
+    const auto barrier =
+        llvm::find_if(function.instructions, [](const auto& one) { return one.weight.kind == Kind::Wave; });
     ASSERT_NE(barrier, function.instructions.end());
     EXPECT_EQ(barrier->live, (LiveCount{.all = 6, .perLane = 5}));  // id, a, b, c twice; and d
 }
@@ -106,7 +107,8 @@ bool isNeededAfter(const ir::Module& module, ir::ValueId value, ir::ValueId from
         std::vector<ir::ValueId> following;
         if (!ir::isTerminator(instruction.op))
             following.push_back(module.next(last));
-        for (const ir::BlockId target : following.empty() ? llvm::ArrayRef(instruction.targets) : llvm::ArrayRef<ir::BlockId>()) {
+        for (const ir::BlockId target :
+             following.empty() ? llvm::ArrayRef(instruction.targets) : llvm::ArrayRef<ir::BlockId>()) {
             for (const ir::ValueId phi : module.instructions(target))
                 for (size_t input = 0; module[phi].is(ir::Op::Phi) && input < module[phi].operands.size(); ++input)
                     if (module[phi].operands[input] == value && module[phi].targets[input] == instruction.block)

@@ -11,7 +11,8 @@ using testing::HasSubstr;
 using Judged = LimitVerdict::Outcome;
 
 Summary changed(std::string_view figure, Value before, Value after, std::string path = {}) {
-    Summary summary{.path = std::move(path), .before = Values(allFigures().size()), .after = Values(allFigures().size())};
+    Summary summary{
+        .path = std::move(path), .before = Values(allFigures().size()), .after = Values(allFigures().size())};
     summary.before[valueOf(findFigure(figure))] = before;
     summary.after[valueOf(findFigure(figure))] = after;
     return summary;
@@ -44,7 +45,8 @@ TEST(Limits, AnUnknownFigureKeepsNone) {
 }
 
 TEST(Limits, AMistakeIsRefusedWithTheRightForm) {
-    for (const char* limit : {"spills", "spills=", "spills=-1", "spills=5%", "spills=nan", "spills=1.2.3", "spills=++1"})
+    for (const char* limit :
+         {"spills", "spills=", "spills=-1", "spills=5%", "spills=nan", "spills=1.2.3", "spills=++1"})
         EXPECT_THAT(test::errorOf(parseLimit(limit)), HasSubstr("spills=+8%")) << limit;
     EXPECT_THAT(test::errorOf(parseLimit("waves=+1")), HasSubstr("waves=-8"));
     EXPECT_THAT(test::errorOf(parseLimit("regsters=1")), HasSubstr("did you mean registers"));
@@ -66,7 +68,8 @@ TEST(Ranking, TheWorstComesFirstAndTheUnknownLast) {
 TEST(Occupancy, TheSentenceNamesTheNextStepOrSaysThatRegistersAreNotTheLimit) {
     chips::Executable program{.figures = {.registers = 144},
                               .occupancy = {.waves = 10, .mostWaves = 16, .next = chips::OccupancyStep{120, 12}}};
-    EXPECT_THAT(occupancySentence(program), HasSubstr("10 of 16 waves; it would hold 12 with at most 120 registers, 24 fewer"));
+    EXPECT_THAT(occupancySentence(program),
+                HasSubstr("10 of 16 waves; it would hold 12 with at most 120 registers, 24 fewer"));
     program.occupancy.next.reset();
     EXPECT_THAT(occupancySentence(program), HasSubstr("fewer registers would not help"));
     EXPECT_EQ(occupancySentence({}), "");

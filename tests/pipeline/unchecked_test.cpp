@@ -49,7 +49,7 @@ TEST(Unchecked, NamesWhatEachSetOfFilesLeavesOpen) {
         {{"check/root_offsets_version_1_1.cs.dxil"}, "no usable root signature"},
         {{"check/root_offsets_version_1_1.rts"}, "No shader is given"},
         {{"unchecked/b3.cso", "unchecked/only_b0.rts"}, "b3.cso: Shader model 4 and 5"},
-        {{"features/work_graph.lib.dxil"}, "The work graph was not checked"},
+        {{"features/work_graph.lib.dxil"}, "without the bindings of its nodes"},
         {{"features/library_stages.lib.dxil"}, "a library's graphics and compute shaders"},
         {{"forms/form.ps.txt"}, "A listing has no container"},
         {{"forms/semantic_signatures.ll"}, "LLVM's form"},

@@ -94,7 +94,7 @@ TEST(ScenarioFile, AllowsCommentsAsManifestsDo) {
 TEST(ScenarioFile, ErrorsNameTheKey) {
     const std::pair<std::string, std::string> cases[] = {
         {R"("dispatch": [1, -1])", "dispatch[1] must be a whole number from 0 to 65535"},
-        {R"("dispatch": [1], "draw": {})", "exactly one of dispatch, draw and trace"},
+        {R"("dispatch": [1], "draw": {})", "exactly one of dispatch, draw, trace and graph"},
         {R"("dispatch": [1], "bind": {"x0": "A"})", "bind.x0 is no register"},
         {R"("dispatch": [1], "bind": {"t0": "A"})", "bind.t0 names 'A', which is not among the resources"},
         {R"("dispatch": [1], "expect": {"A": {}})", "expect.A is no buffer, texture or colour target"},

@@ -154,9 +154,9 @@ void Shell::addViewCommands(std::vector<Command>& commands) {
     const ScenePtr& scene = workspace_.scene();
     const Tab* current = workspace_.currentTab();
     for (const auto [index, tab] : llvm::enumerate(workspace_.tabs()))
-        commands.push_back({"View", std::string(tab.title), index < 10 ? kAlt | (ImGuiKey_0 + static_cast<int>(index + 1) % 10) : 0,
-                            asking(ShowView{std::string(tab.id)}), scene && tab.view->appliesTo(*scene),
-                            &tab == current});
+        commands.push_back(
+            {"View", std::string(tab.title), index < 10 ? kAlt | (ImGuiKey_0 + static_cast<int>(index + 1) % 10) : 0,
+             asking(ShowView{std::string(tab.id)}), scene && tab.view->appliesTo(*scene), &tab == current});
     Settings& settings = workspace_.settings;
     const auto zoomingTo = [&settings](float zoom) {
         return [&settings, zoom] { settings.zoom = std::clamp(zoom, Settings::kLeastZoom, Settings::kMostZoom); };

@@ -110,7 +110,9 @@ private:
             std::vector<std::string> names;
             for (const cost::FunctionCost& function : code.functions)
                 names.push_back(function.name);
-            size_t chosen = llvm::find(names, llvm::is_contained(names, function_) ? function_ : code.busiestFunction()->name) - names.begin();
+            size_t chosen =
+                llvm::find(names, llvm::is_contained(names, function_) ? function_ : code.busiestFunction()->name) -
+                names.begin();
             sameLineOrWrap();
             dropdown("Function\t", chosen, names);
             function_ = names[chosen];

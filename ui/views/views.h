@@ -13,6 +13,7 @@ std::unique_ptr<View> makeViewIdView();
 std::unique_ptr<View> makeRecordsView();
 std::unique_ptr<View> makeUrbView();
 std::unique_ptr<View> makeStackView();
+std::unique_ptr<View> makeGraphView();
 std::unique_ptr<View> makeCodeView();
 std::unique_ptr<View> makeDiffView();
 std::unique_ptr<View> makeRunView();

@@ -1,8 +1,8 @@
 #include "ui/workspace/listing.h"
 
-#include "core/project/names.h"
 #include "core/input/input.h"
 #include "core/project/describe.h"
+#include "core/project/names.h"
 #include "core/support/files.h"
 #include "core/support/parallel.h"
 

@@ -1,7 +1,7 @@
 #include "ui/workspace/settings.h"
 
-#include "core/project/names.h"
 #include "core/project/manifest.h"
+#include "core/project/names.h"
 #include "core/support/files.h"
 #include "core/support/json_field.h"
 #include "core/support/paths.h"
@@ -107,7 +107,8 @@ void addListedSettings(std::vector<Recipe>& recipes) {
         if (isNew)
             for (const project::Description& item : llvm::expectedToOptional(project::readManifest(recipe.manifest))
                                                         .value_or(std::vector<project::Description>()))
-                manifest->second.emplace(item.name.empty() ? project::pipelineNameOf(item.files.front()) : item.name, item);
+                manifest->second.emplace(item.name.empty() ? project::pipelineNameOf(item.files.front()) : item.name,
+                                         item);
         // Names may repeat; then the files tell.
         const auto [first, last] = manifest->second.equal_range(recipe.name);
         const auto alike = std::find_if(first, last, [&](const auto& listed) {

@@ -47,6 +47,7 @@ std::vector<Tab> makeTabs() {
     add("records", "Records", "The layout of shader records and tables", makeRecordsView());
     add("urb", "URB", "Where tessellation data lies in Intel's Unified Return Buffer", makeUrbView());
     add("stack", "Stack", "The stack frames of ray-tracing shaders", makeStackView());
+    add("graph", "Graph", "The nodes of a work graph, and the records between them", makeGraphView());
     add("code", "Code", "The IR, beside its HLSL, its SPIR-V or its control flow", makeCodeView());
     add("diff", "Diff", "Before and after a patch, a reload or another build", makeDiffView());
     add("run", "Run", "The shaders on a Vulkan device, original and patched", makeRunView());

@@ -89,6 +89,10 @@ Instance readInstance(const JsonField& field) {
     }
     if (instance.geometries.empty())
         field["geometries"].fail("must list at least one geometry");
+    for (const JsonField& flag : field["flags"].items())
+        instance.flags |= 1U << flag.choice<uint32_t>(spelling::kInstanceFlags);
+    if (instance.has(InstanceFlag::ForceOpaque) && instance.has(InstanceFlag::ForceNonOpaque))
+        field["flags"].fail("has both force_opaque and force_non_opaque; keep one");
     if (const JsonField transform = field["transform"]) {
         const std::vector<float> numbers = readFloats(transform, 1);
         if (numbers.size() == instance.transform.size())
@@ -162,6 +166,15 @@ Draw readDraw(const JsonField& field) {
     for (const auto& [semantic, attribute] : field["vertices"].members())
         draw.vertices[attributeKey(semantic)] = readAttribute(attribute);
     return draw;
+}
+
+GraphLaunch readGraph(const JsonField& field) {
+    GraphLaunch graph{.entry = field["entry"].string()};
+    if (field["type"])
+        graph.type = field["type"].choice<ScalarType>(spelling::kTypes);
+    for (const JsonField& record : field["records"].requiredList().items(kMaxEntryRecords))
+        graph.records.push_back(valuesIn(record, graph.type).bytes);
+    return graph;
 }
 
 Expectation readExpectation(const JsonField& field) {
@@ -352,13 +365,15 @@ private:
     }
 
     void readWork(const JsonField& file) {
-        const JsonField work[] = {file["dispatch"], file["draw"], file["trace"]};
+        const JsonField work[] = {file["dispatch"], file["draw"], file["trace"], file["graph"]};
         if (std::ranges::count_if(work, [](const JsonField& field) { return static_cast<bool>(field); }) != 1)
-            file.fail("must have exactly one of dispatch, draw and trace");
+            file.fail("must have exactly one of dispatch, draw, trace and graph");
         else if (file["dispatch"])
             scenario_.work = Dispatch{readLaunchSize(file["dispatch"], kMaxGroupsOnAxis, kMaxLaunchSize, "groups")};
         else if (file["draw"])
             scenario_.work = readDraw(file["draw"]);
+        else if (file["graph"])
+            scenario_.work = readGraph(file["graph"]);
         else
             scenario_.work = readTrace(file["trace"]);
     }

@@ -101,6 +101,9 @@ void add(Json& json, const Scene& scene) {
                    {"mask", instance.mask},
                    {"hit_group_offset", instance.hitGroupOffset},
                    {"transform", writeFloats(instance.transform)}};
+        for (const auto [bit, flag] : llvm::enumerate(spelling::kInstanceFlags))
+            if (instance.has(static_cast<InstanceFlag>(bit)))
+                entry["flags"].push_back(flag);
         for (const Geometry& geometry : instance.geometries) {
             entry["geometries"].push_back(
                 {{"opaque", geometry.isOpaque},
@@ -177,6 +180,12 @@ void add(Json& file, const Trace& trace) {
         if (const std::optional<uint32_t> stride = trace.table(kind).stride)
             json["strides"][name] = *stride;
     }
+}
+
+void add(Json& file, const GraphLaunch& graph) {
+    file["graph"] = {{"entry", graph.entry}, {"type", spell(spelling::kTypes, graph.type)}, {"records", Json::array()}};
+    for (const ByteBuffer& record : graph.records)
+        file["graph"]["records"].push_back(write(Values{graph.type, record}));
 }
 
 Json write(const Expectation& expectation) {

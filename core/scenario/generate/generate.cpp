@@ -5,6 +5,7 @@
 #include "core/scenario/builtin/space.h"
 #include "core/scenario/checks.h"
 #include "core/scenario/generate/generator.h"
+#include "core/scenario/graphs.h"
 #include "core/scenario/mentions.h"
 #include "core/viewid/storage.h"
 
@@ -137,10 +138,14 @@ Error addWork(Generator& generator, std::span<const dxil::ShaderPtr> shaders) {
         scenario.work = dispatchFor(stage);
         return bindResources(generator, stage);
     }
-    if (llvm::all_of(shaders, [](const dxil::ShaderPtr& shader) {
-            return shader->entries.empty() || shader->entry().stage == Stage::Node;
-        }))
-        return failure("there is no compute, graphics or ray-tracing shader to run");
+    if (const workgraph::Graph graph = workgraph::buildGraph(shaders); !graph.nodes.empty()) {
+        scenario.work = launchFor(graph);
+        for (const workgraph::Node& node : graph.nodes)
+            DXLENS_TRY(bindResources(generator, {node.library, node.entry}));
+        return Error::success();
+    }
+    if (llvm::all_of(shaders, [](const dxil::ShaderPtr& shader) { return shader->entries.empty(); }))
+        return failure("there is no compute, graphics, ray-tracing or node shader to run");
     DXLENS_ASSIGN(const std::vector<StageCode> stages, graphicsStages(shaders));
     scenario.work = drawFor(shaders, stages);
     for (const StageCode stage : stages)

@@ -1,31 +1,7 @@
+#include "core/dxil/calls.h"
 #include "core/spirv/ops/ops.h"
 
 namespace dxlens::spirv {
-namespace {
-
-struct Barrier {
-    bool waitsForGroup = false;
-    bool isDeviceWide = false;
-    bool coversUavs = false;
-    bool coversGroupShared = false;
-};
-
-Barrier barrierOf(const Call& call) {
-    enum Mode : uint8_t { kSync = 1, kUavsOnDevice = 2, kUavsInGroup = 4, kSharedInGroup = 8 };
-    enum Memory : uint8_t { kUavs = 1, kShared = 2 };
-    enum Semantics : uint8_t { kGroupSync = 1, kDeviceScope = 4, kReorderScope = 8 };
-    if (call.has(Role::BarrierMode)) {
-        const uint32_t mode = call.constant(Role::BarrierMode);
-        return {(mode & kSync) != 0, (mode & kUavsOnDevice) != 0, (mode & (kUavsOnDevice | kUavsInGroup)) != 0,
-                (mode & kSharedInGroup) != 0};
-    }
-    const uint32_t memory = call.has(Role::MemoryTypes) ? call.constant(Role::MemoryTypes) : uint32_t{kUavs};
-    const uint32_t semantics = call.constant(Role::Semantics);
-    return {(semantics & kGroupSync) != 0, (semantics & (kDeviceScope | kReorderScope)) != 0, (memory & kUavs) != 0,
-            (memory & kShared) != 0};
-}
-
-}  // namespace
 
 void waitForGroup(Context& context) {
     Emitter& code = context.code;
@@ -36,7 +12,7 @@ void waitForGroup(Context& context) {
 
 void emitBarrier(Context& context, const Call& call) {
     Emitter& code = context.code;
-    const Barrier barrier = barrierOf(call);
+    const dxil::Barrier barrier = *dxil::barrierOf(call.owner.module, call.id);
     const bool hasGroup = context.hasThreadGroup();
     uint32_t semantics = 0;
     if (barrier.coversUavs)

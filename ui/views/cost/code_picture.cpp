@@ -76,8 +76,9 @@ private:
                 picture_.add(Label{rect, text("{} {}", count, info.name), Font::Small, Role::Text, Align::Center,
                                    std::to_string(count)});
             const size_t figure = llvm::cantFail(measure::findFigure(info.name));
-            picture_.add(Region{std::string(info.name), rect, Subject::other("cost-figure", figure),
-                                [&model = model_, figure] { return explainFigure(measure::allFigures()[figure], model, 0); }});
+            picture_.add(
+                Region{std::string(info.name), rect, Subject::other("cost-figure", figure),
+                       [&model = model_, figure] { return explainFigure(measure::allFigures()[figure], model, 0); }});
         }
         top_ = rect.bottom() + 8;
     }
@@ -96,7 +97,8 @@ private:
             return Rect{column.x, column.bottom() - height, column.width, height};
         };
         const llvm::ArrayRef<cost::InstructionCost> all = function.instructions;
-        const size_t columns = std::min(all.size(), std::max<size_t>(static_cast<size_t>(width_ / kNarrowestColumn), 1));
+        const size_t columns =
+            std::min(all.size(), std::max<size_t>(static_cast<size_t>(width_ / kNarrowestColumn), 1));
         for (size_t column = 0; column < columns; ++column) {
             const size_t begin = column * all.size() / columns;
             const size_t end = (column + 1) * all.size() / columns;
@@ -163,7 +165,8 @@ Color colorOf(cost::Kind kind) {
 std::vector<LegendItem> kindLegend(const Model& model) {
     std::vector<LegendItem> items;
     for (const cost::KindInfo& info : cost::kKinds)
-        if (llvm::any_of(model.sides, [&](const measure::Side& side) { return side.code.totals.counts[info.kind] > 0; }))
+        if (llvm::any_of(model.sides,
+                         [&](const measure::Side& side) { return side.code.totals.counts[info.kind] > 0; }))
             items.push_back({colorOf(info.kind), std::string(info.name)});
     items.push_back({Color(Role::Accent).faded(0.7F), "live per lane", LegendItem::Mark::Solid});
     items.push_back({soft(Role::Neutral), "live per wave", LegendItem::Mark::Solid});
@@ -178,8 +181,10 @@ Color colorOfChange(const measure::Figure& figure, measure::Value before, measur
 Explanation explainFigure(const measure::Figure& figure, const Model& model, size_t gpu) {
     Explanation explanation{figure.label, {}, {text("It counts {}.", figure.meaning)}};
     for (const auto [index, side] : llvm::enumerate(model.sides)) {
-        const measure::Value value = figure.of(side.code.totals, figure.needsDriver() ? side.gpus[gpu].total : chips::Executable());
-        explanation.facts.push_back({model.compares() ? std::string(model.titleOf(index)) : "Value", measure::valueText(value)});
+        const measure::Value value =
+            figure.of(side.code.totals, figure.needsDriver() ? side.gpus[gpu].total : chips::Executable());
+        explanation.facts.push_back(
+            {model.compares() ? std::string(model.titleOf(index)) : "Value", measure::valueText(value)});
     }
     explanation.facts.push_back({"For --sort and --limit", figure.name});
     explanation.reasons.push_back(figure.needsDriver()

@@ -76,25 +76,25 @@ void FolderPane::drawToolbar(const Frame& frame, const std::string& gpu) {
 
 void FolderPane::start(const Frame& frame, measure::Batch batch) {
     isMeasuring_ = true;
-    frame.request(RunLongJob{
-        "Measuring the folder", [this, batch = std::move(batch)](Progress& progress) -> RunJob::Finish {
-            Expected<std::vector<measure::Summary>> result = measure::measureFiles(batch, progress);
-            auto summaries = std::make_shared<std::vector<measure::Summary>>();
-            if (result)
-                *summaries = std::move(*result);
-            else
-                summaries->push_back({.path = batch.paths.front(), .error = messageOf(result.takeError())});
-            return [this, batch, summaries, wasCancelled = progress.isCancelled.load()] {
-                isMeasuring_ = false;
-                wasCancelled_ = wasCancelled;
-                measured_ = batch;
-                summaries_ = std::move(*summaries);
-                order_.isByChange = batch.compares();
-                if (batch.request.gpus.empty() && measure::allFigures()[order_.figure].needsDriver())
-                    order_.figure = 0;
-                sort();
-            };
-        }});
+    frame.request(
+        RunLongJob{"Measuring the folder", [this, batch = std::move(batch)](Progress& progress) -> RunJob::Finish {
+                       Expected<std::vector<measure::Summary>> result = measure::measureFiles(batch, progress);
+                       auto summaries = std::make_shared<std::vector<measure::Summary>>();
+                       if (result)
+                           *summaries = std::move(*result);
+                       else
+                           summaries->push_back({.path = batch.paths.front(), .error = messageOf(result.takeError())});
+                       return [this, batch, summaries, wasCancelled = progress.isCancelled.load()] {
+                           isMeasuring_ = false;
+                           wasCancelled_ = wasCancelled;
+                           measured_ = batch;
+                           summaries_ = std::move(*summaries);
+                           order_.isByChange = batch.compares();
+                           if (batch.request.gpus.empty() && measure::allFigures()[order_.figure].needsDriver())
+                               order_.figure = 0;
+                           sort();
+                       };
+                   }});
 }
 
 void FolderPane::sort() {
@@ -125,8 +125,8 @@ void FolderPane::drawResults(const Frame& frame) {
     paragraph(tally_);
     std::vector<Column> columns = {{"Shader"}};
     for (const size_t figure : columns_)
-        columns.push_back({measure::allFigures()[figure].label,
-                           std::max(textWidth(measure::allFigures()[figure].label) + 6, 76.0F)});
+        columns.push_back(
+            {measure::allFigures()[figure].label, std::max(textWidth(measure::allFigures()[figure].label) + 6, 76.0F)});
     table(frame, "folder", columns, summaries_.size(), [&](size_t row) { return rowOf(summaries_[row]); });
 }
 

@@ -16,22 +16,28 @@ constexpr float kTileGap = 6;
 float addStairs(Picture& picture, const chips::Executable& program, float top, float width) {
     const chips::Occupancy& occupancy = program.occupancy;
     const auto xOf = [&](uint64_t registers) {
-        return width * std::min(1.0F, static_cast<float>(registers) / static_cast<float>(occupancy.steps.back().registers));
+        return width *
+               std::min(1.0F, static_cast<float>(registers) / static_cast<float>(occupancy.steps.back().registers));
     };
     const float bottom = top + kStairsHeight;
     const uint64_t used = program.figures.registers.value_or(0);
     uint32_t least = 0;
     float axisEnd = 0;
     for (const chips::OccupancyStep& step : occupancy.steps) {
-        const float height = 14 + (kStairsHeight - 36) * static_cast<float>(step.waves) / static_cast<float>(occupancy.mostWaves);
+        const float height =
+            14 + (kStairsHeight - 36) * static_cast<float>(step.waves) / static_cast<float>(occupancy.mostWaves);
         const Rect rect = {xOf(least), bottom - height, xOf(step.registers) - xOf(least), height};
         const bool isCurrent = used <= step.registers && (used > least || least == 0);
         const Color color = isCurrent ? Role::Accent : step == occupancy.next ? Role::Success : Role::Neutral;
         picture.add(Box{.rect = rect, .fill = color == Role::Neutral ? faint(color) : soft(color), .border = color});
         const std::string waves = std::to_string(step.waves);
         if (textWidth(waves, Font::Tiny) < rect.width)
-            picture.add(Label{{rect.x, rect.y, rect.width, 18}, counted(step.waves, "wave"),
-                              smallFontFor(waves, rect.width - 2), Role::Text, Align::Center, waves});
+            picture.add(Label{{rect.x, rect.y, rect.width, 18},
+                              counted(step.waves, "wave"),
+                              smallFontFor(waves, rect.width - 2),
+                              Role::Text,
+                              Align::Center,
+                              waves});
         if (const Rect tick = {rect.right() - 22, bottom + 1, 22, 14}; tick.x >= axisEnd) {
             picture.add(Label{tick, std::to_string(step.registers), Font::Tiny, Role::DimText, Align::Right});
             axisEnd = tick.right();
@@ -47,8 +53,12 @@ float addStairs(Picture& picture, const chips::Executable& program, float top, f
     const std::string caption = counted(used, "register");
     const float captionWidth = textWidth(caption, Font::Small) + 4;
     picture.add(Line{.points = {{xOf(used), top + 17}, {xOf(used), bottom}}, .color = Role::Warning, .width = 2});
-    picture.add(Label{{std::max(0.0F, std::min(xOf(used) - captionWidth / 2, width - captionWidth)), top, captionWidth, 17},
-                      caption, Font::Small, Role::Warning, Align::Center});
+    picture.add(
+        Label{{std::max(0.0F, std::min(xOf(used) - captionWidth / 2, width - captionWidth)), top, captionWidth, 17},
+              caption,
+              Font::Small,
+              Role::Warning,
+              Align::Center});
     return kStairsHeight + 22;
 }
 
@@ -63,12 +73,20 @@ float addTiles(Picture& picture, const Model& model, size_t side, size_t gpu, fl
             continue;
         const Rect rect = flow.take(kTile.width);
         const std::string value = measure::valueText(own[index]);
-        const std::string change = llvm::StringRef(measure::changeText(before[index], own[index])).split(' ').first.str();
+        const std::string change =
+            llvm::StringRef(measure::changeText(before[index], own[index])).split(' ').first.str();
         picture.add(Box{.rect = rect, .fill = Role::Panel, .border = Role::Border, .radius = 4});
-        picture.add(Label{{rect.x, rect.y + 3, rect.width, 22}, change.empty() ? value : text("{} ({})", value, change),
-                          Font::Bold, colorOfChange(figure, before[index], own[index]), Align::Center, value});
-        picture.add(Label{{rect.x, rect.y + 24, rect.width, 17}, figure.label, smallFontFor(figure.label, rect.width),
-                          Role::DimText, Align::Center});
+        picture.add(Label{{rect.x, rect.y + 3, rect.width, 22},
+                          change.empty() ? value : text("{} ({})", value, change),
+                          Font::Bold,
+                          colorOfChange(figure, before[index], own[index]),
+                          Align::Center,
+                          value});
+        picture.add(Label{{rect.x, rect.y + 24, rect.width, 17},
+                          figure.label,
+                          smallFontFor(figure.label, rect.width),
+                          Role::DimText,
+                          Align::Center});
         picture.add(Region{std::string(figure.key()), rect, Subject::other(text("cost-gpu-{}", gpu), index),
                            [&figure, &model, gpu] { return explainFigure(figure, model, gpu); }});
     }

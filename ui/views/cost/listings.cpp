@@ -78,8 +78,9 @@ Select selectionOfLine(const Model& model, std::span<const FileHeat> heats, size
             facts.push_back({"In functions that it calls", std::to_string(line->inCalls)});
         facts.push_back({"Live values", std::to_string(line->peakLive)});
     }
-    selection.explanation.reasons = {"Each instruction counts once, however often a loop runs it. An outlined bar "
-                                     "stands for the functions that were inlined here, whose own lines count them too."};
+    selection.explanation.reasons = {
+        "Each instruction counts once, however often a loop runs it. An outlined bar "
+        "stands for the functions that were inlined here, whose own lines count them too."};
     return selection;
 }
 
@@ -181,7 +182,8 @@ void AssemblyPane::draw(const Model& model, const Frame& frame) {
                                    ? own.begin() + static_cast<ptrdiff_t>(program_)
                                    : std::ranges::find(own, programs[program_], measure::titleOf);
             const bool isThere = found != own.end() && !found->assembly.empty();
-            for (const llvm::StringRef line : llvm::split(isThere ? llvm::StringRef(found->assembly) : "The driver gave none.", '\n')) {
+            for (const llvm::StringRef line :
+                 llvm::split(isThere ? llvm::StringRef(found->assembly) : "The driver gave none.", '\n')) {
                 std::ranges::replace(shown.lines.emplace_back(line.take_front(kMostDrawnCharacters)), '\t', ' ');
                 shown.widest = std::max(shown.widest, line.size());
             }

@@ -38,9 +38,10 @@ void addPlaceRows(std::vector<TableRow>& rows, const Model& model, size_t index)
                                   counted(entry.totals.peakLive.all, "live value")),
                              cost::describe(entry.totals.counts)}});
     for (const cost::LoopCost& loop : side.code.loops)
-        rows.push_back({{when + "loop", cost::placeOf(loop), "trips: " + cost::tripsText(loop), cost::describe(loop.counts)},
-                        subjectOf(model, index, loop.branch),
-                        [&loop] { return explainLoop(loop); }});
+        rows.push_back(
+            {{when + "loop", cost::placeOf(loop), "trips: " + cost::tripsText(loop), cost::describe(loop.counts)},
+             subjectOf(model, index, loop.branch),
+             [&loop] { return explainLoop(loop); }});
     for (const cost::Array& array : side.code.arrays) {
         const std::string place = array.source ? cost::shortPlaceOf(array.source) : array.name;
         const std::string indexing = array.isIndexedDynamically ? "a computed index" : "constant indices";

@@ -1,0 +1,28 @@
+#pragma once
+
+#include "core/cpu/wave.h"
+
+namespace dxlens::cpu {
+
+/// Watches a run. The calls come from all workers at once, unless `Options::threads` is 1. Without an observer or the
+/// sanitizer, waves run in a loop that has no such calls.
+class Observer {
+public:
+    virtual ~Observer() = default;
+
+    /// Whether `onInstruction` is wanted. The code is then decoded with a step for every instruction.
+    virtual bool watchesInstructions() const { return false; }
+    /// The run begins, or begins again on one thread because its threads met in a UAV. Earlier `Code` is gone.
+    virtual void onRun(Launch& /*launch*/) {}
+    /// `wave.started()` are about to run. The waves of a ray's shaders begin and end inside an instruction of another.
+    virtual void onStart(Wave& /*wave*/) {}
+    virtual void onEnd(Wave& /*wave*/) {}
+    /// `wave.active()` enter a block, whose phis have their values.
+    virtual void onBlock(Wave& /*wave*/, const dxil::Shader& /*shader*/, ir::BlockId /*block*/) {}
+    /// `wave.active()` have run an instruction, and `result` holds its value. Phis come at the top of their
+    /// block, and a called function's arguments at the top of its first. A terminator and a barrier come before they
+    /// take effect.
+    virtual void onInstruction(Wave& /*wave*/, Site /*site*/, const Operand& /*result*/) {}
+};
+
+}  // namespace dxlens::cpu
