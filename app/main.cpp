@@ -135,6 +135,10 @@ void Options::add(const std::string& names, std::optional<uint32_t>& target, con
     app_->add_option_function<uint32_t>(names, [&target](const uint32_t& value) { target = value; }, help);
 }
 
+void Options::addSeveral(const std::string& names, std::vector<std::string>& target, const std::string& help) {
+    app_->add_option(names, target, help);
+}
+
 void Options::footer(const std::string& help) {
     app_->footer(help);
 }

@@ -4,7 +4,7 @@ file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 add_library(dxlens_ui STATIC ${sources})
 add_library(dxlens::ui ALIAS dxlens_ui)
 target_link_libraries(dxlens_ui
-  PUBLIC dxlens::core dxlens::gpu imgui::imgui
+  PUBLIC dxlens::core dxlens::image dxlens::gpu imgui::imgui
   PRIVATE Freetype::Freetype SPIRV-Tools Threads::Threads)
 target_precompile_headers(dxlens_ui PRIVATE ${PROJECT_SOURCE_DIR}/third_party/precompiled.h)
 

@@ -30,6 +30,8 @@ public:
     /// A named list takes one value each time it is given.
     void add(const std::string& names, std::vector<std::string>& target, const std::string& help,
              Need need = kOptional);
+    /// A named list that takes all the values that follow it.
+    void addSeveral(const std::string& names, std::vector<std::string>& target, const std::string& help);
     void add(const std::string& names, uint32_t& target, const std::string& help, Need need = kOptional);
     void add(const std::string& names, std::optional<uint32_t>& target, const std::string& help);
     /// Text for the end of the command's help, such as examples.

@@ -2,6 +2,7 @@
 #include "core/report/run.h"
 
 #include <nlohmann/json.hpp>
+#include "core/devices/devices.h"
 
 namespace dxlens::cli {
 namespace {
@@ -14,10 +15,10 @@ public:
     }
 
     Expected<ExitStatus> run() override {
-        DXLENS_ASSIGN(const std::vector<run::DeviceSummary> devices, run::listDevicesInChild());
-        if (devices.empty())
-            return failure(
-                "no Vulkan 1.3 device was found; install a GPU driver, or build with ./dev, which brings lavapipe");
+        std::string whyNoVulkan;
+        const std::vector<run::DeviceSummary> devices = devices::listDevices(&whyNoVulkan);
+        if (!whyNoVulkan.empty())
+            complain(whyNoVulkan);
         for (size_t number = 0; number < devices.size(); ++number) {
             print(asJson_ ? toLine(report::deviceJson(devices[number], number))
                           : report::deviceText(devices[number], number));

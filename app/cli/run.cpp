@@ -14,6 +14,10 @@
 #include <llvm/ADT/StringRef.h>
 #include <llvm/Support/FileSystem.h>
 #include <nlohmann/json.hpp>
+#include "core/devices/reference.h"
+#include "core/image/png.h"
+#include "app/cli/progress_meter.h"
+#include <llvm/ADT/StringExtras.h>
 
 namespace dxlens::cli {
 namespace {
@@ -40,6 +44,22 @@ bool isScenario(const std::string& path) {
     return false;
 }
 
+/// The layers stand side by side.
+Error writeMainImage(const run::RunResult& result, const std::string& path) {
+    const run::Output* output = result.mainImage();
+    if (!output)
+        return failure("{}: the run wrote no texture or colour target to save", path);
+    const run::ImageSize& size = *output->image;
+    const size_t rowBytes = size_t{4} * size.width;
+    ByteBuffer pixels(rowBytes * size.layers * size.height);
+    for (uint32_t layer = 0; layer < size.layers; ++layer) {
+        const ByteBuffer part = toPixels(*output, layer);
+        for (size_t row = 0; row < size.height; ++row)
+            std::memcpy(&pixels[(row * size.layers + layer) * rowBytes], &part[row * rowBytes], rowBytes);
+    }
+    return image::writePng(path, size.width * size.layers, size.height, pixels);
+}
+
 class RunCommand final : public Command {
 public:
     void declare(Options& options) override {
@@ -48,10 +68,14 @@ public:
         options.add("--patch", request_.passes, "Patch the shaders first, with passes as for `dxlens patch`");
         options.flag("--compare", compares_, "Run the original too, and report the first value that differs");
         options.flag("--json", asJson_, "Print the results as JSON");
-        options.add("--png", request_.pngPath,
+        options.add("--png", pngPath_,
                     "Save the first colour target or written texture, with its views side by side");
         options.add("--save", savePath_, "Save the scenario, such as a generated one, to edit it");
-        options.add("--device", request_.device, "A number or part of a name from `dxlens devices`");
+        options.add("--device", request_.device, "A number or part of a name from `dxlens devices`; cpu is the reference device");
+        options.add("--wave", request_.waveSize, "Run on the reference device with waves of 4 to 128 lanes");
+        options.flag("--sanitize", request_.sanitizes, "Run on the reference device, and report NaNs, races and other faults");
+        options.flag("--reference", crossChecks_, "Run on Vulkan and on the reference device, and compare them");
+        options.addSeveral("--against", otherFiles_, "Run again with these shaders in place of those of their stages, and compare");
         options.add("--timeout", request_.timeLimitSeconds,
                     text("Stop a run after this many seconds ({})", run::kDefaultTimeLimitSeconds));
         options.add("--ray", ray_, "List the records that run for the DispatchRaysIndex X,Y");
@@ -70,8 +94,9 @@ public:
             return failure("--compare needs --patch, to have something to compare the original with");
         if (wantsAssembly_ && !compilesOnly_)
             return failure("--assembly needs --compile-only");
-        if (compilesOnly_ && (compares_ || !request_.pngPath.empty() || !ray_.empty()))
+        if (compilesOnly_ && (compares_ || !pngPath_.empty() || !ray_.empty()))
             return failure("--compile-only runs nothing, so leave out --compare, --png and --ray");
+        DXLENS_TRY(checkDeviceOptions());
         if (request_.timeLimitSeconds == 0)
             return failure("--timeout must be at least 1 second");
         Expected<ExitStatus> status = loadAndRun();
@@ -82,6 +107,26 @@ public:
     }
 
 private:
+    Error checkDeviceOptions() {
+        const uint32_t lanes = request_.waveSize;
+        if (lanes != 0 && (lanes < 4 || lanes > 128 || !std::has_single_bit(lanes)))
+            return failure("--wave takes 4, 8, 16, 32, 64 or 128, not {}", lanes);
+        if (size_t number = 0; llvm::to_integer(request_.device, number, 10) && number + 1 == devices::listDevices().size())
+            request_.device = run::kReferenceDevice;
+        if (!otherFiles_.empty() && (!request_.passes.empty() || compilesOnly_))
+            return failure("--against compares two builds as they are, so leave out --patch and --compile-only");
+        if (crossChecks_ && compilesOnly_)
+            return failure("--compile-only runs nothing, so leave out --reference");
+        if (!devices::asksForReference(request_))
+            return Error::success();
+        if (!request_.device.empty() && !equalsIgnoringCase(request_.device, run::kReferenceDevice))
+            return failure("--sanitize and --wave run on the reference device, so leave out --device {}", request_.device);
+        if (crossChecks_ || compilesOnly_ || request_.validates)
+            return failure("{} needs a Vulkan device, so leave out --device cpu, --wave and --sanitize",
+                           crossChecks_ ? "--reference" : compilesOnly_ ? "--compile-only" : "--validate");
+        return Error::success();
+    }
+
     Error load() {
         std::vector<patch::Step> steps;
         if (!request_.passes.empty()) {
@@ -115,8 +160,9 @@ private:
     Error checkOutputs() const {
         std::vector<std::string> inputs = {library_.stateObjectFile, library_.localRootSignatureFile};
         llvm::append_range(inputs, files_);
+        llvm::append_range(inputs, otherFiles_);
         llvm::append_range(inputs, scenario_.shaders);
-        DXLENS_TRY(refuseToOverwrite(request_.pngPath, FileKind::Png, inputs));
+        DXLENS_TRY(refuseToOverwrite(pngPath_, FileKind::Png, inputs));
         return refuseInputAsOutput(savePath_, inputs);
     }
 
@@ -129,11 +175,35 @@ private:
         return Error::success();
     }
 
+    /// `shaders` become those of the last run.
+    Expected<run::RunReport> runAndCompare(const run::RunRequest& request, std::vector<dxil::ShaderPtr>& shaders) const {
+        if (!compares_ && otherFiles_.empty())
+            return devices::runAndJudge(request, scenario_, shaders);
+        DXLENS_ASSIGN(const auto others, project::resolve({.files = otherFiles_}).shaderOfEachFile());
+        DXLENS_ASSIGN(shaders, devices::withReplaced(shaders_, others));
+        DXLENS_ASSIGN(const run::RunResult original, devices::runOnce(request.unpatched(), scenario_, shaders_));
+        return compares_ ? devices::runAndJudge(request, scenario_, shaders, &original)
+                         : devices::runAgainst(request, scenario_, shaders_, original, shaders);
+    }
+
     Expected<run::RunReport> runOnDevice() const {
-        if (!compares_)
-            return run::runAndJudge(request_, scenario_, shaders_);
-        DXLENS_ASSIGN(const run::RunResult original, runInChild(request_.unpatched(), scenario_, shaders_));
-        return run::runAndJudge(request_, scenario_, shaders_, &original);
+        ProgressMeter meter;
+        run::RunRequest request = request_;
+        request.progress = &meter.progress;
+        // Falling back would compare the reference device with itself.
+        if (crossChecks_ && request.device.empty())
+            request.device = "0";
+        std::vector<dxil::ShaderPtr> shaders = shaders_;
+        DXLENS_ASSIGN(run::RunReport report, runAndCompare(request, shaders));
+        if (crossChecks_) {
+            DXLENS_ASSIGN(const run::Program program, devices::prepare(request, scenario_, shaders));
+            DXLENS_ASSIGN(const std::vector<run::DeviceSummary> all, run::listDevicesInChild());
+            const auto device = std::ranges::find(all, report.result.device, &run::DeviceSummary::name);
+            DXLENS_ASSIGN(report.crossCheck, within("on the reference device", devices::crossCheck(program, request, report.result, device == all.end() ? 0 : device->waveSize)));
+        }
+        if (!pngPath_.empty())
+            DXLENS_TRY(writeMainImage(report.result, pngPath_));
+        return report;
     }
 
     Expected<ExitStatus> compile() const {
@@ -156,7 +226,7 @@ private:
             DXLENS_TRY(chooseRay());
         if (!savePath_.empty())
             DXLENS_TRY(scenario::saveScenario(scenario_, savePath_));
-        if (llvm::sys::fs::equivalent(savePath_, request_.pngPath))
+        if (llvm::sys::fs::equivalent(savePath_, pngPath_))
             return failure("{}: the picture would replace the saved scenario; give --png another name", savePath_);
         if (compilesOnly_)
             return compile();
@@ -171,6 +241,9 @@ private:
     bool compilesOnly_ = false;
     bool wantsAssembly_ = false;
     bool asJson_ = false;
+    bool crossChecks_ = false;
+    std::vector<std::string> otherFiles_;
+    std::string pngPath_;
     std::string savePath_;
     std::string ray_;
     project::ApplicationFiles library_;

@@ -2,7 +2,6 @@
 #include "core/chips/reply.h"
 #include "core/gpu/abilities.h"
 #include "core/gpu/compile.h"
-#include "core/gpu/png.h"
 #include "core/gpu/run.h"
 #include "core/run/messages.h"
 #include "core/scenario/file.h"
@@ -47,22 +46,6 @@ void endProcessAfter(uint32_t seconds) {
 void keepLavapipeToOneThread() {
     static char setting[] = "LP_NUM_THREADS=0";
     putenv(setting);
-}
-
-/// The layers stand side by side.
-Error writeMainImage(const run::RunResult& result, const std::string& path) {
-    const run::Output* output = result.mainImage();
-    if (!output)
-        return failure("{}: the run wrote no texture or colour target to save", path);
-    const run::ImageSize& size = *output->image;
-    const size_t rowBytes = size_t{4} * size.width;
-    ByteBuffer pixels(rowBytes * size.layers * size.height);
-    for (uint32_t layer = 0; layer < size.layers; ++layer) {
-        const ByteBuffer part = toPixels(*output, layer);
-        for (size_t row = 0; row < size.height; ++row)
-            std::memcpy(&pixels[(row * size.layers + layer) * rowBytes], &part[row * rowBytes], rowBytes);
-    }
-    return gpu::writePng(path, size.width * size.layers, size.height, pixels);
 }
 
 Expected<run::Program> loadProgram(const run::RunRequest& request) {
@@ -122,8 +105,6 @@ Expected<ByteBuffer> runRequest(const std::string& requestPath, std::string_view
     }
     DXLENS_ASSIGN(const run::RunResult result, runOnVulkan(options, program, request));
     DXLENS_TRY(objections());
-    if (!request.pngPath.empty())
-        DXLENS_TRY(writeMainImage(result, request.pngPath));
     return encode(result);
 }
 

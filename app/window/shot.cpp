@@ -1,7 +1,7 @@
 #include "app/window/flags.h"
 #include "app/window/renderer.h"
 #include "core/gpu/memory.h"
-#include "core/gpu/png.h"
+#include "core/image/png.h"
 #include "core/support/files.h"
 #include "core/support/printable.h"
 #include "ui/shell/driver.h"
@@ -87,7 +87,7 @@ Error writeScreen(const gpu::Device& device, VkExtent2D extent, const std::strin
         Renderer::record(commands, image.view.get(), VK_IMAGE_LAYOUT_GENERAL, extent);
     }));
     DXLENS_ASSIGN(const ByteBuffer pixels, gpu::readImage(device, image));
-    return gpu::writePng(path, extent.width, extent.height, pixels);
+    return image::writePng(path, extent.width, extent.height, pixels);
 }
 
 Error writeFigure(const ui::Context& context, const std::string& path) {

@@ -11,8 +11,6 @@ namespace dxlens::cpu {
 
 class Observer;
 
-inline constexpr std::string_view kDeviceName = "cpu";
-
 struct Options {
     uint32_t waveSize = 0;  ///< 0 for each shader's own, or else 32
     bool sanitizes = false;

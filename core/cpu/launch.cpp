@@ -8,6 +8,7 @@
 #include <cmath>
 #include <llvm/Support/Threading.h>
 #include <llvm/Support/thread.h>
+#include "core/run/runner.h"
 
 namespace dxlens::cpu {
 
@@ -141,7 +142,7 @@ std::string Launch::placeOf(Site site) {
 }
 
 run::RunResult Launch::finish(run::RunResult result) {
-    result.device = kDeviceName;
+    result.device = run::kReferenceDevice;
     result.milliseconds = std::chrono::duration<double, std::milli>(busy_).count();
     result.caveats.assign(caveats_.begin(), caveats_.end());
     if (options_.sanitizes) {

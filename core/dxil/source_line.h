@@ -15,6 +15,7 @@ struct SourceLine {
     uint32_t column = 0;
 
     explicit operator bool() const { return line != 0; }
+    friend bool operator==(const SourceLine&, const SourceLine&) = default;
 };
 
 SourceLine sourceLineOf(const SourceMap& sources, ir::ValueId instruction);

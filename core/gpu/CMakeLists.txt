@@ -1,7 +1,7 @@
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_library(dxlens_gpu STATIC ${sources} ${PROJECT_SOURCE_DIR}/third_party/vulkan_memory_allocator.cpp)
 add_library(dxlens::gpu ALIAS dxlens_gpu)
-target_link_libraries(dxlens_gpu PUBLIC dxlens::core Vulkan::Vulkan PRIVATE PNG::PNG SPIRV-Headers::SPIRV-Headers)
+target_link_libraries(dxlens_gpu PUBLIC dxlens::core Vulkan::Vulkan PRIVATE SPIRV-Headers::SPIRV-Headers)
 target_include_directories(dxlens_gpu SYSTEM PUBLIC ${DXLENS_VMA_INCLUDE_DIR})
 target_precompile_headers(dxlens_gpu PRIVATE ${PROJECT_SOURCE_DIR}/third_party/precompiled.h)
 

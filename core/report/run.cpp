@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <llvm/ADT/StringExtras.h>
 #include <nlohmann/json.hpp>
+#include <cmath>
 
 namespace dxlens::report {
 namespace {
@@ -33,6 +34,70 @@ Json differencesJson(std::span<const Difference> differences) {
     return list;
 }
 
+Json faultJson(const run::Fault& fault) {
+    Json json{{"kind", nameOf(fault.kind)}, {"message", fault.message}, {"stage", dxil::nameOf(fault.stage)},
+              {"file", fault.shader},       {"entry", fault.entry},     {"invocation", Json::array()},
+              {"count", fault.count}};
+    for (const double number : fault.invocation)
+        json["invocation"].push_back(number == std::floor(number) ? Json(static_cast<uint64_t>(number)) : Json(number));
+    if (fault.source)
+        json["source"] = {{"file", fault.source.file}, {"line", fault.source.line}, {"column", fault.source.column}};
+    return json;
+}
+
+void addFindings(Json& json, const run::RunReport& report) {
+    const RunResult& result = report.result;
+    if (result.faults) {
+        json["faults"] = Json::array();
+        for (const run::Fault& fault : *result.faults)
+            json["faults"].push_back(faultJson(fault));
+    }
+    if (report.original && result.edits) {
+        json["edits"] = Json::array();
+        for (const run::PatchedPlace& edit : *result.edits)
+            json["edits"].push_back({{"shader", edit.owner}, {"reason", edit.reason}, {"ran", edit.hasRun}});
+        json["never_ran"] = report.unproved();
+    }
+    if (const std::optional<run::CrossCheck>& check = report.crossCheck) {
+        json["reference"] = {{"compared", check->compared},
+                             {"rounded", check->rounded},
+                             {"unjudged", check->unsteady},
+                             {"differences", differencesJson(check->differences)},
+                             {"suspect", check->suspect.empty() ? Json() : Json(check->suspect)}};
+    }
+    for (const run::RecordFlow& flow : result.flows)
+        json["records"].push_back({{"from", flow.from.empty() ? Json() : Json(flow.from)}, {"to", flow.to}, {"count", flow.records}});
+    json["non_finite"] = Json::object();
+    for (const Output& output : result.outputs)
+        if (const size_t count = output.isWritten ? output.nonFiniteCount() : 0; count != 0)
+            json["non_finite"][output.name] = count;
+}
+
+void addFindings(std::vector<Row>& rows, const run::RunReport& report) {
+    constexpr size_t kMostEdits = 10;
+    const RunResult& result = report.result;
+    for (const Output& output : result.outputs)
+        if (const size_t count = output.isWritten ? output.nonFiniteCount() : 0; count != 0)
+            rows.push_back({"not finite", text("{} of {}", counted(count, "value"), output.name)});
+    for (const run::RecordFlow& flow : result.flows)
+        rows.push_back({"records", text("{} from {} to {}", flow.records, flow.from.empty() ? "the application" : flow.from, flow.to)});
+    if (report.original && result.edits) {
+        size_t idle = 0;
+        for (const run::PatchedPlace& edit : *result.edits)
+            if (!edit.hasRun && ++idle <= kMostEdits)
+                rows.push_back({"never ran", text("{}: {}", edit.owner, edit.reason)});
+        if (idle > kMostEdits)
+            rows.push_back({"never ran", text("{} more, which --json lists", idle - kMostEdits)});
+    }
+    if (report.crossCheck)
+        for (const Difference& difference : report.crossCheck->differences)
+            rows.push_back({"not as on cpu", difference.sentence()});
+}
+
+std::string faultText(const run::Fault& fault) {
+    return text("\n{}: {}: {}\n  {}\n", fault.place(), nameOf(fault.kind), fault.message, occurrencesOf(fault));
+}
+
 Row previewOf(const Output& output) {
     if (output.image)
         return {output.name, sizeOf(output)};
@@ -56,6 +121,14 @@ std::string sizeOf(const Output& output) {
     return counted(output.values.size(), "value");
 }
 
+std::string occurrencesOf(const run::Fault& fault) {
+    std::vector<std::string> numbers;
+    for (const double number : fault.invocation)
+        numbers.push_back(text("{}", number));
+    return text("{}, first in the {} shader at {}", fault.count == 1 ? "Once" : text("{} times", fault.count),
+                dxil::nameOf(fault.stage), llvm::join(numbers, ","));
+}
+
 std::string describe(const run::RecordVisit& visit, const scenario::Trace& trace) {
     return text("{} ({}): {}", visit.record.label(), trace.record(visit.record).name, dxil::nameOf(visit.stage));
 }
@@ -63,7 +136,7 @@ std::string describe(const run::RecordVisit& visit, const scenario::Trace& trace
 Json runJson(const run::RunReport& report, const Scenario& scenario) {
     const RunResult& result = report.result;
     const auto milliseconds = [](const RunResult& run) { return run.milliseconds ? Json(*run.milliseconds) : Json(); };
-    const bool isJudged = report.original || report.isWrong() || report.checkedCount() > 0;
+    const bool isJudged = report.original || result.faults || report.crossCheck || report.isWrong() || report.checkedCount() > 0;
     Json json{{"device", result.device},
               {"passed", isJudged ? Json(report.passed()) : Json()},
               {"empty", report.isEmpty()},
@@ -77,6 +150,7 @@ Json runJson(const run::RunReport& report, const Scenario& scenario) {
         json["unjudged"] = differencesJson(report.unjudged);
         json["compared"] = report.comparedCount();
     }
+    addFindings(json, report);
     json["notes"] = result.notes;
     json["caveats"] = result.caveats;
     Json results = Json::object();
@@ -131,7 +205,11 @@ std::string runText(const run::RunReport& report, const Scenario& scenario) {
         rows.push_back({"not judged", difference.sentence()});
     for (const Difference& difference : report.unmet)
         rows.push_back({"unexpected", difference.sentence()});
-    return text("{}\n{}", verdictOf(report, scenario), table(rows));
+    addFindings(rows, report);
+    std::string lines = text("{}\n{}", verdictOf(report, scenario), table(rows));
+    for (const run::Fault& fault : result.faults.value_or(std::vector<run::Fault>()))
+        lines += faultText(fault);
+    return lines;
 }
 
 Json deviceJson(const run::DeviceSummary& device, size_t number) {
@@ -147,7 +225,7 @@ Json deviceJson(const run::DeviceSummary& device, size_t number) {
 
 std::string deviceText(const run::DeviceSummary& device, size_t number) {
     std::vector<Row> rows = {{"kind", text("{}, with waves of {}", device.kind, device.waveSize)},
-                             {"driver", text("{}, Vulkan {}", device.driver, device.vulkanVersion)},
+                             {"driver", device.vulkanVersion.empty() ? device.driver : text("{}, Vulkan {}", device.driver, device.vulkanVersion)},
                              {"has", listed(device.abilities)}};
     if (!device.gaps.empty())
         rows.push_back({"lacks", listed(device.gaps)});

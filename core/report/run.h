@@ -18,4 +18,7 @@ std::string runText(const run::RunReport& report, const scenario::Scenario& scen
 Json deviceJson(const run::DeviceSummary& device, size_t number);
 std::string deviceText(const run::DeviceSummary& device, size_t number);
 
+/// "3 times, first in the compute shader at 13,0,0".
+std::string occurrencesOf(const run::Fault& fault);
+
 }  // namespace dxlens::report

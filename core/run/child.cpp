@@ -12,6 +12,7 @@
 
 #ifdef __linux__
 #include <unistd.h>
+#include "core/run/program.h"
 #endif
 
 namespace dxlens::run {
@@ -97,6 +98,8 @@ public:
         if (failedToStart)
             return failure("cannot start {}: {}", program, problem);
         const ByteBuffer output = llvm::expectedToOptional(readFile(log)).value_or(ByteBuffer());
+        if (setting.reached)
+            *setting.reached = lastPhase(reply);
         if (setting.output)
             *setting.output = asText(output);
         if (status == static_cast<int>(RunnerStatus::TimedOut))
@@ -120,11 +123,9 @@ Expected<ByteBuffer> askChild(RunRequest request, scenario::Scenario scenario, s
                               const ChildSetting& setting) {
     Exchange exchange;
     DXLENS_TRY(exchange.open());
+    DXLENS_TRY(requireCompiled(shaders));
     scenario.shaders.clear();
     for (const dxil::ShaderPtr& shader : shaders) {
-        if (shader->form != dxil::Form::Bitcode)
-            return failure("only compiled DXIL can run, and the {} shader is in another form",
-                           dxil::nameOf(shader->stage));
         DXLENS_ASSIGN(std::string path, exchange.share(*shader, scenario.shaders.size()));
         scenario.shaders.push_back(std::move(path));
     }

@@ -9,6 +9,7 @@ struct ChildSetting {
     std::string_view argument;             ///< follows the request, if it is not empty
     std::vector<std::string> environment;  ///< NAME=VALUE, over our own; on Linux only
     std::string* output = nullptr;         ///< gets what the child and its driver printed
+    Phase* reached = nullptr;
 };
 
 /// `shaders` take the place of the files that the scenario names.

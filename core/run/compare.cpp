@@ -8,16 +8,6 @@
 namespace dxlens::run {
 namespace {
 
-std::string placeOf(const Output& output, size_t index) {
-    if (!output.image || index >= output.image->valuesInLayer() * output.image->layers)
-        return text("{}[{}]", output.name, index);
-    const ImageSize& size = *output.image;
-    const size_t texel = index / size.channels;
-    const std::string layer = size.layers > 1 ? text(" of layer {}", texel / size.width / size.height) : "";
-    return text("{} at ({}, {}).{}{}", output.name, texel % size.width, texel / size.width % size.height,
-                "rgba"[index % size.channels], layer);
-}
-
 /// What an output is compared with. `at` gives nothing for a value that is not checked.
 struct Reference {
     size_t count = 0;
@@ -109,6 +99,16 @@ Difference absence(const std::string& name) {
 }
 
 }  // namespace
+
+std::string placeOf(const Output& output, size_t index) {
+    if (!output.image || index >= output.image->valuesInLayer() * output.image->layers)
+        return text("{}[{}]", output.name, index);
+    const ImageSize& size = *output.image;
+    const size_t texel = index / size.channels;
+    const std::string layer = size.layers > 1 ? text(" of layer {}", texel / size.width / size.height) : "";
+    return text("{} at ({}, {}).{}{}", output.name, texel % size.width, texel / size.width % size.height,
+                "rgba"[index % size.channels], layer);
+}
 
 std::string Difference::sentence() const {
     return text("{} is {}, not {}{}", place, found, wanted, count > 1 ? text(" ({} values differ)", count) : "");

@@ -71,6 +71,9 @@ bool isTelling(const scenario::Scenario& scenario, const Output& output);
 std::vector<Difference> compareRuns(const scenario::Scenario& scenario, const RunResult& original,
                                     const RunResult& patched, std::span<const patch::Step> steps = {});
 
+/// "Out[3]", or "SV_Target0 at (4, 2).g".
+std::string placeOf(const Output& output, size_t index);
+
 /// An image of one channel that is black where two images of one size agree, and from grey to white elsewhere.
 Output differenceImage(const Output& original, const Output& patched, const Counterparts& counterparts,
                        double tolerance);

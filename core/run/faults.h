@@ -5,6 +5,7 @@
 
 #include <array>
 #include <vector>
+#include "core/support/text.h"
 
 namespace dxlens::run {
 
@@ -43,11 +44,9 @@ struct Fault {
     /// The x and y of the pixels, rays or threads that it reached; sorted, and each once.
     std::vector<std::array<uint32_t, 2>> pixels;
 
-    friend bool operator==(const Fault& left, const Fault& right) {
-        return left.kind == right.kind && left.message == right.message && left.shader == right.shader &&
-               left.instruction == right.instruction && left.invocation == right.invocation &&
-               left.count == right.count && left.pixels == right.pixels;
-    }
+    /// "blur.hlsl:12", or without debug information "main in blur.cs.dxil".
+    std::string place() const { return source ? text("{}:{}", source.file, source.line) : text("{} in {}", entry, shader); }
+    friend bool operator==(const Fault&, const Fault&) = default;
 };
 
 }  // namespace dxlens::run

@@ -10,7 +10,7 @@ namespace dxlens::run {
 using wire::Is;
 
 static auto fieldsOf(Is<RunRequest> auto& item) {
-    return std::tie(item.scenarioPath, item.passes, item.device, item.pngPath, item.timeLimitSeconds, item.validates,
+    return std::tie(item.scenarioPath, item.passes, item.device, item.timeLimitSeconds, item.validates,
                     item.loggedRay);
 }
 static auto fieldsOf(Is<RunResult> auto& item) {

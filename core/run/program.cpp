@@ -74,11 +74,13 @@ Error applyPatches(Program& program, std::span<const patch::Step> steps) {
     DXLENS_ASSIGN(const patch::Result result,
                   patch::applyPatches(program.shaders, steps,
                                       {.records = {.application = program.scenario.application}, .validator = ""}));
+    const std::vector<dxil::ShaderPtr> originals = program.shaders;
     for (size_t index = 0; index < result.shaders.size(); ++index) {
         const dxil::Shader& patched = *result.shaders[index];
         DXLENS_ASSIGN(const input::InputFile file, input::loadBytes(patched.path, patched.container.bytes));
         program.shaders[index] = file.shaders.front();
     }
+    program.edits = placesOf(result, originals, program.shaders);
     for (const patch::EditLog& log : result.logs) {
         if (log.edits.empty() && log.pass != "none")
             program.notes.push_back(text("{} changed no shader.", log.pass));
@@ -125,6 +127,13 @@ void Program::addResources(std::vector<Output> outputs, RunResult& result) const
 
 Expected<std::vector<dxil::ShaderPtr>> loadShaders(const scenario::Scenario& scenario) {
     return project::resolve({.files = scenario.shaders}).shaderOfEachFile();
+}
+
+Error requireCompiled(std::span<const dxil::ShaderPtr> shaders) {
+    for (const dxil::ShaderPtr& shader : shaders)
+        if (shader->form != dxil::Form::Bitcode)
+            return failure("only compiled DXIL can run, and the {} shader is in another form", dxil::nameOf(shader->stage));
+    return Error::success();
 }
 
 Expected<Program> prepare(scenario::Scenario scenario, std::vector<dxil::ShaderPtr> shaders,

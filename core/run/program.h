@@ -33,6 +33,7 @@ struct Program {
     /// False after the `records` patch. The device's records then hold no arguments, so they can only come from the
     /// tables that the patch binds.
     bool recordsHoldArguments = true;
+    std::vector<PatchedPlace> edits;
     std::vector<std::string> notes;
 
     /// Completes a device's result with the notes, and with all buffers and textures, which are sorted by name.
@@ -40,6 +41,8 @@ struct Program {
 };
 
 Expected<std::vector<dxil::ShaderPtr>> loadShaders(const scenario::Scenario& scenario);
+
+Error requireCompiled(std::span<const dxil::ShaderPtr> shaders);
 
 /// Checks the scenario against `shaders`, adds stand-ins, patches, and does the application's part of each patch.
 Expected<Program> prepare(scenario::Scenario scenario, std::vector<dxil::ShaderPtr> shaders,

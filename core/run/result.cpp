@@ -1,6 +1,7 @@
 #include "core/run/result.h"
 
 #include <algorithm>
+#include <cmath>
 
 namespace dxlens::run {
 namespace {
@@ -15,6 +16,13 @@ double whiteOf(const scenario::Values& values) {
 }
 
 }  // namespace
+
+size_t Output::nonFiniteCount() const {
+    size_t count = 0;
+    for (size_t index = 0, size = isFloat(values.type) ? values.size() : 0; index < size; ++index)
+        count += std::isfinite(scenario::toDouble(values.at(index))) ? 0 : 1;
+    return count;
+}
 
 const Output* RunResult::find(std::string_view name) const {
     const auto found = std::ranges::find(outputs, name, &Output::name);

@@ -2,6 +2,7 @@
 
 #include "core/run/faults.h"
 #include "core/scenario/scenario.h"
+#include "core/run/coverage.h"
 
 namespace dxlens::run {
 
@@ -27,6 +28,9 @@ struct Output {
     std::optional<uint32_t> counter;
     bool hasChanged = false;  ///< from its first contents, or from what it was cleared to
     bool isWritten = false;   ///< it is a target, is bound as a UAV, or has changed
+
+    /// The values that are NaN or infinite.
+    size_t nonFiniteCount() const;
     friend bool operator==(const Output&, const Output&) = default;
 };
 
@@ -62,6 +66,7 @@ struct RunResult {
     std::vector<RecordVisit> visits;
     std::vector<StackSize> stackSizes;
     std::vector<RecordFlow> flows;
+    std::optional<std::vector<PatchedPlace>> edits;  ///< if the device can tell which of them ran
     std::optional<std::vector<Fault>> faults;  ///< if the run looked for them
     std::vector<std::string> notes;            ///< sentences, such as which stages were stand-ins
     /// Sentences that qualify the verdict: where the device may differ from D3D12, and what was not examined.

@@ -10,7 +10,6 @@ namespace dxlens::run {
 RunRequest RunRequest::unpatched() const {
     RunRequest request = *this;
     request.passes.clear();
-    request.pngPath.clear();
     return request;
 }
 
@@ -26,7 +25,13 @@ bool canRunOnOneThread(std::string_view device) {
 
 Expected<RunResult> runInChild(RunRequest request, scenario::Scenario scenario,
                                std::span<const dxil::ShaderPtr> shaders) {
-    const ChildSetting setting{.argument = request.usesOneThread ? kOneThreadArgument : ""};
+    Phase reached = Phase::Starting;
+    return runInChildUntil(reached, std::move(request), std::move(scenario), shaders);
+}
+
+Expected<RunResult> runInChildUntil(Phase& reached, RunRequest request, scenario::Scenario scenario,
+                                    std::span<const dxil::ShaderPtr> shaders) {
+    const ChildSetting setting{.argument = request.usesOneThread ? kOneThreadArgument : "", .reached = &reached};
     DXLENS_ASSIGN(const ByteBuffer reply, askChild(std::move(request), std::move(scenario), shaders, setting));
     return decode<RunResult>(reply);
 }

@@ -2,6 +2,8 @@
 
 #include "core/run/result.h"
 #include "core/support/error.h"
+#include "core/support/progress.h"
+#include "core/run/phase.h"
 
 // Vulkan work happens in a child process, `dxlens-runner`, so that a crash of the driver or a shader that never ends
 // costs only that process.
@@ -9,6 +11,7 @@ namespace dxlens::run {
 
 inline constexpr uint32_t kDefaultTimeLimitSeconds = 60;
 
+inline constexpr std::string_view kReferenceDevice = "cpu";
 inline constexpr std::string_view kOneThreadArgument = "one-thread";
 
 /// How to run a scenario.
@@ -16,11 +19,15 @@ struct RunRequest {
     std::string scenarioPath;  ///< set by `runInChild`
     std::string passes;        ///< as for `dxlens patch`; empty runs the shaders as they are
     std::string device;        ///< a number or part of a name; empty for the best
-    std::string pngPath;
     uint32_t timeLimitSeconds = kDefaultTimeLimitSeconds;
     bool validates = false;                     ///< any message of Vulkan's validation layer then fails the run
     std::optional<scenario::Extent> loggedRay;  ///< the DispatchRaysIndex for RunResult::visits
     bool usesOneThread = false;                 ///< where `canRunOnOneThread`; it reaches the child as an argument
+
+    // For the reference device
+    uint32_t waveSize = 0;  ///< 0 for each shader's own, or else 32
+    bool sanitizes = false;
+    Progress* progress = nullptr;
 
     /// For the original of a comparison.
     RunRequest unpatched() const;
@@ -47,6 +54,9 @@ bool canRunOnOneThread(std::string_view device);
 /// `shaders` take the place of the files that the scenario names.
 Expected<RunResult> runInChild(RunRequest request, scenario::Scenario scenario,
                                std::span<const dxil::ShaderPtr> shaders);
+/// The same. After a failure, `reached` says how far the child got.
+Expected<RunResult> runInChildUntil(Phase& reached, RunRequest request, scenario::Scenario scenario,
+                                    std::span<const dxil::ShaderPtr> shaders);
 /// The best device comes first.
 Expected<std::vector<DeviceSummary>> listDevicesInChild();
 

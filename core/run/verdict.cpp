@@ -14,7 +14,12 @@ class Judge {
 public:
     Judge(const RunRequest& request, const scenario::Scenario& scenario, std::span<const dxil::ShaderPtr> shaders,
           const Runner& run)
-        : request_(request), scenario_(scenario), shaders_(shaders), run_(run), report_{.passes = request.passes} {}
+        : request_(request), scenario_(scenario), shaders_(shaders), originals_(shaders), run_(run), report_{.passes = request.passes} {}
+
+    void setOriginals(std::span<const dxil::ShaderPtr> originals) {
+        originals_ = originals;
+        report_.passes = "the change of shaders";
+    }
 
     Expected<RunReport> judge(const RunResult* original) {
         if (!request_.passes.empty()) {
@@ -67,7 +72,7 @@ private:
 
     Error runAndCompare(const RunRequest& request) {
         Expected<RunResult> result = run_(request, scenario_, shaders_);
-        DXLENS_ASSIGN(report_.result, report_.original ? within(text("after `{}`", request.passes), std::move(result))
+        DXLENS_ASSIGN(report_.result, report_.original ? within(request.passes.empty() ? "with the other shaders" : text("after `{}`", request.passes), std::move(result))
                                                        : std::move(result));
         if (report_.original)
             report_.differences = compareRuns(scenario_, *report_.original, report_.result, report_.steps);
@@ -97,21 +102,23 @@ private:
     }
 
     Error ruleOutOrder(SideEffects effects) {
+        if (report_.result.device == kReferenceDevice)
+            return Error::success();
         if (canRunOnOneThread(report_.result.device)) {
             RunRequest ordered = request_;
             ordered.usesOneThread = true;
-            DXLENS_ASSIGN(report_.original, run_(ordered.unpatched(), scenario_, shaders_));
+            DXLENS_ASSIGN(report_.original, run_(ordered.unpatched(), scenario_, originals_));
             DXLENS_TRY(runAndCompare(ordered));
             report_.result.notes.emplace_back("Both runs were made again on one thread, so that atomics and stores "
                                               "come in the same order.");
             return Error::success();
         }
-        const std::string cure = "; lavapipe can run them in one order, so compare there";
+        const std::string cure = "; the device cpu runs them in one order, so compare there";
         if (effects == SideEffects::Atomics) {
             setAside("the results may depend on the order of atomics" + cure, [](const std::string&) { return true; });
             return Error::success();
         }
-        DXLENS_ASSIGN(const RunResult again, run_(request_.unpatched(), scenario_, shaders_));
+        DXLENS_ASSIGN(const RunResult again, run_(request_.unpatched(), scenario_, originals_));
         const std::vector<Difference> unsteady = compareRuns(scenario_, *report_.original, again);
         setAside("two runs of the original differ there too, with the order of threads" + cure,
                  [&](const std::string& name) { return std::ranges::count(unsteady, name, &Difference::output) > 0; });
@@ -121,6 +128,7 @@ private:
     const RunRequest& request_;
     const scenario::Scenario& scenario_;
     std::span<const dxil::ShaderPtr> shaders_;
+    std::span<const dxil::ShaderPtr> originals_;
     const Runner& run_;
     RunReport report_;
 };
@@ -146,6 +154,10 @@ std::string outcomeOf(const RunReport& report, const scenario::Scenario& scenari
         return text("After {} the results differ: {}.", report.passes, report.differences.front().sentence());
     if (!report.unmet.empty())
         return text("The results are not as expected: {}.", report.unmet.front().sentence());
+    if (const std::vector<std::string> idle = report.unproved(); !idle.empty() && !report.comparesNothing())
+        return text("The comparison does not prove {}, because the patched code of {} never ran; change the scenario so "
+                    "that it does.",
+                    report.passes, listed(idle));
     if (!report.unjudged.empty())
         return text("The comparison of {} says nothing about {}: {}.", report.unjudged.front().output, report.passes,
                     report.doubt);
@@ -166,7 +178,27 @@ std::string outcomeOf(const RunReport& report, const scenario::Scenario& scenari
         return met + (report.isEmpty() ? ", but nothing was drawn or written." : ".");
     if (report.isEmpty())
         return "Nothing was drawn or written; change the scenario's inputs.";
-    return text("The run gave {}, and none was checked.", counted(writtenCount(report.result), "value"));
+    return text("The run gave {}{}.", counted(writtenCount(report.result), "value"), report.crossCheck ? "" : ", and none was checked");
+}
+
+std::string sentenceOn(const std::vector<Fault>& faults) {
+    if (faults.empty())
+        return "The sanitizer found no fault.";
+    const Fault& first = faults.front();
+    return text("The sanitizer found {}, {} {}.", counted(faults.size(), "fault"), faults.size() == 1 ? "at" : "the first at", first.place());
+}
+
+std::string sentenceOn(const CrossCheck& check) {
+    if (!check.differences.empty())
+        return text("The device differs from the reference device: {}. {}", check.differences.front().sentence(), check.suspect);
+    if (check.compared == 0)
+        return "There was nothing to compare with the reference device.";
+    std::string sentence = text("It agrees with the reference device in {}", counted(check.compared - check.unsteady, "value"));
+    if (check.rounded > 0)
+        sentence += text(", {} of them within the rounding that D3D allows", check.rounded);
+    if (check.unsteady > 0)
+        sentence += text("; {} more differ, and were not judged, since that rounding alone makes as many jump", check.unsteady);
+    return sentence + ".";
 }
 
 /// Sentences on what the outcome does not cover.
@@ -188,6 +220,12 @@ std::vector<std::string> gapsOf(const RunReport& report, const scenario::Scenari
             blank.push_back(output.name);
     }
     std::vector<std::string> gaps;
+    if (report.original && report.passed() && report.result.edits && !report.result.edits->empty()) {
+        const size_t count = report.result.edits->size();
+        const auto ran = static_cast<size_t>(std::ranges::count(*report.result.edits, true, &PatchedPlace::hasRun));
+        gaps.push_back(ran == count ? text("Every edit of the patch ran.")
+                                    : text("Of the patch's {} edits, {} ran; the others are not proved.", count, ran));
+    }
     if (!outdated.empty())
         gaps.push_back(text("The inputs were edited, so the expected values of {} are not checked.", listed(outdated)));
     if (!pinned.empty())
@@ -204,6 +242,20 @@ std::vector<std::string> gapsOf(const RunReport& report, const scenario::Scenari
 
 bool RunReport::isEmpty() const {
     return std::ranges::none_of(result.outputs, &Output::hasChanged);
+}
+
+bool RunReport::isWrong() const {
+    return !unmet.empty() || !differences.empty() || (result.faults && !result.faults->empty()) ||
+           (crossCheck && !crossCheck->differences.empty());
+}
+
+std::vector<std::string> RunReport::unproved() const {
+    return original && result.edits ? ownersThatNeverRan(*result.edits) : std::vector<std::string>();
+}
+
+bool RunReport::passed() const {
+    return !isWrong() && unjudged.empty() && !comparesNothing() && unproved().empty() &&
+           (!crossCheck || crossCheck->compared > 0);
 }
 
 size_t RunReport::checkedCount() const {
@@ -226,8 +278,20 @@ Expected<RunReport> runAndJudge(const RunRequest& request, const scenario::Scena
     return Judge(request, scenario, shaders, run).judge(original);
 }
 
+Expected<RunReport> runAgainst(const RunRequest& request, const scenario::Scenario& scenario,
+                               std::span<const dxil::ShaderPtr> originals, const RunResult& original,
+                               std::span<const dxil::ShaderPtr> shaders, const Runner& run) {
+    Judge judge(request, scenario, shaders, run);
+    judge.setOriginals(originals);
+    return judge.judge(&original);
+}
+
 std::string verdictOf(const RunReport& report, const scenario::Scenario& scenario) {
     std::vector<std::string> sentences = {outcomeOf(report, scenario)};
+    if (const std::optional<std::vector<Fault>>& faults = report.result.faults)
+        sentences.insert(faults->empty() ? sentences.end() : sentences.begin(), sentenceOn(*faults));
+    if (report.crossCheck)
+        sentences.push_back(sentenceOn(*report.crossCheck));
     llvm::append_range(sentences, gapsOf(report, scenario));
     llvm::append_range(sentences, report.result.caveats);
     return llvm::join(sentences, " ");

@@ -1,6 +1,6 @@
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 dxlens_add_tests(gpu_tests ${sources})
-target_link_libraries(gpu_tests PRIVATE dxlens::gpu SPIRV-Tools)
+target_link_libraries(gpu_tests PRIVATE dxlens::gpu dxlens::image SPIRV-Tools)
 add_dependencies(gpu_tests dxlens)
 
 # The loader does not look for layers in its own prefix.

@@ -1,5 +1,5 @@
 #include "core/gpu/memory.h"
-#include "core/gpu/png.h"
+#include "core/image/png.h"
 #include "core/support/files.h"
 #include "tests/gpu/validated.h"
 
@@ -48,7 +48,7 @@ TEST(Memory, BuffersAndMipsComeBackAsTheyWent) {
 
 TEST(Png, HasItsSizeInTheHeader) {
     const test::ScratchFolder folder;
-    ASSERT_EQ(errorOf(writePng(folder.path("a.png"), 3, 2, ByteBuffer(24, 200))), "");
+    ASSERT_EQ(errorOf(image::writePng(folder.path("a.png"), 3, 2, ByteBuffer(24, 200))), "");
     const ByteBuffer file = valueOf(readFile(folder.path("a.png")));
     EXPECT_EQ(asText(file).substr(1, 3), "PNG");
     EXPECT_THAT(Bytes(file).subspan(16, 8), testing::ElementsAre(0, 0, 0, 3, 0, 0, 0, 2));

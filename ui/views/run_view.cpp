@@ -1,4 +1,4 @@
-#include "core/gpu/png.h"
+#include "core/image/png.h"
 #include "core/scenario/file.h"
 #include "core/viewid/storage.h"
 #include "ui/views/run/input_editor.h"
@@ -186,7 +186,7 @@ private:
                                      .purpose = ChooseFile::Purpose::Save,
                                      .suggestedName = "image.png",
                                      .use = [tile = tiles_.front()](const std::string& path) -> Expected<std::string> {
-                                         DXLENS_TRY(gpu::writePng(path, tile.width, tile.height, *tile.pixels));
+                                         DXLENS_TRY(image::writePng(path, tile.width, tile.height, *tile.pixels));
                                          return text("Saved {}", path);
                                      }});
         }

@@ -1,6 +1,6 @@
 #include "ui/widgets/export/picture_export.h"
 
-#include "core/gpu/png.h"
+#include "core/image/png.h"
 #include "core/support/files.h"
 #include "ui/picture/svg.h"
 #include "ui/widgets/export/raster.h"
@@ -33,7 +33,7 @@ Error writePicture(const std::string& path, const Picture& picture, PictureForma
     if (format == PictureFormat::Svg)
         return writeFile(path, asBytes(toSvg(picture, theme)));
     DXLENS_ASSIGN(const Bitmap bitmap, rasterize(picture, theme, 2));
-    return gpu::writePng(path, bitmap.width, bitmap.height, bitmap.rgba);
+    return image::writePng(path, bitmap.width, bitmap.height, bitmap.rgba);
 }
 
 ChooseFile askToExport(const std::vector<const CanvasState*>& canvases, PictureFormat format) {

@@ -3,9 +3,9 @@
 #include "core/support/bytes.h"
 #include "core/support/error.h"
 
-namespace dxlens::gpu {
+namespace dxlens::image {
 
 /// `pixels` holds 8-bit RGBA rows from the top down.
 Error writePng(const std::string& path, uint32_t width, uint32_t height, Bytes pixels);
 
-}  // namespace dxlens::gpu
+}  // namespace dxlens::image

@@ -1,10 +1,10 @@
-#include "core/gpu/png.h"
+#include "core/image/png.h"
 
 #include "core/support/files.h"
 
 #include <png.h>
 
-namespace dxlens::gpu {
+namespace dxlens::image {
 
 Error writePng(const std::string& path, uint32_t width, uint32_t height, Bytes pixels) {
     png_image image{.version = PNG_IMAGE_VERSION, .width = width, .height = height, .format = PNG_FORMAT_RGBA};
@@ -15,4 +15,4 @@ Error writePng(const std::string& path, uint32_t width, uint32_t height, Bytes p
     return writeFile(path, Bytes(encoded).first(size));
 }
 
-}  // namespace dxlens::gpu
+}  // namespace dxlens::image

@@ -1,0 +1,80 @@
+#include "core/devices/rounding.h"
+
+#include "core/dxil/calls.h"
+
+#include <cmath>
+#include <llvm/Support/xxhash.h>
+
+namespace dxlens::devices {
+namespace {
+
+using dxil::DxOp;
+
+constexpr double kLastPlace = 0x1p-23;
+
+struct Tolerance {
+    double relative = 0;
+    double absolute = 0;
+    /// Else a result with few significant bits is taken to be exact, as a sum of small whole numbers is.
+    bool isAlwaysInexact = false;
+};
+
+Tolerance toleranceOfCall(const dxil::OpCall& call, dxil::Stage stage) {
+    const DxOp op = call.info().op;
+    if (op == DxOp::Sin || op == DxOp::Cos)
+        return {0, 0.0008, true};
+    if (op == DxOp::Log)
+        return {4 * kLastPlace, 0x1p-21, true};
+    if (op == DxOp::Exp || op == DxOp::Sqrt || op == DxOp::Rsqrt)
+        return {4 * kLastPlace, 0, true};
+    if (call.has(dxil::kIsTranscendental))  // drivers build the others from those
+        return {0.0008, 0.0008, true};
+    if (op == DxOp::CalculateLOD)
+        return {0, 0.25, true};
+    if (call.is(dxil::OpFamily::Sample))  // a filter's weights need have only 8 bits
+        return {0x1p-8, 0x1p-8};
+    if (op == DxOp::FMad || op == DxOp::Fma || op == DxOp::Dot2AddHalf || op == DxOp::FDot || (op >= DxOp::Dot2 && op <= DxOp::Dot4))
+        return {2 * kLastPlace};
+    const bool isFixedFunction = op == DxOp::DomainLocation || call.is(dxil::OpFamily::RayTracing) || call.is(dxil::OpFamily::RayQuery) ||
+                                 (call.is(dxil::OpFamily::Signature) && stage == dxil::Stage::Pixel);
+    return isFixedFunction ? Tolerance{0x1p-16, 0x1p-16} : call.has(dxil::OpRole::IsUnsigned) ? Tolerance{8 * kLastPlace} : Tolerance{};
+}
+
+Tolerance toleranceOf(cpu::Site site, dxil::Stage stage) {
+    if (const dxil::OpCall call(site.shader->module, site.instruction); call)
+        return toleranceOfCall(call, stage);
+    const ir::Op op = site.shader->module[site.instruction].op;
+    return op == ir::Op::FDiv ? Tolerance{2.5 * kLastPlace, 0, true} : Tolerance{ir::isFloatBinary(op) ? kLastPlace : 0};
+}
+
+/// From -1 to 1.
+double noise(std::array<uint32_t, 3> key) {
+    const uint64_t hash = llvm::xxh3_64bits({reinterpret_cast<const uint8_t*>(key.data()), sizeof key});
+    return static_cast<double>(static_cast<int64_t>(hash)) * 0x1p-63;
+}
+
+}  // namespace
+
+void Rounding::onInstruction(cpu::Wave& wave, cpu::Site site, const cpu::Operand& result) {
+    if (!result.isFloat || result.bits == 64 || result.constant)
+        return;
+    const Tolerance tolerance = toleranceOf(site, wave.code().stage.entry->stage);
+    if (tolerance.relative == 0 && tolerance.absolute == 0)
+        return;
+    const bool isHalf = result.bits == 16;
+    const double relative = std::max(tolerance.relative, isHalf ? 0x1p-10 : 0);
+    const bool hasStatus = wave.site().shader->module.typeOf(site.instruction).isStruct();
+    for (uint32_t index = 0; index < result.rows - (hasStatus ? 1 : 0); ++index) {
+        const cpu::Operand element = result.element(index);
+        for (const uint32_t lane : wave.active()) {
+            const uint32_t bits = wave.word(element, lane);
+            const double value = wave.number(element, lane);
+            if (!std::isfinite(value) || (!tolerance.isAlwaysInexact && (bits & (isHalf ? 0x7 : 0xFF)) == 0))
+                continue;
+            const double error = noise({seed_, site.instruction.index, bits}) * (relative * std::abs(value) + tolerance.absolute);
+            wave.setNumber(element, lane, static_cast<float>(value + error));
+        }
+    }
+}
+
+}  // namespace dxlens::devices

@@ -1,0 +1,20 @@
+#pragma once
+
+#include "core/cpu/observer.h"
+
+namespace dxlens::devices {
+
+/// Makes the reference device as inexact as D3D lets a GPU be (D3D11.3 3.1.3, 7.18.16 and chapter 22), to show how far
+/// that can move each result. The error depends only on the seed, the instruction and the value.
+class Rounding final : public cpu::Observer {
+public:
+    explicit Rounding(uint32_t seed) : seed_(seed) {}
+
+    bool watchesInstructions() const override { return true; }
+    void onInstruction(cpu::Wave& wave, cpu::Site site, const cpu::Operand& result) override;
+
+private:
+    uint32_t seed_;
+};
+
+}  // namespace dxlens::devices
