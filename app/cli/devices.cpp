@@ -1,8 +1,8 @@
 #include "app/cli/commands.h"
 #include "core/report/run.h"
 
-#include <nlohmann/json.hpp>
 #include "core/devices/devices.h"
+#include <nlohmann/json.hpp>
 
 namespace dxlens::cli {
 namespace {

@@ -10,14 +10,14 @@
 #include "core/scenario/generate.h"
 #include "core/support/files.h"
 
+#include "app/cli/progress_meter.h"
+#include "core/devices/reference.h"
+#include "core/image/png.h"
 #include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/StringExtras.h>
 #include <llvm/ADT/StringRef.h>
 #include <llvm/Support/FileSystem.h>
 #include <nlohmann/json.hpp>
-#include "core/devices/reference.h"
-#include "core/image/png.h"
-#include "app/cli/progress_meter.h"
-#include <llvm/ADT/StringExtras.h>
 
 namespace dxlens::cli {
 namespace {
@@ -68,14 +68,16 @@ public:
         options.add("--patch", request_.passes, "Patch the shaders first, with passes as for `dxlens patch`");
         options.flag("--compare", compares_, "Run the original too, and report the first value that differs");
         options.flag("--json", asJson_, "Print the results as JSON");
-        options.add("--png", pngPath_,
-                    "Save the first colour target or written texture, with its views side by side");
+        options.add("--png", pngPath_, "Save the first colour target or written texture, with its views side by side");
         options.add("--save", savePath_, "Save the scenario, such as a generated one, to edit it");
-        options.add("--device", request_.device, "A number or part of a name from `dxlens devices`; cpu is the reference device");
+        options.add("--device", request_.device,
+                    "A number or part of a name from `dxlens devices`; cpu is the reference device");
         options.add("--wave", request_.waveSize, "Run on the reference device with waves of 4 to 128 lanes");
-        options.flag("--sanitize", request_.sanitizes, "Run on the reference device, and report NaNs, races and other faults");
+        options.flag("--sanitize", request_.sanitizes,
+                     "Run on the reference device, and report NaNs, races and other faults");
         options.flag("--reference", crossChecks_, "Run on Vulkan and on the reference device, and compare them");
-        options.addSeveral("--against", otherFiles_, "Run again with these shaders in place of those of their stages, and compare");
+        options.addSeveral("--against", otherFiles_,
+                           "Run again with these shaders in place of those of their stages, and compare");
         options.add("--timeout", request_.timeLimitSeconds,
                     text("Stop a run after this many seconds ({})", run::kDefaultTimeLimitSeconds));
         options.add("--ray", ray_, "List the records that run for the DispatchRaysIndex X,Y");
@@ -111,7 +113,8 @@ private:
         const uint32_t lanes = request_.waveSize;
         if (lanes != 0 && (lanes < 4 || lanes > 128 || !std::has_single_bit(lanes)))
             return failure("--wave takes 4, 8, 16, 32, 64 or 128, not {}", lanes);
-        if (size_t number = 0; llvm::to_integer(request_.device, number, 10) && number + 1 == devices::listDevices().size())
+        if (size_t number = 0;
+            llvm::to_integer(request_.device, number, 10) && number + 1 == devices::listDevices().size())
             request_.device = run::kReferenceDevice;
         if (!otherFiles_.empty() && (!request_.passes.empty() || compilesOnly_))
             return failure("--against compares two builds as they are, so leave out --patch and --compile-only");
@@ -120,10 +123,13 @@ private:
         if (!devices::asksForReference(request_))
             return Error::success();
         if (!request_.device.empty() && !equalsIgnoringCase(request_.device, run::kReferenceDevice))
-            return failure("--sanitize and --wave run on the reference device, so leave out --device {}", request_.device);
+            return failure("--sanitize and --wave run on the reference device, so leave out --device {}",
+                           request_.device);
         if (crossChecks_ || compilesOnly_ || request_.validates)
             return failure("{} needs a Vulkan device, so leave out --device cpu, --wave and --sanitize",
-                           crossChecks_ ? "--reference" : compilesOnly_ ? "--compile-only" : "--validate");
+                           crossChecks_    ? "--reference"
+                           : compilesOnly_ ? "--compile-only"
+                                           : "--validate");
         return Error::success();
     }
 
@@ -176,7 +182,8 @@ private:
     }
 
     /// `shaders` become those of the last run.
-    Expected<run::RunReport> runAndCompare(const run::RunRequest& request, std::vector<dxil::ShaderPtr>& shaders) const {
+    Expected<run::RunReport> runAndCompare(const run::RunRequest& request,
+                                           std::vector<dxil::ShaderPtr>& shaders) const {
         if (!compares_ && otherFiles_.empty())
             return devices::runAndJudge(request, scenario_, shaders);
         DXLENS_ASSIGN(const auto others, project::resolve({.files = otherFiles_}).shaderOfEachFile());
@@ -199,7 +206,9 @@ private:
             DXLENS_ASSIGN(const run::Program program, devices::prepare(request, scenario_, shaders));
             DXLENS_ASSIGN(const std::vector<run::DeviceSummary> all, run::listDevicesInChild());
             const auto device = std::ranges::find(all, report.result.device, &run::DeviceSummary::name);
-            DXLENS_ASSIGN(report.crossCheck, within("on the reference device", devices::crossCheck(program, request, report.result, device == all.end() ? 0 : device->waveSize)));
+            DXLENS_ASSIGN(report.crossCheck, within("on the reference device",
+                                                    devices::crossCheck(program, request, report.result,
+                                                                        device == all.end() ? 0 : device->waveSize)));
         }
         if (!pngPath_.empty())
             DXLENS_TRY(writeMainImage(report.result, pngPath_));

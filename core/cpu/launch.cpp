@@ -5,10 +5,10 @@
 #include "core/dxil/debug_module.h"
 #include "core/support/files.h"
 
+#include "core/run/runner.h"
 #include <cmath>
 #include <llvm/Support/Threading.h>
 #include <llvm/Support/thread.h>
-#include "core/run/runner.h"
 
 namespace dxlens::cpu {
 

@@ -53,6 +53,11 @@ Mark floatMark(Wave& wave, const Step& step, uint32_t lane) {
     const Mark mark = inheritedMark(wave, step, lane, [&](Mark own, Row) { return std::isfinite(value) ? 0 : own; });
     if (mark != 0 || std::isfinite(value))
         return mark;
+    // What came in as NaN or infinity, from a constant or a resource, did not arise here.
+    for (const Row row : std::span(step.inputs).first(step.inputCount))
+        if (const double input = floatIn(wave, row, step.inputBits, lane);
+            std::isnan(value) ? std::isnan(input) : std::isinf(input))
+            return 0;
     const Mark fresh = wave.newMark(MarkKind::NonFinite, lane);
     if (Origin* origin = wave.worker().faults().originToDescribe(wave.siteNumber(), wave.invocations[lane])) {
         origin->values = {value};

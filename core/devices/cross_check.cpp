@@ -44,7 +44,9 @@ public:
     }
 
     run::Difference describe(const Output& found, std::span<const size_t> outside) const {
-        const auto textOf = [&](const Output& output) { return toText(yardstick_.read(output.values, outside[0]), output.values.type); };
+        const auto textOf = [&](const Output& output) {
+            return toText(yardstick_.read(output.values, outside[0]), output.values.type);
+        };
         return {found.name, placeOf(found, outside[0]), textOf(found), textOf(exact_), outside.size(), outside[0]};
     }
 
@@ -67,7 +69,10 @@ private:
         const double magnitude = std::holds_alternative<double>(own) ? std::abs(std::get<double>(own)) : 0;
         const uint32_t bytes = bytesOf(exact_.values.type);
         // A GPU may flush the denormals of floats.
-        return !std::isfinite(magnitude) ? 0 : bytes == 2 ? magnitude * 0x1p-10 : bytes == 4 ? magnitude * 0x1p-21 + 0x1p-126 : magnitude * 0x1p-50;
+        return !std::isfinite(magnitude) ? 0
+               : bytes == 2              ? magnitude * 0x1p-10
+               : bytes == 4              ? magnitude * 0x1p-21 + 0x1p-126
+                                         : magnitude * 0x1p-50;
     }
 
     const Output& exact_;
@@ -76,20 +81,24 @@ private:
     std::vector<double> reach_;
 };
 
-std::string suspectOf(const run::Program& program, cpu::Options options, const RunResult& result, const RunResult& reference) {
+std::string suspectOf(const run::Program& program, cpu::Options options, const RunResult& result,
+                      const RunResult& reference) {
     options.sanitizes = true;
     const std::optional<RunResult> sanitized = llvm::expectedToOptional(cpu::runProgram(program, options));
     if (sanitized && !sanitized->faults->empty()) {
         const run::Fault& fault = sanitized->faults->front();
-        return text("Suspect the shader, which has a fault ({}) at {}; --sanitize explains it.", nameOf(fault.kind), fault.place());
+        return text("Suspect the shader, which has a fault ({}) at {}; --sanitize explains it.", nameOf(fault.kind),
+                    fault.place());
     }
     const bool isDeviceWrong = !run::checkExpectations(program.scenario, result).empty();
     if (isDeviceWrong != !run::checkExpectations(program.scenario, reference).empty())
         return text("Suspect {}, since only the other side gives the expected values.",
-                    isDeviceWrong ? "the Vulkan side, which is dxlens's translation or the driver" : "the reference device");
+                    isDeviceWrong ? "the Vulkan side, which is dxlens's translation or the driver"
+                                  : "the reference device");
     if (run::sideEffectsOf(program.shaders) == run::SideEffects::Atomics)
         return "Suspect the order of atomics, which D3D leaves open.";
-    if (llvm::any_of(program.shaders, [](const dxil::ShaderPtr& shader) { return shader->has(dxil::ShaderFlag::WaveOps); }))
+    if (llvm::any_of(program.shaders,
+                     [](const dxil::ShaderPtr& shader) { return shader->has(dxil::ShaderFlag::WaveOps); }))
         return "Suspect the wave operations first: D3D leaves open which threads share a wave.";
     return "Suspect the Vulkan side, which is dxlens's translation or the driver; another GPU tells which.";
 }
@@ -105,8 +114,8 @@ uint32_t waveSizeFor(const run::Program& program, uint32_t ofDevice) {
 
 }  // namespace
 
-Expected<run::CrossCheck> crossCheck(const run::Program& program, const run::RunRequest& request, const RunResult& result,
-                                     uint32_t waveSize) {
+Expected<run::CrossCheck> crossCheck(const run::Program& program, const run::RunRequest& request,
+                                     const RunResult& result, uint32_t waveSize) {
     cpu::Options options = optionsFor(request);
     options.waveSize = waveSizeFor(program, waveSize);
     run::CrossCheck check;
@@ -121,7 +130,9 @@ Expected<run::CrossCheck> crossCheck(const run::Program& program, const run::Run
             continue;
         check.compared += exact.values.size();
         if (found->counter != exact.counter)
-            check.differences.push_back({exact.name, text("the counter of {}", exact.name), text("{}", found->counter.value_or(0)), text("{}", exact.counter.value_or(0))});
+            check.differences.push_back({exact.name, text("the counter of {}", exact.name),
+                                         text("{}", found->counter.value_or(0)),
+                                         text("{}", exact.counter.value_or(0))});
         Envelope envelope(program.scenario, exact);
         Envelope::Outcome outcome = envelope.judge(*found);
         size_t jumps = 0;

@@ -31,7 +31,7 @@ void keepCaveats(run::RunReport& report) {
 
 void addCoverage(RunResult& result, const RunRequest& request, const Scenario& scenario, Shaders shaders) {
     Expected<run::Program> program = prepare(request, scenario, shaders);
-    Expected<RunResult> covered = !program               ? program.takeError()
+    Expected<RunResult> covered = !program                 ? program.takeError()
                                   : program->edits.empty() ? Expected<RunResult>(RunResult())
                                                            : runWithCoverage(*program, optionsFor(request), true);
     if (covered)
@@ -44,8 +44,8 @@ void addCoverage(RunResult& result, const RunRequest& request, const Scenario& s
 
 bool standsFor(const dxil::Shader& other, const dxil::Shader& original) {
     return other.stage == original.stage && (!other.isLibrary() || llvm::any_of(other.entries, [&](const auto& entry) {
-                                                return original.findEntry(entry.name) != nullptr;
-                                            }));
+               return original.findEntry(entry.name) != nullptr;
+           }));
 }
 
 }  // namespace
@@ -107,10 +107,12 @@ Expected<std::vector<dxil::ShaderPtr>> withReplaced(Shaders originals, Shaders o
         const auto found = std::ranges::find_if(originals, [&](const auto& own) { return standsFor(*other, *own); });
         if (found == originals.end())
             return failure("{}: the scenario has no {} for it to replace", other->path,
-                           other->isLibrary() ? "library with any of its exports" : text("{} shader", nameOf(other->stage)));
+                           other->isLibrary() ? "library with any of its exports"
+                                              : text("{} shader", nameOf(other->stage)));
         dxil::ShaderPtr& place = shaders[found - originals.begin()];
         if (place != *found)
-            return failure("{} and {} would both replace {}; give one of them", place->path, other->path, fileName((*found)->path));
+            return failure("{} and {} would both replace {}; give one of them", place->path, other->path,
+                           fileName((*found)->path));
         place = other;
     }
     return shaders;
@@ -119,7 +121,7 @@ Expected<std::vector<dxil::ShaderPtr>> withReplaced(Shaders originals, Shaders o
 std::vector<run::DeviceSummary> listDevices(std::string* whyNoVulkan) {
     Expected<std::vector<run::DeviceSummary>> found = run::listDevicesInChild();
     std::vector<run::DeviceSummary> devices = found ? std::move(*found) : std::vector<run::DeviceSummary>();
-    const std::string reason = !found           ? messageOf(found.takeError())
+    const std::string reason = !found            ? messageOf(found.takeError())
                                : devices.empty() ? "no Vulkan 1.3 device was found; install a GPU driver"
                                                  : "";
     if (whyNoVulkan)

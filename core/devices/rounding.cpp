@@ -33,18 +33,23 @@ Tolerance toleranceOfCall(const dxil::OpCall& call, dxil::Stage stage) {
         return {0, 0.25, true};
     if (call.is(dxil::OpFamily::Sample))  // a filter's weights need have only 8 bits
         return {0x1p-8, 0x1p-8};
-    if (op == DxOp::FMad || op == DxOp::Fma || op == DxOp::Dot2AddHalf || op == DxOp::FDot || (op >= DxOp::Dot2 && op <= DxOp::Dot4))
+    if (op == DxOp::FMad || op == DxOp::Fma || op == DxOp::Dot2AddHalf || op == DxOp::FDot ||
+        (op >= DxOp::Dot2 && op <= DxOp::Dot4))
         return {2 * kLastPlace};
-    const bool isFixedFunction = op == DxOp::DomainLocation || call.is(dxil::OpFamily::RayTracing) || call.is(dxil::OpFamily::RayQuery) ||
+    const bool isFixedFunction = op == DxOp::DomainLocation || call.is(dxil::OpFamily::RayTracing) ||
+                                 call.is(dxil::OpFamily::RayQuery) ||
                                  (call.is(dxil::OpFamily::Signature) && stage == dxil::Stage::Pixel);
-    return isFixedFunction ? Tolerance{0x1p-16, 0x1p-16} : call.has(dxil::OpRole::IsUnsigned) ? Tolerance{8 * kLastPlace} : Tolerance{};
+    return isFixedFunction                      ? Tolerance{0x1p-16, 0x1p-16}
+           : call.has(dxil::OpRole::IsUnsigned) ? Tolerance{8 * kLastPlace}
+                                                : Tolerance{};
 }
 
 Tolerance toleranceOf(cpu::Site site, dxil::Stage stage) {
     if (const dxil::OpCall call(site.shader->module, site.instruction); call)
         return toleranceOfCall(call, stage);
     const ir::Op op = site.shader->module[site.instruction].op;
-    return op == ir::Op::FDiv ? Tolerance{2.5 * kLastPlace, 0, true} : Tolerance{ir::isFloatBinary(op) ? kLastPlace : 0};
+    return op == ir::Op::FDiv ? Tolerance{2.5 * kLastPlace, 0, true}
+                              : Tolerance{ir::isFloatBinary(op) ? kLastPlace : 0};
 }
 
 /// From -1 to 1.
@@ -71,7 +76,8 @@ void Rounding::onInstruction(cpu::Wave& wave, cpu::Site site, const cpu::Operand
             const double value = wave.number(element, lane);
             if (!std::isfinite(value) || (!tolerance.isAlwaysInexact && (bits & (isHalf ? 0x7 : 0xFF)) == 0))
                 continue;
-            const double error = noise({seed_, site.instruction.index, bits}) * (relative * std::abs(value) + tolerance.absolute);
+            const double error =
+                noise({seed_, site.instruction.index, bits}) * (relative * std::abs(value) + tolerance.absolute);
             wave.setNumber(element, lane, static_cast<float>(value + error));
         }
     }

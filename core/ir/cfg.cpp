@@ -161,4 +161,16 @@ std::vector<FunctionId> reachableFunctions(const Module& module, FunctionId root
     return reached;
 }
 
+std::vector<FunctionId> constructorsOf(const Module& module) {
+    std::vector<FunctionId> functions;
+    const ValueId list = module.findGlobal("llvm.global_ctors");
+    if (!list || module[list].operands.empty())
+        return functions;
+    for (const ValueId item : module[module[list].operands[0]].operands)
+        for (const ValueId field : llvm::ArrayRef(module[item].operands).take_front(3))
+            if (const FunctionId function = module.asFunction(field); function && module[function].isDefined())
+                functions.push_back(function);
+    return functions;
+}
+
 }  // namespace dxlens::ir

@@ -58,4 +58,7 @@ private:
 /// The defined functions that `root` calls, directly or not, with `root` first.
 std::vector<FunctionId> reachableFunctions(const Module& module, FunctionId root);
 
+/// The defined functions in `llvm.global_ctors`.
+std::vector<FunctionId> constructorsOf(const Module& module);
+
 }  // namespace dxlens::ir

@@ -4,9 +4,9 @@
 #include "core/scenario/json_numbers.h"
 
 #include <algorithm>
+#include <cmath>
 #include <llvm/ADT/StringExtras.h>
 #include <nlohmann/json.hpp>
-#include <cmath>
 
 namespace dxlens::report {
 namespace {
@@ -66,7 +66,8 @@ void addFindings(Json& json, const run::RunReport& report) {
                              {"suspect", check->suspect.empty() ? Json() : Json(check->suspect)}};
     }
     for (const run::RecordFlow& flow : result.flows)
-        json["records"].push_back({{"from", flow.from.empty() ? Json() : Json(flow.from)}, {"to", flow.to}, {"count", flow.records}});
+        json["records"].push_back(
+            {{"from", flow.from.empty() ? Json() : Json(flow.from)}, {"to", flow.to}, {"count", flow.records}});
     json["non_finite"] = Json::object();
     for (const Output& output : result.outputs)
         if (const size_t count = output.isWritten ? output.nonFiniteCount() : 0; count != 0)
@@ -80,7 +81,8 @@ void addFindings(std::vector<Row>& rows, const run::RunReport& report) {
         if (const size_t count = output.isWritten ? output.nonFiniteCount() : 0; count != 0)
             rows.push_back({"not finite", text("{} of {}", counted(count, "value"), output.name)});
     for (const run::RecordFlow& flow : result.flows)
-        rows.push_back({"records", text("{} from {} to {}", flow.records, flow.from.empty() ? "the application" : flow.from, flow.to)});
+        rows.push_back({"records", text("{} from {} to {}", flow.records,
+                                        flow.from.empty() ? "the application" : flow.from, flow.to)});
     if (report.original && result.edits) {
         size_t idle = 0;
         for (const run::PatchedPlace& edit : *result.edits)
@@ -136,7 +138,8 @@ std::string describe(const run::RecordVisit& visit, const scenario::Trace& trace
 Json runJson(const run::RunReport& report, const Scenario& scenario) {
     const RunResult& result = report.result;
     const auto milliseconds = [](const RunResult& run) { return run.milliseconds ? Json(*run.milliseconds) : Json(); };
-    const bool isJudged = report.original || result.faults || report.crossCheck || report.isWrong() || report.checkedCount() > 0;
+    const bool isJudged =
+        report.original || result.faults || report.crossCheck || report.isWrong() || report.checkedCount() > 0;
     Json json{{"device", result.device},
               {"passed", isJudged ? Json(report.passed()) : Json()},
               {"empty", report.isEmpty()},
@@ -225,7 +228,9 @@ Json deviceJson(const run::DeviceSummary& device, size_t number) {
 
 std::string deviceText(const run::DeviceSummary& device, size_t number) {
     std::vector<Row> rows = {{"kind", text("{}, with waves of {}", device.kind, device.waveSize)},
-                             {"driver", device.vulkanVersion.empty() ? device.driver : text("{}, Vulkan {}", device.driver, device.vulkanVersion)},
+                             {"driver", device.vulkanVersion.empty()
+                                            ? device.driver
+                                            : text("{}, Vulkan {}", device.driver, device.vulkanVersion)},
                              {"has", listed(device.abilities)}};
     if (!device.gaps.empty())
         rows.push_back({"lacks", listed(device.gaps)});

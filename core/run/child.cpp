@@ -11,8 +11,8 @@
 #include <llvm/Support/Program.h>
 
 #ifdef __linux__
-#include <unistd.h>
 #include "core/run/program.h"
+#include <unistd.h>
 #endif
 
 namespace dxlens::run {

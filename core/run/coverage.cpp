@@ -9,7 +9,8 @@ namespace {
 
 /// Of what took the edited instruction's place or, if nothing did, of the instruction as it was.
 ir::BlockId blockOf(const patch::Edit& edit, const ir::Module& original, const ir::Module& patched) {
-    for (const auto& [module, id] : {std::pair(&patched, edit.result), {&patched, edit.origin}, {&original, edit.origin}}) {
+    for (const auto& [module, id] :
+         {std::pair(&patched, edit.result), {&patched, edit.origin}, {&original, edit.origin}}) {
         const ir::BlockId block = id && id.index < module->valueCount() ? (*module)[id].block : ir::BlockId();
         if (block && patched[block].function)
             return block;
@@ -31,7 +32,8 @@ std::vector<PatchedPlace> placesOf(const patch::Result& result, std::span<const 
                 const ir::Function& function = patched[patched[block].function];
                 place.function = running.module.findFunction(patched.nameOf(function.value));
                 if (place.function && running.module[place.function].blocks.size() == function.blocks.size())
-                    place.block = running.module[place.function].blocks[llvm::find(function.blocks, block) - function.blocks.begin()];
+                    place.block = running.module[place.function]
+                                      .blocks[llvm::find(function.blocks, block) - function.blocks.begin()];
             } else if (!running.isLibrary()) {
                 const dxil::EntryPoint& entry = running.entry();
                 place.function = entry.function ? entry.function : entry.tessellation.patchConstantFunction;

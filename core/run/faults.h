@@ -3,9 +3,9 @@
 #include "core/dxil/enums.h"
 #include "core/dxil/source_line.h"
 
+#include "core/support/text.h"
 #include <array>
 #include <vector>
-#include "core/support/text.h"
 
 namespace dxlens::run {
 
@@ -45,7 +45,9 @@ struct Fault {
     std::vector<std::array<uint32_t, 2>> pixels;
 
     /// "blur.hlsl:12", or without debug information "main in blur.cs.dxil".
-    std::string place() const { return source ? text("{}:{}", source.file, source.line) : text("{} in {}", entry, shader); }
+    std::string place() const {
+        return source ? text("{}:{}", source.file, source.line) : text("{} in {}", entry, shader);
+    }
     friend bool operator==(const Fault&, const Fault&) = default;
 };
 

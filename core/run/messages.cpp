@@ -10,8 +10,7 @@ namespace dxlens::run {
 using wire::Is;
 
 static auto fieldsOf(Is<RunRequest> auto& item) {
-    return std::tie(item.scenarioPath, item.passes, item.device, item.timeLimitSeconds, item.validates,
-                    item.loggedRay);
+    return std::tie(item.scenarioPath, item.passes, item.device, item.timeLimitSeconds, item.validates, item.loggedRay);
 }
 static auto fieldsOf(Is<RunResult> auto& item) {
     return std::tie(item.device, item.milliseconds, item.outputs, item.urbEntries, item.visits, item.stackSizes,

@@ -132,7 +132,8 @@ Expected<std::vector<dxil::ShaderPtr>> loadShaders(const scenario::Scenario& sce
 Error requireCompiled(std::span<const dxil::ShaderPtr> shaders) {
     for (const dxil::ShaderPtr& shader : shaders)
         if (shader->form != dxil::Form::Bitcode)
-            return failure("only compiled DXIL can run, and the {} shader is in another form", dxil::nameOf(shader->stage));
+            return failure("only compiled DXIL can run, and the {} shader is in another form",
+                           dxil::nameOf(shader->stage));
     return Error::success();
 }
 

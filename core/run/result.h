@@ -1,8 +1,8 @@
 #pragma once
 
+#include "core/run/coverage.h"
 #include "core/run/faults.h"
 #include "core/scenario/scenario.h"
-#include "core/run/coverage.h"
 
 namespace dxlens::run {
 
@@ -67,8 +67,8 @@ struct RunResult {
     std::vector<StackSize> stackSizes;
     std::vector<RecordFlow> flows;
     std::optional<std::vector<PatchedPlace>> edits;  ///< if the device can tell which of them ran
-    std::optional<std::vector<Fault>> faults;  ///< if the run looked for them
-    std::vector<std::string> notes;            ///< sentences, such as which stages were stand-ins
+    std::optional<std::vector<Fault>> faults;        ///< if the run looked for them
+    std::vector<std::string> notes;                  ///< sentences, such as which stages were stand-ins
     /// Sentences that qualify the verdict: where the device may differ from D3D12, and what was not examined.
     std::vector<std::string> caveats;
 

@@ -1,9 +1,9 @@
 #pragma once
 
+#include "core/run/phase.h"
 #include "core/run/result.h"
 #include "core/support/error.h"
 #include "core/support/progress.h"
-#include "core/run/phase.h"
 
 // Vulkan work happens in a child process, `dxlens-runner`, so that a crash of the driver or a shader that never ends
 // costs only that process.

@@ -14,7 +14,8 @@ class Judge {
 public:
     Judge(const RunRequest& request, const scenario::Scenario& scenario, std::span<const dxil::ShaderPtr> shaders,
           const Runner& run)
-        : request_(request), scenario_(scenario), shaders_(shaders), originals_(shaders), run_(run), report_{.passes = request.passes} {}
+        : request_(request), scenario_(scenario), shaders_(shaders), originals_(shaders), run_(run),
+          report_{.passes = request.passes} {}
 
     void setOriginals(std::span<const dxil::ShaderPtr> originals) {
         originals_ = originals;
@@ -72,8 +73,11 @@ private:
 
     Error runAndCompare(const RunRequest& request) {
         Expected<RunResult> result = run_(request, scenario_, shaders_);
-        DXLENS_ASSIGN(report_.result, report_.original ? within(request.passes.empty() ? "with the other shaders" : text("after `{}`", request.passes), std::move(result))
-                                                       : std::move(result));
+        DXLENS_ASSIGN(report_.result, report_.original
+                                          ? within(request.passes.empty() ? "with the other shaders"
+                                                                          : text("after `{}`", request.passes),
+                                                   std::move(result))
+                                          : std::move(result));
         if (report_.original)
             report_.differences = compareRuns(scenario_, *report_.original, report_.result, report_.steps);
         return Error::success();
@@ -155,9 +159,10 @@ std::string outcomeOf(const RunReport& report, const scenario::Scenario& scenari
     if (!report.unmet.empty())
         return text("The results are not as expected: {}.", report.unmet.front().sentence());
     if (const std::vector<std::string> idle = report.unproved(); !idle.empty() && !report.comparesNothing())
-        return text("The comparison does not prove {}, because the patched code of {} never ran; change the scenario so "
-                    "that it does.",
-                    report.passes, listed(idle));
+        return text(
+            "The comparison does not prove {}, because the patched code of {} never ran; change the scenario so "
+            "that it does.",
+            report.passes, listed(idle));
     if (!report.unjudged.empty())
         return text("The comparison of {} says nothing about {}: {}.", report.unjudged.front().output, report.passes,
                     report.doubt);
@@ -178,26 +183,31 @@ std::string outcomeOf(const RunReport& report, const scenario::Scenario& scenari
         return met + (report.isEmpty() ? ", but nothing was drawn or written." : ".");
     if (report.isEmpty())
         return "Nothing was drawn or written; change the scenario's inputs.";
-    return text("The run gave {}{}.", counted(writtenCount(report.result), "value"), report.crossCheck ? "" : ", and none was checked");
+    return text("The run gave {}{}.", counted(writtenCount(report.result), "value"),
+                report.crossCheck ? "" : ", and none was checked");
 }
 
 std::string sentenceOn(const std::vector<Fault>& faults) {
     if (faults.empty())
         return "The sanitizer found no fault.";
     const Fault& first = faults.front();
-    return text("The sanitizer found {}, {} {}.", counted(faults.size(), "fault"), faults.size() == 1 ? "at" : "the first at", first.place());
+    return text("The sanitizer found {}, {} {}.", counted(faults.size(), "fault"),
+                faults.size() == 1 ? "at" : "the first at", first.place());
 }
 
 std::string sentenceOn(const CrossCheck& check) {
     if (!check.differences.empty())
-        return text("The device differs from the reference device: {}. {}", check.differences.front().sentence(), check.suspect);
+        return text("The device differs from the reference device: {}. {}", check.differences.front().sentence(),
+                    check.suspect);
     if (check.compared == 0)
         return "There was nothing to compare with the reference device.";
-    std::string sentence = text("It agrees with the reference device in {}", counted(check.compared - check.unsteady, "value"));
+    std::string sentence =
+        text("It agrees with the reference device in {}", counted(check.compared - check.unsteady, "value"));
     if (check.rounded > 0)
         sentence += text(", {} of them within the rounding that D3D allows", check.rounded);
     if (check.unsteady > 0)
-        sentence += text("; {} more differ, and were not judged, since that rounding alone makes as many jump", check.unsteady);
+        sentence +=
+            text("; {} more differ, and were not judged, since that rounding alone makes as many jump", check.unsteady);
     return sentence + ".";
 }
 

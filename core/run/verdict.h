@@ -20,7 +20,7 @@ struct CrossCheck {
 
 /// A run, or a patched run with the original that it was compared with.
 struct RunReport {
-    std::string passes;  ///< or, for other shaders that are compared, words for that change
+    std::string passes;              ///< or, for other shaders that are compared, words for that change
     std::vector<patch::Step> steps;  ///< the same, parsed
     RunResult result;
     std::optional<RunResult> original;

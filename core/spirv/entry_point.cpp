@@ -10,6 +10,7 @@
 #include "core/spirv/stage_inputs.h"
 #include "core/spirv/stage_outputs.h"
 
+#include "core/ir/cfg.h"
 #include <llvm/ADT/STLExtras.h>
 
 namespace dxlens::spirv {
@@ -21,17 +22,8 @@ constexpr size_t kMaxInterfaceVariables = 60000;  // what one SPIR-V instruction
 
 /// A library initializes the static variables that need code in functions of its own.
 void runConstructors(Context& context, const dxil::Shader& owner) {
-    const ir::Module& module = owner.module;
-    const ir::ValueId list = module.findGlobal("llvm.global_ctors");
-    if (!list || module[list].operands.empty())
-        return;
-    for (const ir::ValueId item : module[module[list].operands[0]].operands) {
-        if (!context.spend(1 + module[item].operands.size()))
-            return;
-        for (const ir::ValueId field : module[item].operands)
-            if (const ir::FunctionId function = module.asFunction(field); function && module[function].isDefined())
-                inlineFunction(context, owner, function, {});
-    }
+    for (const ir::FunctionId function : ir::constructorsOf(owner.module))
+        inlineFunction(context, owner, function, {});
 }
 
 /// The payload or callable data, and then the attributes.

@@ -1,4 +1,4 @@
-file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 dxlens_add_tests(gpu_tests ${sources})
 target_link_libraries(gpu_tests PRIVATE dxlens::gpu dxlens::image SPIRV-Tools)
 add_dependencies(gpu_tests dxlens)

@@ -97,6 +97,8 @@ void Frame::decodeBlock(ir::BlockId block) {
     if (block == module_[function_].blocks.front())
         for (const ir::ValueId argument : module_[function_].arguments)
             announce(argument, values_.lookup(argument));
+    if (isEntry_ && block == module_[function_].blocks.front())
+        runConstructors();
     for (const ir::ValueId id : module_.instructions(block)) {
         const ir::Value& value = module_[id];
         writer_.site = {&shader_, id};

@@ -2,6 +2,7 @@
 #include "core/cpu/decode/frame.h"
 #include "core/dxil/handles.h"
 #include "core/dxil/wide_components.h"
+#include "core/ir/cfg.h"
 #include "core/ir/pointers.h"
 
 namespace dxlens::cpu::decode {
@@ -41,6 +42,18 @@ std::vector<uint32_t> rowsOfSignature(const Types& types, const ir::Module& modu
 }
 
 }  // namespace
+
+void Frame::runConstructors() {
+    writer_.site = {&shader_, module_[module_[function_].blocks.front()].first};
+    for (const dxil::ShaderPtr& library : unit_.launch.program().shaders) {
+        if (library.get() != &shader_ && !(library->isLibrary() && shader_.isLibrary()))
+            continue;
+        for (const ir::FunctionId constructor : ir::constructorsOf(library->module)) {
+            splitBlock(Block::Exit::Jump);
+            Frame(unit_, *library, constructor).decode({}, false);
+        }
+    }
+}
 
 Operand Frame::decodeCall(ir::ValueId id, llvm::ArrayRef<Operand> operands) {
     const dxil::OpCall view(module_, id);

@@ -73,6 +73,8 @@ private:
     Operand decodeParts(const ir::Value& value, llvm::ArrayRef<Operand> operands);
     Operand isEqual(const Operand& index, uint32_t number);
 
+    /// A library gives its static variables their first values in functions of its own.
+    void runConstructors();
     Operand decodeCall(ir::ValueId id, llvm::ArrayRef<Operand> operands);
     Operand callFunction(const ir::Value& value, llvm::ArrayRef<Operand> operands);
     Operand decodeOperation(Call call);

@@ -44,10 +44,12 @@ public:
     }
     bool has(uint64_t offset, uint32_t bytes) const { return offset + bytes <= end_; }
 
-    /// Raises a fault unless the lane's first `bytes` lie inside the view, and inside one structure.
+    /// Whether the lane's first `bytes` lie inside the view. It is a fault if they do not, or leave their structure,
+    /// where the buffer could be a root descriptor: a GPU checks no bounds there. A typed view always has them checked.
     bool check(uint32_t lane, uint32_t bytes) const {
         const bool isInside = has(of(lane), bytes);
-        if (wave_.isSanitized() && (!isInside || (isStructured_ && uint64_t{offsets_[lane]} + bytes > stride_)))
+        if (wave_.isSanitized() && (isRaw_ || isStructured_) &&
+            (!isInside || (isStructured_ && uint64_t{offsets_[lane]} + bytes > stride_)))
             wave_.raise(run::FaultKind::OutOfBounds, lane, [&] { return messageFor(lane, isInside); });
         return isInside;
     }
@@ -80,8 +82,12 @@ void loadTyped(Wave& wave, const Call& call, const View& view) {
     const Addresses addresses(wave, call, view, 1);
     for (const uint32_t lane : view.lanes) {
         uint8_t bytes[sizeof(Texel)] = {};
-        if (addresses.check(lane, format.bytes()))
-            view.read(wave, lane, addresses.of(lane), bytes, format.bytes());
+        // Like a constant buffer, a tbuffer may end inside a row.
+        uint32_t count = format.bytes();
+        while (view.shape().kind == ResourceKind::TBuffer && count > 4 && !addresses.check(lane, count))
+            count -= 4;
+        if (addresses.check(lane, count))
+            view.read(wave, lane, addresses.of(lane), bytes, count);
         giveTexel(wave, call, lane, format.decode(bytes));
     }
 }

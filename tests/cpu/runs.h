@@ -1,0 +1,35 @@
+#pragma once
+
+#include "core/cpu/device.h"
+#include "core/run/compare.h"
+#include "core/scenario/file.h"
+#include "tests/support/data.h"
+
+namespace dxlens::test {
+
+/// A scenario file, named as for `dataPath`, for the reference device.
+struct CpuBench {
+    explicit CpuBench(std::string_view file)
+        : scenario(valueOf(scenario::loadScenario(dataPath(file)))), shaders(valueOf(run::loadShaders(scenario))) {}
+
+    static std::vector<patch::Step> stepsOf(std::string_view passes) {
+        return passes.empty() ? std::vector<patch::Step>() : valueOf(patch::parseSteps(passes));
+    }
+    Expected<run::RunResult> tryToRun(const cpu::Options& options = {}, std::string_view passes = {}) const {
+        return cpu::runProgram(valueOf(run::prepare(scenario, shaders, stepsOf(passes))), options);
+    }
+    run::RunResult run(const cpu::Options& options = {}, std::string_view passes = {}) const {
+        return valueOf(tryToRun(options, passes));
+    }
+    std::string unmet(const cpu::Options& options = {}, std::string_view passes = {}) const {
+        std::string lines;
+        for (const run::Difference& difference : checkExpectations(scenario, run(options, passes), stepsOf(passes)))
+            lines += difference.sentence() + "\n";
+        return lines;
+    }
+
+    scenario::Scenario scenario;
+    std::vector<dxil::ShaderPtr> shaders;
+};
+
+}  // namespace dxlens::test
