@@ -1,4 +1,6 @@
 #include "app/cli/commands.h"
+#include "core/support/platform/platform.h"
+#include "core/support/wildcards.h"
 
 #include <CLI/CLI.hpp>
 #include <algorithm>
@@ -146,8 +148,9 @@ void Options::footer(const std::string& help) {
 }  // namespace dxlens::cli
 
 int main(int argc, char** argv) {
-    CLI::App encoding;
-    argv = encoding.ensure_utf8(argv);
-    const dxlens::cli::ExitStatus status = dxlens::cli::run({argv + 1, argv + argc});
+    std::vector<std::string> arguments = dxlens::platform::startProgram(argc, argv);
+    if (dxlens::platform::kIsWindows)
+        arguments = dxlens::expandWildcards(arguments);
+    const dxlens::cli::ExitStatus status = dxlens::cli::run(std::move(arguments));
     return static_cast<int>(dxlens::cli::flushOutput(status));
 }

@@ -3,11 +3,12 @@
 #include "core/support/files.h"
 #include "core/support/json.h"
 #include "core/support/output_files.h"
+#include "core/support/platform/platform.h"
 #include "core/support/printable.h"
+#include "core/support/process.h"
 
 #include <array>
 #include <cstdio>
-#include <llvm/Support/Program.h>
 #include <nlohmann/json.hpp>
 
 namespace dxlens::cli {
@@ -51,13 +52,15 @@ Expected<ExitStatus> runSibling(std::string_view program, const std::vector<std:
     const std::string path = siblingProgram(program);
     std::vector<llvm::StringRef> command{path};
     command.insert(command.end(), arguments.begin(), arguments.end());
-    std::string cause;
     std::fflush(stdout);
-    const int status = llvm::sys::ExecuteAndWait(path, command, std::nullopt, {}, 0, 0, &cause);
-    if (status < 0 || status > static_cast<int>(ExitStatus::Unusable))
-        return failure("{} ended abnormally ({}); check that it is installed, and that Vulkan works", path,
-                       cause.empty() ? text("status {}", status) : cause);
-    return static_cast<ExitStatus>(status);
+    // On Windows, a program with a window cannot print to our console.
+    const ProcessEnd end =
+        runProcess(command, {platform::kIsWindows ? ProcessOptions::Streams::Apart : ProcessOptions::Streams::Ours});
+    std::fputs(end.output.c_str(), stdout);
+    std::fputs(end.errors.c_str(), stderr);
+    if (end.status < 0 || end.status > static_cast<int>(ExitStatus::Unusable))
+        return failure("{} ended abnormally ({}); check that it is installed, and that Vulkan works", path, end.cause);
+    return static_cast<ExitStatus>(end.status);
 }
 
 }  // namespace dxlens::cli

@@ -1,6 +1,7 @@
 #include "app/cli/commands.h"
 #include "app/cli/library_options.h"
 #include "app/cli/window_options.h"
+#include "core/support/platform/platform.h"
 
 namespace dxlens::cli {
 namespace {
@@ -8,7 +9,12 @@ namespace {
 class WindowCommand final : public Command {
 public:
     void declare(Options& options) override { window_.declare(options); }
-    Expected<ExitStatus> run() override { return window_.launch(); }
+    Expected<ExitStatus> run() override {
+        if (!platform::isStartedFromDesktop())
+            return window_.launch();
+        platform::leaveConsole();
+        return window_.launch({"desktop"});
+    }
 
 private:
     WindowOptions window_;

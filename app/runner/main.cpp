@@ -6,6 +6,7 @@
 #include "core/run/messages.h"
 #include "core/scenario/file.h"
 #include "core/support/files.h"
+#include "core/support/platform/platform.h"
 
 #include <chrono>
 #include <cstdio>
@@ -44,8 +45,7 @@ void endProcessAfter(uint32_t seconds) {
 
 /// Lavapipe reads this when it is loaded, and then does all work in order on its queue's thread.
 void keepLavapipeToOneThread() {
-    static char setting[] = "LP_NUM_THREADS=0";
-    putenv(setting);
+    platform::setVariable("LP_NUM_THREADS", "0");
 }
 
 Expected<run::Program> loadProgram(const run::RunRequest& request) {
@@ -128,11 +128,13 @@ int reply(const std::string& path, Expected<ByteBuffer> answer) {
 }  // namespace dxlens
 
 int main(int argc, char** argv) {
-    if (argc < 2 || argc > 4 || argv[1][0] == '-') {
+    const std::vector<std::string> words = dxlens::platform::startProgram(argc, argv);
+    if (words.empty() || words.size() > 3 || words[0].starts_with('-')) {
         std::fputs("dxlens-runner works for dxlens; use `dxlens run` or `dxlens devices`\n", stderr);
         return EXIT_FAILURE;
     }
-    const auto onPhase = [&](dxlens::run::Phase phase) { dxlens::recordPhase(argv[1], phase); };
-    return dxlens::reply(argv[1], argc == 2 ? dxlens::listDevices(onPhase)
-                                            : dxlens::runRequest(argv[2], argc == 4 ? argv[3] : "", onPhase));
+    const auto onPhase = [&](dxlens::run::Phase phase) { dxlens::recordPhase(words[0], phase); };
+    return dxlens::reply(words[0], words.size() == 1
+                                       ? dxlens::listDevices(onPhase)
+                                       : dxlens::runRequest(words[1], words.size() == 3 ? words[2] : "", onPhase));
 }

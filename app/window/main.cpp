@@ -1,15 +1,19 @@
 // dxlens-window: what `dxlens` starts for the window and for `shot`, so that its other commands link no graphics.
 #include "app/window/launch.h"
+#include "core/support/platform/platform.h"
 #include "core/support/printable.h"
 
-#include <llvm/Support/InitLLVM.h>
-#include <llvm/Support/raw_ostream.h>
+#include <cstdio>
+#include <llvm/Support/FileSystem.h>
 #include <map>
 
 namespace dxlens::window {
 namespace {
 
-Expected<Launch> parse(std::span<char*> arguments) {
+/// dxlens passes this if it has no console to show an error in.
+constexpr llvm::StringRef kFromDesktop = "desktop";
+
+Expected<Launch> parse(std::span<const std::string> arguments) {
     Launch launch;
     const std::map<llvm::StringRef, std::string*> fields = {
         {"view", &launch.view},
@@ -31,6 +35,10 @@ Expected<Launch> parse(std::span<char*> arguments) {
             launch.listsNames = true;
         else if (fields.contains(key))
             *fields.at(key) = value;
+        else if (argument == kFromDesktop)
+            continue;
+        else if (llvm::sys::fs::exists(argument))  // from "Open with", or dropped on the program's icon
+            launch.files.push_back(argument.str());
         else
             return failure("dxlens-window is started by dxlens; run `dxlens {}` instead", argument.str());
     }
@@ -39,19 +47,27 @@ Expected<Launch> parse(std::span<char*> arguments) {
     return launch;
 }
 
-Error run(std::span<char*> arguments) {
+Error run(std::span<const std::string> arguments) {
     DXLENS_ASSIGN(const Launch launch, parse(arguments));
     return launch.output.empty() && !launch.listsNames ? runWindow(launch) : takeShot(launch);
+}
+
+void report(Error error, std::span<const std::string> arguments) {
+    const std::string message = printable(messageOf(std::move(error)));
+    if (platform::isStartedFromDesktop() || llvm::is_contained(arguments, kFromDesktop))
+        platform::showError(message);
+    else
+        std::fputs(text("dxlens: {}\n", message).c_str(), stderr);
 }
 
 }  // namespace
 }  // namespace dxlens::window
 
 int main(int argc, char** argv) {
-    const llvm::InitLLVM utf8Arguments(argc, argv);
-    llvm::Error error = dxlens::window::run(std::span(argv, argc).subspan(1));
+    const std::vector<std::string> arguments = dxlens::platform::startProgram(argc, argv);
+    llvm::Error error = dxlens::window::run(arguments);
     if (!error)
         return 0;
-    llvm::errs() << "dxlens: " << dxlens::printable(dxlens::messageOf(std::move(error))) << '\n';
+    dxlens::window::report(std::move(error), arguments);
     return 2;
 }

@@ -1,5 +1,6 @@
 #include "app/window/flags.h"
 #include "app/window/swapchain.h"
+#include "core/gpu/loader.h"
 #include "core/support/files.h"
 #include "core/support/output_files.h"
 #include "ui/shell/shell.h"
@@ -156,6 +157,7 @@ Error runShell(GLFWwindow* window, const gpu::Device& device, const Launch& laun
     if (!launch.theme.empty())
         workspace.settings.theme = launch.theme == "light" ? ui::Theme::Light : ui::Theme::Dark;
     shell.device = device.name();
+    shell.useSystemDialogs();
     workspace.start(launch.files, {launch.view, launch.patches, launch.applicationFiles});
 
     glfwSetWindowUserPointer(window, &shell);
@@ -175,6 +177,7 @@ Error runWindow(const Launch& launch) {
     const std::optional<ui::Settings> settings =
         llvm::expectedToOptional(ui::SettingsFile(ui::defaultSettingsPath()).load());
     DXLENS_TRY(checkFlags(launch, Product::Window, settings.value_or(ui::Settings{})));
+    DXLENS_TRY(gpu::checkLoader());
     glfwInitVulkanLoader(findVulkanFunction);
     if (!glfwInit())
         return glfwFailure("the window cannot be opened");

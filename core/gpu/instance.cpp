@@ -1,5 +1,6 @@
 #include "core/gpu/instance.h"
 
+#include "core/gpu/loader.h"
 #include "core/support/files.h"
 
 #include <algorithm>
@@ -59,6 +60,7 @@ int rankOf(VkPhysicalDevice device) {
 }  // namespace
 
 Expected<std::unique_ptr<Instance>> Instance::create(InstanceOptions options, Drivers drivers) {
+    DXLENS_TRY(checkLoader());
     auto instance = std::make_unique<Instance>(std::move(options));
     const bool validates = static_cast<bool>(instance->options_.onValidationMessage);
     std::vector<const char*> extensions;

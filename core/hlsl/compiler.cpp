@@ -2,15 +2,15 @@
 
 #include "core/dxil/load.h"
 #include "core/dxil/source_map.h"
+#include "core/hlsl/search.h"
 #include "core/hlsl/tool.h"
 #include "core/support/files.h"
+#include "core/support/platform/platform.h"
 
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/CommandLine.h>
 #include <llvm/Support/FileSystem.h>
 #include <llvm/Support/Path.h>
-#include <llvm/Support/Process.h>
-#include <llvm/Support/Program.h>
 #include <llvm/Support/StringSaver.h>
 
 namespace dxlens::hlsl {
@@ -55,14 +55,12 @@ Expected<std::string> findCompiler(const std::string& preferred) {
             return preferred;
         return failure("{}: is not a program; choose dxc again with File > Choose HLSL compiler", preferred);
     }
-    if (const auto onPath = llvm::sys::findProgramByName("dxc"))
-        return *onPath;
-    if (const std::optional<std::string> sdk = llvm::sys::Process::GetEnv("VULKAN_SDK"))
-        if (const auto inSdk = llvm::sys::findProgramByName("dxc", {*sdk + "/bin"}))
-            return *inSdk;
-    return failure("HLSL needs the compiler dxc, which is neither on PATH nor in the Vulkan SDK. Get it from "
+    if (std::string found = findTool("dxc", toolFolders()); !found.empty())
+        return found;
+    return failure("HLSL needs the compiler dxc, which is neither on PATH nor in the {}. Get it from "
                    "https://github.com/microsoft/DirectXShaderCompiler/releases, then put it on PATH or pick it with "
-                   "File > Choose HLSL compiler");
+                   "File > Choose HLSL compiler",
+                   platform::kIsWindows ? "Vulkan SDK or the Windows SDK" : "Vulkan SDK");
 }
 
 std::vector<Message> parseMessages(std::string_view output) {

@@ -30,7 +30,7 @@ struct Compilation {
 
 bool isSourcePath(std::string_view path);
 
-/// `preferred` if it is given; else the one on PATH, or the one in the Vulkan SDK. The error says where to get it.
+/// `preferred` if it is given; else the first in `toolFolders`. The error says where to get it.
 Expected<std::string> findCompiler(const std::string& preferred = {});
 
 /// Those of a command's flags that only change the code. Others can write files, so they are taken from no one but

@@ -1,13 +1,12 @@
 #include "core/hlsl/validator.h"
 
 #include "core/hlsl/compiler.h"
+#include "core/hlsl/search.h"
 #include "core/hlsl/tool.h"
 #include "core/support/files.h"
+#include "core/support/paths.h"
 
 #include <llvm/ADT/StringExtras.h>
-#include <llvm/Support/FileSystem.h>
-#include <llvm/Support/Path.h>
-#include <llvm/Support/Program.h>
 
 namespace dxlens::hlsl {
 namespace {
@@ -24,16 +23,11 @@ std::string complaintIn(llvm::StringRef printed) {
 }  // namespace
 
 std::string findValidator(const std::string& preferredCompiler) {
-    if (const std::optional<std::string> compiler = llvm::expectedToOptional(findCompiler(preferredCompiler))) {
-        llvm::SmallString<256> target;  // dxc may be a link into its installation
-        if (llvm::sys::fs::real_path(*compiler, target))
-            target = *compiler;
-        if (const auto beside = llvm::sys::findProgramByName(
-                "dxv", {llvm::sys::path::parent_path(*compiler), llvm::sys::path::parent_path(target)}))
-            return *beside;
-    }
-    const auto onPath = llvm::sys::findProgramByName("dxv");
-    return onPath ? *onPath : std::string();
+    std::vector<std::string> folders = toolFolders();
+    // dxc may be a link into its installation.
+    if (const std::optional<std::string> compiler = llvm::expectedToOptional(findCompiler(preferredCompiler)))
+        folders.insert(folders.begin(), {folderOf(*compiler), folderOf(resolvedPath(*compiler))});
+    return findTool("dxv", folders);
 }
 
 Expected<Validation> validate(const std::string& validator, Bytes container) {

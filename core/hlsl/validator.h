@@ -6,7 +6,7 @@
 // Asks the user's own `dxv`, DXC's validator.
 namespace dxlens::hlsl {
 
-/// The one beside the compiler that `findCompiler` gives, or else on PATH; empty if there is none.
+/// The one beside the compiler that `findCompiler` gives, or else in `toolFolders`; empty if there is none.
 std::string findValidator(const std::string& preferredCompiler = {});
 
 struct Validation {

@@ -5,6 +5,8 @@
 #include "core/input/text_forms.h"
 #include "core/ir/reader.h"
 #include "core/support/files.h"
+#include "core/support/paths.h"
+#include "core/support/platform/platform.h"
 
 #include <algorithm>
 #include <llvm/ADT/StringSet.h>
@@ -59,7 +61,9 @@ bool canBeListed(const std::string& folder) {
 
 /// Whole or damaged. Neither a slim PDB nor a native program's has one.
 bool holdsShader(const std::string& path) {
-    const auto buffer = llvm::MemoryBuffer::getFile(path, /*IsText=*/false, /*RequiresNullTerminator=*/false);
+    // On Windows, a compiler cannot write a file that is mapped.
+    const auto buffer = llvm::MemoryBuffer::getFile(path, /*IsText=*/false, /*RequiresNullTerminator=*/false,
+                                                    /*IsVolatile=*/platform::kIsWindows);
     const Bytes bytes = buffer ? asBytes((*buffer)->getBuffer()) : Bytes();
     const container::FoundContainers found = container::findContainers(bytes);
     const auto hasCode = [](const container::EmbeddedContainer& item) {
@@ -89,8 +93,8 @@ FolderFiles filesBelow(const std::string& folder) {
     std::vector<std::string> blanks;
     llvm::StringSet<> extensions;
     std::error_code code;
-    for (fs::recursive_directory_iterator entry(folder, code, /*follow_symlinks=*/false), end; entry != end;
-         entry.increment(code)) {
+    for (fs::recursive_directory_iterator entry(withSystemSlashes(folder), code, /*follow_symlinks=*/false), end;
+         entry != end; entry.increment(code)) {
         const std::string& path = entry->path();
         fs::file_status status;
         const bool leadsNowhere = static_cast<bool>(fs::status(path, status));

@@ -1,6 +1,7 @@
 #include "core/pipeline/repository.h"
 
-#include <llvm/ADT/SmallString.h>
+#include "core/support/paths.h"
+
 #include <llvm/Support/FileSystem.h>
 #include <llvm/Support/Path.h>
 #include <vector>
@@ -9,23 +10,6 @@ namespace dxlens::pipeline {
 namespace {
 
 namespace paths = llvm::sys::path;
-
-/// Absolute, with links resolved as far as the path exists.
-std::string canonical(const std::string& path) {
-    llvm::SmallString<256> absolute(path);
-    if (llvm::sys::fs::make_absolute(absolute))
-        return path;
-    llvm::SmallString<256> resolved;
-    if (!llvm::sys::fs::real_path(absolute, resolved))
-        return paths::convert_to_slash(resolved);
-    paths::remove_dots(absolute, true);
-    const std::string folder = paths::parent_path(absolute).str();
-    if (folder.empty())
-        return paths::convert_to_slash(absolute);
-    resolved = canonical(folder);
-    paths::append(resolved, paths::filename(absolute));
-    return paths::convert_to_slash(resolved);
-}
 
 /// Empty if no folder at or above `path` is one. `.git` is a file in a work tree or a submodule.
 std::string checkoutAround(llvm::StringRef path) {
@@ -37,16 +21,16 @@ std::string checkoutAround(llvm::StringRef path) {
 }  // namespace
 
 Repository Repository::around(const std::string& file) {
-    const std::string workingFolder = canonical(".");
+    const std::string workingFolder = resolvedPath(".");
     const std::string here = checkoutAround(workingFolder);
     if (!here.empty() && Repository(here).relativePath(file))
         return Repository(here);
-    const std::string there = checkoutAround(canonical(file));
+    const std::string there = checkoutAround(resolvedPath(file));
     return Repository(!there.empty() ? there : !here.empty() ? here : workingFolder);
 }
 
 std::optional<std::string> Repository::relativePath(const std::string& file) const {
-    const std::string whole = canonical(file);
+    const std::string whole = resolvedPath(file);
     const std::string prefix = root_.ends_with('/') ? root_ : root_ + '/';
     return whole.starts_with(prefix) ? std::optional(whole.substr(prefix.size())) : std::nullopt;
 }
@@ -56,10 +40,10 @@ std::optional<std::string> Repository::findSource(const std::string& recorded, c
     if (paths::is_absolute(slashed) && llvm::sys::fs::is_regular_file(slashed))
         return slashed;
 
-    std::vector<std::string> folders = {paths::parent_path(canonical(shaderFile)).str()};
+    std::vector<std::string> folders = {paths::parent_path(resolvedPath(shaderFile)).str()};
     while (folders.back() != root_ && relativePath(folders.back()))
         folders.push_back(paths::parent_path(folders.back()).str());
-    folders.push_back(canonical("."));
+    folders.push_back(resolvedPath("."));
     folders.push_back(root_);
     // The longest end of the path first, so that a namesake in another folder is the last resort.
     for (llvm::StringRef end = slashed; !end.empty(); end = end.split('/').second)

@@ -3,17 +3,14 @@
 #include "core/run/messages.h"
 #include "core/scenario/file.h"
 #include "core/support/files.h"
+#include "core/support/output_files.h"
+#include "core/support/process.h"
 
-#include <llvm/ADT/STLExtras.h>
+#include <filesystem>
 #include <llvm/ADT/SmallString.h>
 #include <llvm/Support/FileSystem.h>
 #include <llvm/Support/MemoryBuffer.h>
-#include <llvm/Support/Program.h>
-
-#ifdef __linux__
 #include "core/run/program.h"
-#include <unistd.h>
-#endif
 
 namespace dxlens::run {
 namespace {
@@ -32,19 +29,6 @@ Phase lastPhase(const std::string& reply) {
     return bytes.empty() ? Phase::Starting : static_cast<Phase>(bytes.back());
 }
 
-/// `settings`, and those of our own variables that they leave alone.
-std::vector<llvm::StringRef> environmentWith(std::span<const std::string> settings) {
-    std::vector<llvm::StringRef> variables(settings.begin(), settings.end());
-#ifdef __linux__
-    const auto nameOf = [](llvm::StringRef variable) { return variable.split('=').first; };
-    for (char** own = environ; *own; ++own) {
-        if (!llvm::is_contained(llvm::map_range(settings, nameOf), nameOf(*own)))
-            variables.emplace_back(*own);
-    }
-#endif
-    return variables;
-}
-
 /// A temporary folder for the files of one child.
 class Exchange {
 public:
@@ -52,8 +36,10 @@ public:
     Exchange(const Exchange&) = delete;
     Exchange& operator=(const Exchange&) = delete;
     ~Exchange() {
+        // On Windows, LLVM's remove_directories would start the shell's COM objects for this.
+        std::error_code ignored;
         if (!folder_.empty())
-            std::ignore = llvm::sys::fs::remove_directories(folder_);
+            std::filesystem::remove_all(std::u8string(folder_.begin(), folder_.end()), ignored);
     }
 
     Error open() {
@@ -64,7 +50,7 @@ public:
         return Error::success();
     }
 
-    std::string path(std::string_view name) const { return text("{}/{}", folder_, name); }
+    std::string path(std::string_view name) const { return pathIn(folder_, name); }
 
     /// A file that holds the shader as it is in memory, under its own name. Bare bitcode stays in its own file.
     Expected<std::string> share(const dxil::Shader& shader, size_t position) const {
@@ -80,7 +66,6 @@ public:
         const std::string program = siblingProgram("dxlens-runner");
         const std::string reply = path("reply");
         const std::string requestFile = path("request");
-        const std::string log = path("log");
         std::vector<llvm::StringRef> arguments = {program, reply};
         if (request) {
             DXLENS_TRY(writeFile(requestFile, encode(*request)));
@@ -88,25 +73,18 @@ public:
             if (!setting.argument.empty())
                 arguments.emplace_back(setting.argument);
         }
-        std::string problem;
-        bool failedToStart = false;
-        const std::optional<llvm::StringRef> streams[] = {llvm::StringRef(), log, log};
-        const std::vector<llvm::StringRef> variables = environmentWith(setting.environment);
-        const auto environment = setting.environment.empty() ? std::nullopt : std::optional(llvm::ArrayRef(variables));
-        const int status =
-            llvm::sys::ExecuteAndWait(program, arguments, environment, streams, 0, 0, &problem, &failedToStart);
-        if (failedToStart)
-            return failure("cannot start {}: {}", program, problem);
-        const ByteBuffer output = llvm::expectedToOptional(readFile(log)).value_or(ByteBuffer());
+        const ProcessEnd end = runProcess(arguments, {.environment = setting.environment});
+        if (!end.hasStarted)
+            return failure("cannot start {}: {}", program, end.cause);
         if (setting.reached)
             *setting.reached = lastPhase(reply);
         if (setting.output)
-            *setting.output = asText(output);
+            *setting.output = end.output;
+        const int status = end.status;
         if (status == static_cast<int>(RunnerStatus::TimedOut))
             return timeFailure(request ? request->timeLimitSeconds : kDefaultTimeLimitSeconds, lastPhase(reply));
         if (status != static_cast<int>(RunnerStatus::Replied) && status != static_cast<int>(RunnerStatus::Failed))
-            return crashFailure(problem.empty() ? text("status {}", status) : problem, asText(output),
-                                lastPhase(reply));
+            return crashFailure(end.cause, end.output, lastPhase(reply));
         DXLENS_ASSIGN(ByteBuffer bytes, readReply(reply));
         if (status == static_cast<int>(RunnerStatus::Failed))
             return failureFromText(std::string(asText(bytes)));

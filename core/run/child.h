@@ -7,7 +7,7 @@ namespace dxlens::run {
 
 struct ChildSetting {
     std::string_view argument;             ///< follows the request, if it is not empty
-    std::vector<std::string> environment;  ///< NAME=VALUE, over our own; on Linux only
+    std::vector<std::string> environment;  ///< NAME=VALUE, over our own
     std::string* output = nullptr;         ///< gets what the child and its driver printed
     Phase* reached = nullptr;
 };

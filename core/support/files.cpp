@@ -1,6 +1,7 @@
 #include "core/support/files.h"
 
 #include "core/support/output_files.h"
+#include "core/support/platform/platform.h"
 
 #include <array>
 #include <llvm/Support/ConvertUTF.h>
@@ -28,7 +29,12 @@ Expected<ByteBuffer> readFile(const std::string& path) {
         return failure("{}: has {} bytes, and the limit is {}; cut out the part that you need", path, status.getSize(),
                        kMaxFileBytes);
     // Volatile: a compiler may rewrite the file while we read, which a mapping would not survive.
-    const auto buffer = llvm::MemoryBuffer::getFile(path, false, false, /*IsVolatile=*/true);
+    const auto read = [&] { return llvm::MemoryBuffer::getFile(path, false, false, /*IsVolatile=*/true); };
+    auto buffer = read();
+    if (!buffer && platform::staysLocked(path))
+        return failure("{}: another program keeps it locked; try again when that has finished", path);
+    if (!buffer)
+        buffer = read();  // a lock may just have ended
     if (!buffer)
         return failure("{}: cannot be read ({}); check its permissions", path, buffer.getError().message());
     const Bytes bytes = asBytes((*buffer)->getBuffer());
@@ -68,9 +74,8 @@ std::string fileName(std::string_view path) {
 std::string siblingProgram(std::string_view name) {
     static int anchor = 0;
     llvm::SmallString<256> path(fs::getMainExecutable("dxlens", &anchor));
-    const std::string extension = llvm::sys::path::extension(path).str();
     llvm::sys::path::remove_filename(path);
-    llvm::sys::path::append(path, std::string(name) + extension);
+    llvm::sys::path::append(path, text("{}{}", name, platform::kProgramSuffix));
     return path.str().str();
 }
 

@@ -1,6 +1,8 @@
 #include "core/support/output_files.h"
 
 #include "core/support/files.h"
+#include "core/support/paths.h"
+#include "core/support/platform/platform.h"
 
 #include <deque>
 #include <llvm/ADT/SmallString.h>
@@ -68,6 +70,8 @@ public:
             return failure("{}: is a link that leads nowhere; mend or delete it", path_);
         if (replaces)
             DXLENS_TRY(isEdit ? checkWritable(path_, old) : checkReplaceable(path_, kindOfContents(contents)));
+        if (replaces && platform::staysLocked(path_))
+            return failure("{}: another program keeps it open; close it there, or choose another name", path_);
         if (fs::real_path(path_, target_))
             target_ = path_;
 
@@ -91,7 +95,7 @@ public:
         return describe(code);
     }
 
-    Error commit() const { return describe(fs::rename(hidden_, target_)); }
+    Error commit() const { return describe(platform::replaceFile(hidden_, target_.str().str())); }
 
 private:
     Error describe(std::error_code code) const {
@@ -110,7 +114,7 @@ private:
 std::string pathIn(const std::string& folder, std::string_view name) {
     llvm::SmallString<256> path(folder);
     llvm::sys::path::append(path, name);
-    return std::string(path);
+    return withSystemSlashes(path.str());
 }
 
 const OutputFile* findOverwrittenInput(std::span<const OutputFile> outputs, std::span<const std::string> inputs) {

@@ -12,7 +12,11 @@ std::string pathFrom(const std::string& folder, const std::string& stored);
 std::string pathToStore(const std::string& folder, const std::string& path);
 
 std::string folderOf(std::string_view path);
-/// Without "." and "..".
+/// Without "." and "..". On Windows, all spellings of a path give the same text.
 std::string absolutePath(const std::string& path);
+/// Absolute, with forward slashes, and with links resolved as far as the path exists.
+std::string resolvedPath(const std::string& path);
+/// For a path that we have put together, which would otherwise mix both kinds on Windows.
+std::string withSystemSlashes(std::string_view path);
 
 }  // namespace dxlens

@@ -1,6 +1,7 @@
 // What users and shaders call things is text, to the argument parser and to the terminal.
 #include "core/dxil/listing.h"
 #include "core/support/files.h"
+#include "core/support/paths.h"
 #include "core/support/printable.h"
 #include "tests/support/data.h"
 #include "tests/support/program.h"
@@ -41,14 +42,14 @@ TEST(CommandLine, SendsNoControlCharacterOfANameToTheTerminal) {
 TEST(CommandLine, OpensAndWritesNamesInBrackets) {
     const ScratchFolder folder;
     const std::string shader(asText(valueOf(readFile(dataPath("forms/form.vs.dxil")))));
-    const std::string inFolder = text(R"(cd '{}' && "$@")", folder.path());
     folder.write("[2024]/a.dxil", shader);
     for (const std::string name : {"[a,b]", "[[aabb]]", "[]"}) {
         folder.write(name, shader);
-        EXPECT_THAT(runDxlensInShell(inFolder, {"inspect", name}).output, testing::StartsWith(name + ": vertex"));
+        EXPECT_THAT(runDxlensIn(folder.path(), {"inspect", name}).output, testing::StartsWith(name + ": vertex"));
     }
-    EXPECT_EQ(runDxlensInShell(inFolder, {"patch", "none", "[2024]", "--output=[2025]"}).status, 0);
-    EXPECT_THAT(runDxlensInShell(inFolder, {"inspect", "[2025]"}).output, testing::StartsWith("[2025]/a.dxil: vertex"));
+    EXPECT_EQ(runDxlensIn(folder.path(), {"patch", "none", "[2024]", "--output=[2025]"}).status, 0);
+    EXPECT_THAT(runDxlensIn(folder.path(), {"inspect", "[2025]"}).output,
+                testing::StartsWith(withSystemSlashes("[2025]/a.dxil: vertex")));
 }
 
 }  // namespace

@@ -2,8 +2,8 @@
 
 #include "core/support/files.h"
 #include "tests/support/data.h"
+#include "tests/support/mock_tool.h"
 
-#include <filesystem>
 #include <gmock/gmock.h>
 
 namespace dxlens::hlsl {
@@ -77,8 +77,7 @@ TEST(HlslCompiler, ThatIsMissingSaysWhatToDo) {
 
 TEST(HlslCompiler, ThatFailsSilentlyStillGivesAnError) {
     const test::ScratchFolder folder;
-    const std::string compiler = folder.write("dxc", "#!/bin/sh\nexit 5\n");
-    std::filesystem::permissions(compiler, std::filesystem::perms::owner_all);
+    const std::string compiler = test::mockTool(folder, "dxc", "exit 5");
     const Compilation compilation = test::valueOf(compile(compiler, folder.write("a.hlsl", ""), {"ps_6_0", "main"}));
     EXPECT_THAT(compilation.messages, ElementsAre(testing::Field(&Message::text, HasSubstr("ended with status 5"))));
 }

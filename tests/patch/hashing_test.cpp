@@ -3,9 +3,11 @@
 #include "core/input/input.h"
 #include "core/patch/driver.h"
 #include "core/pipeline/check.h"
-#include "tests/patch/mock_tools.h"
+#include "core/support/platform/platform.h"
+#include "tests/support/mock_tool.h"
 #include "tests/support/program.h"
 
+#include <filesystem>
 #include <gmock/gmock.h>
 
 namespace dxlens::patch {
@@ -70,9 +72,9 @@ TEST_F(Hashing, AnEditDoesNotMakeCodeValidated) {
 }
 
 TEST_F(Hashing, TheValidatorDecides) {
-    EXPECT_EQ(hashAfter(withHash(HashStatus::Unsigned), "test -s \"$1\""), HashStatus::Valid);
+    EXPECT_EQ(hashAfter(withHash(HashStatus::Unsigned), "need-contents"), HashStatus::Valid);
     EXPECT_THAT(notes(), IsEmpty());
-    EXPECT_EQ(hashAfter(withHash(HashStatus::Valid), "echo 'Function: f: error: No w.'; exit 1"), HashStatus::Bypass);
+    EXPECT_EQ(hashAfter(withHash(HashStatus::Valid), "print Function: f: error: No w.\nexit 1"), HashStatus::Bypass);
     EXPECT_THAT(notes(), ElementsAre(HasSubstr("the validator refuses it (No w)")));
     EXPECT_EQ(result_.spoiledCount, 0U);
 }
@@ -83,7 +85,7 @@ TEST_F(Hashing, BytesThatWerePassedOnceKeepTheirHash) {
 }
 
 TEST_F(Hashing, AValidatorThatFailsGivesNoVerdict) {
-    for (const std::string script : {"exit 5", "kill -9 $$"}) {
+    for (const std::string script : {"exit 5", "crash"}) {
         EXPECT_EQ(hashAfter(withHash(HashStatus::Unsigned), script), HashStatus::Bypass);
         EXPECT_THAT(notes(), ElementsAre(HasSubstr("it was not validated")));
     }
@@ -99,14 +101,16 @@ TEST_F(Hashing, TheValidatorIsFoundBesideTheCompiler) {
     const std::string validator = test::mockTool(folder_, "dxc-1.9/dxv", "exit 0");
     const std::string compiler = test::mockTool(folder_, "dxc-1.9/dxc", "exit 0");
     EXPECT_EQ(hlsl::findValidator(compiler), validator);
+    if (platform::kIsWindows)  // where making a link takes a privilege
+        return;
     std::filesystem::create_symlink(compiler, folder_.path("dxc"));
     EXPECT_TRUE(std::filesystem::equivalent(hlsl::findValidator(folder_.path("dxc")), validator));
 }
 
 TEST_F(Hashing, TheCommandAsksTheValidatorOnPathAndSaysWhatItWrote) {
     const auto patchNone = [&](const std::string& file) {
-        return test::runDxlensInShell(text("PATH='{}' VULKAN_SDK= \"$@\"", folder_.path("bin")),
-                                      {"patch", "none", file, "-o", folder_.path("out"), "--overwrite"});
+        return test::runDxlensWith({"PATH=" + folder_.path("bin"), "VULKAN_SDK=", "WindowsSdkDir=" + folder_.path()},
+                                   {"patch", "none", file, "-o", folder_.path("out"), "--overwrite"});
     };
     const std::string unvalidated = test::dataPath("patch/gap.vs.dxil");
     EXPECT_THAT(patchNone(unvalidated).output,
@@ -115,7 +119,7 @@ TEST_F(Hashing, TheCommandAsksTheValidatorOnPathAndSaysWhatItWrote) {
     EXPECT_THAT(patchNone(unvalidated).output, HasSubstr("hash: valid"));
 
     const std::string valid = test::dataPath("patch/two.vs.dxil");
-    test::mockTool(folder_, "bin/dxv", test::acceptingOnly(valid));
+    test::mockTool(folder_, "bin/dxv", text("accept {}\nprint error: Bad load.\nexit 1", valid));
     const test::ProgramResult spoiled = patchNone(valid);
     EXPECT_EQ(spoiled.status, 1);
     EXPECT_THAT(spoiled.output, AllOf(HasSubstr("refuses it as patched (Bad load)"), HasSubstr("hash: bypass")));

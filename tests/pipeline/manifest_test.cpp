@@ -178,10 +178,9 @@ TEST(CheckCommand, WritesSarifWithHelpAndPathsOfTheRepository) {
     for (const std::string stage : {"vs", "ps"})
         folder.write("repo/out/" + stage + ".dxil",
                      asText(test::valueOf(readFile(dataPath("examples/link_mismatch." + stage + ".dxil")))));
-    const json run =
-        json::parse(test::runDxlensInShell(text(R"(cd '{}' && "$@")", folder.path("repo/out")),
-                                           {"check", "vs.dxil", folder.path("repo/out/ps.dxil"), "--sarif"})
-                        .output)["runs"][0];
+    const json run = json::parse(
+        test::runDxlensIn(folder.path("repo/out"), {"check", "vs.dxil", folder.path("repo/out/ps.dxil"), "--sarif"})
+            .output)["runs"][0];
     const json& result = run["results"][0];
     EXPECT_EQ(result["analysisTarget"], (json{{"uri", "out/ps.dxil"}, {"uriBaseId", "%SRCROOT%"}}));
     EXPECT_EQ(result["locations"][0]["physicalLocation"]["artifactLocation"]["uri"], "link_mismatch.hlsl");

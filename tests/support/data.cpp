@@ -2,6 +2,8 @@
 
 #include "core/input/input.h"
 #include "core/support/files.h"
+#include "core/support/output_files.h"
+#include "core/support/paths.h"
 
 #include <algorithm>
 #include <filesystem>
@@ -10,7 +12,7 @@
 namespace dxlens::test {
 
 std::string dataPath(std::string_view name) {
-    const std::filesystem::path root = siblingProgram(DXLENS_SOURCE_FROM_PROGRAMS);
+    const std::filesystem::path root = pathIn(folderOf(siblingProgram("dxlens")), DXLENS_SOURCE_FROM_PROGRAMS);
     return (root / (name.starts_with("examples") ? "assets" : "tests/data") / name).lexically_normal().string();
 }
 
@@ -40,7 +42,7 @@ ScratchFolder::~ScratchFolder() {
 }
 
 std::string ScratchFolder::path(std::string_view name) const {
-    return name.empty() ? folder_ : text("{}/{}", folder_, name);
+    return name.empty() ? folder_ : pathIn(folder_, name);
 }
 
 std::string ScratchFolder::write(std::string_view name, std::string_view contents) const {

@@ -1,32 +1,42 @@
 #include "tests/support/program.h"
 
 #include "core/support/files.h"
-#include "tests/support/data.h"
+#include "core/support/process.h"
 
-#include <llvm/Support/Program.h>
+#include <filesystem>
+#include <llvm/ADT/ScopeExit.h>
 
 namespace dxlens::test {
 namespace {
 
-ProgramResult runProgram(std::vector<llvm::StringRef> command, const std::vector<std::string>& arguments) {
+ProgramResult runProgram(std::vector<llvm::StringRef> command, const std::vector<std::string>& arguments,
+                         const std::vector<std::string>& environment = {}) {
     constexpr unsigned kLimitSeconds = 300;
-    const ScratchFolder scratch;
-    const std::string output = scratch.path("output");
-    const std::string errors = scratch.path("errors");
     command.insert(command.end(), arguments.begin(), arguments.end());
-    const std::optional<llvm::StringRef> streams[] = {"", output, errors};
-    const int status = llvm::sys::ExecuteAndWait(command.front(), command, std::nullopt, streams, kLimitSeconds);
-    return {status, valueOf(readTextFile(output)), valueOf(readTextFile(errors))};
+    ProcessEnd end = runProcess(command, {ProcessOptions::Streams::Apart, kLimitSeconds, environment});
+    return {end.status, std::move(end.output), std::move(end.errors)};
 }
 
 }  // namespace
 
 ProgramResult runDxlens(const std::vector<std::string>& arguments) {
-    return runProgram({siblingProgram("dxlens")}, arguments);
+    return runDxlensWith({}, arguments);
 }
 
+ProgramResult runDxlensWith(const std::vector<std::string>& environment, const std::vector<std::string>& arguments) {
+    return runProgram({siblingProgram("dxlens")}, arguments, environment);
+}
+
+ProgramResult runDxlensIn(const std::string& folder, const std::vector<std::string>& arguments) {
+    const llvm::scope_exit goBack([old = std::filesystem::current_path()] { std::filesystem::current_path(old); });
+    std::filesystem::current_path(folder);
+    return runDxlens(arguments);
+}
+
+#ifndef _WIN32
 ProgramResult runDxlensInShell(const std::string& script, const std::vector<std::string>& arguments) {
     return runProgram({"/bin/sh", "-c", script, "sh", siblingProgram("dxlens")}, arguments);
 }
+#endif
 
 }  // namespace dxlens::test

@@ -3,6 +3,9 @@ dxlens_add_tests(ui_tests ${sources})
 target_link_libraries(ui_tests PRIVATE dxlens::ui)
 add_dependencies(ui_tests dxlens dxlens-window)
 
+if(WIN32)
+  return()  # tests/wine drives the real window
+endif()
 find_program(XVFB_RUN xvfb-run)
 find_program(XDOTOOL xdotool)
 if(XVFB_RUN AND XDOTOOL)

@@ -3,7 +3,7 @@
 #include "core/dxil/debug_module.h"
 #include "core/input/input.h"
 #include "core/pipeline/check.h"
-#include "tests/patch/mock_tools.h"
+#include "tests/support/mock_tool.h"
 #include "tests/ui/window.h"
 
 #include <gmock/gmock.h>

@@ -57,7 +57,7 @@ TEST(Shot, WritesWhatItsOutputNames) {
 
 /// Without a display, so that a window that should have been refused fails instead of waiting.
 void expectRefusal(const std::vector<std::string>& arguments, const std::string& message) {
-    EXPECT_THAT(runDxlensInShell(R"(unset DISPLAY WAYLAND_DISPLAY; "$@")", arguments),
+    EXPECT_THAT(runDxlensWith({"DISPLAY=", "WAYLAND_DISPLAY="}, arguments),
                 testing::FieldsAre(2, "", HasSubstr(message)));
 }
 

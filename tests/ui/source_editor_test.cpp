@@ -1,5 +1,6 @@
 // The HLSL editor, and the question about its text, through key events.
 #include "core/support/files.h"
+#include "tests/support/mock_tool.h"
 #include "tests/ui/window.h"
 #include "ui/workspace/text_encoding.h"
 
@@ -23,10 +24,8 @@ class SourceEditing : public testing::Test {
 protected:
     /// The compiler refuses everything, but only once there is no file called `busy`.
     void SetUp() override {
-        const std::string compiler =
-            folder.write("dxc", "#!/bin/sh\nwhile [ -e \"${0%/*}/busy\" ]; do sleep 0.02; done\nexit 1\n");
-        std::filesystem::permissions(compiler, std::filesystem::perms::owner_all);
-        window.workspace().settings.compiler = compiler;
+        window.workspace().settings.compiler =
+            mockTool(folder, "dxc", text("wait-while {}\nexit 1", folder.path("busy")));
         window.open({path});
     }
 

@@ -1,10 +1,10 @@
 // Whole tasks, from opening the files to the answer.
 #include "core/support/files.h"
+#include "tests/support/mock_tool.h"
 #include "tests/support/program.h"
 #include "tests/ui/window.h"
 #include "ui/workspace/lesson.h"
 
-#include <filesystem>
 #include <gmock/gmock.h>
 #include <imgui.h>
 
@@ -22,18 +22,9 @@ void copyInto(const ScratchFolder& folder, std::string_view name, std::string_vi
 
 /// Stands in for dxc on link_mismatch.hlsl: "flaot" is an error, and "MENDED" gives the pixel shader that links.
 std::string writeStandInCompiler(const ScratchFolder& folder) {
-    for (const char* name : {"link_mismatch.vs.dxil", "link_mismatch.ps.dxil", "link_mismatch.ps.fixed.dxil"})
-        copyInto(folder, text("tools/{}", name), name);
-    const std::string path = folder.write("tools/dxc", R"sh(#!/bin/sh
-stage=${2%%_*}
-while [ $# -gt 2 ]; do shift; done
-line=$(grep -n flaot "$2" | cut -d: -f1)
-if [ -n "$line" ]; then echo "$2:$line:1: error: unknown type name 'flaot'" >&2; exit 1; fi
-if [ "$stage" = ps ] && grep -q MENDED "$2"; then stage=ps.fixed; fi
-cp "$(dirname "$0")/link_mismatch.$stage.dxil" "$1"
-)sh");
-    std::filesystem::permissions(path, std::filesystem::perms::owner_all);
-    return path;
+    return mockTool(folder, "tools/dxc",
+                    text("reject flaot\nemit vs,,{0}.vs.dxil\nemit ps,MENDED,{0}.ps.fixed.dxil\nemit ps,,{0}.ps.dxil",
+                         dataPath("examples/link_mismatch")));
 }
 
 TEST(Task, FindWhatACompilerUpgradeBroke) {

@@ -3,6 +3,7 @@
 #include "core/support/assets.h"
 #include "core/support/files.h"
 #include "core/support/paths.h"
+#include "core/support/platform/platform.h"
 #include "ui/widgets/controls.h"
 #include "ui/widgets/drawing.h"
 #include "ui/widgets/text.h"
@@ -33,7 +34,6 @@ bool wasEnterPressed() {
 
 void FileBrowser::show(ChooseFile request, const std::string& activeFile) {
     request_ = std::move(request);
-    wantsToOpen_ = true;
     name_ = request_.suggestedName;
     mayReplace_.clear();
     const auto isUsersOwn = [](const std::string& file) { return !file.empty() && !file.starts_with(assetPath("")); };
@@ -41,7 +41,25 @@ void FileBrowser::show(ChooseFile request, const std::string& activeFile) {
         folder_ = llvm::sys::path::parent_path(absolutePath(request_.beside)).str();
     else if (folder_.empty())
         folder_ = isUsersOwn(activeFile) ? llvm::sys::path::parent_path(activeFile).str() : ".";
-    enter(folder_);
+    wantsToOpen_ = !prefersSystemDialog || !askSystem();
+    if (wantsToOpen_)
+        enter(folder_);
+}
+
+bool FileBrowser::askSystem() {
+    using Kind = platform::FileDialog::Kind;
+    const Kind kind = request_.purpose == Purpose::Save     ? Kind::Save
+                      : request_.purpose == Purpose::Folder ? Kind::Folder
+                      : request_.use                        ? Kind::OpenOne
+                                                            : Kind::OpenSeveral;
+    const std::optional<std::vector<std::string>> paths =
+        platform::chooseFiles({kind, request_.title, absolutePath(folder_), request_.suggestedName});
+    if (!paths)
+        return false;
+    chosenInSystemDialog_ = *paths;
+    if (!paths->empty())
+        folder_ = folderOf(paths->front());
+    return true;
 }
 
 bool FileBrowser::isOpen() const {
@@ -142,7 +160,7 @@ std::vector<std::string> FileBrowser::draw() {
     if (std::exchange(wantsToOpen_, false))
         ImGui::OpenPopup(kBrowserPopup);
     if (!ImGui::IsPopupOpen(kBrowserPopup))
-        return {};
+        return std::exchange(chosenInSystemDialog_, {});
     const ImVec2 screen = ImGui::GetIO().DisplaySize;
     ImGui::SetNextWindowPos({screen.x / 2, screen.y / 2}, ImGuiCond_Always, {0.5F, 0.5F});
     ImGui::SetNextWindowSize({std::min(px(720), screen.x), std::min(px(540), screen.y)});

@@ -17,6 +17,9 @@ public:
     std::vector<std::string> draw();
     const ChooseFile& request() const { return request_; }
 
+    /// `show` then waits for the system's dialog, if there is one.
+    bool prefersSystemDialog = false;
+
 private:
     struct Entry {
         bool isFile = false;
@@ -24,6 +27,8 @@ private:
         uint64_t size = 0;
     };
 
+    /// Gives whether the system has a dialog.
+    bool askSystem();
     void enter(const std::string& folder);
     std::string pathOf(const std::string& name) const;
     /// Gives whether a file was double-clicked.
@@ -34,6 +39,7 @@ private:
 
     ChooseFile request_;
     bool wantsToOpen_ = false;
+    std::vector<std::string> chosenInSystemDialog_;
     std::string folder_;
     std::string typedFolder_;
     std::vector<Entry> entries_;

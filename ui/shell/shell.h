@@ -32,6 +32,9 @@ public:
     void askToQuit();
     bool wantsToQuit() const { return wantsToQuit_; }
 
+    /// For opening and saving, where the system has them.
+    void useSystemDialogs() { browser_.prefersSystemDialog = true; }
+
     /// For the status line.
     std::string device;
 

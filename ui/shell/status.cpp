@@ -59,7 +59,7 @@ void drawStatusLine(Workspace& workspace, std::string_view device) {
     llvm::StringRef path = showsPath ? llvm::StringRef(workspace.scene()->shader().path) : "";
     if (showsPath && pipeline && pipeline->recipe.isSource())
         path = pipeline->recipe.files.front();
-    if (path.consume_front(assetPath("")) || path.consume_front(absolutePath(".") + '/'))
+    if (path.consume_front(assetPath("")) || path.consume_front(withSystemSlashes(absolutePath(".") + '/')))
         path = path.ltrim("/\\");
     label(elided(path, room / px(1) - 20, Font::Small), Role::DimText, Font::Small);
 }

@@ -1,6 +1,7 @@
 #include "ui/widgets/drawing.h"
 
 #include "ui/widgets/context.h"
+#include "ui/widgets/strokes.h"
 #include "ui/widgets/style.h"
 
 #include <cmath>
@@ -52,8 +53,8 @@ void fillRect(Rect rect, Color color, float radius) {
 }
 
 void outlineRect(Rect rect, Color color, float radius, float thickness) {
-    ImGui::GetWindowDrawList()->AddRect({rect.x, rect.y}, {rect.right(), rect.bottom()},
-                                        ImGui::GetColorU32(packed(color)), radius, thickness);
+    strokeRect(*ImGui::GetWindowDrawList(), {rect.x, rect.y}, {rect.right(), rect.bottom()},
+               ImGui::GetColorU32(packed(color)), radius, thickness);
 }
 
 void nameLastItem(std::string_view name) {

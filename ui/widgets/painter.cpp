@@ -2,6 +2,7 @@
 
 #include "ui/widgets/context.h"
 #include "ui/widgets/drawing.h"
+#include "ui/widgets/strokes.h"
 
 #include <algorithm>
 #include <cmath>
@@ -55,13 +56,13 @@ void Painter::paint(const Box& box) const {
     if (box.hatch)
         for (const auto& [from, to] : hatchLines(intersection(rect.inset(1), visible_))) {
             const std::array ends = {place(from), place(to)};
-            list_->AddPolyline(ends.data(), 2, packed(box.hatch), std::max(1.0F, scale_));
+            strokeLine(*list_, ends, packed(box.hatch), std::max(1.0F, scale_));
         }
     if (!box.border)
         return;
     if (!box.isDashed)
-        return list_->AddRect(low, high, packed(box.border), box.radius * scale_,
-                              std::max(1.0F, box.borderWidth * scale_));
+        return strokeRect(*list_, low, high, packed(box.border), box.radius * scale_,
+                          std::max(1.0F, box.borderWidth * scale_));
     const Rect edge = rect.inset(0.5F);
     const Point start = {edge.x, edge.y};
     paint(Line{{start, {edge.right(), edge.y}, {edge.right(), edge.bottom()}, {edge.x, edge.bottom()}, start},
@@ -109,7 +110,7 @@ void Painter::paint(const Line& line) const {
         for (size_t index = 1; index < points.size(); ++index)
             paintDashes(points[index - 1], points[index], color, thickness, travelled);
     } else {
-        list_->AddPolyline(points.data(), static_cast<int>(points.size()), color, thickness);
+        strokeLine(*list_, points, color, thickness);
     }
     if (line.hasArrow) {
         const auto [tip, left, right] = arrowhead(line);
@@ -127,7 +128,7 @@ void Painter::paintDashes(ImVec2 from, ImVec2 to, ImU32 color, float thickness, 
         const float end = std::min(length, (dash + 0.6F) * period - phase);
         const std::array ends = {ImLerp(from, to, start / length), ImLerp(from, to, end / length)};
         if (end > start && (clip.Contains(ends[0]) || clip.Contains(ends[1])))
-            list_->AddPolyline(ends.data(), 2, color, thickness);
+            strokeLine(*list_, ends, color, thickness);
     }
     travelled += length;
 }

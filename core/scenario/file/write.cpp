@@ -2,9 +2,9 @@
 #include "core/scenario/json_numbers.h"
 #include "core/scenario/spelling.h"
 #include "core/support/files.h"
+#include "core/support/paths.h"
 
 #include <cmath>
-#include <filesystem>
 #include <llvm/Support/MathExtras.h>
 #include <llvm/Support/Path.h>
 #include <nlohmann/json.hpp>
@@ -199,18 +199,6 @@ Json write(const Expectation& expectation) {
     return json;
 }
 
-std::string relativePath(const std::string& path, const std::string& folder) {
-    const auto fromUtf8 = [](const std::string& name) {
-        return std::filesystem::path(std::u8string(name.begin(), name.end()));
-    };
-    std::error_code error;
-    const std::u8string relative =
-        std::filesystem::proximate(std::filesystem::absolute(fromUtf8(path), error),
-                                   std::filesystem::absolute(fromUtf8(folder.empty() ? "." : folder), error), error)
-            .generic_u8string();
-    return error ? path : std::string(relative.begin(), relative.end());
-}
-
 std::string spell(const Json& scalar) {
     return scalar.dump(-1, ' ', false, Json::error_handler_t::replace);
 }
@@ -263,7 +251,7 @@ std::string writeScenario(const Scenario& scenario, const std::string& folder) {
     if (!scenario.description.empty())
         file["description"] = scenario.description;
     for (const std::string& path : scenario.shaders)
-        file["shaders"].push_back(relativePath(path, folder));
+        file["shaders"].push_back(pathToStore(resolvedPath(folder), resolvedPath(path)));
     for (const auto& [name, resource] : scenario.resources) {
         Json json{{"kind", spelling::kKinds[resource.index()]}};
         std::visit([&](const auto& contents) { add(json, contents); }, resource);
