@@ -33,8 +33,8 @@ Tolerance toleranceOfCall(const dxil::OpCall& call, dxil::Stage stage) {
         return {0, 0.25, true};
     if (call.is(dxil::OpFamily::Sample))  // a filter's weights need have only 8 bits
         return {0x1p-8, 0x1p-8};
-    if (op == DxOp::FMad || op == DxOp::Fma || op == DxOp::Dot2AddHalf || op == DxOp::FDot ||
-        (op >= DxOp::Dot2 && op <= DxOp::Dot4))
+    if (op == DxOp::FMad || op == DxOp::Fma ||
+        call.info().className.starts_with("dot"))
         return {2 * kLastPlace};
     const bool isFixedFunction = op == DxOp::DomainLocation || call.is(dxil::OpFamily::RayTracing) ||
                                  call.is(dxil::OpFamily::RayQuery) ||

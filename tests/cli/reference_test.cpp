@@ -22,7 +22,7 @@ TEST(RunOnCpu, ReportsFaultsWithTheirLines) {
     EXPECT_EQ(report["device"], "cpu");
     EXPECT_EQ(report["faults"][0]["kind"], "non-finite");
     EXPECT_EQ(report["faults"][0]["source"]["line"], 11);
-    EXPECT_EQ(report["non_finite"], json({{"Light", 1}}));
+    EXPECT_EQ(report["non_finite"], json({{"L", 1}}));
 }
 
 TEST(RunOnCpu, FailsAComparisonWhosePatchedShaderNeverRan) {

@@ -9,14 +9,8 @@ namespace dxlens::cpu {
 namespace {
 
 using test::CpuBench;
+using test::scenariosIn;
 using testing::HasSubstr;
-
-std::vector<std::string> scenariosIn(std::initializer_list<std::string_view> folders) {
-    std::vector<std::string> files;
-    for (const std::string_view folder : folders)
-        llvm::append_range(files, test::dataFiles(folder, scenario::kFileSuffix));
-    return files;
-}
 
 TEST(ReferenceDevice, GivesTheResultsOfD3D12BeforeAndAfterPatches) {
     for (const std::string& file : scenariosIn({"run", "spirv", "cpu"})) {
@@ -55,12 +49,14 @@ TEST(ReferenceDevice, RunsEveryFeatureOrRefusesItByName) {
             draw->target = {16, 16};
         else if (auto* trace = generated ? std::get_if<scenario::Trace>(&generated->work) : nullptr)
             trace->size = {8, 8, 1};
+        else if (auto* dispatch = generated ? std::get_if<scenario::Dispatch>(&generated->work) : nullptr)
+            dispatch->groups = {2, 1, 1};
         const auto program = generated ? llvm::expectedToOptional(run::prepare(*generated, shaders)) : std::nullopt;
         if (const std::string error = program ? test::errorOf(runProgram(*program, {.sanitizes = true})) : "";
             !error.empty())
             refusals.push_back(error);
     }
-    EXPECT_THAT(refusals, testing::ElementsAre(HasSubstr("cannot run WriteSamplerFeedback")));
+    EXPECT_THAT(refusals, testing::ElementsAre(HasSubstr("SV_InnerCoverage needs")));
 }
 
 TEST(ReferenceDevice, CanBeCancelled) {

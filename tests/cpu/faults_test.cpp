@@ -31,7 +31,7 @@ TEST(Sanitizer, FindsEachFaultAtAMarkedLineAndNoneInItsCleanTwin) {
 }
 
 TEST(Sanitizer, ReportsNothingOnCorrectShaders) {
-    for (const std::string& file : test::dataFiles("run", scenario::kFileSuffix))
+    for (const std::string& file : test::scenariosIn({"run"}))
         for (const run::Fault& fault : faultsOf(file))
             ADD_FAILURE() << file << ": " << fault.message;
 }
@@ -40,7 +40,7 @@ TEST(Sanitizer, NamesTheFirstInvocationAndCountsTheRest) {
     const run::Fault fault = faultsOf("faults/buffer_overrun.run.json").at(0);
     EXPECT_THAT(fault.invocation, testing::ElementsAre(13, 0, 0));
     EXPECT_EQ(fault.count, 3U);
-    EXPECT_THAT(fault.message, testing::HasSubstr("element 13 of Squares, whose view has 13 elements"));
+    EXPECT_THAT(fault.message, testing::HasSubstr("element 13 of S, whose view has 13 elements"));
 }
 
 TEST(Sanitizer, BlamesTheStageWhereANanAroseAndMarksThePixelsThatItReached) {

@@ -32,4 +32,13 @@ struct CpuBench {
     std::vector<dxil::ShaderPtr> shaders;
 };
 
+/// Without rt_demo, which is too large for an unoptimized build.
+inline std::vector<std::string> scenariosIn(std::initializer_list<std::string_view> folders) {
+    std::vector<std::string> files;
+    for (const std::string_view folder : folders)
+        llvm::append_range(files, dataFiles(folder, scenario::kFileSuffix));
+    std::erase(files, "run/rt_demo.run.json");
+    return files;
+}
+
 }  // namespace dxlens::test

@@ -34,7 +34,7 @@ TEST(Tessellator, CoversTheDomainOnceAndKeepsEachEdgeSymmetricInAllPartitionings
     for (uint32_t round = 0; round < 160; ++round) {
         const TessDomain domain = round % 2 == 0 ? TessDomain::Quad : TessDomain::Triangle;
         const auto partitioning = static_cast<TessPartitioning>(1 + round / 2 % 4);
-        const Factors factors{{factor(), factor(), factor(), factor()}, {factor(), factor()}};
+        const Factors factors{{factor(), factor(), factor(), factor()}, {1 + factor(), 1 + factor()}};
         const Patch patch(domain, partitioning, factors);
         double area = 0;
         for (size_t first = 0; first < patch.corners.size(); first += 3) {

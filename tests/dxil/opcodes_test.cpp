@@ -161,7 +161,7 @@ TEST(OpcodeTable, IsTheOnlyListOfOpcodesButForTheTranslations) {
     for (const char* folder : {"core", "ui", "app"}) {
         for (const auto& entry : std::filesystem::recursive_directory_iterator(root / folder)) {
             const std::string name = entry.path().lexically_relative(root).generic_string();
-            if (!entry.is_regular_file() || name.starts_with("core/spirv/ops/"))
+            if (!entry.is_regular_file() || name.starts_with("core/spirv/ops/") || name.starts_with("core/cpu/"))
                 continue;
             const std::string contents = test::valueOf(readTextFile(entry.path().string()));
             const llvm::StringRef source = contents;

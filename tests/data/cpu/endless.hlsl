@@ -1,5 +1,5 @@
 // The outer loop never ends, and the inner one always does.
-// dxc endless.cs.dxil: -T cs_6_0 -E main -Zi -Qembed_debug
+// dxc endless.cs.dxil: -T cs_6_0 -E main -Od -Zi -Qembed_debug
 RWStructuredBuffer<uint> Out : register(u0);
 
 [numthreads(1, 1, 1)]
@@ -9,7 +9,7 @@ void main()
     [loop] while (sum != 1)
     {
         [loop] for (uint i = 0; i < 40 + Out[1]; ++i)
-            sum += 2;
+            InterlockedAdd(Out[0], 2, sum);
     }
     Out[0] = sum;
 }
