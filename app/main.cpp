@@ -29,8 +29,9 @@ constexpr Subcommand kSubcommands[] = {
     {"sbt", "Lay out whole shader tables, find a record, decode a dump", makeSbtCommand},
     {"extract", "Save the containers that are embedded in another file", makeExtractCommand},
     {"spirv", "Translate a shader to SPIR-V", makeSpirvCommand},
-    {"run", "Run a scenario on Vulkan, original or patched", makeRunCommand},
-    {"devices", "List the Vulkan devices", makeDevicesCommand},
+    {"run", "Run a scenario, original or patched, and find its faults", makeRunCommand},
+    {"debug", "Follow one thread, pixel or ray through its HLSL", makeDebugCommand},
+    {"devices", "List the Vulkan devices and the reference device", makeDevicesCommand},
     {"selftest", "Run the bundled scenarios on a GPU, and print a table for a bug report", makeSelfTestCommand},
     {"shot", "Draw off screen into a PNG, SVG or HTML file", makeShotCommand},
 };

@@ -17,6 +17,7 @@ std::unique_ptr<Command> makeSbtCommand();
 std::unique_ptr<Command> makeExtractCommand();
 std::unique_ptr<Command> makeSpirvCommand();
 std::unique_ptr<Command> makeRunCommand();
+std::unique_ptr<Command> makeDebugCommand();
 std::unique_ptr<Command> makeDevicesCommand();
 std::unique_ptr<Command> makeSelfTestCommand();
 std::unique_ptr<Command> makeShotCommand();

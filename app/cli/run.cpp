@@ -2,15 +2,13 @@
 #include "app/cli/commands.h"
 #include "app/cli/library_options.h"
 #include "core/chips/compile.h"
-#include "core/project/describe.h"
-#include "core/project/resolve.h"
 #include "core/report/compiled.h"
 #include "core/run/program.h"
 #include "core/scenario/file.h"
-#include "core/scenario/generate.h"
 #include "core/support/files.h"
 
 #include "app/cli/progress_meter.h"
+#include "app/cli/scenario_input.h"
 #include "core/devices/reference.h"
 #include "core/image/png.h"
 #include <llvm/ADT/STLExtras.h>
@@ -31,17 +29,6 @@ Expected<scenario::Extent> parseRay(const std::string& spelling) {
             return failure("--ray takes X,Y or X,Y,Z, not '{}'", spelling);
     }
     return ray;
-}
-
-/// A scenario is told from a shader by its name or by its opening brace.
-bool isScenario(const std::string& path) {
-    if (project::isJsonPath(path))
-        return true;
-    Expected<std::string> contents = readTextFile(path);
-    if (contents)
-        return llvm::StringRef(*contents).ltrim().starts_with("{");
-    llvm::consumeError(contents.takeError());
-    return false;
 }
 
 /// The layers stand side by side.
@@ -110,9 +97,7 @@ public:
 
 private:
     Error checkDeviceOptions() {
-        const uint32_t lanes = request_.waveSize;
-        if (lanes != 0 && (lanes < 4 || lanes > 128 || !std::has_single_bit(lanes)))
-            return failure("--wave takes 4, 8, 16, 32, 64 or 128, not {}", lanes);
+        DXLENS_TRY(checkWaveSize(request_.waveSize));
         if (size_t number = 0;
             llvm::to_integer(request_.device, number, 10) && number + 1 == devices::listDevices().size())
             request_.device = run::kReferenceDevice;
@@ -130,29 +115,6 @@ private:
                            crossChecks_    ? "--reference"
                            : compilesOnly_ ? "--compile-only"
                                            : "--validate");
-        return Error::success();
-    }
-
-    Error load() {
-        std::vector<patch::Step> steps;
-        if (!request_.passes.empty()) {
-            DXLENS_ASSIGN(steps, patch::parseSteps(request_.passes));
-        }
-        const project::Description description = {
-            .files = files_, .isScenario = isScenario(files_.front()), .applicationFiles = library_};
-        if (description.isScenario && files_.size() > 1)
-            return failure("{}: a scenario names its own shaders; give no other file with it", files_.front());
-        const project::Resolved resolved = resolve(description);
-        complainOfEach(resolved.remarks);
-        DXLENS_TRY(resolved.requireApplication());
-        if (resolved.scenario) {
-            scenario_ = *resolved.scenario;
-            DXLENS_ASSIGN(shaders_, within(files_.front(), resolved.shaderOfEachFile()));
-            return Error::success();
-        }
-        DXLENS_ASSIGN(shaders_, resolved.shaderOfEachFile());
-        DXLENS_ASSIGN(scenario_, within(files_.front(),
-                                        scenario::generateScenario(shaders_, resolved.settings.application, steps)));
         return Error::success();
     }
 
@@ -186,8 +148,7 @@ private:
                                            std::vector<dxil::ShaderPtr>& shaders) const {
         if (!compares_ && otherFiles_.empty())
             return devices::runAndJudge(request, scenario_, shaders);
-        DXLENS_ASSIGN(const auto others, project::resolve({.files = otherFiles_}).shaderOfEachFile());
-        DXLENS_ASSIGN(shaders, devices::withReplaced(shaders_, others));
+        DXLENS_ASSIGN(shaders, withOtherBuild(shaders_, otherFiles_));
         DXLENS_ASSIGN(const run::RunResult original, devices::runOnce(request.unpatched(), scenario_, shaders_));
         return compares_ ? devices::runAndJudge(request, scenario_, shaders, &original)
                          : devices::runAgainst(request, scenario_, shaders_, original, shaders);
@@ -228,7 +189,9 @@ private:
     }
 
     Expected<ExitStatus> loadAndRun() {
-        DXLENS_TRY(load());
+        DXLENS_ASSIGN(ScenarioInput input, loadScenarioInput(files_, library_, request_.passes));
+        scenario_ = std::move(input.scenario);
+        shaders_ = std::move(input.shaders);
         DXLENS_TRY(checkLibraryOptions());
         DXLENS_TRY(checkOutputs());
         if (!ray_.empty())

@@ -110,6 +110,7 @@ struct StepInfo {
     bool endsInstruction = false;
     Operand result;  ///< of the whole instruction, where it ends
     llvm::SmallVector<Operand, 0> operands;
+    uint8_t callDepth = 0;
 };
 
 /// A way out of a block. Its steps give the phis their values.
@@ -197,7 +198,9 @@ struct HandleShape {
 struct Code {
     scenario::StageCode stage;
     uint32_t lanes = kDefaultLanes;
-    uint32_t firstSite = 0;  ///< that of step 0 in a `Mark`
+    uint32_t firstSite = 0;     ///< that of step 0 in a `Mark`
+    bool isPatchPhase = false;  ///< it is a hull shader's patch-constant function
+    bool announcesInstructions = false;
     bool usesQuads = false;
     bool hasMinimumPrecision = false;  ///< 16-bit values take 32 bits in buffers
     bool waveOpsIncludeHelpers = false;

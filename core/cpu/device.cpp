@@ -26,8 +26,14 @@ Expected<run::RunResult> dispatch(Launch& launch, const scenario::Dispatch& work
     DXLENS_ASSIGN(const scenario::StageCode stage, scenario::computeStage(launch.program().shaders));
     DXLENS_ASSIGN(const Code* code, launch.compile(stage));
     PerWorker<ComputeRun> runs(launch);
-    DXLENS_TRY(launch.forEach(groupCount(work.groups), [&](Worker& worker, uint64_t index) {
-        runs.get(worker, worker, *code).group.run(groupAt(index, work.groups));
+    const std::optional<scenario::Extent>& focus = launch.options().focus;
+    const auto idOf = [&](uint64_t index) {
+        const auto [x, y, z] = stage.entry->threads;
+        return focus ? scenario::Extent{(*focus)[0] / x, (*focus)[1] / y, (*focus)[2] / z}
+                     : groupAt(index, work.groups);
+    };
+    DXLENS_TRY(launch.forEach(focus ? 1 : groupCount(work.groups), [&](Worker& worker, uint64_t index) {
+        runs.get(worker, worker, *code).group.run(idOf(index));
     }));
     return launch.finish();
 }

@@ -18,6 +18,8 @@ struct Options {
     uint32_t timeLimitSeconds = 60;
     std::optional<scenario::Extent> loggedRay;  ///< the DispatchRaysIndex for RunResult::visits
     Observer* observer = nullptr;
+    /// A thread, a ray or a pixel. Only its group, its wave or its tile then runs, and the result is empty.
+    std::optional<scenario::Extent> focus;
     /// Gets the part of the work that is done, from 0 to 1, a few times a second and from any thread, though never from
     /// two at once. False cancels the run.
     std::function<bool(double)> onProgress;

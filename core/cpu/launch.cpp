@@ -151,7 +151,8 @@ run::RunResult Launch::finish(run::RunResult result) {
             logs.push_back(&worker.faults());
         result.faults = FaultLog::merge(*this, logs);
     }
-    program_.addResources(resources_.takeOutputs(), result);
+    if (!options_.focus)
+        program_.addResources(resources_.takeOutputs(), result);
     return result;
 }
 

@@ -19,9 +19,8 @@ void copyMemory(Memory target, Memory source) {
 Wave::Wave(Worker& worker, const Code& code, Host& host, Group* group)
     : worker_(worker), launch_(worker.launch()), code_(code), host_(host), group_(group),
       observer_(launch_.options().observer), laneCount_(code.lanes),
-      isWatched_(launch_.options().sanitizes || (observer_ && observer_->watchesInstructions())),
-      words_(size_t{code.rowCount} * laneCount_), memory_(code.laneImage.size() * laneCount_),
-      waiting_(code.blocks.size()), rounds_(code.blocks.size()) {
+      isWatched_(launch_.options().sanitizes || code.announcesInstructions), words_(size_t{code.rowCount} * laneCount_),
+      memory_(code.laneImage.size() * laneCount_), waiting_(code.blocks.size()), rounds_(code.blocks.size()) {
     if (launch_.options().sanitizes) {
         marks_.resize(words_.size() + 1);
         memoryMarks_.resize(code.laneMarks.size() * laneCount_);
@@ -126,7 +125,6 @@ void Wave::runSteps(uint32_t first, uint32_t end) {
 }
 
 void Wave::runWatchedSteps(uint32_t first, uint32_t end) {
-    const bool tells = observer_ && observer_->watchesInstructions();
     for (uint32_t index = first; index < end && active_; ++index) {
         const Step& step = code_.steps[step_ = index];
         if (isSanitized() && step.flow == Flow::Call) {
@@ -137,7 +135,7 @@ void Wave::runWatchedSteps(uint32_t first, uint32_t end) {
         step.kernel(*this, step);
         if (isSanitized() && step.flow > Flow::Call)
             passMarks(*this, step);
-        if (tells && code_.infos[index].endsInstruction) {
+        if (code_.infos[index].endsInstruction) {
             // Lanes that the instruction ended have still run it.
             const LaneMask after = std::exchange(active_, before);
             observer_->onInstruction(*this, code_.infos[index].site, code_.infos[index].result);

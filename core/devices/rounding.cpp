@@ -33,8 +33,7 @@ Tolerance toleranceOfCall(const dxil::OpCall& call, dxil::Stage stage) {
         return {0, 0.25, true};
     if (call.is(dxil::OpFamily::Sample))  // a filter's weights need have only 8 bits
         return {0x1p-8, 0x1p-8};
-    if (op == DxOp::FMad || op == DxOp::Fma ||
-        call.info().className.starts_with("dot"))
+    if (op == DxOp::FMad || op == DxOp::Fma || call.info().className.starts_with("dot"))
         return {2 * kLastPlace};
     const bool isFixedFunction = op == DxOp::DomainLocation || call.is(dxil::OpFamily::RayTracing) ||
                                  call.is(dxil::OpFamily::RayQuery) ||
@@ -81,6 +80,14 @@ void Rounding::onInstruction(cpu::Wave& wave, cpu::Site site, const cpu::Operand
             wave.setNumber(element, lane, static_cast<float>(value + error));
         }
     }
+}
+
+/// A device may snap to 8 bits below the pixel, or to more, and interpolate from either.
+void Rounding::onCorner(std::array<float, 4>& position, std::array<uint32_t, 2> target) {
+    const uint32_t key = std::bit_cast<uint32_t>(position[0]) * 31 + std::bit_cast<uint32_t>(position[1]);
+    for (uint32_t axis = 0; axis < 2; ++axis)
+        position[axis] += static_cast<float>(noise({seed_, axis, key}) * 0x1p-7 / target[axis] * position[3]);
+    position[2] *= static_cast<float>(1 + noise({seed_, 2, key}) * 4 * kLastPlace);
 }
 
 }  // namespace dxlens::devices

@@ -10,8 +10,9 @@ class Rounding final : public cpu::Observer {
 public:
     explicit Rounding(uint32_t seed) : seed_(seed) {}
 
-    bool watchesInstructions() const override { return true; }
+    bool watchesInstructions(dxil::Stage /*stage*/) const override { return true; }
     void onInstruction(cpu::Wave& wave, cpu::Site site, const cpu::Operand& result) override;
+    void onCorner(std::array<float, 4>& position, std::array<uint32_t, 2> target) override;
 
 private:
     uint32_t seed_;

@@ -96,18 +96,19 @@ private:
 
 }  // namespace
 
+bool hasSameCode(const ir::Module& module, ir::FunctionId function, const ir::Module& debug) {
+    const ir::FunctionId twin = debug.findFunction(module.nameOf(function));
+    const auto isAlike = [&](ir::ValueId own, ir::ValueId other) { return module[own].op == debug[other].op; };
+    return twin && std::ranges::equal(codeOf(module, function), codeOf(debug, twin), isAlike);
+}
+
 std::vector<DebugLocation> debugLocations(const ir::Module& module, const ir::Module& debug) {
     std::vector<DebugLocation> locations;
     for (const ir::FunctionId function : module.functions()) {
+        if (!hasSameCode(module, function, debug))
+            continue;
         const ir::FunctionId twin = debug.findFunction(module.nameOf(function));
-        if (!twin)
-            continue;
-        const std::vector<ir::ValueId> code = codeOf(module, function);
-        const std::vector<ir::ValueId> twinCode = codeOf(debug, twin);
-        const auto isAlike = [&](ir::ValueId own, ir::ValueId other) { return module[own].op == debug[other].op; };
-        if (!std::ranges::equal(code, twinCode, isAlike))
-            continue;
-        for (const auto [own, other] : llvm::zip(code, twinCode))
+        for (const auto [own, other] : llvm::zip(codeOf(module, function), codeOf(debug, twin)))
             if (debug[other].location)
                 locations.push_back({own, debug[other].location});
     }

@@ -40,6 +40,8 @@ struct DebugLocation {
 /// the two gets no locations.
 std::vector<DebugLocation> debugLocations(const ir::Module& module, const ir::Module& debug);
 
+/// Whether `debug` has that function with the same instructions, apart from its own.
+bool hasSameCode(const ir::Module& module, ir::FunctionId function, const ir::Module& debug);
 /// Through those locations.
 SourceMap mapSources(const Shader& shader, const ir::Module& debug);
 

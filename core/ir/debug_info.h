@@ -11,6 +11,7 @@ enum DebugCode : uint8_t {
     kDebugLocation = 7,  ///< its record stores the scope's ID itself; every other reference is ID + 1, or 0 for null
     kDebugSubprogram = 21,
     kDebugNamespace = 24,
+    kDebugLocalVariable = 28,
     kDebugExpression = 29,  ///< has no fixed fields, only `numbers`
 };
 

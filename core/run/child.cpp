@@ -6,11 +6,11 @@
 #include "core/support/output_files.h"
 #include "core/support/process.h"
 
+#include "core/run/program.h"
 #include <filesystem>
 #include <llvm/ADT/SmallString.h>
 #include <llvm/Support/FileSystem.h>
 #include <llvm/Support/MemoryBuffer.h>
-#include "core/run/program.h"
 
 namespace dxlens::run {
 namespace {

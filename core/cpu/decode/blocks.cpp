@@ -48,7 +48,7 @@ Operand Frame::decode(llvm::ArrayRef<Operand> arguments, bool isEntry) {
             decodeBlock(item.block);
             continue;
         }
-        // The last block of a loop is the one whose branch has the loop's own line.
+        writer_.site = {&shader_, module_[loopTestOf(item.block)].last};
         openBlock();
         const size_t end = closeBlock(Block::Exit::Repeat);
         addEdge(end, order_->positions.lookup(item.block), countOf(code_.steps));
@@ -61,6 +61,15 @@ Operand Frame::decode(llvm::ArrayRef<Operand> arguments, bool isEntry) {
     if (!isEntry)
         openBlock();
     return result_;
+}
+
+ir::BlockId Frame::loopTestOf(ir::BlockId head) const {
+    const uint32_t end = order_->loopEnds.lookup(head);
+    for (uint32_t position = order_->positions.lookup(head); position < end; ++position)
+        for (const ir::BlockId next : module_.successors(order_->items[position].block))
+            if (order_->positions.lookup(next) > end)
+                return order_->items[position].block;
+    return head;
 }
 
 void Frame::openBlock(ir::BlockId source) {
@@ -89,7 +98,8 @@ void Frame::announce(ir::ValueId id, const Operand& result, llvm::ArrayRef<Opera
                             code_.infos.back().site.instruction == id;
     if (!hasOwnStep)
         writer_.appendNothing();
-    code_.infos.back() = {writer_.site, true, result, {operands.begin(), operands.end()}};
+    code_.infos.back() = {
+        writer_.site, true, result, {operands.begin(), operands.end()}, static_cast<uint8_t>(unit_.depth - 1)};
 }
 
 void Frame::decodeBlock(ir::BlockId block) {

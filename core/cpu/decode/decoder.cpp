@@ -27,7 +27,8 @@ Expected<uint32_t> lanesFor(const dxil::WaveSize& wanted, uint32_t chosen) {
 
 Unit::Unit(Launch& launch, Code& code, const CompileOptions& options)
     : launch(launch), code(code), options(options),
-      watchesInstructions(launch.options().observer && launch.options().observer->watchesInstructions()),
+      watchesInstructions(launch.options().observer &&
+                          launch.options().observer->watchesInstructions(code.stage.entry->stage)),
       writer(code, !watchesInstructions && !launch.options().sanitizes), signatures(options.signatures) {}
 
 bool Unit::hasFailed() {
@@ -67,13 +68,14 @@ Expected<Code> decode(Launch& launch, scenario::StageCode stage, const CompileOp
     if (const auto [x, y, z] = stage.entry->threads; std::max({x, y, z}) > kMaxThreads || x * y * z > kMaxThreads)
         return failure("a group has {} × {} × {} threads, and D3D12 allows {}", x, y, z, kMaxThreads);
 
-    Code code{.stage = stage, .shapes = {{.name = "A handle"}}};
+    Code code{.stage = stage, .isPatchPhase = static_cast<bool>(options.function), .shapes = {{.name = "A handle"}}};
     DXLENS_ASSIGN(code.lanes, lanesFor(stage.entry->waveSize, launch.options().waveSize));
     const ir::AttributeList& attributes = module[module[function].attributes];
     code.hasMinimumPrecision = !shader.has(dxil::ShaderFlag::NativeLowPrecision);
     code.usesQuads = code.waveOpsIncludeHelpers = attributes.find("waveops-include-helper-lanes") != nullptr;
 
     Unit unit(launch, code, options);
+    code.announcesInstructions = unit.watchesInstructions;
     DXLENS_ASSIGN(const rootsig::RootSignature signature, scenario::embeddedRootSignature(shader));
     unit.signatures.push_back(&signature);
     const ir::Attribute* denormals = attributes.find("fp32-denorm-mode");

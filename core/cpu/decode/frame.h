@@ -48,6 +48,8 @@ public:
 private:
     using Operands = llvm::SmallVector<Operand, 12>;
 
+    /// The first block that can leave a loop, whose branch has the loop's own line.
+    ir::BlockId loopTestOf(ir::BlockId head) const;
     void openBlock(ir::BlockId source = {});
     /// Gives its position.
     size_t closeBlock(Block::Exit exit);

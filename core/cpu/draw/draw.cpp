@@ -57,7 +57,7 @@ Expected<run::RunResult> draw(Launch& launch, const scenario::Draw& work) {
     DXLENS_ASSIGN(const FrontEnd front, makeFrontEnd(pass, stages, rasterizer));
     for (; pass.view < work.views; ++pass.view)
         DXLENS_TRY(front.source->run(graphics::Progress().part(pass.view, pass.view + 1, work.views)));
-    return launch.finish({.outputs = targets.take()});
+    return launch.finish({.outputs = launch.options().focus ? std::vector<run::Output>() : targets.take()});
 }
 
 }  // namespace dxlens::cpu

@@ -28,7 +28,7 @@ public:
         for (uint32_t first = 0, end = 0; first < count; first = end) {
             end = std::min(count, first + kBatchVertices / std::max(state_.maxVertices, 1U));
             const size_t vertices = size_t{end - first} * state_.maxVertices;
-            batch_.vertices.reset(outputs_, vertices, pass_.hasMarks());
+            batch_.vertices.reset(outputs_, vertices, pass_.keeping());
             batch_.progress = primitives.progress.part(first, end, count);
             stripLengths_.assign(vertices, 0);
             DXLENS_TRY(forEachWave(pass_.launch, code_, end - first, batch_.progress,

@@ -222,8 +222,8 @@ private:
     }
 
     Error runMeshlets(Progress progress) {
-        batch_.vertices.reset(vertexLayout_, meshlets_.size() * state_.maxVertices, pass_.hasMarks());
-        batch_.attributes.reset(primitiveLayout_, meshlets_.size() * state_.maxPrimitives, pass_.hasMarks());
+        batch_.vertices.reset(vertexLayout_, meshlets_.size() * state_.maxVertices, pass_.keeping());
+        batch_.attributes.reset(primitiveLayout_, meshlets_.size() * state_.maxPrimitives, pass_.keeping());
         batch_.progress = progress;
         pass_.launch.setProgressSpan(progress.from, progress.from);
         DXLENS_TRY(pass_.launch.forEach(meshlets_.size(), [&](Worker& worker, uint64_t position) {

@@ -127,6 +127,8 @@ void loadLane(Wave& wave, const Call& call, const Link& link, const Fragments& f
     const auto give = [&](uint32_t word, Mark mark = 0) { setResult(wave, call, lane, word, mark); };
     const auto giveFrom = [&](const Records& records, uint32_t record) {
         give(records[record][link.word], records.mark(record, link.word));
+        if (records.hasWriters())
+            records.noteRead(wave, lane, record, link.word);
     };
     const bool isInVertices = link.kind == Link::Kind::Interpolated || link.kind == Link::Kind::LeadingVertex;
     if (isInVertices && call.op() == DxOp::AttributeAtVertex) {
@@ -145,6 +147,9 @@ void loadLane(Wave& wave, const Call& call, const Link& link, const Fragments& f
     case Link::Kind::Interpolated: {
         const Varying varying(batch.vertices, run, link.word);
         const auto [second, third] = weightsFor(wave, call, link, fragments, shape, lane);
+        const float weights[] = {1 - second - third, second, third};
+        for (uint32_t corner = 0; batch.vertices.hasWriters() && corner < batch.cornersEach; ++corner)
+            batch.vertices.noteRead(wave, lane, run.vertices[corner], link.word, weights[corner]);
         return give(bitsOf(varying.at(second, third)), varying.mark);
     }
     case Link::Kind::Barycentric: {
@@ -186,7 +191,8 @@ void PixelInputs::load(Wave& wave, const Call& call, const Fragments& fragments)
     const SignatureElement& element = elements_[id];
     const Link* column = &links_[id][*call[OpRole::Column].constant];
     const Operand& row = call[OpRole::Row];
-    if (row.constant && call.op() == DxOp::LoadInput && call.result.bits == 32) {
+    if (row.constant && call.op() == DxOp::LoadInput && call.result.bits == 32 &&
+        !(fragments.batch->vertices.hasWriters() && wave.code().announcesInstructions)) {
         if (const Link& link = column[*row.constant * element.cols]; link.kind == Link::Kind::Interpolated)
             return interpolateAll(wave, call.result, link, fragments);
     }

@@ -125,7 +125,7 @@ void TileShader::flush() {
     if (lanesUsed_ == 0)
         return;
     fragments_.computeWeights();
-    outputs_.reset(program_.outputs, lanesUsed_, pass_.hasMarks());
+    outputs_.reset(program_.outputs, lanesUsed_, pass_.keeping());
     wave_.start(LaneMask::below(lanesUsed_), helpers_);
     wave_.run();
     const LaneMask dropped = wave_.helpers();
@@ -159,6 +159,8 @@ void TileShader::merge(const Shape& shape, uint32_t lane) {
     }
     reportMarks(targets_.colourWords(), lane);
     targets_.writeColours(pixel, outputs);
+    if (Observer* observer = pass_.launch.options().observer)
+        observer->onFragment(wave_.invocations[lane]);
 }
 
 /// Each cause counts once for a pixel, however many channels it spoils.

@@ -73,6 +73,8 @@ void RasterStage::setUp(const Batch& batch, uint32_t primitive, std::vector<Shap
         const uint32_t* vertex = batch.vertices[batch.corner(primitive, index)];
         for (size_t axis = 0; axis < 4; ++axis)
             corners[index].position[axis] = asFloat(vertex[positionWords_[axis]]);
+        if (Observer* observer = pass_.launch.options().observer)
+            observer->onCorner(corners[index].position, pass_.work.target);
         for (size_t plane = 0; plane < distanceWords_.size(); ++plane)
             corners[index].distances[plane] = asFloat(vertex[distanceWords_[plane]]);
     }
@@ -96,8 +98,17 @@ uint32_t RasterStage::layerOf(const Batch& batch, uint32_t primitive) const {
 
 bool RasterStage::addToTiles(const Shape& shape) {
     bool hasRoom = true;
-    for (int32_t row = shape.bounds.top / kTileSide; row * kTileSide < shape.bounds.bottom; ++row) {
-        for (int32_t column = shape.bounds.left / kTileSide; column * kTileSide < shape.bounds.right; ++column) {
+    Area bounds = shape.bounds;
+    if (const std::optional<scenario::Extent>& focus = pass_.launch.options().focus) {
+        const auto x = static_cast<int32_t>((*focus)[0]);
+        const auto y = static_cast<int32_t>((*focus)[1]);
+        bounds = bounds & Area{x / kTileSide * kTileSide, y / kTileSide * kTileSide, (x | (kTileSide - 1)) + 1,
+                               (y | (kTileSide - 1)) + 1};
+        if (bounds.isEmpty())
+            return true;
+    }
+    for (int32_t row = bounds.top / kTileSide; row * kTileSide < bounds.bottom; ++row) {
+        for (int32_t column = bounds.left / kTileSide; column * kTileSide < bounds.right; ++column) {
             const uint32_t tile = row * tilesInRow_ + column;
             if (tiles_[tile].empty())
                 usedTiles_.push_back(tile);

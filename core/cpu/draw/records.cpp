@@ -2,6 +2,7 @@
 
 #include "core/cpu/numbers.h"
 
+#include "core/cpu/launch.h"
 #include <llvm/ADT/STLExtras.h>
 
 namespace dxlens::cpu::graphics {
@@ -64,16 +65,31 @@ std::optional<uint32_t> Layout::find(dxil::SemanticKind kind) const {
     return words.empty() ? std::nullopt : std::optional(words.front());
 }
 
-void Records::reset(const Layout& layout, size_t count, bool hasMarks) {
+void Records::reset(const Layout& layout, size_t count, Keeping keeping) {
     stride_ = layout.words();
     registerWords_ = layout.registerWords();
     words_.assign(count * stride_, 0);
-    marks_.assign(hasMarks ? words_.size() : 0, kNeverWritten);
+    marks_.assign(keeping.marks ? words_.size() : 0, kNeverWritten);
+    writers_.assign(keeping.writers ? count : 0, {});
+}
+
+void Records::noteWrite(Wave& wave, uint32_t lane, uint32_t record, uint32_t word) {
+    writers_[record] = {&wave.code(), wave.invocations[lane]};
+    if (wave.code().announcesInstructions)
+        wave.launch().options().observer->onOutput(wave, lane, record, word);
+}
+
+void Records::noteRead(Wave& wave, uint32_t lane, uint32_t record, uint32_t word, float weight) const {
+    if (const auto& [code, invocation] = writers_[record]; code)
+        wave.launch().options().observer->onInput(wave, lane, {code, invocation, record, word, weight});
 }
 
 void loadElement(Wave& wave, const Call& call, const Layout& layout, const Records& records, const LaneRecords& which) {
     const uint32_t linked = std::min(layout.registerWords(), records.registerWords());
     wave.fill(call.result.row, 0);
+    if (records.hasWriters() && wave.code().announcesInstructions)
+        visitWords(wave, call, layout, which,
+                   [&](uint32_t lane, uint32_t word) { records.noteRead(wave, lane, which[lane], word); });
     if (call.result.bits == 32 && !wave.isSanitized()) {
         uint32_t* results = wave.words(call.result.row);
         visitWords(wave, call, layout, which, [&](uint32_t lane, uint32_t word) {
@@ -92,6 +108,10 @@ void loadElement(Wave& wave, const Call& call, const Layout& layout, const Recor
 void storeElement(Wave& wave, const Call& call, const Layout& layout, Records& records, const LaneRecords& which) {
     const Operand& value = call[OpRole::Value];
     const uint32_t* words = wave.words(value.row);
+    // One store is enough to name a vertex's writer, unless the stores themselves are watched.
+    if (records.hasWriters() && (wave.code().announcesInstructions || call[OpRole::Column].constant == 0U))
+        visitWords(wave, call, layout, which,
+                   [&](uint32_t lane, uint32_t word) { records.noteWrite(wave, lane, which[lane], word); });
     if (value.bits == 32 && !wave.isSanitized()) {
         visitWords(wave, call, layout, which,
                    [&](uint32_t lane, uint32_t word) { records[which[lane]][word] = words[lane]; });

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/cpu/observer.h"
 #include "core/cpu/wave.h"
 #include "core/dxil/signature.h"
 
@@ -30,11 +31,17 @@ private:
     uint32_t words_;
 };
 
+/// What records keep besides their words.
+struct Keeping {
+    bool marks = false;
+    bool writers = false;
+};
+
 /// Vertices, control points, patch constants or primitives, one after another.
 class Records {
 public:
     /// All words become 0 and count as never written.
-    void reset(const Layout& layout, size_t count, bool hasMarks);
+    void reset(const Layout& layout, size_t count, Keeping keeping);
 
     uint32_t registerWords() const { return registerWords_; }
     uint32_t* operator[](size_t record) { return words_.data() + record * stride_; }
@@ -46,7 +53,13 @@ public:
             marks_[record * stride_ + word] = mark;
     }
 
+    bool hasWriters() const { return !writers_.empty(); }
+    /// Each tells the observer, and needs `hasWriters`.
+    void noteWrite(Wave& wave, uint32_t lane, uint32_t record, uint32_t word);
+    void noteRead(Wave& wave, uint32_t lane, uint32_t record, uint32_t word, float weight = 1) const;
+
 private:
+    std::vector<std::pair<const Code*, Invocation>> writers_;
     uint32_t stride_ = 0;
     uint32_t registerWords_ = 0;
     std::vector<uint32_t> words_;

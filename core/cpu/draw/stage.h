@@ -17,6 +17,9 @@ struct Pass {
     uint32_t view = 0;
 
     bool hasMarks() const { return launch.options().sanitizes; }
+    Keeping keeping() const {
+        return {hasMarks(), launch.options().observer && launch.options().observer->followsOutputs()};
+    }
     /// Tells one instance of one view from all others.
     uint32_t serialOf(uint32_t instance) const { return view * work.instances + instance; }
 };

@@ -29,10 +29,10 @@ public:
 
     Error run(const Batch& patches) {
         patches_ = &patches;
-        constants_.reset(constantLayout_, patches.size(), pass_.hasMarks());
+        constants_.reset(constantLayout_, patches.size(), pass_.keeping());
         if (controlPointCode_) {
             const uint32_t each = state().outputControlPoints;
-            points_.reset(pointLayout_, size_t{patches.size()} * each, pass_.hasMarks());
+            points_.reset(pointLayout_, size_t{patches.size()} * each, pass_.keeping());
             DXLENS_TRY(runPhase(*controlPointCode_, controlPointRunners_, each));
         }
         return runPhase(constantCode_, constantRunners_, 1);
@@ -168,7 +168,7 @@ public:
                 patchOfPoint_.resize(points_.size(), end);
                 batch_.origins.resize(batch_.corners.size() / batch_.cornersEach, patches.origins[end]);
             }
-            batch_.vertices.reset(outputs_, points_.size(), pass_.hasMarks());
+            batch_.vertices.reset(outputs_, points_.size(), pass_.keeping());
             batch_.progress = patches.progress.part(first, end, patches.size());
             DXLENS_TRY(forEachWave(pass_.launch, code_, static_cast<uint32_t>(points_.size()), batch_.progress,
                                    [&](Worker& worker, uint32_t point, LaneMask lanes) {

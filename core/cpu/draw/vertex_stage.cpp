@@ -48,7 +48,7 @@ private:
     class Runner final : public Host {
     public:
         Runner(VertexStage& stage, Worker& worker) : stage_(stage), wave_(worker, stage.code_, *this) {
-            fetched_.reset(stage.inputs_, wave_.laneCount(), false);
+            fetched_.reset(stage.inputs_, wave_.laneCount(), {});
             std::iota(ownLane_.begin(), ownLane_.end(), 0U);
         }
 
@@ -94,7 +94,7 @@ private:
             batch_.origins.push_back(
                 {static_cast<uint32_t>(primitive / inInstance), static_cast<uint32_t>(primitive % inInstance)});
         }
-        batch_.vertices.reset(outputs_, size_t{batch_.size()} * verticesEach_, pass_.hasMarks());
+        batch_.vertices.reset(outputs_, size_t{batch_.size()} * verticesEach_, pass_.keeping());
     }
 
     void fetch(uint32_t vertex, uint32_t instance, uint32_t* words) const {

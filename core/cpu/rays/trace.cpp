@@ -20,6 +20,10 @@ public:
 
     uint64_t count() const { return columns_ * rows_ * size_[2]; }
 
+    uint64_t tileOf(scenario::Extent ray) const {
+        return (ray[2] * rows_ + ray[1] / height_) * columns_ + ray[0] / width_;
+    }
+
     /// Gives the lanes that are inside the dispatch.
     LaneMask place(uint64_t tile, PerLane<Invocation>& invocations) const {
         const auto left = static_cast<uint32_t>(tile % columns_ * width_);
@@ -54,9 +58,10 @@ Expected<run::RunResult> trace(Launch& launch, const scenario::Trace& work, cons
     // A ray generation shader changes nothing in its visit, so all workers can have the same ones.
     std::vector<rays::Visit> visits(laneCount, {raygen.shader, &raygen});
     PerWorker<rays::Tracer> tracers(launch);
-    DXLENS_TRY(launch.forEach(tiles.count(), [&](Worker& worker, uint64_t tile) {
+    const std::optional<scenario::Extent>& focus = launch.options().focus;
+    DXLENS_TRY(launch.forEach(focus ? 1 : tiles.count(), [&](Worker& worker, uint64_t tile) {
         PerLane<Invocation> invocations{};
-        const LaneMask lanes = tiles.place(tile, invocations);
+        const LaneMask lanes = tiles.place(focus ? tiles.tileOf(*focus) : tile, invocations);
         tracers.get(worker, worker, dispatch).run(lanes, visits, invocations, {});
     }));
     return launch.finish(std::move(result));

@@ -121,7 +121,8 @@ std::string windowsSdkFolder() {
     if (std::optional<std::string> chosen = llvm::sys::Process::GetEnv("WindowsSdkDir"))  // by a developer prompt
         return std::move(*chosen);
     wchar_t folder[1024];
-    for (const DWORD view : {RRF_SUBKEY_WOW6432KEY, RRF_SUBKEY_WOW6464KEY}) {
+    // RRF_SUBKEY_WOW6432KEY and RRF_SUBKEY_WOW6464KEY, which MinGW's headers lack.
+    for (const DWORD view : {0x20000, 0x10000}) {
         DWORD bytes = sizeof folder;
         if (RegGetValueW(HKEY_LOCAL_MACHINE, L"SOFTWARE\\Microsoft\\Windows Kits\\Installed Roots", L"KitsRoot10",
                          RRF_RT_REG_SZ | view, nullptr, folder, &bytes) == ERROR_SUCCESS)

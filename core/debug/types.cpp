@@ -1,0 +1,123 @@
+#include "core/debug/types.h"
+
+#include "core/ir/debug_info.h"
+#include "core/support/text.h"
+
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/BinaryFormat/Dwarf.h>
+
+namespace dxlens::debug {
+namespace {
+
+namespace dwarf = llvm::dwarf;
+using scenario::ScalarType;
+
+constexpr uint32_t kMaxDepth = 32;
+
+/// "float3" for "vector<float, 3>", and "float3x4" for "matrix<float, 3, 4>".
+std::string shortName(llvm::StringRef name) {
+    if (name == "unsigned int")
+        return "uint";
+    if (!name.consume_front("vector<") && !name.consume_front("matrix<"))
+        return name.str();
+    const auto [scalar, sizes] = name.rtrim('>').split(", ");
+    return shortName(scalar) + llvm::join(llvm::split(sizes, ", "), "x");
+}
+
+class TypeReader {
+public:
+    explicit TypeReader(const ir::Module& module) : module_(module) {}
+
+    std::string nameOf(ir::MetadataId type, uint32_t depth = 0) const {
+        if (const std::string name = nameIn(module_, type); !name.empty() || !type || depth > kMaxDepth)
+            return shortName(name);
+        std::string name = nameOf(referenceIn(module_, type, "baseType"), depth + 1);
+        if (numberIn(module_, type, "tag") == dwarf::DW_TAG_array_type)
+            for (const ir::MetadataId range : partsOf(type))
+                name += text("[{}]", numberIn(module_, range, "count"));
+        return name;
+    }
+
+    void add(ir::MetadataId type, const std::string& path, uint64_t offset, uint32_t depth) {
+        // Types without components can nest without end too.
+        result.isCut = result.isCut || result.components.size() == kMaxComponents || ++visits_ > 16 * kMaxComponents;
+        if (!type || depth > kMaxDepth || result.isCut)
+            return;
+        const ir::MetadataId base = referenceIn(module_, type, "baseType");
+        switch (numberIn(module_, type, "tag")) {
+        case dwarf::DW_TAG_base_type:
+            result.components.push_back({path, static_cast<uint32_t>(offset), scalarOf(type)});
+            break;
+        case dwarf::DW_TAG_array_type:
+            addElements(base, partsOf(type), numberIn(module_, type, "size"), path, offset, depth + 1);
+            break;
+        case dwarf::DW_TAG_class_type:
+        case dwarf::DW_TAG_structure_type:
+            for (const ir::MetadataId member : partsOf(type)) {
+                const uint64_t tag = numberIn(module_, member, "tag");
+                if (tag == dwarf::DW_TAG_member || tag == dwarf::DW_TAG_inheritance)
+                    add(referenceIn(module_, member, "baseType"),
+                        tag == dwarf::DW_TAG_member ? path + "." + nameIn(module_, member) : path,
+                        offset + numberIn(module_, member, "offset"), depth + 1);
+            }
+            break;
+        default: add(base, path, offset, depth + 1);
+        }
+    }
+
+    VariableType result;
+
+private:
+    llvm::ArrayRef<ir::MetadataId> partsOf(ir::MetadataId type) const {
+        const ir::MetadataId list = referenceIn(module_, type, "elements");
+        return list ? llvm::ArrayRef(module_[list].operands) : llvm::ArrayRef<ir::MetadataId>();
+    }
+
+    ScalarType scalarOf(ir::MetadataId type) const {
+        const uint64_t encoding = numberIn(module_, type, "encoding");
+        const uint64_t bits = numberIn(module_, type, "size");
+        const auto ofSize = [&](ScalarType half, ScalarType word, ScalarType wide) {
+            return bits == 16 ? half : bits == 64 ? wide : word;
+        };
+        return encoding == dwarf::DW_ATE_float    ? ofSize(ScalarType::F16, ScalarType::F32, ScalarType::F64)
+               : encoding == dwarf::DW_ATE_signed ? ofSize(ScalarType::I16, ScalarType::I32, ScalarType::I64)
+                                                  : ofSize(ScalarType::U16, ScalarType::U32, ScalarType::U64);
+    }
+
+    void addElements(ir::MetadataId element, llvm::ArrayRef<ir::MetadataId> ranges, uint64_t bits,
+                     const std::string& path, uint64_t offset, uint32_t depth) {
+        if (ranges.empty() || depth > kMaxDepth)
+            return add(element, path, offset, depth);
+        const uint64_t count = numberIn(module_, ranges.front(), "count");
+        for (uint64_t index = 0; index < std::min<uint64_t>(count, kMaxComponents + 1) && !result.isCut; ++index)
+            addElements(element, ranges.drop_front(), bits / count, text("{}[{}]", path, index),
+                        offset + index * (bits / count), depth + 1);
+    }
+
+    const ir::Module& module_;
+    size_t visits_ = 0;
+};
+
+}  // namespace
+
+ir::MetadataId referenceIn(const ir::Module& module, ir::MetadataId node, std::string_view field) {
+    return node ? ir::debugReference(module[node], field) : ir::MetadataId();
+}
+
+uint64_t numberIn(const ir::Module& module, ir::MetadataId node, std::string_view field) {
+    return node ? ir::debugNumber(module[node], field) : 0;
+}
+
+std::string nameIn(const ir::Module& module, ir::MetadataId node) {
+    const ir::MetadataId name = referenceIn(module, node, "name");
+    return name ? module[name].string : "";
+}
+
+VariableType describeType(const ir::Module& module, ir::MetadataId type) {
+    TypeReader reader(module);
+    reader.add(type, "", 0, 0);
+    reader.result.name = reader.nameOf(type);
+    return std::move(reader.result);
+}
+
+}  // namespace dxlens::debug

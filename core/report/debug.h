@@ -1,0 +1,26 @@
+#pragma once
+
+#include "core/debug/causes.h"
+#include "core/support/json.h"
+
+namespace dxlens::report {
+
+/// What `dxlens debug` found.
+struct DebugReport {
+    /// A cause, indented under the value that it went into.
+    struct Reason {
+        size_t depth = 0;
+        debug::Cause cause;
+    };
+    const debug::Session& session;
+    std::vector<debug::Cursor> stops;
+    std::vector<Reason> reasons;
+    bool isCompared = false;
+    std::optional<debug::Divergence> divergence;
+    std::vector<std::string> notes;
+};
+
+Json debugJson(const DebugReport& report);
+std::string debugText(const DebugReport& report);
+
+}  // namespace dxlens::report
