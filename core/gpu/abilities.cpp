@@ -102,8 +102,16 @@ bool supports(const Features& device, Feature feature) {
         // Halves and doubles keep their denormals at the same time.
         return device.limits12.shaderDenormFlushToZeroFloat32 &&
                device.limits12.denormBehaviorIndependence != VK_SHADER_FLOAT_CONTROLS_INDEPENDENCE_NONE;
+    case Feature::ShaderSignedZeroInfNanPreserveFloat32: return device.limits12.shaderSignedZeroInfNanPreserveFloat32;
+    case Feature::RobustBufferAccess2: return device.robustness.robustBufferAccess2;
+    case Feature::ShaderMaximalReconvergence: return device.reconvergence.shaderMaximalReconvergence;
+    case Feature::VertexPipelineStoresAndAtomics: return base.vertexPipelineStoresAndAtomics;
+    case Feature::FragmentStoresAndAtomics: return base.fragmentStoresAndAtomics;
+    case Feature::TaskShader: return device.mesh.taskShader;
+    case Feature::MeshAndTaskShaderDerivatives: return device.derivativeLimits.meshAndTaskShaderDerivatives;
+    case Feature::QuadOperationsInAllStages: return device.limits11.subgroupQuadOperationsInAllStages;
     case Feature::Maintenance8: return device.maintenance8.maintenance8;
-    // Vulkan 1.3 allows these format by format.
+    // Vulkan 1.3 allows these format by format, and a texture without them is no storage image here.
     case Feature::ShaderStorageImageReadWithoutFormat:
     case Feature::ShaderStorageImageWriteWithoutFormat: return true;
     }

@@ -5,11 +5,7 @@ namespace dxlens::gpu {
 Expected<run::RunResult> dispatch(Launch& launch, const scenario::Dispatch& work) {
     const Device& device = launch.device();
     DXLENS_ASSIGN(const scenario::StageCode stage, scenario::computeStage(launch.program().shaders));
-    const auto [x, y, z] = stage.entry->threads;
-    if (uint64_t{x} * y * z > device.limits().maxComputeWorkGroupInvocations) {
-        return failure("a group has {} threads, and {} allows {}", uint64_t{x} * y * z, device.name(),
-                       device.limits().maxComputeWorkGroupInvocations);
-    }
+    DXLENS_TRY(requireLimits(device.features(), demandsOfGroups(device.features(), dxil::Stage::Compute, work.groups)));
     device.enter(run::Phase::Translating);
     DXLENS_TRY(launch.addStage(stage));
     DXLENS_TRY(launch.seal());

@@ -85,6 +85,10 @@ public:
                                                  .targetLayers = work_.layers,
                                                  .viewports = viewportCount()}));
         }
+        const Features& features = device_.features();
+        DXLENS_TRY(requireLimits(features, demandsOf(features, work_)));
+        if (work_.groups)
+            DXLENS_TRY(requireLimits(features, demandsOfGroups(features, stages.front().entry->stage, *work_.groups)));
         addCaveats(stages);
         device_.enter(run::Phase::Uploading);
         DXLENS_TRY(launch_.seal());

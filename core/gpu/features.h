@@ -50,6 +50,7 @@ struct Features {
     VkPhysicalDeviceRayTracingPipelinePropertiesKHR rayLimits{};
     VkPhysicalDeviceMeshShaderPropertiesEXT meshLimits{};
     VkPhysicalDeviceConservativeRasterizationPropertiesEXT conservativeLimits{};
+    VkPhysicalDeviceComputeShaderDerivativesPropertiesKHR derivativeLimits{};
 };
 
 }  // namespace dxlens::gpu

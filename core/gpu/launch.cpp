@@ -7,6 +7,7 @@
 #include "core/support/files.h"
 
 #include <algorithm>
+#include <llvm/ADT/STLExtras.h>
 #include <llvm/Support/MathExtras.h>
 
 namespace dxlens::gpu {
@@ -141,8 +142,14 @@ Error Launch::addStage(scenario::StageCode code, spirv::Options options) {
     options.libraries = program_.shaders;
     options.supports = [&](spirv::Feature feature) { return supports(device_.features(), feature); };
     options.usesMaintenance8 = options.supports(spirv::Feature::Maintenance8);
-    options.avoidsNoPerspective = device_.features().limits12.driverID == VK_DRIVER_ID_MESA_LLVMPIPE;
+    options.bind = [&](const spirv::BindingRequest& request) {
+        return ownBindings_.bind(request, descriptors_[request.descriptor]);
+    };
+    options.separatesDepthImages = true;
+    options.isForLavapipe = options.avoidsNoPerspective =
+        device_.features().limits12.driverID == VK_DRIVER_ID_MESA_LLVMPIPE;
     DXLENS_ASSIGN(const spirv::Translation translation, spirv::translate(*code.shader, *code.entry, options));
+    readsDepthImages_ = readsDepthImages_ || translation.readsDepthImages;
     caveats_.insert(translation.caveats.begin(), translation.caveats.end());
     if (const std::optional<uint32_t> limit = outputLimitOf(device_, code.entry->stage)) {
         if (const uint32_t components = spirv::outputComponents(*code.entry, options); components > *limit)
@@ -155,6 +162,9 @@ Error Launch::addStage(scenario::StageCode code, spirv::Options options) {
                                           .stage = stageBitOf(code.entry->stage),
                                           .pName = code.entry->name.c_str()};
     DXLENS_TRY(within(place, requireFeatures(device_, translation.features, stage.stage)));
+    DXLENS_TRY(within(
+        place, requireLimits(device_.features(), demandsOf(device_.features(), *code.entry, options, translation))));
+    DXLENS_TRY(within(place, requireStorage(translation)));
     if (code.entry->waveSize.min != 0)
         DXLENS_TRY(within(place, requireWaveSize(code.entry->waveSize, stage)));
     const VkShaderModuleCreateInfo info{.sType = VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO,
@@ -167,71 +177,97 @@ Error Launch::addStage(scenario::StageCode code, spirv::Options options) {
     return Error::success();
 }
 
-Error Launch::createDescriptorSet() {
-    const uint32_t images = countOf(resources_.images());
-    // In the order of spirv::Binding.
-    const VkDescriptorPoolSize sizes[] = {{VK_DESCRIPTOR_TYPE_SAMPLED_IMAGE, images},
-                                          {VK_DESCRIPTOR_TYPE_STORAGE_IMAGE, images},
-                                          {VK_DESCRIPTOR_TYPE_SAMPLER, countOf(resources_.samplers())},
-                                          {VK_DESCRIPTOR_TYPE_STORAGE_IMAGE, images}};
-    std::vector<VkDescriptorSetLayoutBinding> bindings;
-    for (const VkDescriptorPoolSize& size : sizes)
-        bindings.push_back({countOf(bindings), size.type, size.descriptorCount, VK_SHADER_STAGE_ALL});
-    // Without descriptor indexing, only shaders that use none of these bindings get this far.
-    const bool allowsGaps = device_.features().v12.descriptorBindingPartiallyBound;
-    const std::vector<VkDescriptorBindingFlags> flags(bindings.size(),
-                                                      allowsGaps ? VK_DESCRIPTOR_BINDING_PARTIALLY_BOUND_BIT : 0);
-    const VkDescriptorSetLayoutBindingFlagsCreateInfo partial{
-        .sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_BINDING_FLAGS_CREATE_INFO,
-        .bindingCount = countOf(flags),
-        .pBindingFlags = flags.data()};
-    const VkDescriptorSetLayoutCreateInfo layoutInfo{.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO,
-                                                     .pNext = &partial,
-                                                     .bindingCount = countOf(bindings),
-                                                     .pBindings = bindings.data()};
-    DXLENS_ASSIGN(setLayout_, create(device_.handle(), layoutInfo, vkCreateDescriptorSetLayout,
-                                     vkDestroyDescriptorSetLayout, "lay out the descriptors"));
-    const VkDescriptorPoolCreateInfo poolInfo{.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_CREATE_INFO,
-                                              .maxSets = 1,
-                                              .poolSizeCount = countOf(sizes),
-                                              .pPoolSizes = sizes};
-    DXLENS_ASSIGN(pool_, create(device_.handle(), poolInfo, vkCreateDescriptorPool, vkDestroyDescriptorPool,
-                                "create a descriptor pool"));
-    VkDescriptorSetLayout setLayout = setLayout_.get();
-    const VkDescriptorSetAllocateInfo allocation{.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_ALLOCATE_INFO,
-                                                 .descriptorPool = pool_.get(),
-                                                 .descriptorSetCount = 1,
-                                                 .pSetLayouts = &setLayout};
-    return check(vkAllocateDescriptorSets(device_.handle(), &allocation, &set_), "allocate the descriptors");
+/// Reading one that has no known format is a feature of its own, which D3D12 too has only for some formats.
+Error Launch::requireStorage(const spirv::Translation& translation) {
+    const bool reads = llvm::is_contained(translation.features, spirv::Feature::ShaderStorageImageReadWithoutFormat);
+    for (const auto& [resource, source] : translation.resources) {
+        if (resource->resourceClass() != dxil::ResourceClass::Uav || !isTexture(resource->shape.kind))
+            continue;
+        for (const spirv::Descriptor& view : std::span(descriptors_).subspan(source.range.first, source.range.count)) {
+            if (!resources_.offers(spirv::Binding::SampledImages, view.slot))
+                continue;
+            if (!resources_.offers(spirv::Binding::StorageImages, view.slot))
+                return failure("{} cannot write to a texture like that of {}; `dxlens devices` lists the others",
+                               device_.name(), resource->displayName());
+            const VkFormatFeatureFlags2 features = featuresOf(device_, resources_.images()[view.slot].shape.format);
+            if (reads && (features & VK_FORMAT_FEATURE_2_STORAGE_READ_WITHOUT_FORMAT_BIT) == 0)
+                addCaveat(text("The device cannot load from a UAV in the format of {}.", resource->displayName()));
+        }
+    }
+    return Error::success();
 }
 
-void Launch::writeDescriptorSet() const {
-    const auto write = [&](spirv::Binding binding, VkDescriptorType type, uint32_t slot,
-                           const VkDescriptorImageInfo& info) {
-        const VkWriteDescriptorSet change{.sType = VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET,
-                                          .dstSet = set_,
-                                          .dstBinding = static_cast<uint32_t>(binding),
-                                          .dstArrayElement = slot,
-                                          .descriptorCount = 1,
-                                          .descriptorType = type,
-                                          .pImageInfo = &info};
-        vkUpdateDescriptorSets(device_.handle(), 1, &change, 0, nullptr);
-    };
-    // Null descriptors read as zero, as D3D12's do.
-    for (uint32_t slot = device_.features().robustness.nullDescriptor ? 0 : 1; slot < resources_.images().size();
-         ++slot) {
-        const Image& image = resources_.images()[slot];
-        const VkDescriptorImageInfo info{.imageView = image.view.get(), .imageLayout = VK_IMAGE_LAYOUT_GENERAL};
-        write(spirv::Binding::SampledImages, VK_DESCRIPTOR_TYPE_SAMPLED_IMAGE, slot, info);
-        if (slot == 0 || (image.shape.usage & VK_IMAGE_USAGE_STORAGE_BIT) != 0)
-            write(spirv::Binding::StorageImages, VK_DESCRIPTOR_TYPE_STORAGE_IMAGE, slot, info);
-        if (image.atomicView.get() || device_.features().robustness.nullDescriptor)
-            write(spirv::Binding::AtomicImages, VK_DESCRIPTOR_TYPE_STORAGE_IMAGE, slot,
-                  {.imageView = image.atomicView.get(), .imageLayout = VK_IMAGE_LAYOUT_GENERAL});
+std::vector<VkDescriptorSetLayoutBinding> Launch::arrayBindings() const {
+    using spirv::Binding;
+    std::vector<VkDescriptorSetLayoutBinding> bindings;
+    for (const Binding binding : {Binding::SampledImages, Binding::StorageImages, Binding::Samplers,
+                                  Binding::AtomicImages, Binding::DepthImages}) {
+        if (binding != Binding::DepthImages || readsDepthImages_)
+            bindings.push_back(
+                {static_cast<uint32_t>(binding), descriptorTypeOf(static_cast<spirv::BindingRequest::Type>(binding)),
+                 binding == Binding::Samplers ? countOf(resources_.samplers()) : countOf(resources_.images()),
+                 VK_SHADER_STAGE_ALL});
     }
-    for (uint32_t slot = 0; slot < resources_.samplers().size(); ++slot)
-        write(spirv::Binding::Samplers, VK_DESCRIPTOR_TYPE_SAMPLER, slot,
-              {.sampler = resources_.samplers()[slot].get()});
+    return bindings;
+}
+
+Error Launch::createDescriptorSets() {
+    const std::array bindingsOfSets = {arrayBindings(), ownBindings_.layout()};
+    std::vector<VkDescriptorSetLayoutBinding> all = bindingsOfSets[0];
+    llvm::append_range(all, bindingsOfSets[1]);
+    DXLENS_TRY(requireLimits(device_.features(), demandsOf(device_.features(), all)));
+
+    std::array<VkDescriptorSetLayout, 2> layouts{};
+    for (const auto [set, bindings] : llvm::enumerate(bindingsOfSets)) {
+        // Without descriptor indexing, only shaders that use none of the arrays get this far.
+        const bool hasGaps = set != spirv::kOwnBindingSet && device_.features().v12.descriptorBindingPartiallyBound;
+        const std::vector<VkDescriptorBindingFlags> flags(bindings.size(),
+                                                          hasGaps ? VK_DESCRIPTOR_BINDING_PARTIALLY_BOUND_BIT : 0);
+        const VkDescriptorSetLayoutBindingFlagsCreateInfo partial{
+            .sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_BINDING_FLAGS_CREATE_INFO,
+            .bindingCount = countOf(flags),
+            .pBindingFlags = flags.data()};
+        const VkDescriptorSetLayoutCreateInfo info{.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO,
+                                                   .pNext = &partial,
+                                                   .bindingCount = countOf(bindings),
+                                                   .pBindings = bindings.data()};
+        DXLENS_ASSIGN(setLayouts_[set], create(device_.handle(), info, vkCreateDescriptorSetLayout,
+                                               vkDestroyDescriptorSetLayout, "lay out the descriptors"));
+        layouts[set] = setLayouts_[set].get();
+    }
+    std::vector<VkDescriptorPoolSize> sizes;
+    for (const VkDescriptorSetLayoutBinding& binding : all)
+        sizes.push_back({binding.descriptorType, binding.descriptorCount});
+    const VkDescriptorPoolCreateInfo poolInfo{.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_CREATE_INFO,
+                                              .maxSets = countOf(sets_),
+                                              .poolSizeCount = countOf(sizes),
+                                              .pPoolSizes = sizes.data()};
+    DXLENS_ASSIGN(pool_, create(device_.handle(), poolInfo, vkCreateDescriptorPool, vkDestroyDescriptorPool,
+                                "create a descriptor pool"));
+    const VkDescriptorSetAllocateInfo allocation{.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_ALLOCATE_INFO,
+                                                 .descriptorPool = pool_.get(),
+                                                 .descriptorSetCount = countOf(layouts),
+                                                 .pSetLayouts = layouts.data()};
+    return check(vkAllocateDescriptorSets(device_.handle(), &allocation, sets_.data()), "allocate the descriptors");
+}
+
+void Launch::writeArrays() const {
+    for (const VkDescriptorSetLayoutBinding& array : arrayBindings()) {
+        for (uint32_t slot = 0; slot < array.descriptorCount; ++slot) {
+            const VkDescriptorImageInfo info = resources_.infoOf(static_cast<spirv::Binding>(array.binding), slot);
+            // Null descriptors read as zero, as D3D12's do.
+            if (!info.sampler && !info.imageView && !device_.features().robustness.nullDescriptor)
+                continue;
+            const VkWriteDescriptorSet change{.sType = VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET,
+                                              .dstSet = sets_[0],
+                                              .dstBinding = array.binding,
+                                              .dstArrayElement = slot,
+                                              .descriptorCount = 1,
+                                              .descriptorType = array.descriptorType,
+                                              .pImageInfo = &info};
+            vkUpdateDescriptorSets(device_.handle(), 1, &change, 0, nullptr);
+        }
+    }
 }
 
 Error Launch::seal() {
@@ -240,14 +276,22 @@ Error Launch::seal() {
     DXLENS_ASSIGN(sink_, createBuffer(device_, kSinkBytes, kAddressedStorage));
     constants_.descriptors = descriptorBuffer_.address;
     constants_.sink = sink_.address;
-    DXLENS_TRY(createDescriptorSet());
-    writeDescriptorSet();
+    DXLENS_TRY(ownBindings_.prepare());
+    // A comparison that chooses its texture as it runs may choose any.
+    for (uint32_t slot = 0; readsDepthImages_ && slot < resources_.images().size(); ++slot)
+        if (resources_.offers(spirv::Binding::DepthImages, slot))
+            DXLENS_TRY(resources_.addDepthImage(slot));
+    for (std::string& caveat : resources_.caveats())
+        addCaveat(std::move(caveat));
+    DXLENS_TRY(createDescriptorSets());
+    writeArrays();
+    ownBindings_.write(sets_[spirv::kOwnBindingSet]);
 
-    VkDescriptorSetLayout setLayout = setLayout_.get();
+    const std::array setLayouts = {setLayouts_[0].get(), setLayouts_[1].get()};
     const VkPushConstantRange range{VK_SHADER_STAGE_ALL, 0, sizeof constants_};
     const VkPipelineLayoutCreateInfo info{.sType = VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO,
-                                          .setLayoutCount = 1,
-                                          .pSetLayouts = &setLayout,
+                                          .setLayoutCount = countOf(setLayouts),
+                                          .pSetLayouts = setLayouts.data(),
                                           .pushConstantRangeCount = 1,
                                           .pPushConstantRanges = &range};
     DXLENS_ASSIGN(layout_, create(device_.handle(), info, vkCreatePipelineLayout, vkDestroyPipelineLayout,
@@ -263,7 +307,7 @@ Error Launch::execute(VkPipelineBindPoint point, VkPipeline pipeline, const Reco
     const auto take = [&](Take kind) {
         return timeCommands([&](VkCommandBuffer commands) {
             vkCmdBindPipeline(commands, point, pipeline);
-            vkCmdBindDescriptorSets(commands, point, layout_.get(), 0, 1, &set_, 0, nullptr);
+            vkCmdBindDescriptorSets(commands, point, layout_.get(), 0, countOf(sets_), sets_.data(), 0, nullptr);
             pushConstants(commands);
             record(commands, kind);
         });

@@ -1,6 +1,7 @@
 #pragma once
 
-#include "core/gpu/resources.h"
+#include "core/gpu/limits.h"
+#include "core/gpu/own_bindings.h"
 #include "core/run/program.h"
 #include "core/scenario/stages.h"
 #include "core/spirv/translate.h"
@@ -14,7 +15,7 @@ namespace dxlens::gpu {
 class Launch {
 public:
     Launch(const Device& device, const run::Program& program)
-        : device_(device), program_(program), resources_(device, program.scenario) {}
+        : device_(device), program_(program), resources_(device, program.scenario), ownBindings_(device, resources_) {}
 
     const Device& device() const { return device_; }
     const run::Program& program() const { return program_; }
@@ -54,13 +55,17 @@ private:
     spirv::DescriptorRange addDescriptors(std::span<const scenario::View> views);
     void addTextureCaveats();
     Error requireWaveSize(const dxil::WaveSize& wanted, VkPipelineShaderStageCreateInfo& stage);
-    Error createDescriptorSet();
-    void writeDescriptorSet() const;
+    Error requireStorage(const spirv::Translation& translation);
+    std::vector<VkDescriptorSetLayoutBinding> arrayBindings() const;
+    Error createDescriptorSets();
+    void writeArrays() const;
     Error timeCommands(const std::function<void(VkCommandBuffer)>& record);
 
     const Device& device_;
     const run::Program& program_;
     Resources resources_;
+    OwnBindings ownBindings_;
+    bool readsDepthImages_ = false;
     std::vector<spirv::Descriptor> descriptors_;
     spirv::DescriptorRange resourceHeap_;
     spirv::DescriptorRange samplerHeap_;
@@ -72,9 +77,9 @@ private:
 
     Buffer descriptorBuffer_;
     Buffer sink_;
-    Owned<VkDescriptorSetLayout> setLayout_;
+    std::array<Owned<VkDescriptorSetLayout>, 2> setLayouts_;
     Owned<VkDescriptorPool> pool_;
-    VkDescriptorSet set_ = VK_NULL_HANDLE;
+    std::array<VkDescriptorSet, 2> sets_{};
     Owned<VkPipelineLayout> layout_;
     spirv::PushConstants constants_;
     std::optional<double> milliseconds_;

@@ -7,11 +7,16 @@
 namespace dxlens::gpu {
 namespace {
 
+VkDeviceSize paddedSize(VkDeviceSize size, VkBufferUsageFlags usage) {
+    return llvm::alignTo(std::max<VkDeviceSize>(size, 1),
+                         (usage & VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT) != 0 ? kUniformPadding : 4);
+}
+
 Expected<Buffer> allocateBuffer(const Device& device, VkDeviceSize size, VkBufferUsageFlags usage,
                                 VmaAllocationCreateFlags hostAccess = 0) {
     constexpr VkDeviceSize kAlignment = 256;  // of an acceleration structure; no other use of an address needs more
     const VkBufferCreateInfo info{.sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO,
-                                  .size = llvm::alignTo(std::max<VkDeviceSize>(size, 1), 4),
+                                  .size = paddedSize(size, usage),
                                   .usage = usage | VK_BUFFER_USAGE_TRANSFER_SRC_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT};
     const VmaAllocationCreateInfo wish{.flags = hostAccess, .usage = VMA_MEMORY_USAGE_AUTO};
     VkBuffer handle = VK_NULL_HANDLE;
@@ -118,7 +123,7 @@ void FreeAllocation::operator()(VmaAllocation allocation) const {
 
 Expected<Buffer> createBuffer(const Device& device, VkDeviceSize size, VkBufferUsageFlags usage, Bytes bytes) {
     DXLENS_ASSIGN(Buffer buffer, allocateBuffer(device, size, usage));
-    if (bytes.size() < size || size % 4 != 0 || size == 0) {
+    if (bytes.size() < paddedSize(size, usage)) {
         DXLENS_TRY(device.execute(
             [&](VkCommandBuffer commands) { vkCmdFillBuffer(commands, buffer.handle.get(), 0, VK_WHOLE_SIZE, 0); }));
     }
@@ -142,6 +147,13 @@ Expected<ByteBuffer> readBuffer(const Device& device, const Buffer& buffer) {
         const VkBufferCopy region{.size = buffer.size};
         vkCmdCopyBuffer(commands, buffer.handle.get(), staging, 1, &region);
     });
+}
+
+VkFormatFeatureFlags2 featuresOf(const Device& device, VkFormat format) {
+    VkFormatProperties3 features{.sType = VK_STRUCTURE_TYPE_FORMAT_PROPERTIES_3};
+    VkFormatProperties2 properties{.sType = VK_STRUCTURE_TYPE_FORMAT_PROPERTIES_2, .pNext = &features};
+    vkGetPhysicalDeviceFormatProperties2(device.physical(), format, &properties);
+    return features.optimalTilingFeatures;
 }
 
 Expected<Image> createImage(const Device& device, const ImageShape& shape, Bytes texels) {

@@ -25,6 +25,9 @@ struct Buffer {
 inline constexpr VkBufferUsageFlags kAddressedStorage =
     VK_BUFFER_USAGE_STORAGE_BUFFER_BIT | VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT;
 
+/// A uniform buffer has zeros up to a multiple of this. No device checks its bounds more coarsely, or aligns it more.
+inline constexpr VkDeviceSize kUniformPadding = 256;
+
 template <class Item>
 Bytes bytesOfItems(const std::vector<Item>& items) {
     return {reinterpret_cast<const uint8_t*>(items.data()), items.size() * sizeof(Item)};
@@ -55,6 +58,9 @@ struct Image {
     Owned<VkImageView> atomicView;
     ImageShape shape;
 };
+
+/// What the device can do with an image of this format.
+VkFormatFeatureFlags2 featuresOf(const Device& device, VkFormat format);
 
 /// Texels are tightly packed: x fastest, then y, then depth or layer, then mip. Missing ones are zero.
 Expected<Image> createImage(const Device& device, const ImageShape& shape, Bytes texels = {});

@@ -1,8 +1,10 @@
 #include "core/gpu/resources.h"
 
+#include "core/gpu/limits.h"
 #include "core/scenario/builtin/patterns.h"
 
 #include <algorithm>
+#include <llvm/ADT/STLExtras.h>
 
 namespace dxlens::gpu {
 namespace {
@@ -21,6 +23,7 @@ constexpr uint32_t kReductionShift = 7;
 // Of D3D12_TEXTURE_ADDRESS_MODE.
 constexpr uint32_t kWrapAddress = 1;
 constexpr uint32_t kClampAddress = 3;
+constexpr uint32_t kMirrorOnceAddress = 5;
 
 // Of D3D12_SAMPLER_FLAGS.
 constexpr uint32_t kNonNormalizedCoordinates = 0x2;
@@ -38,9 +41,9 @@ spirv::TypedFormat typedFormatOf(ScalarType type) {
 }
 
 bool canBeStorage(const Device& device, const ImageShape& shape) {
-    VkFormatProperties properties;
-    vkGetPhysicalDeviceFormatProperties(device.physical(), shape.format, &properties);
-    return (properties.optimalTilingFeatures & VK_FORMAT_FEATURE_STORAGE_IMAGE_BIT) != 0 &&
+    constexpr VkFormatFeatureFlags2 kNeeded =
+        VK_FORMAT_FEATURE_2_STORAGE_IMAGE_BIT | VK_FORMAT_FEATURE_2_STORAGE_WRITE_WITHOUT_FORMAT_BIT;
+    return (featuresOf(device, shape.format) & kNeeded) == kNeeded &&
            (shape.samples == VK_SAMPLE_COUNT_1_BIT || device.features().base.features.shaderStorageImageMultisample);
 }
 
@@ -71,6 +74,11 @@ ImageShape shapeOf(const Device& device, const scenario::Texture& texture) {
     return shape;
 }
 
+bool holdsFloats(const scenario::Texture& texture) {
+    const ScalarType type = scalarOf(texture.format);
+    return type == ScalarType::F32 || type == ScalarType::U8;
+}
+
 VkBorderColor borderOf(const rootsig::StaticSampler& sampler) {
     constexpr VkBorderColor kBorders[] = {VK_BORDER_COLOR_FLOAT_TRANSPARENT_BLACK, VK_BORDER_COLOR_FLOAT_OPAQUE_BLACK,
                                           VK_BORDER_COLOR_FLOAT_OPAQUE_WHITE, VK_BORDER_COLOR_INT_OPAQUE_BLACK,
@@ -82,6 +90,7 @@ VkBorderColor borderOf(const rootsig::StaticSampler& sampler) {
 
 Error Resources::upload() {
     images_.emplace_back();
+    imageNames_.emplace_back();
     DXLENS_TRY(addSampler({.filter = 0}).takeError());
     for (const auto& [name, resource] : scenario_.resources) {
         DXLENS_ASSIGN(descriptors_[name],
@@ -112,10 +121,89 @@ spirv::Descriptor Resources::describe(const scenario::View& view) const {
     return descriptor;
 }
 
+bool Resources::offers(spirv::Binding binding, uint32_t slot) const {
+    if (slot == 0 || slot >= (binding == spirv::Binding::Samplers ? samplers_.size() : images_.size()))
+        return false;
+    switch (binding) {
+    case spirv::Binding::StorageImages: return (images_[slot].shape.usage & VK_IMAGE_USAGE_STORAGE_BIT) != 0;
+    case spirv::Binding::AtomicImages: return images_[slot].atomicView.get() != VK_NULL_HANDLE;
+    case spirv::Binding::DepthImages: {
+        const scenario::Texture& texture = *scenario_.find<scenario::Texture>(imageNames_[slot]);
+        return holdsFloats(texture) && texture.dimension != Dimension::D3 && !texture.isMultisampled();
+    }
+    default: return true;
+    }
+}
+
+VkDescriptorImageInfo Resources::infoOf(spirv::Binding binding, uint32_t slot) const {
+    if (binding == spirv::Binding::Samplers)
+        return {.sampler = samplers_[slot].get()};
+    VkDescriptorImageInfo info{.imageLayout = VK_IMAGE_LAYOUT_GENERAL};
+    if (binding == spirv::Binding::DepthImages) {
+        if (const auto found = depthImages_.find(slot); found != depthImages_.end())
+            info.imageView = found->second.view.get();
+    } else if (offers(binding, slot)) {
+        info.imageView =
+            (binding == spirv::Binding::AtomicImages ? images_[slot].atomicView : images_[slot].view).get();
+    }
+    return info;
+}
+
+Error Resources::addDepthImage(uint32_t slot) {
+    if (depthImages_.contains(slot))
+        return Error::success();
+    const std::string& name = imageNames_[slot];
+    ImageShape shape = images_[slot].shape;
+    shape.format = VK_FORMAT_D32_SFLOAT;
+    shape.texelBytes = sizeof(float);
+    shape.usage = VK_IMAGE_USAGE_SAMPLED_BIT;
+    shape.atomicFormat = VK_FORMAT_UNDEFINED;
+    if ((featuresOf(device_, shape.format) & VK_FORMAT_FEATURE_2_SAMPLED_IMAGE_DEPTH_COMPARISON_BIT) == 0)
+        return failure("{}: {} cannot compare with 32-bit depths; `dxlens devices` lists the others", name,
+                       device_.name());
+
+    const scenario::Values& texels = firstTexels_.at(name);
+    const uint32_t channels = channelsOf(scenario_.find<scenario::Texture>(name)->format);
+    std::vector<float> depths;
+    for (size_t index = 0; index < texels.size(); index += channels)
+        depths.push_back(
+            static_cast<float>(scenario::toDouble(texels.at(index)) / (texels.type == ScalarType::U8 ? 255 : 1)));
+    const auto isDepth = [](float value) { return value >= 0 && value <= 1; };
+    if (!device_.features().has(VK_EXT_DEPTH_RANGE_UNRESTRICTED_EXTENSION_NAME) && !llvm::all_of(depths, isDepth)) {
+        depthCaveats_.push_back(text("Comparisons see the texels of {} clamped to 0 and 1, since the device lacks "
+                                     "VK_EXT_depth_range_unrestricted.",
+                                     name));
+        for (float& depth : depths)
+            depth = depth > 0 ? std::min(depth, 1.0F) : 0;
+    }
+    DXLENS_ASSIGN(depthImages_[slot], within(name, createImage(device_, shape, bytesOfItems(depths))));
+    return Error::success();
+}
+
+std::optional<VkDescriptorBufferInfo> Resources::rangeOf(const spirv::Descriptor& descriptor) const {
+    for (const auto& [name, made] : buffers_) {
+        const VkDeviceSize offset = descriptor.address - made.data.address;
+        if (offset < made.data.size && descriptor.sizeBytes != 0)
+            return VkDescriptorBufferInfo{made.data.handle.get(), offset, descriptor.sizeBytes};
+    }
+    return std::nullopt;
+}
+
+std::vector<std::string> Resources::caveats() const {
+    std::vector<std::string> sentences = depthCaveats_;
+    for (const auto [image, name] : llvm::drop_begin(llvm::zip(images_, imageNames_))) {
+        const scenario::Texture& texture = *scenario_.find<scenario::Texture>(name);
+        if (holdsFloats(texture) && (filterFeatures_ & ~featuresOf(device_, image.shape.format)) != 0)
+            sentences.push_back(text("The device cannot filter the format of {} as a sampler asks.", name));
+    }
+    return sentences;
+}
+
 Expected<spirv::Descriptor> Resources::add(const scenario::Buffer& buffer, const std::string& name) {
     CountedBuffer& made = buffers_[name];
     const Bytes bytes = buffer.data.bytes;
-    DXLENS_ASSIGN(made.data, createBuffer(device_, bytes.size(), kAddressedStorage, bytes));
+    DXLENS_ASSIGN(made.data,
+                  createBuffer(device_, bytes.size(), kAddressedStorage | VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT, bytes));
     if (buffer.counter) {
         DXLENS_ASSIGN(made.counter,
                       createBuffer(device_, 4, kAddressedStorage, bytesOfItems(std::vector{*buffer.counter})));
@@ -129,6 +217,7 @@ Expected<spirv::Descriptor> Resources::add(const scenario::Buffer& buffer, const
 Expected<spirv::Descriptor> Resources::add(const scenario::Texture& texture, const std::string& name) {
     const scenario::Values& texels = firstTexels_[name] = texelsOf(texture);
     DXLENS_ASSIGN(images_.emplace_back(), createImage(device_, shapeOf(device_, texture), texels.bytes));
+    imageNames_.push_back(name);
     return spirv::Descriptor{.slot = countOf(images_) - 1};
 }
 
@@ -170,6 +259,15 @@ Expected<spirv::Descriptor> Resources::addSampler(const rootsig::StaticSampler& 
         return failure("the static sampler at s{} has NON_NORMALIZED_COORDINATES, which dxlens cannot run",
                        sampler.shaderRegister);
     const VkPhysicalDeviceLimits& limits = device_.limits();
+    DXLENS_TRY(requireLimits(device_.features(), {{"samplers", "maxSamplerAllocationCount", samplers_.size() + 1,
+                                                   limits.maxSamplerAllocationCount}}));
+    if (llvm::is_contained({sampler.addressU, sampler.addressV, sampler.addressW}, kMirrorOnceAddress) &&
+        !device_.features().v12.samplerMirrorClampToEdge)
+        return failure("the device lacks samplerMirrorClampToEdge, which a static sampler needs");
+    if (reduction != Reduction::Comparison &&
+        (sampler.filter & (kLinearMips | kLinearMagnification | kLinearMinification)) != 0)
+        filterFeatures_ |= reduction == Reduction::Average ? VK_FORMAT_FEATURE_2_SAMPLED_IMAGE_FILTER_LINEAR_BIT
+                                                           : VK_FORMAT_FEATURE_2_SAMPLED_IMAGE_FILTER_MINMAX_BIT;
     const VkSamplerCreateInfo info{
         .sType = VK_STRUCTURE_TYPE_SAMPLER_CREATE_INFO,
         .pNext = reduction >= Reduction::Minimum ? &extreme : nullptr,

@@ -1,5 +1,7 @@
 #include "core/gpu/scenes.h"
 
+#include "core/gpu/limits.h"
+
 #include <algorithm>
 #include <llvm/Support/MathExtras.h>
 
@@ -112,6 +114,7 @@ Expected<AccelerationStructure> buildTop(const Device& device,
 Expected<BuiltScene> buildScene(const Device& device, const scenario::Scene& scene) {
     if (!device.features().acceleration.accelerationStructure)
         return failure("the device has no ray tracing (accelerationStructure); `dxlens devices` lists the others");
+    DXLENS_TRY(requireLimits(device.features(), demandsOf(device.features(), scene)));
     BuiltScene built;
     std::vector<const std::vector<scenario::Geometry>*> distinct;
     std::vector<VkAccelerationStructureInstanceKHR> instances;

@@ -41,6 +41,7 @@ public:
 
     Expected<run::RunResult> run() {
         DXLENS_ASSIGN(const uint32_t depth, recursionDepth());
+        DXLENS_TRY(requireLimits(device_.features(), demandsOf(device_.features(), work_)));
         device_.enter(run::Phase::Translating);
         for (const RecordId id : work_.recordIds()) {
             if (const Export* item = state_.findExport(work_.record(id).name))

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <compare>
 #include <cstdint>
 
 // The memory and bindings that a translated shader expects from whoever runs it. Every module has the same pipeline
@@ -9,6 +10,9 @@
 // A shader reaches every resource through one array of `Descriptor` in device memory. Buffers of all kinds, constant
 // and typed ones too, are read through their device address, with D3D's bounds checks done in the shader. A
 // descriptor therefore does not depend on how it is read, and a view's offset needs only its scalars' alignment.
+//
+// That is general but slow. Where a shader always takes the same descriptor, the runner may give it an ordinary
+// binding in set 1 instead; see `BindingRequest`.
 namespace dxlens::spirv {
 
 /// The arrays of set 0. They have no size in the shader, are indexed by Descriptor::slot, and may be partially bound.
@@ -19,6 +23,38 @@ enum class Binding : uint32_t {
     /// VK_DESCRIPTOR_TYPE_STORAGE_IMAGE, for atomics on a texture of floats or of 64-bit texels: a view of it as
     /// R32_UINT or R64_UINT. In the other arrays a 64-bit texel is R32G32_UINT, as in D3D.
     AtomicImages,
+    /// VK_DESCRIPTOR_TYPE_SAMPLED_IMAGE, with Options::separatesDepthImages: a texture in a depth format, which is
+    /// all that Vulkan can compare with.
+    DepthImages,
+};
+
+inline constexpr uint32_t kOwnBindingSet = 1;
+inline constexpr uint32_t kConstantRowBytes = 16;
+inline constexpr uint32_t kMaxUniformBytes = 65536;
+/// Offsets are clamped to this, so that none wraps around into the buffer.
+inline constexpr uint32_t kMaxStorageBytes = 1U << 30;
+
+/// One way in which a shader reads one descriptor, which could then have a binding of its own in kOwnBindingSet.
+/// Such a buffer leaves its bounds checks to robustBufferAccess2. Counters, lengths and scenes still come from the
+/// `Descriptor`.
+struct BindingRequest {
+    /// The first five stand for the arrays of `Binding`.
+    enum class Type : uint8_t {
+        SampledImage,
+        StorageImage,
+        Sampler,
+        AtomicImage,
+        DepthImage,
+        UniformBuffer,  ///< of at most kMaxUniformBytes, with zeros from the end of its data to the end of the row
+        StorageBuffer,  ///< of at most kMaxStorageBytes, in whole words
+        TypedBuffer,    ///< a storage buffer too, and only for TypedFormat::Unconverted
+    };
+    uint32_t descriptor = 0;
+    Type type = Type::SampledImage;
+    /// The length of a storage buffer must be a multiple of this: a device may check a vector's bounds as a whole.
+    uint32_t vectorBytes = 1;
+
+    friend auto operator<=>(const BindingRequest&, const BindingRequest&) = default;
 };
 
 /// How the components of a typed buffer are stored. An element has as many of them as the shader declares.

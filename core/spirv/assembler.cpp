@@ -93,8 +93,22 @@ Id Assembler::blockType(Words members, Words offsets) {
     return block;
 }
 
+Id Assembler::wrapperType(Id member, spv::Decoration decoration) {
+    Id& block = wrappers_[{member, decoration}];
+    if (block)
+        return block;
+    block = blockType({member}, {0U});
+    if (decoration != spv::DecorationMax)
+        appendInstruction(decorations_, spv::OpMemberDecorate, {block, 0, decoration});
+    return block;
+}
+
 Id Assembler::stridedArrayType(Id element, uint32_t count, uint32_t strideBytes) {
-    const Id array = declare(spv::OpTypeArray, 0, {element, u32(count)});
+    Id& array = stridedArrays_[{element, count, strideBytes}];
+    if (array)
+        return array;
+    array =
+        count ? declare(spv::OpTypeArray, 0, {element, u32(count)}) : declare(spv::OpTypeRuntimeArray, 0, {element});
     decorate(array, spv::DecorationArrayStride, {strideBytes});
     return array;
 }
@@ -179,7 +193,7 @@ void Assembler::addExecutionMode(Id function, spv::ExecutionMode mode, Words ope
 
 std::vector<uint32_t> Assembler::assemble() const {
     Section head = {spv::MagicNumber, kVersion, 0, idCount(), 0};
-    std::set<std::string_view> extensions;
+    std::set<std::string_view> extensions = extensions_;
     for (const spv::Capability capability : capabilities_) {
         appendInstruction(head, spv::OpCapability, {capability});
         if (const std::string_view extension = extensionOf(capability); !extension.empty())

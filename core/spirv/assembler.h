@@ -4,6 +4,7 @@
 #include <llvm/ADT/DenseMap.h>
 #include <llvm/ADT/SmallVector.h>
 #include <llvm/Support/Allocator.h>
+#include <map>
 #include <optional>
 #include <set>
 #include <spirv/unified1/spirv.hpp>
@@ -52,7 +53,9 @@ public:
     Id pointerType(spv::StorageClass storage, Id pointee) { return type(spv::OpTypePointer, {storage, pointee}); }
     /// A struct in memory that the host lays out.
     Id blockType(Words members, Words offsets);
-    /// An array inside such a struct.
+    /// A block of one member, of which there is one for each decoration. DecorationMax is none.
+    Id wrapperType(Id member, spv::Decoration decoration = spv::DecorationMax);
+    /// An array inside such a struct. A `count` of 0 leaves its length open.
     Id stridedArrayType(Id element, uint32_t count, uint32_t strideBytes);
 
     Id typeOf(Id value) const { return facts_[value].type; }
@@ -87,6 +90,8 @@ public:
     void name(Id target, std::string_view text);
     /// Also declares the extension that brings the capability.
     void require(spv::Capability capability) { capabilities_.insert(capability); }
+    /// For one that has no capability. The name must outlive the assembler.
+    void requireExtension(std::string_view name) { extensions_.insert(name); }
     const std::set<spv::Capability>& capabilities() const { return capabilities_; }
     Id glslInstructions() const { return glsl_; }
 
@@ -125,6 +130,9 @@ private:
     llvm::DenseMap<Words, Id, KeyInfo> interned_;
     llvm::DenseMap<std::pair<Id, uint64_t>, Id> scalarConstants_;
     std::set<spv::Capability> capabilities_;
+    std::set<std::string_view> extensions_;
+    std::map<std::pair<Id, spv::Decoration>, Id> wrappers_;
+    std::map<std::tuple<Id, uint32_t, uint32_t>, Id> stridedArrays_;
     Section entryPoints_;
     Section executionModes_;
     Section names_;

@@ -76,7 +76,15 @@ constexpr Row kRows[] = {
     {Feature::ShaderDenormFlushToZeroFloat32, "shaderDenormFlushToZeroFloat32"},
     {Feature::ShaderSignedZeroInfNanPreserveFloat16, "shaderSignedZeroInfNanPreserveFloat16"},
     {Feature::ShaderSignedZeroInfNanPreserveFloat64, "shaderSignedZeroInfNanPreserveFloat64"},
+    {Feature::ShaderSignedZeroInfNanPreserveFloat32, "shaderSignedZeroInfNanPreserveFloat32"},
     {Feature::Maintenance8, "maintenance8"},
+    {Feature::RobustBufferAccess2, "robustBufferAccess2"},
+    {Feature::ShaderMaximalReconvergence, "shaderMaximalReconvergence"},
+    {Feature::VertexPipelineStoresAndAtomics, "vertexPipelineStoresAndAtomics"},
+    {Feature::FragmentStoresAndAtomics, "fragmentStoresAndAtomics"},
+    {Feature::TaskShader, "taskShader"},
+    {Feature::MeshAndTaskShaderDerivatives, "meshAndTaskShaderDerivatives"},
+    {Feature::QuadOperationsInAllStages, "quadOperationsInAllStages"},
 };
 
 const Row* findRow(spv::Capability capability) {

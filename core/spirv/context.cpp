@@ -14,6 +14,13 @@ bool Context::hasThreadGroup() const {
     return dxil::hasThreadGroup(entry.stage);
 }
 
+void Context::requireStores() {
+    if (isStage(dxil::Stage::Pixel))
+        state.features.insert(Feature::FragmentStoresAndAtomics);
+    else if (!hasThreadGroup() && !isRayTracing(entry.stage))
+        state.features.insert(Feature::VertexPipelineStoresAndAtomics);
+}
+
 const ScalarLayout& Context::layoutOf(const dxil::Shader& owner) {
     return state.layouts.try_emplace(&owner, owner.module).first->second;
 }

@@ -16,7 +16,9 @@ namespace dxlens::spirv {
 
 /// What the entry points of one SPIR-V module share.
 struct ModuleState {
-    explicit ModuleState(const Options& options) : options(options) {}
+    explicit ModuleState(const Options& options) : options(options) { code.setUnrollsLoops(!options.isForLavapipe); }
+
+    bool supports(Feature feature) const { return !options.supports || options.supports(feature); }
 
     const Options& options;
     Emitter code;
@@ -28,6 +30,10 @@ struct ModuleState {
     std::map<const dxil::Shader*, ScalarLayout> layouts;
     std::map<const dxil::Shader*, ValueTable> values;
     uint64_t work = 0;  ///< see `Context::spend`
+    /// Four consecutive threads of a group get the IDs of a 2 by 2 quad, since the device does not arrange that.
+    bool makesQuads = false;
+    bool readsDepthImages = false;
+    uint64_t groupSharedBytes = 0;
 };
 
 /// The variables that an entry point makes on first use, and then finds again by kind and key.
@@ -37,6 +43,7 @@ enum class VariableKind : uint8_t {
     PushConstants,
     ShaderRecord,
     Descriptors,
+    OwnBinding,
     Payload,
     SamplePositions,
     MeshGroups,
@@ -68,12 +75,26 @@ public:
     std::set<uint32_t> perVertexInputs;
     /// The outputs that must be multiplied by w before the vertex leaves; see `Link::isScaledByW`.
     std::vector<Id> outputsScaledByW;
+    /// The components of a mesh shader's position that wait to be stored together; see `holdMeshPosition`.
+    struct HeldPosition {
+        uint32_t element = 0;
+        Id vertex = 0;
+        std::array<Id, 4> words = {};
+    };
+    std::optional<HeldPosition> heldPosition;
+    /// Whether a barrier must make the writes to every UAV visible to other threads.
+    bool sharesUavWrites = false;
+    bool usesOtherLanes = false;
+    bool hasLoneRayQuery = false;  ///< then `rayQueries` is that one
+    uint64_t groupSharedBytes = 0;
     Id rayQueries = 0;  ///< the array of them, which is declared once its size is known
     uint32_t rayQueryCount = 0;
     uint32_t nesting = 0;  ///< of calls and constructs
 
     bool isStage(dxil::Stage stage) const { return entry.stage == stage; }
     bool hasThreadGroup() const;
+    /// Notes the feature that the stage needs to write to a resource.
+    void requireStores();
     void addMode(spv::ExecutionMode mode, Words operands = {}) { modes.emplace(mode, Ids(operands)); }
 
     template <class... Args>

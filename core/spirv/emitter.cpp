@@ -18,10 +18,6 @@ bool isFloatArithmetic(spv::Op op) {
     return isContractible(op) || op == spv::OpFRem || (op >= spv::OpFOrdEqual && op <= spv::OpFUnordGreaterThanEqual);
 }
 
-uint32_t accessOf(bool isVolatile) {
-    return isVolatile ? spv::MemoryAccessAlignedMask | spv::MemoryAccessVolatileMask : spv::MemoryAccessAlignedMask;
-}
-
 }  // namespace
 
 Id Emitter::beginFunction() {
@@ -228,18 +224,24 @@ Id Emitter::element(Id pointer, Words indices) {
     return op(spv::OpAccessChain, pointerType(storageOf(typeOf(pointer)), pointee), operands);
 }
 
-Id Emitter::pointerTo(Id address, Id type) {
+Id Emitter::pointerTo(Id address, Id type, bool isCoherent) {
     if (bitsOf(type) == 16)
         require(spv::CapabilityStorageBuffer16BitAccess);
-    return op(spv::OpConvertUToPtr, pointerType(spv::StorageClassPhysicalStorageBuffer, type), {address});
+    // Only a variable or a member can be coherent.
+    const Id pointee = isCoherent ? wrapperType(type, spv::DecorationCoherent) : type;
+    const Id pointer =
+        op(spv::OpConvertUToPtr, pointerType(spv::StorageClassPhysicalStorageBuffer, pointee), {address});
+    return isCoherent ? element(pointer, {u32(0)}) : pointer;
 }
 
-Id Emitter::loadAt(Id address, Id type, bool isVolatile) {
-    return op(spv::OpLoad, type, {pointerTo(address, type), accessOf(isVolatile), bitsOf(type) / 8});
+Id Emitter::loadAt(Id address, Id type, bool isCoherent) {
+    return op(spv::OpLoad, type,
+              {pointerTo(address, type, isCoherent), spv::MemoryAccessAlignedMask, bitsOf(type) / 8});
 }
 
-void Emitter::storeAt(Id address, Id value, bool isVolatile) {
-    statement(spv::OpStore, {pointerTo(address, typeOf(value)), value, accessOf(isVolatile), widthOf(value) / 8});
+void Emitter::storeAt(Id address, Id value, bool isCoherent) {
+    statement(spv::OpStore,
+              {pointerTo(address, typeOf(value), isCoherent), value, spv::MemoryAccessAlignedMask, widthOf(value) / 8});
 }
 
 Id Emitter::atomic(spv::Op op, Id pointer, spv::Scope scope, Id value) {
@@ -317,8 +319,8 @@ void Emitter::loop(llvm::function_ref<Id(Id exit)> body) {
     const Id exit = newId();
     jump(header);
     label(header);
-    // DXC has unrolled all it wanted to. Lavapipe would go on, and take minutes over a loop that traces rays.
-    statement(spv::OpLoopMerge, {exit, latch, spv::LoopControlDontUnrollMask});
+    statement(spv::OpLoopMerge,
+              {exit, latch, unrollsLoops_ ? spv::LoopControlMaskNone : spv::LoopControlDontUnrollMask});
     jump(start);
     label(start);
     const Id repeats = body(exit);

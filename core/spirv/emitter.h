@@ -17,6 +17,8 @@ public:
     void endFunction();
     /// While set, floating-point arithmetic is marked as not to be fused or reordered.
     void setPrecise(bool isPrecise) { isPrecise_ = isPrecise; }
+    /// Whether a driver may unroll loops. Lavapipe takes minutes to do that to one that traces rays.
+    void setUnrollsLoops(bool unrolls) { unrollsLoops_ = unrolls; }
     /// Whether the function so far computes with floats of 16, 32 or 64 bits, rather than only moving them.
     bool computesFloats(uint32_t bits) const { return (floatWidths_ & bits) != 0; }
 
@@ -73,9 +75,9 @@ public:
     Id load(Id pointer) { return op(spv::OpLoad, partOf(typeOf(pointer)), {pointer}); }
     void store(Id pointer, Id value) { statement(spv::OpStore, {pointer, value}); }
     /// Memory at a 64-bit device address.
-    Id pointerTo(Id address, Id type);
-    Id loadAt(Id address, Id type, bool isVolatile = false);
-    void storeAt(Id address, Id value, bool isVolatile = false);
+    Id pointerTo(Id address, Id type, bool isCoherent = false);
+    Id loadAt(Id address, Id type, bool isCoherent = false);
+    void storeAt(Id address, Id value, bool isCoherent = false);
     Id atomic(spv::Op op, Id pointer, spv::Scope scope, Id value);
     Id compareExchange(Id pointer, spv::Scope scope, Id expected, Id replacement);
     /// Replaces the bits of `mask` in a word, `shift` bits up, without disturbing a thread that writes the others.
@@ -102,6 +104,7 @@ private:
     Section code_;
     bool isBlockOpen_ = false;
     bool isPrecise_ = false;
+    bool unrollsLoops_ = true;
     uint32_t floatWidths_ = 0;
 };
 

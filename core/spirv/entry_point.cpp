@@ -68,10 +68,13 @@ void runHull(Context& context) {
     const ir::FunctionId patchFunction = context.entry.tessellation.patchConstantFunction;
     if (!patchFunction)
         return;
-    const uint32_t buffers = spv::MemorySemanticsAcquireReleaseMask | spv::MemorySemanticsUniformMemoryMask;
+    const uint32_t buffers = spv::MemorySemanticsAcquireReleaseMask | spv::MemorySemanticsUniformMemoryMask |
+                             spv::MemorySemanticsImageMemoryMask;
     code.statement(spv::OpMemoryBarrier, {code.u32(spv::ScopeDevice), code.u32(buffers)});
     code.statement(spv::OpControlBarrier, {code.u32(spv::ScopeWorkgroup), code.u32(spv::ScopeInvocation),
                                            code.u32(spv::MemorySemanticsMaskNone)});
+    // The first barrier releases each point's writes, and this one acquires those of the others.
+    code.statement(spv::OpMemoryBarrier, {code.u32(spv::ScopeDevice), code.u32(buffers)});
     code.branch(code.equals(point, 0), [&] { inlineFunction(context, context.shader, patchFunction, {}); });
 }
 
@@ -132,6 +135,7 @@ Error addEntryPoint(ModuleState& state, const dxil::Shader& shader, const dxil::
     const spv::ExecutionModel model = describeStage(context);
     const Id function = code.beginFunction();
     code.name(function, entry.name);
+    context.sharesUavWrites = hasUavBarrier(context);
     declareOutputs(context);
     runConstructors(context, shader);
     for (const dxil::ShaderPtr& library : state.options.libraries)
@@ -140,7 +144,9 @@ Error addEntryPoint(ModuleState& state, const dxil::Shader& shader, const dxil::
     runStage(context);
     code.endFunction();
     addFloatControls(context);
+    requireReconvergence(context);
     declareRayQueries(context);
+    state.groupSharedBytes = std::max(state.groupSharedBytes, context.groupSharedBytes);
     if (context.interface.size() > kMaxInterfaceVariables)
         context.refuse("it has {} global variables, more than SPIR-V allows", context.interface.size());
     if (context.hasFailed())

@@ -105,7 +105,10 @@ spv::ExecutionModel describeStage(Context& context) {
         context.code.require(spv::CapabilityMeshShadingEXT);
         describeMesh(context);
         return spv::ExecutionModelMeshEXT;
-    case Stage::Amplification: context.code.require(spv::CapabilityMeshShadingEXT); return spv::ExecutionModelTaskEXT;
+    case Stage::Amplification:
+        context.state.features.insert(Feature::TaskShader);
+        context.code.require(spv::CapabilityMeshShadingEXT);
+        return spv::ExecutionModelTaskEXT;
     default:
         if (!isRayTracing(entry.stage))
             context.refuse("a {} shader (work graphs) has no Vulkan form", nameOf(entry.stage));

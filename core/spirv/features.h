@@ -25,6 +25,8 @@ enum class Feature : uint8_t {
     ShaderDenormPreserveFloat16, ShaderDenormPreserveFloat32, ShaderDenormPreserveFloat64,
     ShaderDenormFlushToZeroFloat32,
     ShaderSignedZeroInfNanPreserveFloat16, ShaderSignedZeroInfNanPreserveFloat64, Maintenance8,
+    RobustBufferAccess2, ShaderMaximalReconvergence, VertexPipelineStoresAndAtomics, FragmentStoresAndAtomics,
+    TaskShader, MeshAndTaskShaderDerivatives, QuadOperationsInAllStages, ShaderSignedZeroInfNanPreserveFloat32,
     // clang-format on
 };
 

@@ -25,7 +25,7 @@ void setControl(Context& context, const FloatControl& control, uint32_t bits) {
 void askForControl(Context& context, const FloatControl& control, uint32_t bits, Feature feature) {
     if (!context.code.computesFloats(bits))
         return;
-    if (context.options.supports && !context.options.supports(feature)) {
+    if (!context.state.supports(feature)) {
         context.state.caveats.insert(text("The device does not promise to {} in {}-bit floats (it lacks {}), so such "
                                           "values may differ from D3D12's.",
                                           control.promise, bits, nameOf(feature)));
@@ -47,7 +47,10 @@ std::string_view denormalModeOf(const Context& context) {
 }  // namespace
 
 void addFloatControls(Context& context) {
-    setControl(context, kKeepSpecials, 32);
+    if (context.state.supports(Feature::ShaderSignedZeroInfNanPreserveFloat32))
+        setControl(context, kKeepSpecials, 32);
+    else
+        askForControl(context, kKeepSpecials, 32, Feature::ShaderSignedZeroInfNanPreserveFloat32);
     if (const std::string_view mode = denormalModeOf(context); mode == "preserve")
         askForControl(context, kKeepDenormals, 32, Feature::ShaderDenormPreserveFloat32);
     else if (mode == "ftz")

@@ -1,9 +1,11 @@
 #include "core/spirv/function.h"
 
 #include "core/spirv/declared_call.h"
+#include "core/spirv/handles.h"
 #include "core/spirv/instructions.h"
 #include "core/spirv/memory.h"
 #include "core/spirv/ops/ops.h"
+#include "core/spirv/stage_outputs.h"
 #include "core/spirv/structure.h"
 
 #include <llvm/ADT/STLExtras.h>
@@ -40,6 +42,10 @@ public:
     }
 
     void store(Context& context, const Operand& value) {
+        if (value.handle && value.handle->descriptor) {
+            store(context, withDescriptorFields(context, value));
+            return;
+        }
         Emitter& code = context.code;
         context.spend(value.scalars.size());
         declare(code, value);
@@ -285,9 +291,10 @@ private:
     void emitCode() {
         for (const ValueId id : module_.instructions(block_)) {
             if (isTerminator(module_[id].op) || context_.hasFailed())
-                return;
+                break;
             define(id, translate(id));
         }
+        storeHeldPosition(context_);
     }
 
     /// The code that uses a value relies on its having all the scalars of its type.

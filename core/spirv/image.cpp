@@ -1,5 +1,7 @@
 #include "core/spirv/image.h"
 
+#include <llvm/ADT/STLExtras.h>
+
 namespace dxlens::spirv {
 namespace {
 
@@ -58,6 +60,13 @@ Image::Image(Context& context, const Operand& operand, uint32_t atomicBits)
                        {scalarType_, dimension_, 0, isArrayed_, isMultisampled_, isStorage() ? 2U : 1U, format});
 }
 
+void Image::compare() {
+    if (dimension_ == spv::Dim3D || isMultisampled_)
+        context_.refuse("a comparison with a {} has no Vulkan form", handle_.shape().hlslName());
+    if (context_.options.separatesDepthImages && !isStorage())
+        binding_ = Binding::DepthImages;
+}
+
 Id Image::pointer() {
     return bindingElement(context_, handle_, binding_, type_);
 }
@@ -79,8 +88,15 @@ Ids Image::size(Id level) {
     const uint32_t count = coordinates() - (isCube() ? 1 : 0);
     const Id type = code_.vectorType(code_.uintType(), count);
     const Id extent = isStorage() || isMultisampled_ ? code_.op(spv::OpImageQuerySize, type, {load()})
-                                                     : code_.op(spv::OpImageQuerySizeLod, type, {load(), level});
-    return code_.components(extent, count);
+                                                     : code_.op(spv::OpImageQuerySizeLod, type, {load(), code_.u32(0)});
+    Ids values = code_.components(extent, count);
+    if (isStorage() || isMultisampled_ || code_.constantOf(level) == 0)
+        return values;
+    // Vulkan leaves the size of a level that does not exist undefined, so only the first is asked for.
+    const Id halvings = code_.atMost(level, 31);
+    for (Id& value : llvm::drop_end(values, isArrayed_ ? 1 : 0))
+        value = code_.glsl(GLSLstd450UMax, {code_.apply(spv::OpShiftRightLogical, {value, halvings}), code_.u32(1)});
+    return values;
 }
 
 Ids Image::unpack(Id texel, Id type, uint32_t mask) {

@@ -24,6 +24,8 @@ public:
     Id scalarType() const { return scalarType_; }
     Id texelType() { return code_.vectorType(scalarType_, 4); }
 
+    /// From now on it is read by comparison.
+    void compare();
     Id pointer();
     Id load();
     Id withSampler(const Operand& sampler);

@@ -1,5 +1,6 @@
 #include "core/spirv/instructions.h"
 
+#include "core/spirv/handles.h"
 #include "core/spirv/memory.h"
 
 #include <cmath>
@@ -220,14 +221,15 @@ private:
             return operands_[operands_[1].isUndefined ? 2 : 1];
         if (operands_[0].handle)
             context_.refuse("a resource is used as a condition");
-        if (!checkMergeable(context_, operands_[1], operands_[2]))
+        Operand result = withDescriptorFields(context_, operands_[1]);
+        const Operand other = withDescriptorFields(context_, operands_[2]);
+        if (!checkMergeable(context_, result, other))
             return {};
-        Operand result = operands_[1];
         if (result.handle)
             result.handle->isUniform = false;
         const Ids& conditions = operands_[0].scalars;
         for (const auto [lane, scalar] : llvm::enumerate(result.scalars))
-            scalar = code_.select(conditions[lane % conditions.size()], scalar, operands_[2].scalars[lane]);
+            scalar = code_.select(conditions[lane % conditions.size()], scalar, other.scalars[lane]);
         return result;
     }
 

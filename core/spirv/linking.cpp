@@ -194,6 +194,14 @@ uint32_t outputComponents(const EntryPoint& entry, const Options& options) {
     return 4 * locations + builtIns;
 }
 
+uint32_t inputLocations(const EntryPoint& entry, const Options& options) {
+    uint32_t locations = 0;
+    for (const SignatureScalar scalar : scalarsOf(entry, SignatureKind::Input))
+        if (const std::optional<Link> link = linkOfInput(entry, options, scalar))
+            locations = std::max(locations, link->location + 1);
+    return locations;
+}
+
 std::vector<SignatureScalar> scalarsOf(const EntryPoint& entry, SignatureKind kind) {
     std::vector<SignatureScalar> scalars;
     for (const auto [id, element] : llvm::enumerate(entry.signature(kind)))

@@ -37,6 +37,8 @@ std::optional<Link> linkOfOutput(const dxil::EntryPoint& entry, const Options& o
 /// What the per-vertex outputs take of a Vulkan limit such as maxVertexOutputComponents: every location up to the last,
 /// and the built-in variables.
 uint32_t outputComponents(const dxil::EntryPoint& entry, const Options& options);
+/// The locations up to the last that a per-vertex input takes.
+uint32_t inputLocations(const dxil::EntryPoint& entry, const Options& options);
 
 std::vector<SignatureScalar> scalarsOf(const dxil::EntryPoint& entry, dxil::SignatureKind kind);
 bool isNoPerspective(dxil::Interpolation mode);

@@ -84,6 +84,8 @@ MemoryObject declareGlobal(Context& context, const dxil::Shader& owner, ir::Valu
     const bool isShared = module.typeOf(global).addressSpace == kGroupSharedSpace;
     if (isShared && !context.hasThreadGroup())
         context.refuse("a {} shader has no group-shared memory", nameOf(context.entry.stage));
+    if (isShared)
+        context.groupSharedBytes += uint64_t{object.cellCount} * object.cellBits / 8;
     const auto& initializer = module[global].operands;
     object.variable = context.addVariable(
         isShared ? spv::StorageClassWorkgroup : spv::StorageClassPrivate, typeOf(context.code, object),

@@ -37,6 +37,8 @@ struct HandleFacts {
     bool isInRecord = false;
     uint32_t recordOffset = 0;
     uint32_t recordBytes = 0;
+    /// Its number, if it is always the same one and may get a binding of its own. The operand then has no scalars.
+    std::optional<uint32_t> descriptor;
 };
 
 /// A translated value.

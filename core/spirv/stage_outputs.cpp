@@ -28,6 +28,7 @@ Id heldOutput(Context& context, Id output, Id vertex) {
     const Id array = context.variable(VariableKind::HeldOutput, output, [&] {
         const Id type =
             context.code.arrayType(context.code.floatType(), extentOf(context.entry, SignatureKind::Output));
+        context.groupSharedBytes += uint64_t{4} * extentOf(context.entry, SignatureKind::Output);
         return context.addVariable(spv::StorageClassWorkgroup, type, "Held");
     });
     return context.code.element(array, {vertex});
@@ -59,7 +60,19 @@ public:
             writeRasterValue(word);
     }
 
+    /// All of a mesh shader's position at once.
+    void writePosition(Words words) {
+        const Id type = code_.vectorType(code_.floatType(), 4);
+        store(builtIn(spv::BuiltInPosition, type), code_.vector(words));
+        holdW(words.back());
+    }
+
 private:
+    void holdW(Id word) {
+        if (!context_.outputsScaledByW.empty())
+            store(heldOutput(context_, kHeldW, index_), word);
+    }
+
     bool isHeld(Id linked) const {
         return context_.isStage(Stage::Mesh) && llvm::is_contained(context_.outputsScaledByW, linked);
     }
@@ -130,8 +143,8 @@ private:
         case SemanticKind::Position: {
             const Id position = builtIn(spv::BuiltInPosition, code_.vectorType(code_.floatType(), 4));
             store(code_.element(position, {code_.u32(scalar_.col)}), word);
-            if (isMesh && scalar_.col == 3 && !context_.outputsScaledByW.empty())
-                store(heldOutput(context_, kHeldW, index_), word);
+            if (isMesh && scalar_.col == 3)
+                holdW(word);
             break;
         }
         case SemanticKind::ClipDistance:
@@ -157,8 +170,12 @@ private:
             storeInteger(spv::BuiltInPrimitiveShadingRateKHR, spv::CapabilityFragmentShadingRateKHR, word);
             break;
         case SemanticKind::CullPrimitive: {
-            // Lavapipe mishandles a computed bool here.
             const Id isCulled = builtIn(spv::BuiltInCullPrimitiveEXT, code_.boolType());
+            if (!context_.options.isForLavapipe) {
+                code_.store(isCulled, code_.isNonZero(word));
+                break;
+            }
+            // Lavapipe mishandles a computed bool here.
             code_.branch(
                 code_.isNonZero(word), [&] { code_.store(isCulled, code_.boolean(true)); },
                 [&] { code_.store(isCulled, code_.boolean(false)); });
@@ -225,6 +242,30 @@ void declareOutputs(Context& context) {
 void writeOutput(Context& context, SignatureScalar scalar, Id index, Id word) {
     // Vulkan wants to see a control point's own ID as the index.
     Output(context, scalar, context.isStage(Stage::Hull) ? index : boundedIndex(context, scalar, index)).write(word);
+}
+
+void holdMeshPosition(Context& context, SignatureScalar scalar, Id vertex, Id word) {
+    std::optional<Context::HeldPosition>& held = context.heldPosition;
+    if (held && (held->vertex != vertex || held->element != scalar.element))
+        storeHeldPosition(context);
+    if (!held)
+        held = Context::HeldPosition{.element = scalar.element, .vertex = vertex};
+    held->words[scalar.col % 4] = word;
+}
+
+void storeHeldPosition(Context& context) {
+    if (!context.heldPosition)
+        return;
+    const Context::HeldPosition held = *context.heldPosition;
+    context.heldPosition.reset();
+    SignatureScalar scalar = {.kind = SignatureKind::Output, .element = held.element};
+    if (!llvm::is_contained(held.words, 0U)) {
+        Output(context, scalar, boundedIndex(context, scalar, held.vertex)).writePosition(held.words);
+        return;
+    }
+    for (; scalar.col < held.words.size(); ++scalar.col)
+        if (const Id word = held.words[scalar.col])
+            writeOutput(context, scalar, held.vertex, word);
 }
 
 Id readOutput(Context& context, SignatureScalar scalar, Id index) {

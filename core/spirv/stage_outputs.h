@@ -11,6 +11,10 @@ void declareOutputs(Context& context);
 /// Writes a word to the next stage's input, to Vulkan's built-in variable, or to both. `index` is the vertex, control
 /// point or primitive, and is ignored where the output has none.
 void writeOutput(Context& context, SignatureScalar scalar, Id index, Id word);
+/// Keeps a component back until `storeHeldPosition`, which must come before the block ends. A whole position is then
+/// one store; lavapipe 25.0 loses single components.
+void holdMeshPosition(Context& context, SignatureScalar scalar, Id vertex, Id word);
+void storeHeldPosition(Context& context);
 /// What a hull shader has written.
 Id readOutput(Context& context, SignatureScalar scalar, Id index);
 

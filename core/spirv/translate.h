@@ -48,6 +48,11 @@ struct Options {
     /// Asked once for each resource that the entry point uses; its error becomes the translation's. Without one,
     /// resources take consecutive descriptors from 1 on, and Translation::resources says which.
     ResourceLocator locate;
+    /// Gives the number of a binding, or nothing to leave the descriptor in the array. It may be asked again, and must
+    /// then give the same answer. Without one, nothing has a binding of its own.
+    std::function<std::optional<uint32_t>(const BindingRequest&)> bind;
+    /// Comparisons read Binding::DepthImages. Otherwise the sampled image must itself have a depth format.
+    bool separatesDepthImages = false;
     DescriptorRange resourceHeap = {0, ~0U};  ///< ResourceDescriptorHeap
     DescriptorRange samplerHeap = {0, ~0U};   ///< SamplerDescriptorHeap
 
@@ -70,13 +75,16 @@ struct Options {
     /// A layer or a viewport index past these selects the first, as in D3D. The defaults are D3D's limits.
     uint32_t targetLayers = 2048;
     uint32_t viewports = 16;
-    /// Asked about each float control that the shader needs. One that the device lacks is left out, with a caveat.
+    /// Asked about each feature that the shader can do without. A float control or the reconvergence of lanes that the
+    /// device lacks is left out, with a caveat, and the quads of a thread group are then made from rows of four.
     /// Without this function the device has them all.
     std::function<bool(Feature)> supports;
     /// Sampling takes computed offsets as they are. Otherwise it branches to one of all the constant ones.
     bool usesMaintenance8 = false;
     /// For lavapipe, whose NoPerspective fails on clipped triangles; give every stage the same value.
     bool avoidsNoPerspective = false;
+    /// Goes round lavapipe's other faults, in ways that slow down or crash real drivers.
+    bool isForLavapipe = false;
 };
 
 struct LocatedResource {
@@ -89,6 +97,8 @@ struct Translation {
     std::vector<Feature> features;           ///< ascending
     std::vector<LocatedResource> resources;  ///< in the order of their first use
     std::vector<std::string> caveats;        ///< sentences on what the module does not do as D3D would
+    bool readsDepthImages = false;           ///< the array Binding::DepthImages
+    uint64_t groupSharedBytes = 0;           ///< the most of any entry point, with what the translation adds
 };
 
 /// One entry point of `shader`. What has no Vulkan form is refused by name. Errors start with the path.

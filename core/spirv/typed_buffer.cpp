@@ -28,10 +28,11 @@ TypedBuffer::TypedBuffer(Context& context, const Handle& handle)
     : context_(context), code_(context.code), handle_(handle), components_(declaredComponents(handle.shape())) {
     // Whatever it is filled with, a tbuffer or a buffer of 64-bit components is viewed as words.
     const bool holdsWords = handle.shape().kind == ResourceKind::TBuffer || handle.facts.hasWideComponents;
-    format_ = holdsWords ? code_.u32(0) : handle.format;
+    isBound_ = !holdsWords && BoundBuffer::bindingOf(context, handle, 4 * components_);
+    format_ = holdsWords || isBound_ ? code_.u32(0) : fieldOf(context, handle, DescriptorField::Format);
     if (handle.facts.hasWideComponents)
         components_ = std::min(2 * components_, 4U);
-    else if (!handle.facts.isDeclared && mayBeWide(handle.shape()))
+    else if (!isBound_ && !handle.facts.isDeclared && mayBeWide(handle.shape()))
         isWide_ = hasFormat(TypedFormat::Wide);
     const Id bytesOfFormats[] = {code_.u32(4), code_.u32(2), code_.u32(2), code_.u32(2), code_.u32(1)};
     componentBytes_ = code_.pick(bytesOfFormats, format_);
@@ -64,8 +65,12 @@ void TypedBuffer::store(Id index, Words values) {
     const bool isSigned = handle_.shape().elementType == dxil::ComponentType::I16;
     for (uint32_t component = 0; component < mostComponents(); ++component) {
         const Id word = code_.toWord(values[component], isSigned);
+        if (isBound_) {
+            window.store(4 * component, word);
+            continue;
+        }
         const Id address = window.writeAddress(code_.times(componentBytes_, component));
-        const auto storeWord = [&] { code_.storeAt(address, word, handle_.isCoherent()); };
+        const auto storeWord = [&] { code_.storeAt(address, word, handle_.isCoherent); };
         if (component >= components_)
             code_.branch(isWide_, storeWord);
         else
@@ -75,14 +80,25 @@ void TypedBuffer::store(Id index, Words values) {
     }
 }
 
+Id TypedBuffer::pointer(Id index, uint32_t bits) {
+    const Id zero = code_.u32(0);
+    if (auto bound = isBound_ ? BoundBuffer::at(context_, handle_, bits / 8, index, zero, 4) : std::nullopt)
+        return bound->pointer(0, bits);
+    return BufferWindow(context_, handle_, code_.times(code_.resize(index, 64), bits / 8)).pointer(bits);
+}
+
 BufferWindow TypedBuffer::windowAt(Id index) {
+    if (isBound_)
+        return BufferWindow(context_, *BoundBuffer::at(context_, handle_, 4 * components_, index, code_.u32(0), 4));
     const Id stride = code_.resize(elementBytes(), 64);
     return {context_, handle_, code_.apply(spv::OpIMul, {code_.resize(index, 64), stride})};
 }
 
 Id TypedBuffer::loadWord(BufferWindow& window, uint32_t component, bool isFloat) {
+    if (isBound_)
+        return window.load(4 * component, code_.uintType());
     const Id address = window.readAddress(code_.times(componentBytes_, component));
-    const Id word = code_.loadAt(wordAddress(address), code_.uintType(), handle_.isCoherent());
+    const Id word = code_.loadAt(wordAddress(address), code_.uintType(), handle_.isCoherent);
     const Ids field = {word, shiftInWord(address), code_.times(componentBytes_, 8)};
     Id widened = code_.select(hasFormat(TypedFormat::Signed16), code_.apply(spv::OpBitFieldSExtract, field),
                               code_.apply(spv::OpBitFieldUExtract, field));

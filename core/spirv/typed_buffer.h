@@ -15,6 +15,8 @@ public:
     Ids load(Id index, Id type, uint32_t mask);
     /// There are four values, of which the element takes the first.
     void store(Id index, Words values);
+    /// To an element that is one scalar of `bits`, for an atomic operation.
+    Id pointer(Id index, uint32_t bits);
 
 private:
     uint32_t mostComponents() const { return isWide_ ? 2 * components_ : components_; }
@@ -31,7 +33,8 @@ private:
     Context& context_;
     Emitter& code_;
     const Handle& handle_;
-    uint32_t components_;  ///< a 64-bit one counts twice, if the shader tells that it is one
+    uint32_t components_;   ///< a 64-bit one counts twice, if the shader tells that it is one
+    bool isBound_ = false;  ///< then its components are plain words
     Id format_ = 0;
     Id isWide_ = 0;    ///< whether the descriptor doubles `components_`; none if it cannot
     Id isNarrow_ = 0;  ///< whether the format has fewer than 32 bits

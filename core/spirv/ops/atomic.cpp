@@ -1,6 +1,7 @@
 #include "core/spirv/buffer_window.h"
 #include "core/spirv/image.h"
 #include "core/spirv/ops/ops.h"
+#include "core/spirv/typed_buffer.h"
 
 namespace dxlens::spirv {
 namespace {
@@ -19,14 +20,11 @@ Id texelPointer(Context& context, const Operand& texture, Words coordinates, uin
 }
 
 Id bufferPointer(Context& context, const Handle& handle, Words coordinates, uint32_t bits) {
-    Emitter& code = context.code;
-    const uint32_t bytes = bits / 8;
     if (bits == 64)
         context.state.features.insert(Feature::ShaderBufferInt64Atomics);
-    BufferWindow window = handle.shape().kind == dxil::ResourceKind::TypedBuffer
-                              ? BufferWindow(context, handle, code.times(code.resize(coordinates[0], 64), bytes))
-                              : BufferWindow::at(context, handle, coordinates[0], coordinates[1], bytes);
-    return code.pointerTo(window.writeAddress(code.u32(0), bytes), code.uintType(bits));
+    if (handle.shape().kind == dxil::ResourceKind::TypedBuffer)
+        return TypedBuffer(context, handle).pointer(coordinates[0], bits);
+    return BufferWindow::at(context, handle, coordinates[0], coordinates[1], bits / 8).pointer(bits);
 }
 
 }  // namespace

@@ -53,17 +53,19 @@ void store(Context& context, const Call& call, const Handle& handle) {
 Id updateCounter(Context& context, const Handle& handle, bool isIncrement) {
     Emitter& code = context.code;
     const Id sink = context.pushConstant(Context::PushConstant::Sink);
-    const Id address = code.select(code.isNonZero(handle.counterAddress), handle.counterAddress, sink);
+    const Id counter = fieldOf(context, handle, DescriptorField::CounterAddress);
+    const Id address = code.select(code.isNonZero(counter), counter, sink);
     const Id step = code.u32(isIncrement ? 1 : -1);
     const Id old = code.atomic(spv::OpAtomicIAdd, code.pointerTo(address, code.uintType()), spv::ScopeDevice, step);
     return isIncrement ? old : code.add(old, step);
 }
 
 Id lengthOf(Context& context, const Handle& handle) {
+    const Id bytes = fieldOf(context, handle, DescriptorField::SizeBytes);
     if (isTyped(handle))
-        return context.code.apply(spv::OpUDiv, {handle.sizeBytes, TypedBuffer(context, handle).elementBytes()});
+        return context.code.apply(spv::OpUDiv, {bytes, TypedBuffer(context, handle).elementBytes()});
     const bool isStructured = handle.shape().kind == ResourceKind::StructuredBuffer;
-    return context.code.over(handle.sizeBytes, isStructured ? handle.shape().strideBytes : 1);
+    return context.code.over(bytes, isStructured ? handle.shape().strideBytes : 1);
 }
 
 }  // namespace

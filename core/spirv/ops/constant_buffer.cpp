@@ -8,9 +8,12 @@ namespace {
 /// Reads the words of a constant buffer from one offset on, be it a buffer or root constants in the shader record.
 class ConstantReader {
 public:
-    ConstantReader(Context& context, const Operand& operand, Id offset)
+    /// `row` is none unless the offset is that of a row.
+    ConstantReader(Context& context, const Operand& operand, Id offset, Id row = 0)
         : context_(context), code_(context.code), handle_(handleOf(context, operand)), offset_(offset) {
-        if (!handle_.facts.isInRecord)
+        if (row)
+            boundRow_ = loadBoundRow(context, handle_, row);
+        if (!boundRow_ && !handle_.facts.isInRecord)
             window_.emplace(context, handle_, code_.resize(offset, 64));
     }
 
@@ -24,6 +27,8 @@ public:
 
 private:
     Id word(uint32_t offset) {
+        if (boundRow_)
+            return code_.extract(boundRow_, offset / 4 % 4);
         if (window_)
             return window_->load(offset, code_.uintType());
         const Id index = code_.plus(code_.over(offset_, 4), offset / 4);
@@ -37,13 +42,15 @@ private:
     Emitter& code_;
     Handle handle_;
     Id offset_;
+    Id boundRow_ = 0;
     std::optional<BufferWindow> window_;
 };
 
 Ids loadConstantRow(Context& context, const Call& call, const dxil::ConstantLoad& load) {
     Emitter& code = context.code;
     ConstantReader reader(context, call.argument(Role::Resource),
-                          code.times(code.atMost(call[Role::Address], ~0U / load.addressUnit), load.addressUnit));
+                          code.times(code.atMost(call[Role::Address], ~0U / load.addressUnit), load.addressUnit),
+                          call[Role::Address]);
     const uint32_t bytes = load.scalarBytes;
     Ids values(call.resultTypes.size());
     for (uint32_t index = 0; index < values.size(); ++index)

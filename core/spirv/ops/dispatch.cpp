@@ -116,6 +116,8 @@ Ids withStatus(Context& context, const Call& call, Ids values) {
 }
 
 Operand translateOperation(const Call& call) {
+    if (infoOf(call.op).has(dxil::kWritesResource))
+        call.context.requireStores();
     Context& context = call.context;
     const dxil::OpInfo& info = infoOf(call.op);
     if (!info.allows(context.entry.stage))

@@ -66,6 +66,8 @@ Ids withStatus(Context& context, const Call& call, Ids values);
 uint32_t storedBytes(const Call& call, Id type);
 /// A barrier for the threads of a group and their shared memory.
 void waitForGroup(Context& context);
+/// Whether the entry point may come to a barrier that orders accesses to UAVs.
+bool hasUavBarrier(const Context& context);
 /// Outside a pixel shader, arranges the threads of a group in quads.
 void requireQuads(Context& context);
 Id isHelperLane(Context& context);
@@ -75,6 +77,8 @@ Id transformType(Emitter& code);
 void requireRayFlags(Context& context, Id flags);
 /// Launches the mesh shaders that DispatchMesh asked for, which must be an amplification shader's last act.
 void launchMeshGroups(Context& context);
+/// Asks that lanes meet again wherever their paths do, if the entry point looks at other lanes.
+void requireReconvergence(Context& context);
 void declareRayQueries(Context& context);
 void logShaderRecord(Context& context);
 

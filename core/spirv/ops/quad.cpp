@@ -20,6 +20,9 @@ Id acrossQuad(Context& context, spv::Op op, Id value, uint32_t selector) {
     if (context.shader.shaderModel >= dxil::Version{6, 6} && threads[0] % 2 == 0 && threads[1] % 2 == 0)
         requireQuads(context);
     code.require(spv::CapabilityGroupNonUniformQuad);
+    context.usesOtherLanes = true;
+    if (!context.isStage(dxil::Stage::Pixel) && !context.isStage(dxil::Stage::Compute))
+        context.state.features.insert(Feature::QuadOperationsInAllStages);
     return code.op(op, code.typeOf(value), {code.u32(spv::ScopeSubgroup), value, code.u32(selector)});
 }
 
@@ -46,7 +49,9 @@ void requireQuads(Context& context) {
     if (!context.hasThreadGroup())
         return;
     const auto& threads = context.entry.threads;
-    if (threads[0] % 2 == 0 && threads[1] % 2 == 0) {
+    if (!context.isStage(dxil::Stage::Compute))
+        context.state.features.insert(Feature::MeshAndTaskShaderDerivatives);
+    if (threads[0] % 2 == 0 && threads[1] % 2 == 0 && !context.state.makesQuads) {
         context.code.require(spv::CapabilityComputeDerivativeGroupQuadsKHR);
         context.addMode(spv::ExecutionModeDerivativeGroupQuadsKHR);
     } else if (threads[0] * threads[1] * threads[2] % 4 == 0) {

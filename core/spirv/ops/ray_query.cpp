@@ -1,6 +1,8 @@
 #include "core/spirv/handles.h"
 #include "core/spirv/ops/ops.h"
 
+#include <llvm/ADT/STLExtras.h>
+
 // DXIL names a query by an i32 that may pass through phis and arrays. Here that is its index in one array of all the
 // queries of the entry point, and above the index are the flags of its template argument.
 namespace dxlens::spirv {
@@ -58,10 +60,30 @@ Id allocateQuery(Context& context, const Call& call) {
     return context.code.u32(call.constant(Role::FixedRayFlags) * kIndexLimit + context.rayQueryCount++);
 }
 
+/// Inlining could multiply a query that lies outside the entry point's own function.
+bool hasLoneQuery(const Context& context) {
+    const auto allocationsIn = [](const dxil::Shader& shader) {
+        std::vector<ir::ValueId> calls = collectCalls(shader.module, DxOp::AllocateRayQuery);
+        llvm::append_range(calls, collectCalls(shader.module, DxOp::AllocateRayQuery2));
+        return calls;
+    };
+    for (const dxil::ShaderPtr& library : context.options.libraries)
+        if (library.get() != &context.shader && library->isLibrary() && !allocationsIn(*library).empty())
+            return false;
+    const ir::Module& module = context.shader.module;
+    const std::vector<ir::ValueId> calls = allocationsIn(context.shader);
+    return calls.size() == 1 && context.entry.function &&
+           llvm::is_contained(module[context.entry.function].blocks, module[calls.front()].block);
+}
+
 Id queryPointer(Context& context, Id handle) {
     Emitter& code = context.code;
-    if (!context.rayQueries)
+    if (!context.rayQueries) {
         context.rayQueries = code.newId();
+        context.hasLoneRayQuery = hasLoneQuery(context);
+    }
+    if (context.hasLoneRayQuery)
+        return context.rayQueries;
     return code.op(spv::OpAccessChain, code.pointerType(spv::StorageClassPrivate, queryType(code)),
                    {context.rayQueries, code.masked(handle, kIndexLimit - 1)});
 }
@@ -110,7 +132,9 @@ void declareRayQueries(Context& context) {
     if (!context.rayQueries)
         return;
     Emitter& code = context.code;
-    const Id type = code.arrayType(queryType(code), std::max(context.rayQueryCount, 1U));
+    // ANV crashes on an array of one.
+    const Id type = context.hasLoneRayQuery ? queryType(code)
+                                            : code.arrayType(queryType(code), std::max(context.rayQueryCount, 2U));
     code.globalVariable(spv::StorageClassPrivate, type, 0, context.rayQueries);
     code.name(context.rayQueries, "RayQueries");
     context.interface.insert(context.rayQueries);

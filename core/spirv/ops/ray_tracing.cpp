@@ -33,17 +33,19 @@ void traceRay(Context& context, const Call& call) {
     });
 }
 
-/// Lavapipe lets a rejected hit overwrite the attributes of the accepted one, so those are put back.
 Id reportHit(Context& context, const Call& call) {
     Emitter& code = context.code;
     const uint64_t bytes = call.pointeeBytes(Role::Attributes);
     if (bytes > kMaxAttributeBytes)
         context.refuse("hit attributes of {} bytes are more than the {} allowed", bytes, kMaxAttributeBytes);
     const Operand attributes = sharedWords(context, spv::StorageClassHitAttributeKHR, kMaxAttributeBytes);
-    const Id accepted = code.load(attributes.object->variable);
+    // Lavapipe lets a rejected hit overwrite the attributes of the accepted one, so those are put back.
+    const Id accepted = context.options.isForLavapipe ? code.load(attributes.object->variable) : 0;
     copyWords(context, attributes, call.argument(Role::Attributes), bytes);
     const Id isAccepted = code.test(spv::OpReportIntersectionKHR, {call[Role::Distance], call[Role::HitKind]});
-    code.branch(code.test(spv::OpLogicalNot, {isAccepted}), [&] { code.store(attributes.object->variable, accepted); });
+    if (accepted)
+        code.branch(code.test(spv::OpLogicalNot, {isAccepted}),
+                    [&] { code.store(attributes.object->variable, accepted); });
     return isAccepted;
 }
 

@@ -204,6 +204,8 @@ Id levelOfDetail(Context& context, const Call& call, Image& image) {
 
 Ids emitSampling(Context& context, const Call& call) {
     Image image(context, call.argument(Role::Resource));
+    if (call.has(Role::Reference))
+        image.compare();
     if (call.op == DxOp::CalculateLOD)
         return {levelOfDetail(context, call, image)};
     const bool isGather = infoOf(call.op).family == dxil::OpFamily::Gather;

@@ -55,10 +55,13 @@ void write(Context& context, const Call& call, SignatureScalar scalar, bool isRo
                      : context.isStage(dxil::Stage::Hull)
                          ? context.loadBuiltIn(spv::BuiltInInvocationId, code.uintType())
                          : code.u32(0);
+    const bool isMeshPosition = context.isStage(dxil::Stage::Mesh) && element.kind == dxil::SemanticKind::Position &&
+                                scalar.kind == dxil::SignatureKind::Output;
     if (!isRowComputed) {
-        writeOutput(context, scalar, index, word);
+        (isMeshPosition ? holdMeshPosition : writeOutput)(context, scalar, index, word);
         return;
     }
+    storeHeldPosition(context);
     for (scalar.row = 0; scalar.row < element.rows; ++scalar.row)
         code.branch(code.equals(call[Role::Row], scalar.row), [&] { writeOutput(context, scalar, index, word); });
 }

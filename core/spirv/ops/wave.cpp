@@ -138,6 +138,19 @@ bool excludesHelpers(const Context& context, const Call& call) {
 
 }  // namespace
 
+void requireReconvergence(Context& context) {
+    if (!context.usesOtherLanes)
+        return;
+    if (!context.state.supports(Feature::ShaderMaximalReconvergence)) {
+        context.state.caveats.insert("The device does not promise that lanes meet again after a branch (it lacks "
+                                     "shaderMaximalReconvergence), so wave operations may see fewer than in D3D12.");
+        return;
+    }
+    context.state.features.insert(Feature::ShaderMaximalReconvergence);
+    context.code.requireExtension("SPV_KHR_maximal_reconvergence");
+    context.addMode(spv::ExecutionModeMaximallyReconvergesKHR);
+}
+
 Ids emitWaveOperation(Context& context, const Call& call) {
     Emitter& code = context.code;
     code.require(spv::CapabilityGroupNonUniform);
@@ -145,6 +158,7 @@ Ids emitWaveOperation(Context& context, const Call& call) {
         return {context.loadBuiltIn(spv::BuiltInSubgroupLocalInvocationId, code.uintType())};
     if (call.op == DxOp::WaveGetLaneCount)
         return {context.loadBuiltIn(spv::BuiltInSubgroupSize, code.uintType())};
+    context.usesOtherLanes = true;
     if (!excludesHelpers(context, call))
         return Wave(context, call).run();
 
