@@ -46,6 +46,7 @@ void Emitter::noteComputed(Id value) {
 Id Emitter::op(spv::Op op, Id type, Words operands) {
     const Id result = newId(type);
     appendInstruction(code_, op, {type, result}, operands);
+    indices_.note(op, result, operands);
     if (isPrecise_ && isContractible(op))
         decorate(result, spv::DecorationNoContraction);
     if (isFloatArithmetic(op)) {
@@ -101,7 +102,7 @@ Id Emitter::masked(Id value, uint64_t mask) {
 Id Emitter::atMost(Id value, uint64_t limit) {
     if (const auto known = constantOf(value))
         return like(value, std::min(*known, limit));
-    return glsl(GLSLstd450UMin, {value, like(value, limit)});
+    return indices_.largestOf(value) <= limit ? value : glsl(GLSLstd450UMin, {value, like(value, limit)});
 }
 
 Id Emitter::isBelow(Id left, Id right) {
@@ -312,7 +313,7 @@ void Emitter::leaveWith(spv::Op terminator) {
     branch(boolean(true), [&] { terminate(terminator); });
 }
 
-void Emitter::loop(llvm::function_ref<Id(Id exit)> body) {
+void Emitter::loop(llvm::function_ref<Id(Id exit)> body, bool mayUnroll) {
     const Id header = newId();
     const Id start = newId();
     const Id latch = newId();
@@ -320,7 +321,7 @@ void Emitter::loop(llvm::function_ref<Id(Id exit)> body) {
     jump(header);
     label(header);
     statement(spv::OpLoopMerge,
-              {exit, latch, unrollsLoops_ ? spv::LoopControlMaskNone : spv::LoopControlDontUnrollMask});
+              {exit, latch, unrollsLoops_ && mayUnroll ? spv::LoopControlMaskNone : spv::LoopControlDontUnrollMask});
     jump(start);
     label(start);
     const Id repeats = body(exit);

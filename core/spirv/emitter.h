@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/spirv/assembler.h"
+#include "core/spirv/index_facts.h"
 
 #include <llvm/ADT/STLFunctionalExtras.h>
 #include <spirv/unified1/GLSL.std.450.h>
@@ -36,7 +36,9 @@ public:
     Id times(Id value, uint64_t factor);
     Id over(Id value, uint64_t divisor);
     Id masked(Id value, uint64_t mask);
+    /// The value itself, if it is known to be no larger.
     Id atMost(Id value, uint64_t limit);
+    void setLargest(Id value, uint64_t largest) { indices_.setLargest(value, largest); }
     Id isBelow(Id left, Id right);
     Id equals(Id value, uint64_t number) { return test(spv::OpIEqual, {value, like(value, number)}); }
     Id isNonZero(Id value) { return test(spv::OpINotEqual, {value, like(value, 0)}); }
@@ -93,13 +95,14 @@ public:
     /// Ends the invocation here; the code that follows is still reachable as far as SPIR-V's rules go.
     void leaveWith(spv::Op terminator);
     /// `body` gets the label to jump to for a break, and gives the condition for repeating, or none for always.
-    void loop(llvm::function_ref<Id(Id exit)> body);
+    void loop(llvm::function_ref<Id(Id exit)> body, bool mayUnroll = true);
     /// Runs `body` for each index from 0 to `count` - 1: unrolled if they are few.
     void forEachIndex(uint32_t count, llvm::function_ref<void(Id index)> body);
 
 private:
     void noteComputed(Id value);
 
+    IndexFacts indices_{*this};
     Section head_;  ///< up to the last variable
     Section code_;
     bool isBlockOpen_ = false;

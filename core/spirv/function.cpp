@@ -103,6 +103,7 @@ private:
     /// Finds the copies of each edge, the values that need a Slot, and the members of structs that are read.
     void scanUses() {
         for (const BlockId block : function_.blocks) {
+            noteRolledLoop(block);
             for (const ValueId id : module_.instructions(block)) {
                 const ir::Value& value = module_[id];
                 context_.spend(1 + value.operands.size());
@@ -116,6 +117,21 @@ private:
                 }
             }
         }
+    }
+
+    /// HLSL's `[loop]` is metadata on the jump back to the header.
+    void noteRolledLoop(BlockId block) {
+        const ValueId jump = module_[block].last;
+        const ir::MetadataId hints = module_.attachment(jump, "llvm.loop");
+        const auto forbidsUnrolling = [&](ir::MetadataId hint) {
+            return hint && !module_[hint].operands.empty() && module_[hint].operands[0] &&
+                   module_[module_[hint].operands[0]].string == "llvm.loop.unroll.disable";
+        };
+        if (!hints || llvm::none_of(module_[hints].operands, forbidsUnrolling))
+            return;
+        for (const BlockId target : module_[jump].targets)
+            if (structure_.scopes.lookup(target).position <= structure_.scopes.lookup(block).position)
+                rolledLoops_.insert(target);
     }
 
     /// An undefined number is zero, as everywhere. An undefined pointer or handle would match no other.
@@ -211,15 +227,18 @@ private:
             case Step::Kind::Jump: emitJump(*step); break;
             case Step::Kind::Branch: emitBranch(*step); break;
             case Step::Kind::Guard: code_.branch(isTarget(step->block), [&] { emit(step->arms[0]); }); break;
-            case Step::Kind::Loop:
-                code_.loop([&](Id exit) {
-                    const llvm::SaveAndRestore inLoop(loopExit_, exit);
-                    emit(step->arms[0]);
-                    return step->testsTarget ? isTarget(step->block) : 0;
-                });
-                break;
+            case Step::Kind::Loop: emitLoop(*step); break;
             }
         }
+    }
+
+    void emitLoop(const Step& step) {
+        const auto body = [&](Id exit) {
+            const llvm::SaveAndRestore inLoop(loopExit_, exit);
+            emit(step.arms[0]);
+            return step.testsTarget ? isTarget(step.block) : 0;
+        };
+        code_.loop(body, !rolledLoops_.contains(step.block));
     }
 
     Id targetVariable() {
@@ -362,6 +381,7 @@ private:
     SlotMap escaping_;  ///< the values that are used where their definition is out of scope
     SlotMap phis_;
     llvm::DenseMap<std::pair<BlockId, BlockId>, llvm::SmallVector<PhiCopy, 2>> copies_;
+    std::set<BlockId> rolledLoops_;  ///< by their headers
     Slot result_;
     BlockId block_;
     Id target_ = 0;

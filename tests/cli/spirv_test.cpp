@@ -20,6 +20,15 @@ TEST(SpirvCommand, WritesAModuleAndSaysWhatItNeeds) {
     EXPECT_THAT(std::span(bytes).first(4), testing::ElementsAre(0x03, 0x02, 0x23, 0x07));
 }
 
+TEST(SpirvCommand, ListsTheOrdinaryBindingsThatItGave) {
+    const ScratchFolder folder;
+    const ProgramResult result =
+        runDxlens({"spirv", dataPath("examples/skinned_gbuffer.vs.dxil"), "--bindings", "-o", folder.path("out.spv")});
+    EXPECT_THAT(result.output, HasSubstr("needs Vulkan 1.3 with robustBufferAccess2\n"));
+    EXPECT_THAT(result.output, testing::ContainsRegex("set 1, binding .: descriptor . as a uniform buffer"));
+    EXPECT_THAT(result.output, HasSubstr("as a storage buffer"));
+}
+
 TEST(SpirvCommand, ARefusalWritesNothing) {
     const ScratchFolder folder;
     const ProgramResult result =

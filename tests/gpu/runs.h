@@ -29,6 +29,11 @@ public:
     std::vector<dxil::ShaderPtr> shaders;
 };
 
+/// For a test to take abilities away from its own device.
+inline gpu::Features& abilitiesOf(const Bench& bench) {
+    return const_cast<gpu::Features&>(bench.device->features());
+}
+
 /// The share of the main image's pixels that are not black, and how many colours it has.
 struct Looks {
     double coverage = 0;

@@ -2,7 +2,9 @@
 #include "tests/support/data.h"
 
 #include <gmock/gmock.h>
+#include <llvm/ADT/StringRef.h>
 #include <map>
+#include <set>
 #include <spirv-tools/libspirv.h>
 
 namespace dxlens::spirv {
@@ -45,10 +47,13 @@ TEST_P(TranslatedFolder, IsValidButForTheListedRefusals) {
         SCOPED_TRACE(name);
         if (kRefusals.contains(name))
             continue;
-        if (Expected<Translation> translation = translate(*test::loadShader(name)))
-            expectValid(*translation);
-        else
-            ADD_FAILURE() << messageOf(translation.takeError());
+        const auto bindAll = [](const BindingRequest& request) { return request.descriptor; };
+        for (const Options& options : {Options{}, Options{.bind = bindAll, .separatesDepthImages = true}}) {
+            if (Expected<Translation> translation = translate(*test::loadShader(name), options))
+                expectValid(*translation);
+            else
+                ADD_FAILURE() << messageOf(translation.takeError());
+        }
     }
 }
 
@@ -65,6 +70,47 @@ TEST(Translation, EveryWayToReadAShaderRecordIsValid) {
                               .constantBytes = 4};
     };
     expectValid(test::valueOf(translate(*library, {.locate = locate, .logsRecords = true})));
+}
+
+std::string listingOf(std::string_view name, const Options& options = {}) {
+    const Translation translation = test::valueOf(translate(*test::loadShader(name), options));
+    spv_context context = spvContextCreate(SPV_ENV_VULKAN_1_3);
+    spv_text listing = nullptr;
+    spvBinaryToText(context, translation.words.data(), translation.words.size(), 0, &listing, nullptr);
+    std::string copy = listing ? listing->str : "";
+    spvTextDestroy(listing);
+    spvContextDestroy(context);
+    return copy;
+}
+
+TEST(Translation, UavsAreCoherentOnlyWhereABarrierOrdersThem) {
+    EXPECT_THAT(listingOf("features/groupshared_aggregates.cs.dxil"), testing::HasSubstr("Coherent"));
+    EXPECT_THAT(listingOf("examples/tiled_blur.cs.dxil"), testing::Not(testing::HasSubstr("Coherent")));
+}
+
+TEST(Translation, LanesReconvergeOnlyForWaveOperations) {
+    EXPECT_THAT(listingOf("run/cs_wave.cs.dxil"), testing::HasSubstr("MaximallyReconvergesKHR"));
+    EXPECT_THAT(listingOf("run/cs_flow_nested.cs.dxil"), testing::Not(testing::HasSubstr("Reconverges")));
+}
+
+TEST(Translation, OnlyLoopsThatAskForItStayRolledOnARealDriver) {
+    const auto rolledLoops = [](bool isForLavapipe) {
+        const std::string listing = listingOf("examples/tiled_blur.cs.dxil", {.isForLavapipe = isForLavapipe});
+        return llvm::StringRef(listing).count("DontUnroll");
+    };
+    EXPECT_EQ(rolledLoops(false), 1U);
+    EXPECT_EQ(rolledLoops(true), 3U);
+}
+
+TEST(Translation, ComparisonsAskForADepthImage) {
+    std::set<BindingRequest::Type> types;
+    const auto bind = [&](const BindingRequest& request) {
+        types.insert(request.type);
+        return std::nullopt;
+    };
+    const Options options = {.bind = bind, .separatesDepthImages = true};
+    EXPECT_TRUE(test::valueOf(translate(*test::loadShader("examples/pbr_forward.ps.dxil"), options)).readsDepthImages);
+    EXPECT_THAT(types, testing::Contains(BindingRequest::Type::DepthImage));
 }
 
 TEST(Translation, MultiviewIsValid) {

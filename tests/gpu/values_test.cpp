@@ -10,16 +10,12 @@ namespace dxlens::scenario {
 namespace {
 
 using spirv::Feature;
+using test::abilitiesOf;
 using test::Bench;
 using testing::Contains;
 using testing::ElementsAre;
 using testing::HasSubstr;
 using testing::IsEmpty;
-
-/// For a test to take abilities away from its own device.
-gpu::Features& abilitiesOf(const Bench& bench) {
-    return const_cast<gpu::Features&>(bench.device->features());
-}
 
 TEST(Values, ComputedOffsetsNeedNoExtension) {
     const Bench bench("spirv/offsets.run.json");

@@ -3,9 +3,11 @@
 #include "core/run/child.h"
 #include "core/run/program.h"
 #include "core/scenario/file.h"
+#include "core/support/assets.h"
 #include "tests/support/data.h"
 #include "tests/support/program.h"
 
+#include <cstdio>
 #include <gmock/gmock.h>
 #include <nlohmann/json.hpp>
 
@@ -26,6 +28,66 @@ TEST(CompileOnly, GivesFiguresAndAssemblyForEachVendor) {
         EXPECT_GT(executable.at("registers").get<int>(), 0);
         EXPECT_THAT(executable.at("assembly").get<std::string>(), HasSubstr(instruction));
     }
+}
+
+// The references are the instructions that the same, pinned, drivers make of vkd3d's SPIR-V for these shaders.
+TEST(CompileOnly, GivesCodeAboutAsShortAsVkd3ds) {
+    struct Reference {
+        const char* scenario;
+        const char* stage;
+        int onAmd;
+        int onIntel;
+    };
+    constexpr Reference kReferences[] = {{"pbr_forward.?s", "vertex", 242, 177},
+                                         {"pbr_forward.?s", "pixel", 357, 246},
+                                         {"skinned_gbuffer.?s", "vertex", 560, 380},
+                                         {"terrain_quads.?s", "domain", 138, 66},
+                                         {"tiled_blur.cs", "compute", 347, 252}};
+    for (const Reference& reference : kReferences) {
+        for (const auto& [chip, theirs] : {std::pair("navi31", reference.onAmd), {"b580", reference.onIntel}}) {
+            const test::ProgramResult result =
+                test::runDxlensInShell(text("\"$@\" '{}'/{}.dxil", test::dataPath("examples"), reference.scenario),
+                                       {"run", "--compile-only", "--device", chip, "--json"});
+            ASSERT_EQ(result.status, 0) << result.errors;
+            int ours = 0;
+            const auto report = nlohmann::json::parse(result.output);
+            for (const auto& executable : report.at("executables"))
+                if (executable.at("stages").back() == reference.stage)
+                    ours = std::max(ours, executable.at("instructions").get<int>());
+            std::puts(text("{} {} on {}: {} instructions, {:.2f} times vkd3d's", reference.scenario, reference.stage,
+                           chip, ours, static_cast<double>(ours) / theirs)
+                          .c_str());
+            EXPECT_GT(ours, 0);
+            EXPECT_LE(ours, 1.2 * theirs);
+        }
+    }
+}
+
+TEST(CompileOnly, TakesALoneRayQuery) {
+    for (const char* gpu : {"amd", "intel"}) {
+        const test::ProgramResult result =
+            test::runDxlens({"run", test::dataPath("features/ray_query.cs.dxil"), "--compile-only", "--device", gpu});
+        EXPECT_EQ(result.status, 0) << result.errors;
+    }
+}
+
+TEST(CostOnAChip, StandsBesideThatOfThePatchedShader) {
+    const test::ProgramResult result = test::runDxlens(
+        {"cost", test::dataPath("run/cs_counter.cs.dxil"), "--gpu", "amd", "--patch", "none", "--json"});
+    ASSERT_EQ(result.status, 0) << result.errors;
+    const auto report = nlohmann::json::parse(result.output);
+    EXPECT_GT(report.at("gpu").at("code_bytes").get<int>(), 0);
+    EXPECT_EQ(report.at("gpu").at("code_bytes"), report.at("before").at("gpu").at("code_bytes"));
+}
+
+// It loses single components of a mesh shader's position, and gives all lanes the size of the first one's mip level.
+TEST(OlderLavapipe, GivesTheResultsOfD3D12) {
+    const test::ProgramResult result = test::runDxlensInShell(
+        text("VK_DRIVER_FILES='{}/lvp.json' \"$@\"", assetPath("drivers")),
+        {"selftest", test::dataPath("run/mesh_alone.run.json"), test::dataPath("run/mesh_amplification.run.json"),
+         test::dataPath("run/cs_texture_load.run.json")});
+    EXPECT_EQ(result.status, 0) << result.output;
+    EXPECT_THAT(result.output, HasSubstr("25.0"));
 }
 
 TEST(CompileOnly, SaysHowToGetAMissingDriver) {

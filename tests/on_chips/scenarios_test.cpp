@@ -28,7 +28,6 @@ constexpr Gap kGaps[] = {
     {"rayTracingPipeline", kWithoutMeshesAndRays},
     {"accelerationStructure", kWithoutMeshesAndRays},
     {"shaderFloat16", "polaris10"},
-    {"computeDerivativeGroupQuads", "polaris10 navi10 navi21 navi31"},
     {"shaderImageInt64Atomics", "skylake tigerlake a770 b580"},
 };
 

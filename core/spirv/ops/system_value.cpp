@@ -20,6 +20,11 @@ Ids placeInQuads(Context& context) {
             code.over(index, uint64_t{width} * height)};
 }
 
+Id below(Context& context, Id value, uint64_t count) {
+    context.code.setLargest(value, count - 1);
+    return value;
+}
+
 /// None for an op that gives no thread's ID.
 Id threadIdInQuads(Context& context, const Call& call) {
     if (call.op != DxOp::ThreadId && call.op != DxOp::ThreadIdInGroup && call.op != DxOp::FlattenedThreadIdInGroup)
@@ -43,15 +48,21 @@ Id threadIdInQuads(Context& context, const Call& call) {
 Ids emitSystemValue(Context& context, const Call& call) {
     Emitter& code = context.code;
     const Id word = code.uintType();
-    if (context.state.makesQuads && context.entry.threads[0] % 2 == 0 && context.entry.threads[1] % 2 == 0)
+    const auto& threads = context.entry.threads;
+    if (context.state.makesQuads && threads[0] % 2 == 0 && threads[1] % 2 == 0)
         if (const Id id = threadIdInQuads(context, call))
             return {id};
     switch (call.op) {
     case DxOp::ThreadId: return {context.loadBuiltIn(spv::BuiltInGlobalInvocationId, word, call[Role::Component])};
     case DxOp::GroupId: return {context.loadBuiltIn(spv::BuiltInWorkgroupId, word, call[Role::Component])};
-    case DxOp::ThreadIdInGroup:
-        return {context.loadBuiltIn(spv::BuiltInLocalInvocationId, word, call[Role::Component])};
-    case DxOp::FlattenedThreadIdInGroup: return {context.loadBuiltIn(spv::BuiltInLocalInvocationIndex, word)};
+    case DxOp::ThreadIdInGroup: {
+        const std::optional<uint64_t> axis = code.constantOf(call[Role::Component]);
+        const Id id = context.loadBuiltIn(spv::BuiltInLocalInvocationId, word, call[Role::Component]);
+        return {axis && *axis < threads.size() ? below(context, id, threads[*axis]) : id};
+    }
+    case DxOp::FlattenedThreadIdInGroup:
+        return {below(context, context.loadBuiltIn(spv::BuiltInLocalInvocationIndex, word),
+                      uint64_t{threads[0]} * threads[1] * threads[2])};
     case DxOp::GSInstanceID:
     case DxOp::OutputControlPointID: return {context.loadBuiltIn(spv::BuiltInInvocationId, word)};
     case DxOp::DomainLocation:
