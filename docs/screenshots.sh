@@ -18,4 +18,5 @@ shot urb --click files/terrain_quads/HS --click tab/URB --theme light
 shot stack --click files/path_tracer --click tab/Stack --click total
 shot diff examples/stereo_viewid.?s.dxil --patch view=1 --view diff
 shot run examples/path_tracer.run.json --patch records --view run
+shot cost examples/pbr_forward.ps.dxil --view cost --click peak
 shot lesson lessons/3-viewid.lesson.json --size 1280x720

@@ -119,6 +119,9 @@ bool supports(const Features& device, Feature feature) {
 }
 
 Expected<std::vector<run::DeviceSummary>> listDevices() {
+    // As in Device::open, the system's drivers load first. Their libraries can keep the fallback from loading, and a
+    // device's number must mean the same here and there.
+    llvm::consumeError(Instance::create({}, Drivers::System).takeError());
     DXLENS_ASSIGN(const std::unique_ptr<Instance> instance, Instance::create({}, Drivers::SystemAndFallback));
     std::vector<run::DeviceSummary> devices;
     for (VkPhysicalDevice device : instance->physicalDevices())

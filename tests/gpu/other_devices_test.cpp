@@ -23,43 +23,15 @@ INSTANTIATE_TEST_SUITE_P(Scenarios, WithoutOwnBindings,
                          testing::Values("run/cs_16bit.run.json", "run/cs_atomics.run.json",
                                          "run/cs_buffer_raw_structured.run.json", "run/cs_buffer_typed.run.json",
                                          "run/cs_cbuffer_packing.run.json", "run/cs_int64.run.json",
-                                         "spirv/ends.run.json"),
+                                         "spirv/ends.run.json", "spirv/bounds.run.json"),
                          [](const auto& info) { return test::testName(info.param); });
 
-ByteBuffer& bytesAt(Bench& bench, dxil::ResourceClass resourceClass, uint32_t index) {
-    const View& view = bench.scenario.bindings.at({resourceClass, 0, index});
-    return std::get<Buffer>(bench.scenario.resources.at(view.resource)).data.bytes;
-}
-
-TEST(BoundBuffers, AnIndexWhoseOffsetWrapsAroundIsPastTheEnd) {
-    Bench bench("run/cs_buffer_raw_structured.run.json");
-    // Each item's `link` indexes OutItems, and 36 times 2^30 is 0 in 32 bits.
-    constexpr uint32_t kLink = 1U << 30;
-    ByteBuffer& items = bytesAt(bench, dxil::ResourceClass::Srv, 1);
-    for (size_t offset = 0; offset < items.size(); offset += sizeof kLink)
-        std::memcpy(&items[offset], &kLink, sizeof kLink);
-    EXPECT_FALSE(bench.run().find(bench.scenario.bindings.at({dxil::ResourceClass::Uav, 0, 1}).resource)->hasChanged);
-}
-
-TEST(BoundBuffers, EndAtTheSameWordAsThoseThatGoByAddress) {
-    for (const char* file : {"run/cs_buffer_raw_structured.run.json", "run/cs_cbuffer_packing.run.json"}) {
-        Bench bench(file);
-        const run::RunResult whole = bench.run();
-        for (const auto& [place, view] : bench.scenario.bindings)
-            if (ByteBuffer& bytes = bytesAt(bench, place.resourceClass, place.index);
-                place.resourceClass != dxil::ResourceClass::Uav)
-                bytes.resize(view.offset + (bytes.size() - view.offset) / 32 * 16 + 4);
-        const run::RunResult bound = bench.run();
-        abilitiesOf(bench).robustness.robustBufferAccess2 = VK_FALSE;
-        EXPECT_EQ(bench.differences(bound, bench.run()), "") << file;
-        EXPECT_NE(bench.differences(bound, whole), "") << file;
-    }
-}
-
 TEST(OtherDevices, QuadsAreMadeFromRowsOfFour) {
-    const Bench bench("spirv/offsets.run.json");
-    abilitiesOf(bench).computeDerivatives.computeDerivativeGroupQuads = VK_FALSE;
-    EXPECT_EQ(bench.unmet(bench.run()), "");
+    for (const char* file : {"spirv/offsets.run.json", "spirv/quads.run.json"}) {
+        const Bench bench(file);
+        abilitiesOf(bench).computeDerivatives.computeDerivativeGroupQuads = VK_FALSE;
+        EXPECT_EQ(bench.unmet(bench.run()), "") << file;
+    }
 }
 
 TEST(OtherDevices, LanesThatMayStayApartAreACaveat) {

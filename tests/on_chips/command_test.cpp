@@ -84,8 +84,8 @@ TEST(CostOnAChip, StandsBesideThatOfThePatchedShader) {
 TEST(OlderLavapipe, GivesTheResultsOfD3D12) {
     const test::ProgramResult result = test::runDxlensInShell(
         text("VK_DRIVER_FILES='{}/lvp.json' \"$@\"", assetPath("drivers")),
-        {"selftest", test::dataPath("run/mesh_alone.run.json"), test::dataPath("run/mesh_amplification.run.json"),
-         test::dataPath("run/cs_texture_load.run.json")});
+        {"selftest", "--device", "LLVM 15", test::dataPath("run/mesh_alone.run.json"),
+         test::dataPath("run/mesh_amplification.run.json"), test::dataPath("run/cs_texture_load.run.json")});
     EXPECT_EQ(result.status, 0) << result.output;
     EXPECT_THAT(result.output, HasSubstr("25.0"));
 }
@@ -100,14 +100,14 @@ TEST(CompileOnly, SaysHowToGetAMissingDriver) {
     EXPECT_THAT(result.errors, HasSubstr("./dev drivers"));
 }
 
-// Mesa's stub aborts on a chip that it does not know.
+// Mesa's stub aborts on a chip that it does not know, as soon as it is loaded.
 TEST(CompileOnly, ACrashNamesItsPhase) {
     const chips::Chip unknown{.name = "unknown", .vendor = chips::Vendor::Amd, .stubId = "unknown"};
     const scenario::Scenario scenario =
         test::valueOf(scenario::loadScenario(test::dataPath("run/cs_counter.run.json")));
     const run::ChildSetting setting{chips::kCompileArgument, test::valueOf(environmentFor(unknown))};
     EXPECT_THAT(test::errorOf(run::askChild({}, scenario, test::valueOf(run::loadShaders(scenario)), setting)),
-                testing::ContainsRegex("crashed .* while opening the device"));
+                testing::ContainsRegex("crashed .* while starting"));
 }
 
 }  // namespace

@@ -28,6 +28,7 @@ constexpr Gap kGaps[] = {
     {"rayTracingPipeline", kWithoutMeshesAndRays},
     {"accelerationStructure", kWithoutMeshesAndRays},
     {"shaderFloat16", "polaris10"},
+    {"shaderFloat64", "tigerlake a770"},
     {"shaderImageInt64Atomics", "skylake tigerlake a770 b580"},
 };
 

@@ -12,7 +12,7 @@ TEST(CostView, ThePeakTellsWhatIsLiveAndLeadsToTheCode) {
     test::Window window({"cost/held.cs.dxil"}, "cost");
     window.click("peak");
     EXPECT_THAT(window.inspector(), HasSubstr("shapes.hlsl:39: 2 values"));
-    window.click("Show in Code");
+    window.click("inspector/Show in Code");
     EXPECT_EQ(window.view(), "code");
 }
 

@@ -42,9 +42,7 @@ private:
                               "assembly. The GPU need not be in this machine.");
         switch (pane_) {
         case Pane::Code: return drawCodePane(model, frame);
-        case Pane::Figures:
-            cost_view::drawFigures(model, frame, 0.7F * ImGui::GetContentRegionAvail().y / px(1));
-            return cost_view::drawPlaces(model, frame);
+        case Pane::Figures: return cost_view::drawFigures(model, frame, ImGui::GetContentRegionAvail().y / px(1));
         case Pane::Gpus:
             legend({{Role::Accent, "what its registers allow"}, {Role::Success, "the next step up"}});
             canvas(frame, "gpus", [&](Size room) { return cost_view::layOutGpus(model, room.width); });
@@ -127,11 +125,7 @@ private:
         cost_view::drawPlaces(model, frame);
     }
 
-    void drawDetails(const Model& /*model*/, const Frame& frame) override {
-        if (const ir::ValueId instruction = frame.selected.asInstruction(); instruction && link("Show in Code"))
-            frame.request(ShowInstruction{instruction});
-        folder_.drawDetails(frame);
-    }
+    void drawDetails(const Model& /*model*/, const Frame& frame) override { folder_.drawDetails(frame); }
 
     Pane pane_ = Pane::Code;
     std::string function_;  ///< whose live values are drawn; empty for the busiest

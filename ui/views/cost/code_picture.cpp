@@ -8,6 +8,7 @@ namespace {
 constexpr float kTitleHeight = 24;
 constexpr float kKindBarHeight = 24;
 constexpr float kChartHeight = 96;
+constexpr float kPeakTagRoom = 20;
 constexpr float kLoopHeight = 18;
 constexpr float kNarrowestColumn = 3;
 constexpr uint32_t kDeepestDrawnLoop = 4;
@@ -93,7 +94,8 @@ private:
         const Rect chart = {0, top_ + 20, width_, kChartHeight};
         picture_.add(Box{.rect = chart, .fill = Role::Panel, .radius = 3});
         const auto barOf = [&](Rect column, uint32_t count) {
-            const float height = (kChartHeight - 20) * static_cast<float>(count) / static_cast<float>(scales_.live);
+            const float height =
+                (kChartHeight - kPeakTagRoom) * static_cast<float>(count) / static_cast<float>(scales_.live);
             return Rect{column.x, column.bottom() - height, column.width, height};
         };
         const llvm::ArrayRef<cost::InstructionCost> all = function.instructions;
@@ -104,7 +106,7 @@ private:
             const size_t end = (column + 1) * all.size() / columns;
             const auto* most = std::ranges::max_element(all.begin() + begin, all.begin() + end, {},
                                                         [](const cost::InstructionCost& one) { return one.live.all; });
-            const Rect rect = spanOf(function, begin, end, chart.y, chart.height);
+            const Rect rect = spanOf(function, begin, end, chart.y + kPeakTagRoom, chart.height - kPeakTagRoom);
             picture_.add(Box{.rect = barOf(rect, most->live.all), .fill = soft(Role::Neutral)});
             picture_.add(Box{.rect = barOf(rect, most->live.perLane), .fill = Color(Role::Accent).faded(0.7F)});
             addLiveRegion(text("live/{}", column), rect, function, static_cast<uint32_t>(most - all.begin()));

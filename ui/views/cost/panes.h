@@ -33,7 +33,7 @@ private:
     std::vector<Text> texts_;  ///< of each side
 };
 
-/// Every figure of the code and of each GPU, before and after.
+/// Every figure of the code and of each GPU, before and after; below them the places, if there are any.
 void drawFigures(const Model& model, const Frame& frame, float height);
 /// The loops and arrays, and a library's exports.
 void drawPlaces(const Model& model, const Frame& frame);

@@ -57,6 +57,13 @@ void addPlaceRows(std::vector<TableRow>& rows, const Model& model, size_t index)
     }
 }
 
+std::vector<TableRow> placeRows(const Model& model) {
+    std::vector<TableRow> rows;
+    for (size_t side = 0; side < model.sides.size(); ++side)
+        addPlaceRows(rows, model, side);
+    return rows;
+}
+
 }  // namespace
 
 void drawFigures(const Model& model, const Frame& frame, float height) {
@@ -67,13 +74,15 @@ void drawFigures(const Model& model, const Frame& frame, float height) {
     std::vector<Column> columns = {{"Figure"}, {"From"}, {model.compares() ? "Before" : "Value", 80}};
     if (model.compares())
         columns.insert(columns.end(), {{"After", 80}, {"Change", 140}});
-    table(frame, "figures", columns, rows.size(), [&](size_t row) { return rows[row]; }, height);
+    constexpr float kShareOfFigures = 0.7F;
+    table(
+        frame, "figures", columns, rows.size(), [&](size_t row) { return rows[row]; },
+        placeRows(model).empty() ? 0 : kShareOfFigures * height);
+    drawPlaces(model, frame);
 }
 
 void drawPlaces(const Model& model, const Frame& frame) {
-    std::vector<TableRow> rows;
-    for (size_t side = 0; side < model.sides.size(); ++side)
-        addPlaceRows(rows, model, side);
+    const std::vector<TableRow> rows = placeRows(model);
     if (!rows.empty())
         table(frame, "places", {{"What", 170}, {"Where"}, {"Size"}, {"Holds"}}, rows.size(),
               [&](size_t row) { return rows[row]; });
