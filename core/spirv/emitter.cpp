@@ -18,10 +18,6 @@ bool isFloatArithmetic(spv::Op op) {
     return isContractible(op) || op == spv::OpFRem || (op >= spv::OpFOrdEqual && op <= spv::OpFUnordGreaterThanEqual);
 }
 
-uint32_t accessOf(bool isVolatile) {
-    return isVolatile ? spv::MemoryAccessAlignedMask | spv::MemoryAccessVolatileMask : spv::MemoryAccessAlignedMask;
-}
-
 }  // namespace
 
 Id Emitter::beginFunction() {
@@ -50,6 +46,7 @@ void Emitter::noteComputed(Id value) {
 Id Emitter::op(spv::Op op, Id type, Words operands) {
     const Id result = newId(type);
     appendInstruction(code_, op, {type, result}, operands);
+    indices_.note(op, result, operands);
     if (isPrecise_ && isContractible(op))
         decorate(result, spv::DecorationNoContraction);
     if (isFloatArithmetic(op)) {
@@ -105,7 +102,7 @@ Id Emitter::masked(Id value, uint64_t mask) {
 Id Emitter::atMost(Id value, uint64_t limit) {
     if (const auto known = constantOf(value))
         return like(value, std::min(*known, limit));
-    return glsl(GLSLstd450UMin, {value, like(value, limit)});
+    return indices_.largestOf(value) <= limit ? value : glsl(GLSLstd450UMin, {value, like(value, limit)});
 }
 
 Id Emitter::isBelow(Id left, Id right) {
@@ -228,18 +225,24 @@ Id Emitter::element(Id pointer, Words indices) {
     return op(spv::OpAccessChain, pointerType(storageOf(typeOf(pointer)), pointee), operands);
 }
 
-Id Emitter::pointerTo(Id address, Id type) {
+Id Emitter::pointerTo(Id address, Id type, bool isCoherent) {
     if (bitsOf(type) == 16)
         require(spv::CapabilityStorageBuffer16BitAccess);
-    return op(spv::OpConvertUToPtr, pointerType(spv::StorageClassPhysicalStorageBuffer, type), {address});
+    // Only a variable or a member can be coherent.
+    const Id pointee = isCoherent ? wrapperType(type, spv::DecorationCoherent) : type;
+    const Id pointer =
+        op(spv::OpConvertUToPtr, pointerType(spv::StorageClassPhysicalStorageBuffer, pointee), {address});
+    return isCoherent ? element(pointer, {u32(0)}) : pointer;
 }
 
-Id Emitter::loadAt(Id address, Id type, bool isVolatile) {
-    return op(spv::OpLoad, type, {pointerTo(address, type), accessOf(isVolatile), bitsOf(type) / 8});
+Id Emitter::loadAt(Id address, Id type, bool isCoherent) {
+    return op(spv::OpLoad, type,
+              {pointerTo(address, type, isCoherent), spv::MemoryAccessAlignedMask, bitsOf(type) / 8});
 }
 
-void Emitter::storeAt(Id address, Id value, bool isVolatile) {
-    statement(spv::OpStore, {pointerTo(address, typeOf(value)), value, accessOf(isVolatile), widthOf(value) / 8});
+void Emitter::storeAt(Id address, Id value, bool isCoherent) {
+    statement(spv::OpStore,
+              {pointerTo(address, typeOf(value), isCoherent), value, spv::MemoryAccessAlignedMask, widthOf(value) / 8});
 }
 
 Id Emitter::atomic(spv::Op op, Id pointer, spv::Scope scope, Id value) {
@@ -310,15 +313,15 @@ void Emitter::leaveWith(spv::Op terminator) {
     branch(boolean(true), [&] { terminate(terminator); });
 }
 
-void Emitter::loop(llvm::function_ref<Id(Id exit)> body) {
+void Emitter::loop(llvm::function_ref<Id(Id exit)> body, bool mayUnroll) {
     const Id header = newId();
     const Id start = newId();
     const Id latch = newId();
     const Id exit = newId();
     jump(header);
     label(header);
-    // DXC has unrolled all it wanted to. Lavapipe would go on, and take minutes over a loop that traces rays.
-    statement(spv::OpLoopMerge, {exit, latch, spv::LoopControlDontUnrollMask});
+    statement(spv::OpLoopMerge,
+              {exit, latch, unrollsLoops_ && mayUnroll ? spv::LoopControlMaskNone : spv::LoopControlDontUnrollMask});
     jump(start);
     label(start);
     const Id repeats = body(exit);

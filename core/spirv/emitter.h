@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/spirv/assembler.h"
+#include "core/spirv/index_facts.h"
 
 #include <llvm/ADT/STLFunctionalExtras.h>
 #include <spirv/unified1/GLSL.std.450.h>
@@ -17,6 +17,8 @@ public:
     void endFunction();
     /// While set, floating-point arithmetic is marked as not to be fused or reordered.
     void setPrecise(bool isPrecise) { isPrecise_ = isPrecise; }
+    /// Whether a driver may unroll loops. Lavapipe takes minutes to do that to one that traces rays.
+    void setUnrollsLoops(bool unrolls) { unrollsLoops_ = unrolls; }
     /// Whether the function so far computes with floats of 16, 32 or 64 bits, rather than only moving them.
     bool computesFloats(uint32_t bits) const { return (floatWidths_ & bits) != 0; }
 
@@ -34,7 +36,9 @@ public:
     Id times(Id value, uint64_t factor);
     Id over(Id value, uint64_t divisor);
     Id masked(Id value, uint64_t mask);
+    /// The value itself, if it is known to be no larger.
     Id atMost(Id value, uint64_t limit);
+    void setLargest(Id value, uint64_t largest) { indices_.setLargest(value, largest); }
     Id isBelow(Id left, Id right);
     Id equals(Id value, uint64_t number) { return test(spv::OpIEqual, {value, like(value, number)}); }
     Id isNonZero(Id value) { return test(spv::OpINotEqual, {value, like(value, 0)}); }
@@ -73,9 +77,9 @@ public:
     Id load(Id pointer) { return op(spv::OpLoad, partOf(typeOf(pointer)), {pointer}); }
     void store(Id pointer, Id value) { statement(spv::OpStore, {pointer, value}); }
     /// Memory at a 64-bit device address.
-    Id pointerTo(Id address, Id type);
-    Id loadAt(Id address, Id type, bool isVolatile = false);
-    void storeAt(Id address, Id value, bool isVolatile = false);
+    Id pointerTo(Id address, Id type, bool isCoherent = false);
+    Id loadAt(Id address, Id type, bool isCoherent = false);
+    void storeAt(Id address, Id value, bool isCoherent = false);
     Id atomic(spv::Op op, Id pointer, spv::Scope scope, Id value);
     Id compareExchange(Id pointer, spv::Scope scope, Id expected, Id replacement);
     /// Replaces the bits of `mask` in a word, `shift` bits up, without disturbing a thread that writes the others.
@@ -91,17 +95,19 @@ public:
     /// Ends the invocation here; the code that follows is still reachable as far as SPIR-V's rules go.
     void leaveWith(spv::Op terminator);
     /// `body` gets the label to jump to for a break, and gives the condition for repeating, or none for always.
-    void loop(llvm::function_ref<Id(Id exit)> body);
+    void loop(llvm::function_ref<Id(Id exit)> body, bool mayUnroll = true);
     /// Runs `body` for each index from 0 to `count` - 1: unrolled if they are few.
     void forEachIndex(uint32_t count, llvm::function_ref<void(Id index)> body);
 
 private:
     void noteComputed(Id value);
 
+    IndexFacts indices_{*this};
     Section head_;  ///< up to the last variable
     Section code_;
     bool isBlockOpen_ = false;
     bool isPrecise_ = false;
+    bool unrollsLoops_ = true;
     uint32_t floatWidths_ = 0;
 };
 
