@@ -37,6 +37,9 @@ public:
     /// These two come before the `onInstruction` of the load or the store.
     virtual void onInput(Wave& /*wave*/, uint32_t /*lane*/, const Handover& /*from*/) {}
     virtual void onOutput(Wave& /*wave*/, uint32_t /*lane*/, uint32_t /*record*/, uint32_t /*word*/) {}
+    /// A lane writes `count` bytes of a buffer or texture, from byte `first`.
+    virtual void onWrite(Wave& /*wave*/, uint32_t /*lane*/, std::string_view /*resource*/, size_t /*first*/,
+                         size_t /*count*/) {}
     /// May move a vertex's position, before it is clipped and snapped.
     virtual void onCorner(std::array<float, 4>& /*position*/, std::array<uint32_t, 2> /*target*/) {}
     /// A fragment has passed all tests, and is written to its pixel.

@@ -1,5 +1,6 @@
 #include "core/debug/open.h"
 
+#include "core/debug/writer.h"
 #include "core/devices/reference.h"
 
 namespace dxlens::debug {
@@ -21,6 +22,10 @@ Expected<SessionPtr> Debuggee::open(const Target& target) const {
         return failure("{} ran no instruction{}{}", target.label(), trace.notes.empty() ? "" : ". ",
                        trace.notes.empty() ? "" : trace.notes.front());
     return std::make_shared<const Session>(std::move(trace));
+}
+
+Expected<Target> Debuggee::findWriter(const std::string& resource, size_t byte) const {
+    return debug::findWriter(program_, resource, byte, options_);
 }
 
 }  // namespace dxlens::debug

@@ -15,6 +15,7 @@ public:
                                       std::span<const dxil::ShaderPtr> shaders);
 
     Expected<SessionPtr> open(const Target& target) const;
+    Expected<Target> findWriter(const std::string& resource, size_t byte) const;
 
 private:
     run::Program program_;

@@ -102,8 +102,6 @@ private:
 
     void findStops();
     void findVariables();
-    /// DXC may put a line's first instructions in front of the annotation that ends the line before it.
-    void delayStop(uint32_t definition, uint32_t annotation);
     Variable read(const Declared& declared, Cursor cursor) const;
     void readValue(Variable& variable, uint32_t event) const;
     void readMemory(Variable& variable, uint32_t event, Cursor cursor) const;

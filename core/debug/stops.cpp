@@ -1,6 +1,7 @@
 #include "core/debug/session.h"
 #include "core/dxil/debug_module.h"
 
+#include "['core/dxil/calls.h']"
 #include <llvm/ADT/DenseSet.h>
 
 namespace dxlens::debug {
@@ -47,7 +48,10 @@ void Session::findStops() {
                 trace.activations[event.activation].caller == kNone || stops_.empty() ? 0 : stops_.back().depth + 1);
         const auto& locations = sourcesOf(event).locations;
         const auto chain = locations.find(event.instruction);
-        if (isAnnotation(event) || (!locations.empty() && (chain == locations.end() || value.op == ir::Op::Phi)))
+        // DXC moves a handle to the front of its function, with the line of one of its uses.
+        const bool hasNoPlace = chain == locations.end() || value.op == ir::Op::Phi ||
+                                dxil::OpCall(trace.moduleOf(event), event.instruction).is(dxil::OpFamily::Handle);
+        if (isAnnotation(event) || (!locations.empty() && hasNoPlace))
             continue;
         const uint32_t depth = baseDepths[event.activation] + event.callDepth;
         if (locations.empty()) {
@@ -71,19 +75,6 @@ void Session::findStops() {
     }
     if (stops_.empty())
         stops_.push_back({});
-}
-
-void Session::delayStop(uint32_t definition, uint32_t annotation) {
-    const auto position = static_cast<size_t>(&stopAt(annotation) - stops_.data());
-    Stop& stop = stops_[position];
-    const Cursor next = stepInstruction(annotation, false);
-    if (position == 0 || stop.cursor > annotation || definition >= stop.cursor ||
-        definition < stops_[position - 1].cursor ||
-        next >= (position + 1 < stops_.size() ? stops_[position + 1].cursor : end()))
-        return;
-    const auto onlyComputes = [&](const Event& event) { return isAnnotation(event) || event.rows != 0; };
-    if (std::all_of(&trace.events[stop.cursor], &trace.events[annotation], onlyComputes))
-        stop.cursor = next;
 }
 
 const Stop& Session::stopAt(Cursor cursor) const {

@@ -123,8 +123,8 @@ void Session::findVariables() {
         if (event.bits == 0)
             continue;
         const uint32_t definition = definitionOf(index, annotation.value);
-        if (definition != kNone && namings_.try_emplace(definition, assignments_.size()).second)
-            delayStop(definition, index);
+        if (definition != kNone)
+            namings_.try_emplace(definition, assignments_.size());
         assignments_.push_back({index, place->second});
     }
 }

@@ -86,7 +86,7 @@ TEST(RunView, FollowsAPixelToItsRecordWhoseEditChangesTheImage) {
     const test::ScratchFolder folder;
     Window window({smallTracer(folder)}, "run");
     window.click("Compare with");
-    window.click("Compare with/nothing");
+    window.click("Compare with/no comparison");
     EXPECT_GT(centreOfLastRun(window, 0), centreOfLastRun(window, 1));
     window.click("image/Original");
     EXPECT_THAT(window.text(), HasSubstr("The rays of pixel 4, 4 ran"));

@@ -9,6 +9,8 @@
 #include "ui/widgets/drawing.h"
 #include "ui/widgets/text.h"
 
+#include "core/devices/devices.h"
+#include "ui/views/debug/model.h"
 #include <algorithm>
 
 namespace dxlens::ui {
@@ -22,10 +24,10 @@ constexpr float kTableHeight = 130;
 constexpr std::string_view kPixelSubject = "pixel";
 
 std::string timesOf(const RunModel& model) {
-    const std::string times = model.patched() ? text("{} original and {} patched", report::timeOf(model.original()),
+    const std::string times = model.patched() ? text("{} before and {} after", report::timeOf(model.original()),
                                                      report::timeOf(*model.patched()))
                                               : report::timeOf(model.original());
-    std::string sentences = text("Ran {}: {}.", model.use.origin, times);
+    std::string sentences = text("Ran {} on {}: {}.", model.use.origin, model.report->result.device, times);
     for (const std::string& note : model.report->result.notes)
         sentences += " " + note;
     return sentences;
@@ -67,7 +69,7 @@ private:
         std::optional<Pixel> pixel;
         ImageGrid grid;
     };
-    using TileKey = std::tuple<uint64_t, std::string, ImageChoice, uint32_t>;
+    using TileKey = std::tuple<uint64_t, std::string, ImageChoice, uint32_t, ImageLook>;
 
     void draw(const RunModel& model, const Frame& frame) override {
         if (std::exchange(version_, frame.modelVersion) != frame.modelVersion)
@@ -81,6 +83,7 @@ private:
                               "Change the device or the inputs, or save the scenario and edit its file.");
         paragraph(timesOf(model), Role::DimText);
 
+        drawFaults(model, frame);
         const std::vector<const Output*> outputs = listedOutputs(model);
         if (outputs.empty())
             return emptyState("The run wrote nothing", "These shaders have no colour target and no UAV.");
@@ -95,11 +98,28 @@ private:
             choose(outputs[*row]->name);
         if (!pair.original.image) {
             heading(pair.original.name);
-            valueTable(frame, pair);
+            if (const std::optional<size_t> row = valueTable(frame, pair))
+                offer_ = DebugStart{.writes = std::pair(pair.original.name, *row * bytesOf(pair.original.values.type))};
         }
     }
 
+    void drawFaults(const RunModel& model, const Frame& frame) {
+        const std::vector<run::Fault>* faults = model.faults();
+        const std::optional<size_t> row =
+            faults && !faults->empty() ? faultTable(frame, *faults, kTableHeight) : std::nullopt;
+        if (!row)
+            return;
+        const run::Fault& fault = (*faults)[*row];
+        offer_ = DebugStart{
+            .target = debug::Target{dxil::isRayTracing(fault.stage) ? dxil::Stage::RayGeneration : fault.stage,
+                                    fault.invocation},
+            .line = fault.source.line};
+    }
+
     void drawDetails(const RunModel& model, const Frame& frame) override {
+        if (offer_ && primaryButton(offer_->target ? text("start\tDebug {}", offer_->target->label())
+                                                   : "start\tDebug the thread that wrote it"))
+            startDebugging(frame, *offer_);
         const std::vector<scenario::InputGroup>& groups = model.use.inputs;
         heading("Scenario");
         if (!model.scenario().description.empty())
@@ -125,11 +145,8 @@ private:
         if (std::exchange(hasAskedForDevices_, true))
             return;
         frame.request(RunJob{"Listing the devices", [this]() -> Expected<RunJob::Finish> {
-                                 // Without a device the run itself says what to do.
-                                 const auto devices = llvm::expectedToOptional(run::listDevicesInChild());
-                                 return [this, devices] {
-                                     for (const run::DeviceSummary& device :
-                                          devices.value_or(std::vector<run::DeviceSummary>()))
+                                 return [this, devices = devices::listDevices()] {
+                                     for (const run::DeviceSummary& device : devices)
                                          devices_.push_back(device.name);
                                  };
                              }});
@@ -143,18 +160,25 @@ private:
     void forgetPixel() {
         place_.pixel.reset();
         visits_.reset();
+        offer_.reset();
         ++pixelTurn_;
     }
 
     void drawToolbar(const RunModel& model, const Frame& frame) {
         std::vector<std::string> names = comparisons_;
-        names.back() = "nothing";
+        names.back() = "no comparison";
         dropdown("Compare with", options.comparison, names);
         tooltip("A patch to run beside the original. `none` decodes the shaders and encodes them again.");
-        if (!devices_.empty()) {
+        if (!devices_.empty() && !options.findsFaults) {
             sameLineOrWrap();
-            dropdown("Device\t", options.device, devices_);
+            if (dropdown("Device\t", device_, devices_))
+                options.device = device_ + 1 == devices_.size() ? devices_.back()
+                                 : device_ == 0                 ? ""
+                                                                : text("{}", device_);
         }
+        sameLineOrWrap();
+        toggle("Find faults", options.findsFaults);
+        tooltip("Runs on the reference device, and reports NaNs, races, wrong indices and more, each with its line.");
         sameLineOrWrap();
         if (button("Run again", frame.isRebuilding ? "It is running" : ""))
             ++options.repeats;
@@ -172,15 +196,28 @@ private:
             segmented("Show\t", choice_, {"All", "Original", "Patched", "Difference"});
             sameLineOrWrap();
         }
+        dropdown("Channels\t", look_.channels, {"RGB", "red", "green", "blue", "alpha"});
+        sameLineOrWrap();
+        constexpr int32_t kMostStops = 8;
+        std::vector<std::string> exposures;
+        for (int32_t stops = -kMostStops; stops <= kMostStops; ++stops)
+            exposures.push_back(text("{:+} EV", stops));
+        if (size_t chosen = look_.stops + kMostStops; dropdown("Exposure\t", chosen, exposures))
+            look_.stops = static_cast<int32_t>(chosen) - kMostStops;
+        sameLineOrWrap();
+        toggle("Fit range", look_.fitsRange);
+        tooltip("Shows the least value as black and the greatest as white. NaN is always magenta, infinity cyan, and a "
+                "pixel with another fault red.");
+        sameLineOrWrap();
         const uint32_t layers = pair.original.image->layers;
         if (layers > kMostLayers) {
             stepper("Layer", place_.layer, 0, layers - 1);
             sameLineOrWrap();
         }
         place_.layer = layers > kMostLayers ? std::min(place_.layer, layers - 1) : 0;
-        const TileKey key = {version_, pair.original.name, choice_, place_.layer};
+        const TileKey key = {version_, pair.original.name, choice_, place_.layer, look_};
         if (std::exchange(tileKey_, key) != key)
-            tiles_ = tilesOf(pair, choice_, place_.layer, layers > kMostLayers ? 1 : layers);
+            tiles_ = tilesOf(pair, choice_, place_.layer, layers > kMostLayers ? 1 : layers, look_);
         if (button("Save PNG", tiles_.front().isBlank ? "No pixel differs, so there is no image." : "")) {
             frame.request(ChooseFile{.title = text("Save '{}'", tiles_.front().title),
                                      .purpose = ChooseFile::Purpose::Save,
@@ -214,6 +251,7 @@ private:
         forgetPixel();
         place_.pixel = events.clicked;
         frame.request(Select{Subject::other(kPixelSubject, pixelTurn_), explainPixel(pair, *events.clicked)});
+        offer_ = startAtPixel(pair.model.scenario(), pair.original, *events.clicked);
         followRay(pair.model, frame, {events.clicked->x, events.clicked->y, events.clicked->layer});
     }
 
@@ -227,7 +265,8 @@ private:
         frame.request(RunJob{"Following the pixel's rays",
                              [this, request, traced = model.use.scenario, shaders = frame.scene.originals,
                               turn = pixelTurn_]() -> Expected<RunJob::Finish> {
-                                 DXLENS_ASSIGN(const run::RunResult result, runInChild(request, *traced, shaders));
+                                 DXLENS_ASSIGN(const run::RunResult result,
+                                               devices::runOnce(request, *traced, shaders));
                                  return [this, turn, visits = result.visits] {
                                      if (turn == pixelTurn_)
                                          visits_ = visits;
@@ -274,15 +313,18 @@ private:
     std::string pipeline_;
     std::vector<std::string> comparisons_ = {""};
     std::vector<std::string> devices_;
+    size_t device_ = 0;
     bool hasAskedForDevices_ = false;
     uint64_t version_ = 0;
 
     Place place_;
     ImageChoice choice_ = ImageChoice::All;
+    ImageLook look_;
     TileKey tileKey_;
     std::vector<ImageTile> tiles_;
     uint64_t pixelTurn_ = 0;
     std::optional<std::vector<run::RecordVisit>> visits_;
+    std::optional<DebugStart> offer_;  ///< for what was last clicked
     InputEditor editor_;
 };
 

@@ -9,7 +9,7 @@ namespace dxlens::ui {
 class View {
 public:
     using ModelPtr = std::shared_ptr<const void>;
-    using Build = std::function<Expected<ModelPtr>(const Scene&)>;
+    using Build = std::function<Expected<ModelPtr>(const Scene&, Progress&)>;
 
     virtual ~View() = default;
 
@@ -52,7 +52,13 @@ class ModelView : public View {
 protected:
     using Builder = Expected<Model> (*)(const Scene&, const Options&);
 
-    explicit ModelView(Builder builder) : builder_(builder) {}
+    /// For a model that takes long enough to show progress, and to be cancelled.
+    using LongBuilder = Expected<Model> (*)(const Scene&, const Options&, Progress&);
+
+    explicit ModelView(Builder builder)
+        : builder_([builder](const Scene& scene, const Options& wanted, Progress&) { return builder(scene, wanted); }) {
+    }
+    explicit ModelView(LongBuilder builder) : builder_(builder) {}
 
     /// Draws the tab's contents.
     virtual void draw(const Model& model, const Frame& frame) = 0;
@@ -66,8 +72,8 @@ private:
     bool hasNewOptions() const final { return !(options == builtOptions_); }
     Build prepareBuild() final {
         builtOptions_ = options;
-        return [builder = builder_, snapshot = options](const Scene& scene) -> Expected<ModelPtr> {
-            DXLENS_ASSIGN(Model model, builder(scene, snapshot));
+        return [builder = builder_, snapshot = options](const Scene& scene, Progress& progress) -> Expected<ModelPtr> {
+            DXLENS_ASSIGN(Model model, builder(scene, snapshot, progress));
             return ModelPtr(std::make_shared<const Model>(std::move(model)));
         };
     }
@@ -76,7 +82,7 @@ private:
         drawDetails(*static_cast<const Model*>(model), frame);
     }
 
-    Builder builder_;
+    std::function<Expected<Model>(const Scene&, const Options&, Progress&)> builder_;
     Options builtOptions_;
 };
 

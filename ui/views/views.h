@@ -17,6 +17,7 @@ std::unique_ptr<View> makeGraphView();
 std::unique_ptr<View> makeCodeView();
 std::unique_ptr<View> makeDiffView();
 std::unique_ptr<View> makeRunView();
+std::unique_ptr<View> makeDebugView();
 std::unique_ptr<View> makeCostView();
 
 }  // namespace dxlens::ui

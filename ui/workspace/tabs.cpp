@@ -12,8 +12,8 @@ void Tab::update(const ScenePtr& current, uint64_t currentPipeline, Jobs& jobs) 
     wantedScene = current;
     isBuilding = true;
     jobs.start(text("Building {}", title),
-               [this, current, currentPipeline, build = view->prepareBuild()](Progress&) -> Jobs::Finish {
-                   Expected<View::ModelPtr> result = build(*current);
+               [this, current, currentPipeline, build = view->prepareBuild()](Progress& progress) -> Jobs::Finish {
+                   Expected<View::ModelPtr> result = build(*current, progress);
                    const View::ModelPtr built = result ? *result : nullptr;
                    return
                        [this, current, currentPipeline, built, problem = result ? "" : messageOf(result.takeError())] {
@@ -50,7 +50,8 @@ std::vector<Tab> makeTabs() {
     add("graph", "Graph", "The nodes of a work graph, and the records between them", makeGraphView());
     add("code", "Code", "The IR, beside its HLSL, its SPIR-V or its control flow", makeCodeView());
     add("diff", "Diff", "Before and after a patch, a reload or another build", makeDiffView());
-    add("run", "Run", "The shaders on a Vulkan device, original and patched", makeRunView());
+    add("run", "Run", "What the shaders give, original and patched, and their faults", makeRunView());
+    add("debug", "Debug", "One thread, pixel or ray, line by line", makeDebugView());
     add("cost", "Cost", "Instructions, live values and registers, before and after a change", makeCostView());
     return tabs;
 }

@@ -27,7 +27,7 @@ struct Tab {
     void dropModel();
 };
 
-/// The ten views in the order of their tabs. Jobs point at them, so the vector must not grow.
+/// The views in the order of their tabs. Jobs point at them, so the vector must not grow.
 std::vector<Tab> makeTabs();
 
 /// The tab that the shell itself adds for an HLSL file.

@@ -48,7 +48,10 @@ Operand Frame::decode(llvm::ArrayRef<Operand> arguments, bool isEntry) {
             decodeBlock(item.block);
             continue;
         }
-        writer_.site = {&shader_, module_[loopTestOf(item.block)].last};
+        // The branch may have the line of the loop's end, where its condition has that of the `while`.
+        const ir::ValueId test = module_[loopTestOf(item.block)].last;
+        const auto& operands = module_[test].operands;
+        writer_.site = {&shader_, !operands.empty() && module_[operands[0]].isInstruction() ? operands[0] : test};
         openBlock();
         const size_t end = closeBlock(Block::Exit::Repeat);
         addEdge(end, order_->positions.lookup(item.block), countOf(code_.steps));

@@ -2,6 +2,7 @@
 
 #include "core/cpu/numbers.h"
 
+#include "core/cpu/observer.h"
 #include <cmath>
 #include <cstring>
 
@@ -86,6 +87,8 @@ void View::write(Wave& wave, uint32_t lane, size_t offset, const void* source, u
             storage().ledger.note(wave, lane, cell, use, word ? &*word : nullptr, changes);
     }
     std::memcpy(bytes() + offset, source, count);
+    if (Observer* observer = wave.launch().options().observer)
+        observer->onWrite(wave, lane, storage().name, descriptor.offset + offset, count);
 }
 
 void View::update(Wave& wave, const Call& call, uint32_t lane, size_t offset) const {

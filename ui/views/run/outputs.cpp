@@ -59,7 +59,8 @@ bool isProven(const OutputPair& pair) {
     const run::RunReport& report = *pair.model.report;
     const std::string& name = pair.original.name;
     return !pair.difference() && report.telling.contains(name) && !findDifference(report.unjudged, name) &&
-           !findDifference(report.unmet, name) && pair.model.scenario().outdatedExpectations.empty();
+           !findDifference(report.unmet, name) && pair.model.scenario().outdatedExpectations.empty() &&
+           report.unproved().empty();
 }
 
 }  // namespace
@@ -87,7 +88,8 @@ std::vector<const Output*> listedOutputs(const RunModel& model) {
     return outputs;
 }
 
-std::vector<ImageTile> tilesOf(const OutputPair& pair, ImageChoice choice, uint32_t firstLayer, uint32_t layerCount) {
+std::vector<ImageTile> tilesOf(const OutputPair& pair, ImageChoice choice, uint32_t firstLayer, uint32_t layerCount,
+                               const ImageLook& look) {
     const auto shows = [&](ImageChoice part) {
         // An empty difference would only take room from the pictures.
         if (choice == ImageChoice::All && part == ImageChoice::Difference && !pair.difference())
@@ -99,13 +101,22 @@ std::vector<ImageTile> tilesOf(const OutputPair& pair, ImageChoice choice, uint3
         (pair.difference() || findDifference(pair.model.report->unjudged, pair.original.name)))
         difference = differenceImage(pair.original, *pair.patched, pair.counterparts,
                                      run::toleranceFor(pair.model.scenario(), pair.original.name));
+    const auto tileOf = [&](std::string title, const Output& output, uint32_t layer, bool showsFaults) {
+        const std::vector<run::Fault>* faults = showsFaults ? pair.model.faults() : nullptr;
+        ImageTile tile = ImageTile::of(std::move(title), output, layer);
+        tile.pixels = std::make_shared<const ByteBuffer>(
+            pixelsOf(output, layer, look, faults ? std::span(*faults) : std::span<const run::Fault>()));
+        return tile;
+    };
     std::vector<ImageTile> tiles;
     for (uint32_t layer = firstLayer; layer < firstLayer + layerCount; ++layer) {
         const std::string place = layerTitle(pair, layer);
         if (shows(ImageChoice::Original))
-            tiles.push_back(ImageTile::of("Original" + place, pair.original, layer));
+            tiles.push_back(
+                tileOf(pair.model.originalTitle() + place, pair.original, layer, !pair.model.isAgainstLastBuild));
         if (shows(ImageChoice::Patched))
-            tiles.push_back(ImageTile::of(text("After {}{}", pair.model.report->passes, place), *pair.patched, layer));
+            tiles.push_back(
+                tileOf(pair.model.patchedTitle() + place, *pair.patched, layer, pair.model.isAgainstLastBuild));
         if (shows(ImageChoice::Patched) && isProven(pair))
             tiles.back().remark = "✓ agrees";
         if (!shows(ImageChoice::Difference))
@@ -118,10 +129,12 @@ std::vector<ImageTile> tilesOf(const OutputPair& pair, ImageChoice choice, uint3
 
 Explanation explainPixel(const OutputPair& pair, Pixel pixel) {
     const size_t first = pair.original.image->indexOf(pixel.x, pixel.y, pixel.layer);
-    Explanation explanation{text("Pixel {}, {}{}", pixel.x, pixel.y, layerTitle(pair, pixel.layer)),
-                            {{"Image", pair.original.name}, {"Original", texelOf(pair.original, first)}}};
+    Explanation explanation{
+        text("Pixel {}, {}{}", pixel.x, pixel.y, layerTitle(pair, pixel.layer)),
+        {{"Image", pair.original.name}, {pair.model.originalTitle(), texelOf(pair.original, first)}}};
     if (pair.patched)
-        explanation.facts.push_back({"Patched", texelOf(*pair.patched, first)});
+        explanation.facts.push_back(
+            {pair.model.isAgainstLastBuild ? pair.model.patchedTitle() : "Patched", texelOf(*pair.patched, first)});
     if (pair.patched && pair.counterpart(first) != first)
         explanation.reasons.push_back(
             text("The patch pins the view, so this pixel is compared with {} in that view of the original.",
@@ -155,17 +168,17 @@ std::optional<size_t> outputTable(const Frame& frame, const RunModel& model, std
                  height);
 }
 
-void valueTable(const Frame& frame, const OutputPair& pair) {
+std::optional<size_t> valueTable(const Frame& frame, const OutputPair& pair) {
     const scenario::Scenario& scenario = pair.model.scenario();
     const auto expectation = scenario.expectations.find(pair.original.name);
     const bool isExpected = expectation != scenario.expectations.end();
-    std::vector<Column> columns = {{"Index", 90, true}, {"Original", 0, true}};
+    std::vector<Column> columns = {{"Index", 90, true}, {pair.model.originalTitle(), 0, true}};
     if (pair.patched)
-        columns.push_back({text("After {}", pair.model.report->passes), 0, true});
+        columns.push_back({pair.model.patchedTitle(), 0, true});
     if (isExpected)
         columns.push_back({"Expected", 0, true});
     const run::Yardstick yardstick(scenario, pair.original.name);
-    table(frame, "values", columns, pair.original.values.size(), [&](size_t index) {
+    return table(frame, "values", columns, pair.original.values.size(), [&](size_t index) {
         const scenario::Values& values = pair.original.values;
         const scenario::Number original = yardstick.read(values, index);
         TableRow row{.cells = {text("{}", index), scenario::toText(original, values.type)},
@@ -204,6 +217,21 @@ std::optional<size_t> visitTable(const Frame& frame, const scenario::Trace& trac
                                          },
                                      .swatch = hueOf(name)};
                  });
+}
+
+std::optional<size_t> faultTable(const Frame& frame, std::span<const run::Fault> faults, float height) {
+    const auto rowAt = [&](size_t row) {
+        const run::Fault& fault = faults[row];
+        const std::string kind(nameOf(fault.kind));
+        const Explanation explanation{
+            kind, {{"Place", fault.place()}, {"Happened", report::occurrencesOf(fault)}}, {fault.message}};
+        return TableRow{.cells = {kind, fault.place(), text("{}", fault.count), fault.message},
+                        .subject = Subject::other("fault", row),
+                        .explain = [explanation] { return explanation; },
+                        .swatch = Role::Error};
+    };
+    return table(frame, "faults", {{"Fault", 150}, {"Place", 200}, {"Times", 70}, {"What happens"}}, faults.size(),
+                 rowAt, height);
 }
 
 }  // namespace dxlens::ui

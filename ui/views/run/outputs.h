@@ -2,6 +2,7 @@
 
 #include "ui/frame/frame.h"
 #include "ui/views/run/image_grid.h"
+#include "ui/views/run/image_look.h"
 #include "ui/views/run/run_model.h"
 
 // What the Run view shows of a model that has a report.
@@ -28,16 +29,21 @@ std::vector<const run::Output*> listedOutputs(const RunModel& model);
 enum class ImageChoice : uint8_t { All, Original, Patched, Difference };
 
 /// For `layerCount` layers from `firstLayer` on.
-std::vector<ImageTile> tilesOf(const OutputPair& pair, ImageChoice choice, uint32_t firstLayer, uint32_t layerCount);
+std::vector<ImageTile> tilesOf(const OutputPair& pair, ImageChoice choice, uint32_t firstLayer, uint32_t layerCount,
+                               const ImageLook& look);
 
 Explanation explainPixel(const OutputPair& pair, Pixel pixel);
 
 /// Gives the row that was clicked.
 std::optional<size_t> outputTable(const Frame& frame, const RunModel& model,
                                   std::span<const run::Output* const> outputs, float height);
-void valueTable(const Frame& frame, const OutputPair& pair);
+/// Likewise.
+std::optional<size_t> valueTable(const Frame& frame, const OutputPair& pair);
 /// Gives the row that was clicked.
 std::optional<size_t> visitTable(const Frame& frame, const scenario::Trace& trace,
                                  std::span<const run::RecordVisit> visits);
+
+/// Gives the row that was clicked.
+std::optional<size_t> faultTable(const Frame& frame, std::span<const run::Fault> faults, float height);
 
 }  // namespace dxlens::ui

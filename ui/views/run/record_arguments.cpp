@@ -1,5 +1,6 @@
 #include "ui/views/run/record_arguments.h"
 
+#include "core/devices/devices.h"
 #include "ui/widgets/controls.h"
 #include "ui/widgets/drawing.h"
 #include "ui/widgets/text.h"
@@ -27,7 +28,7 @@ void RecordArguments::render(const Frame& frame, std::shared_ptr<const scenario:
     frame.request(RunJob{
         "Tracing rays",
         [this, edited = std::move(edited), shaders = shaders_, turn = ++renderings_]() -> Expected<RunJob::Finish> {
-            DXLENS_ASSIGN(run::RunResult result, run::runInChild({}, *edited, shaders));
+            DXLENS_ASSIGN(run::RunResult result, devices::runOnce({}, *edited, shaders));
             return [this, turn, shared = std::make_shared<const run::RunResult>(std::move(result))] {
                 if (turn == renderings_)
                     finished_ = shared;

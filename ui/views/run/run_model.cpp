@@ -5,6 +5,7 @@
 #include "core/scenario/generate.h"
 #include "core/support/files.h"
 
+#include "core/devices/devices.h"
 #include <algorithm>
 #include <llvm/ADT/SmallString.h>
 #include <llvm/ADT/StringExtras.h>
@@ -82,6 +83,15 @@ Error saveWithShaders(Scenario scenario, const std::vector<dxil::ShaderPtr>& sha
     return saveScenario(scenario, path);
 }
 
+std::vector<dxil::ShaderPtr> lastBuildOf(const Scene& scene) {
+    if (!scene.baseline || scene.baseline->stage != scene.original().stage ||
+        scene.baseline->form != dxil::Form::Bitcode)
+        return {};
+    std::vector<dxil::ShaderPtr> shaders = scene.originals;
+    shaders[scene.active] = scene.baseline;
+    return shaders;
+}
+
 std::vector<std::string> comparisonsFor(const Scene& scene) {
     const auto has = [&](bool (*isOfKind)(dxil::Stage)) {
         return std::ranges::any_of(scene.originals, [&](const dxil::ShaderPtr& shader) {
@@ -97,6 +107,7 @@ std::vector<std::string> comparisonsFor(const Scene& scene) {
             choices.push_back(passes);
     };
     offer(!stack.empty(), llvm::join(stack, ","));
+    offer(!lastBuildOf(scene).empty(), std::string(kLastBuild));
     offer(has(dxil::isRayTracing), "records");
     offer(has(dxil::isTessellation), "urb");
     offer(dxil::isGraphics(scene.originals.front()->stage), "repack");
@@ -108,31 +119,43 @@ std::vector<std::string> comparisonsFor(const Scene& scene) {
     return choices;
 }
 
-Expected<RunModel> buildRunModel(const Scene& scene, const RunOptions& options) {
+Expected<RunModel> buildRunModel(const Scene& scene, const RunOptions& options, Progress& progress) {
     RunModel model;
     DXLENS_ASSIGN(model.use, scenarioOf(scene));
     const std::vector<std::string> comparisons = comparisonsFor(scene);
-    model.request = {.device = options.device == 0 ? "" : text("{}", options.device),
-                     .timeLimitSeconds = options.timeLimitSeconds};
-
-    Expected<run::RunReport> original = run::runAndJudge(model.request, model.scenario(), scene.originals);
+    const std::string& comparison = comparisons[std::min(options.comparison, comparisons.size() - 1)];
+    model.request = {.device = options.findsFaults ? "" : options.device,
+                     .timeLimitSeconds = options.timeLimitSeconds,
+                     .sanitizes = options.findsFaults};
+    run::RunRequest request = model.request;
+    request.progress = &progress;
+    const std::vector<dxil::ShaderPtr> earlier = comparison == kLastBuild ? lastBuildOf(scene) : scene.originals;
+    Expected<run::RunReport> original = devices::runAndJudge(request, model.scenario(), earlier);
+    // A last build that no longer fits the scenario must not hide the new one.
+    if (!original && comparison == kLastBuild) {
+        model.problem = text("The last build did not run: {}", messageOf(original.takeError()));
+        original = devices::runAndJudge(request, model.scenario(), scene.originals);
+    }
     if (!original) {
         model.problem = messageOf(original.takeError());
         return model;
     }
     model.report = std::move(*original);
-    run::RunRequest patching = model.request;
-    patching.passes = comparisons[std::min(options.comparison, comparisons.size() - 1)];
-    if (!patching.passes.empty()) {
+    if (!comparison.empty() && model.problem.empty()) {
+        request.passes = comparison == kLastBuild ? "" : comparison;
         Expected<run::RunReport> both =
-            run::runAndJudge(patching, model.scenario(), scene.originals, &model.report->result);
+            comparison == kLastBuild
+                ? devices::runAgainst(request, model.scenario(), earlier, model.report->result, scene.originals)
+                : devices::runAndJudge(request, model.scenario(), scene.originals, &model.report->result);
         if (both)
             model.report = std::move(*both);
         else
             model.problem = messageOf(both.takeError());
     }
+    model.isAgainstLastBuild = comparison == kLastBuild && model.report->original;
     const run::RunResult& last = model.report->result;
-    model.published = std::make_shared<const run::RunResult>(last.urbEntries.empty() ? model.original() : last);
+    model.published = std::make_shared<const run::RunResult>(
+        last.urbEntries.empty() && !model.isAgainstLastBuild ? model.original() : last);
     return model;
 }
 

@@ -1,0 +1,124 @@
+#include "core/debug/causes.h"
+#include "core/debug/open.h"
+#include "tests/cpu/runs.h"
+
+#include <gmock/gmock.h>
+
+namespace dxlens::debug {
+namespace {
+
+using testing::ElementsAre;
+using testing::HasSubstr;
+
+Debuggee debuggeeOf(std::string_view file, const std::string& passes = {}) {
+    const test::CpuBench bench(file);
+    return test::valueOf(Debuggee::prepare({.passes = passes}, bench.scenario, bench.shaders));
+}
+
+SessionPtr open(std::string_view file, std::string_view stage, std::string_view at) {
+    return test::valueOf(debuggeeOf(file).open(test::valueOf(parseTarget(stage, at))));
+}
+
+uint32_t lineAt(const Session& session, Cursor cursor) {
+    return session.lineOf(session.eventAt(cursor)).line;
+}
+
+Cursor runTo(const Session& session, uint32_t line, Cursor from = 0) {
+    return session.resume(from, false, [&](const dxil::SourceLine& place) { return place.line == line; });
+}
+
+Variable variableAt(const Session& session, Cursor cursor, std::string_view name) {
+    for (Variable& variable : session.variablesAt(cursor))
+        if (variable.name == name)
+            return variable;
+    throw std::runtime_error(text("{} is not in scope", name));
+}
+
+/// Each time that the line is entered.
+std::vector<std::string> valuesAt(const Session& session, uint32_t line, std::string_view name) {
+    std::vector<std::string> values;
+    for (Cursor cursor = runTo(session, line); cursor < session.end(); cursor = runTo(session, line, cursor))
+        values.push_back(variableAt(session, cursor, name).valueText());
+    return values;
+}
+
+TEST(Debugger, ShowsVariablesInLoopsInlinedCallsAndEveryStage) {
+    const SessionPtr thread = open("debug/compute.run.json", "compute", "3");
+    EXPECT_THAT(valuesAt(*thread, 9, "twice"), ElementsAre("6", "8", "10"));
+    EXPECT_THAT(valuesAt(*thread, 20, "total"), ElementsAre("12", "24", "39"));
+    const std::string patch = "debug/tessellation.run.json";
+    EXPECT_THAT(valuesAt(*open(patch, "vertex", "2"), 13, "half_size"), ElementsAre("(-4, -4)"));
+    EXPECT_THAT(valuesAt(*open(patch, "hull", "0,1"), 24, "doubled"), ElementsAre("(4, 4)"));
+    EXPECT_THAT(valuesAt(*open(patch, "domain", "0,0.4,0.9"), 32, "place"), ElementsAre("(0, -1)"));
+    EXPECT_THAT(valuesAt(*open(patch, "pixel", "5,2"), 40, "slope"), ElementsAre("1"));
+    EXPECT_THAT(valuesAt(*open("debug/rays.run.json", "ray", "1"), 15, "weights"), ElementsAre("(2, 1)"));
+}
+
+TEST(Debugger, ShowsArraysStructsAndMatricesAndNeverAWrongValueInOptimizedCode) {
+    const SessionPtr plain = open("debug/aggregates.run.json", "compute", "2");
+    const Cursor last = runTo(*plain, 22);
+    EXPECT_EQ(variableAt(*plain, last, "lamps").valueText(), "(2, 0, 10, 3, 1, 11, 4, 2, 12)");
+    EXPECT_EQ(variableAt(*plain, last, "turn").valueText(), "(1, 2, 3, 4)");
+    EXPECT_EQ(variableAt(*plain, last, "turn").type->name, "float2x2");
+    EXPECT_EQ(variableAt(*plain, last, "lamps").type->components[5].path, "[1].power");
+
+    const SessionPtr optimized = open("debug/aggregates_optimized.run.json", "compute", "2");
+    size_t known = 0;
+    for (const Variable& variable : optimized->variablesAt(optimized->end())) {
+        for (const auto [value, right] :
+             llvm::zip(variable.values, variableAt(*plain, plain->end(), variable.name).values)) {
+            EXPECT_TRUE(!value || value == right) << variable.name << " is " << variable.valueText();
+            known += value ? 1 : 0;
+        }
+    }
+    EXPECT_GE(known, 3U);
+}
+
+TEST(Debugger, StepsIntoOverOutAndBack) {
+    const SessionPtr session = open("debug/compute.run.json", "compute", "3");
+    const Cursor call = runTo(*session, 18);
+    const Cursor inside = session->step(call, Move::Into, false);
+    EXPECT_EQ(lineAt(*session, inside), 8U);
+    EXPECT_EQ(session->stackAt(inside).size(), 2U);
+    EXPECT_EQ(session->stackAt(inside)[0].function, "triple");
+    EXPECT_EQ(lineAt(*session, session->step(call, Move::Over, false)), 19U);
+    EXPECT_EQ(session->stackAt(session->step(inside, Move::Out, false)).size(), 1U);
+    EXPECT_EQ(session->step(inside, Move::Into, true), call);
+    // In the loop's second round, `step` is not declared yet, so the first round's value does not show.
+    EXPECT_THROW(variableAt(*session, runTo(*session, 18, call), "step"), std::runtime_error);
+}
+
+TEST(Debugger, FollowsAValueIntoTheThreadThatStoredIt) {
+    const Debuggee debuggee = debuggeeOf("debug/compute.run.json");
+    const SessionPtr reader = test::valueOf(debuggee.open({dxil::Stage::Compute, {3}}));
+    const Link link = causesOf(*reader, variableAt(*reader, reader->end(), "pair").sources[0]).at(0).link.value();
+    EXPECT_EQ(link.target.label(), "compute 4,0,0");
+    const SessionPtr writer = test::valueOf(debuggee.open(link.target));
+    EXPECT_EQ(describe(*writer, follow(*writer, link)).place, "compute.hlsl:22");
+}
+
+TEST(Debugger, FindsTheWriterOfAnElement) {
+    EXPECT_EQ(test::valueOf(debuggeeOf("debug/compute.run.json").findWriter("O", 5 * 4 + 1)).label(), "compute 5,0,0");
+}
+
+TEST(Debugger, FindsNoDifferenceAfterASoundPatchAndTheFirstOneAfterAnEdit) {
+    const Target pixel{dxil::Stage::Pixel, {5, 2}};
+    const std::string file = "debug/tessellation.run.json";
+    EXPECT_FALSE(firstDifference(*test::valueOf(debuggeeOf(file).open(pixel)),
+                                 *test::valueOf(debuggeeOf(file, "repack").open(pixel))));
+    const Divergence first = firstDifference(*open("debug/aggregates.run.json", "compute", "2"),
+                                             *open("debug/aggregates_edited.run.json", "compute", "2"))
+                                 .value();
+    EXPECT_EQ(text("{} {} {}", first.name, first.oldValue, first.newValue), "scale 2 3");
+}
+
+TEST(Debugger, SaysWhenAnInvocationNeverRuns) {
+    EXPECT_THAT(test::errorOf(debuggeeOf("debug/compute.run.json").open({dxil::Stage::Compute, {99}})),
+                HasSubstr("never runs compute 99"));
+    EXPECT_THAT(test::errorOf(debuggeeOf("debug/compute.run.json").open({dxil::Stage::Pixel, {0, 0}})),
+                HasSubstr("has no pixel shader"));
+    EXPECT_THAT(test::errorOf(parseTarget("pixel", "1.5,2")), HasSubstr("--at takes X,Y"));
+}
+
+}  // namespace
+}  // namespace dxlens::debug
