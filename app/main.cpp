@@ -1,4 +1,5 @@
 #include "app/cli/commands.h"
+#include "core/hlsl/slim_pdb.h"
 #include "core/support/platform/platform.h"
 #include "core/support/wildcards.h"
 
@@ -21,6 +22,9 @@ constexpr Subcommand kSubcommands[] = {
     {"inspect", "Run every analysis on shaders or folders", makeInspectCommand},
     {"explain", "Say why a semantic sits where it does, and what it depends on", makeExplainCommand},
     {"check", "Say what D3D12 would refuse in a pipeline, and how to mend it", makeCheckCommand},
+    {"survey", "List which shaders of a project can feed which, and the duplicates", makeSurveyCommand},
+    {"compile", "Compile a folder of HLSL with dxc, in all its permutations", makeCompileCommand},
+    {"symbols", "Find a shader's PDB, and show or save its sources and flags", makeSymbolsCommand},
     {"disasm", "Print a shader's IR in DXC's syntax", makeDisasmCommand},
     {"patch", "Patch shaders and write them as new containers", makePatchCommand},
     {"diff", "Compare two shaders, or two folders", makeDiffCommand},
@@ -35,6 +39,10 @@ constexpr Subcommand kSubcommands[] = {
     {"selftest", "Run the bundled scenarios on a GPU, and print a table for a bug report", makeSelfTestCommand},
     {"shot", "Draw off screen into a PNG, SVG or HTML file", makeShotCommand},
 };
+
+/// Those that look for source lines, or for the names in a PDB.
+constexpr std::string_view kTakeSymbols[] = {"open", "inspect", "explain", "check", "symbols", "patch",
+                                             "cost", "sbt",     "run",     "debug", "shot"};
 
 /// `dxlens` and `dxlens FILE...` stand for `dxlens open FILE...`. A word that names nothing is left to be refused
 /// as a misspelt command.
@@ -67,12 +75,15 @@ ExitStatus run(std::vector<std::string> arguments) {
                "Exit status: 0 fine; 1 a finding of check, diff or run, or a patch that dxv refuses;\n"
                "2 unusable input or usage.");
     app.require_subcommand(1);
+    std::vector<std::string> symbolFolders;
     std::vector<std::pair<CLI::App*, std::unique_ptr<Command>>> commands;
     for (const Subcommand& subcommand : kSubcommands) {
         std::unique_ptr<Command> command = subcommand.make();
         CLI::App* parser = app.add_subcommand(subcommand.name, subcommand.summary)->footer("");
         Options options(*parser);
         command->declare(options);
+        if (std::ranges::count(kTakeSymbols, std::string_view(subcommand.name)) > 0)
+            options.add("--symbols", symbolFolders, "A folder to search for PDBs; may be repeated");
         commands.emplace_back(parser, std::move(command));
     }
 
@@ -94,7 +105,8 @@ ExitStatus run(std::vector<std::string> arguments) {
     }
 
     const auto chosen = std::ranges::find_if(commands, [](const auto& command) { return command.first->parsed(); });
-    Expected<ExitStatus> status = chosen->second->run();
+    Error unusableSymbols = hlsl::useSymbols(std::move(symbolFolders));
+    Expected<ExitStatus> status = unusableSymbols ? std::move(unusableSymbols) : chosen->second->run();
     if (!status) {
         complain(messageOf(status.takeError()));
         return ExitStatus::Unusable;

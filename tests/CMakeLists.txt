@@ -24,11 +24,12 @@ function(dxlens_add_tests name)
 endfunction()
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
-list(FILTER sources EXCLUDE REGEX "/tests/(support|ui|gpu|on_chips|fuzz|bench|data|package)/")
+list(FILTER sources EXCLUDE REGEX "/tests/(support|ui|gpu|on_chips|fuzz|bench|data|package|engine)/")
 dxlens_add_tests(core_tests ${sources})
 add_dependencies(core_tests dxlens)
 
 add_subdirectory(bench)
+add_subdirectory(engine)
 add_subdirectory(fuzz)
 if(NOT DXLENS_WINDOWS_PREFIX)  # which has neither SPIR-V's validator nor Vulkan's
   add_subdirectory(gpu)

@@ -1,15 +1,19 @@
 #include "core/pipeline/check.h"
+
 #include "app/cli/commands.h"
 #include "app/cli/library_options.h"
+#include "app/cli/progress_meter.h"
 #include "core/dxil/stages.h"
 #include "core/pipeline/rules.h"
 #include "core/project/describe.h"
+#include "core/project/folder.h"
 #include "core/project/manifest.h"
 #include "core/report/findings.h"
 #include "core/report/sarif.h"
 #include "core/viewid/storage.h"
 
 #include <llvm/ADT/STLExtras.h>
+#include <llvm/Support/FileSystem.h>
 
 namespace dxlens::cli {
 namespace {
@@ -20,7 +24,8 @@ class CheckCommand final : public Command {
 public:
     void declare(Options& options) override {
         options.add("FILE", given_.files,
-                    "The stages, libraries and root signature of one pipeline, in any order; or a scenario");
+                    "The stages, libraries and root signature of one pipeline, in any order; a scenario; or a "
+                    "project's folders");
         options.add("--manifest", manifest_, "Check all the pipelines that this file lists");
         options.add("--views", views_, "The number of view instances, 1 to 4; as in D3D12, 0 means 1");
         options.add("--stream", given_.settings.rasterizedStream,
@@ -54,7 +59,9 @@ public:
         }
         for (Description& files : *pipelines)
             llvm::append_range(files.settings.silencedRules, silenced_);
-        const project::BatchResult result = project::checkFiles(*pipelines);
+        std::optional<ProgressMeter> line("Checking pipelines");
+        const project::BatchResult result = project::checkFiles(*pipelines, &line->progress);
+        line.reset();
         if (result.badFiles.empty())
             DXLENS_TRY(requireEffect(result.stages));
         return show(result);
@@ -100,7 +107,29 @@ private:
         files.applicationFiles = given_.applicationFiles;
         files.settings = given_.settings;
         files.settings.views = views_.value_or(1);
-        return std::vector{std::move(files)};
+        // A state object describes one pipeline, whatever its libraries are.
+        project::Store store;
+        if (llvm::none_of(given_.files, [](const std::string& path) { return llvm::sys::fs::is_directory(path); }) ||
+            !given_.applicationFiles.stateObjectFile.empty() || project::holdsOnePipeline(files.files, store))
+            return std::vector{std::move(files)};
+        return pipelinesOfProject(std::move(files), store);
+    }
+
+    /// A root signature that is named beside the folders applies to the whole project.
+    std::vector<Description> pipelinesOfProject(Description all, project::Store& store) const {
+        std::vector<std::string> roots;
+        for (const std::string& path : given_.files)
+            if (!llvm::sys::fs::is_directory(path) && store.file(path)->isRootSignature())
+                roots.push_back(path);
+        std::erase_if(all.files, [&](const std::string& path) { return llvm::is_contained(roots, path); });
+        ProgressMeter line("Reading files");
+        std::vector<Description> pipelines = pipelinesToCheck(surveyFiles(all.files, store, line.progress), roots);
+        for (Description& each : pipelines) {
+            each.applicationFiles = all.applicationFiles;
+            each.settings.views = all.settings.views;
+            each.settings.rasterizedStream = all.settings.rasterizedStream;
+        }
+        return pipelines;
     }
 
     ExitStatus show(const project::BatchResult& result) const {

@@ -1,4 +1,5 @@
 #include "core/inspect/explain.h"
+
 #include "app/cli/commands.h"
 #include "app/cli/library_options.h"
 #include "core/inspect/constant_buffers.h"
@@ -14,7 +15,8 @@ public:
         options.add("FILE", path_, "A shader", Options::kRequired);
         options.add("NAME", name_, "A semantic such as TEXCOORD1, a resource, a constant buffer's member, or an export",
                     Options::kRequired);
-        options.flag("--c-struct", asCStruct_, "Print the constant buffer NAME as a C struct of the same layout");
+        options.flag("--c-struct", asCStruct_,
+                     "Print the buffer, payload or record NAME, or groupshared, as a C struct of the same layout");
         addLibraryOptions(options, inputs_);
     }
 

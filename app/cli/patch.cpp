@@ -1,9 +1,12 @@
 #include "app/cli/commands.h"
 #include "app/cli/library_options.h"
+#include "app/cli/progress_meter.h"
 #include "core/patch/saving.h"
 #include "core/project/describe.h"
+#include "core/project/patch_manifest.h"
 #include "core/project/resolve.h"
 #include "core/report/edit_logs.h"
+#include "core/report/project_log.h"
 #include "core/support/files.h"
 #include "core/support/output_files.h"
 
@@ -23,8 +26,9 @@ std::string passesHelp() {
 
 /// Whether what the steps make of one file is the same with or without the others.
 bool treatsEachFileAlone(std::span<const patch::Step> steps) {
-    return std::ranges::all_of(steps,
-                               [](const patch::Step& step) { return step.pass == "none" || step.pass == "view"; });
+    return std::ranges::all_of(steps, [](const patch::Step& step) {
+        return step.pass == "none" || step.pass == "view" || step.pass == "strip";
+    });
 }
 
 struct PatchInput {
@@ -69,7 +73,8 @@ class PatchCommand final : public Command {
 public:
     void declare(Options& options) override {
         options.add("PASS", passes_, "One pass, or several joined by commas", Options::kRequired);
-        options.add("FILE", files_, "The shaders of one pipeline, folders of them, or a scenario", Options::kRequired);
+        options.add("FILE", files_, "The shaders of one pipeline, folders of them, or a scenario");
+        options.add("--manifest", manifest_, "Patch all the pipelines that this file lists, and write it beside them");
         options.add("-o,--output", folder_, "The folder that gets every input under its own name", Options::kRequired);
         options.flag("--overwrite", overwrites_,
                      "Allow an output to replace its input, or a file that differs from it");
@@ -88,6 +93,10 @@ public:
     Expected<ExitStatus> run() override {
         DXLENS_ASSIGN(const std::vector<patch::Step> steps, patch::parseSteps(passes_));
         DXLENS_TRY(refuseIdleFlags(steps));
+        if (manifest_.empty() == files_.empty())
+            return failure("patch takes either the files of one pipeline or --manifest FILE");
+        if (!manifest_.empty())
+            return patchProject(steps);
         DXLENS_ASSIGN(project::Description description, project::describeFiles(files_));
         description.applicationFiles = library_;
         const project::Resolved resolved = resolve(description);
@@ -103,15 +112,7 @@ public:
 
         DXLENS_ASSIGN(const patch::Result result, patchAll(steps));
         const std::vector<OutputFile> outputs = outputsOf(result);
-        if (!overwrites_) {
-            if (const OutputFile* clash = findOverwrittenInput(outputs, paths))
-                return failure("{} is an input; choose another folder, or add --overwrite", clash->path);
-            if (const OutputFile* clash = patch::findChangedFile(outputs))
-                return failure("{} exists with other contents, so nothing was written; choose another folder, or add "
-                               "--overwrite",
-                               clash->path);
-        }
-        DXLENS_TRY(writeTogether(outputs));
+        DXLENS_TRY(write(outputs, paths));
         printReport(result.logs, outputs);
         if (inputs_.size() < paths.size())
             return ExitStatus::Unusable;
@@ -119,6 +120,36 @@ public:
     }
 
 private:
+    Error write(std::span<const OutputFile> outputs, std::span<const std::string> inputs) const {
+        if (!overwrites_) {
+            if (const OutputFile* clash = findOverwrittenInput(outputs, inputs))
+                return failure("{} is an input; choose another folder, or add --overwrite", clash->path);
+            if (const OutputFile* clash = patch::findChangedFile(outputs))
+                return failure("{} exists with other contents, so nothing was written; choose another folder, or add "
+                               "--overwrite",
+                               clash->path);
+        }
+        return writeTogether(outputs);
+    }
+
+    Expected<ExitStatus> patchProject(std::span<const patch::Step> steps) {
+        if (!library_.empty())
+            return failure("with --manifest, give the subobjects for each pipeline in the manifest");
+        completeRecordOptions({});
+        report::ProjectLog log(asJson_);
+        std::optional<ProgressMeter> line("Patching pipelines");
+        const auto add = [&](const project::PatchedGroup& group) { log.add(group); };
+        DXLENS_ASSIGN(const project::PatchedProject patched,
+                      project::patchManifest(manifest_, steps, options_, add, line->progress));
+        line.reset();
+        std::vector<OutputFile> outputs;
+        for (const auto& [path, bytes] : patched.outputs)
+            outputs.push_back({pathIn(folder_, path), bytes});
+        DXLENS_TRY(write(outputs, patched.inputs));
+        print(log.conclude(patched, folder_));
+        return patched.spoiledCount > 0 ? ExitStatus::Finding : ExitStatus::Fine;
+    }
+
     Error refuseIdleFlags(std::span<const patch::Step> steps) const {
         struct Flag {
             std::string_view name;
@@ -236,6 +267,7 @@ private:
     std::string passes_;
     std::vector<std::string> files_;
     std::string folder_;
+    std::string manifest_;
     project::ApplicationFiles library_;
     std::optional<uint32_t> identifierBytes_;
     std::optional<uint32_t> descriptorBytes_;

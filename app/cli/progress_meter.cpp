@@ -6,7 +6,7 @@
 
 namespace dxlens::cli {
 
-ProgressMeter::ProgressMeter() {
+ProgressMeter::ProgressMeter(std::string activity) : activity_(std::move(activity)) {
     if (llvm::sys::Process::StandardErrIsDisplayed())
         thread_ = std::thread([this] { show(); });
 }
@@ -28,7 +28,8 @@ void ProgressMeter::show() {
     while (!ending_.wait_for(guard, std::chrono::milliseconds(500), [&] { return hasEnded_; })) {
         if (progress.total == 0)
             continue;
-        line = text("{:3}% run; Ctrl+C stops it", 100 * progress.done / progress.total);
+        line = activity_.empty() ? text("{:3}% run; Ctrl+C stops it", 100 * progress.done / progress.total)
+                                 : text("{}: {} of {}", activity_, progress.done.load(), progress.total.load());
         std::fputs(text("{}\r", line).c_str(), stderr);
     }
     if (!line.empty())

@@ -4,6 +4,7 @@
 
 #include <condition_variable>
 #include <mutex>
+#include <string>
 #include <thread>
 
 namespace dxlens::cli {
@@ -11,7 +12,8 @@ namespace dxlens::cli {
 /// While it lives, a terminal shows how far a long run is.
 class ProgressMeter {
 public:
-    ProgressMeter();
+    /// `activity` is as in "Reading files". Without one, it shows a run's percentage.
+    explicit ProgressMeter(std::string activity = {});
     ProgressMeter(const ProgressMeter&) = delete;
     ProgressMeter& operator=(const ProgressMeter&) = delete;
     ~ProgressMeter();
@@ -21,6 +23,7 @@ public:
 private:
     void show();
 
+    std::string activity_;
     std::mutex lock_;
     std::condition_variable ending_;
     bool hasEnded_ = false;

@@ -1,5 +1,6 @@
 #include "app/cli/commands.h"
 #include "app/cli/library_options.h"
+#include "core/dxil/debug_module.h"
 #include "core/project/describe.h"
 #include "core/project/resolve.h"
 #include "core/raytracing/record_members.h"
@@ -7,6 +8,7 @@
 #include "core/support/files.h"
 
 #include <algorithm>
+#include <map>
 #include <nlohmann/json.hpp>
 
 namespace dxlens::cli {
@@ -156,6 +158,16 @@ private:
         for (const Finding& finding : state.findings)
             complain(finding.message + " " + finding.fix);
         complainOfEach(inspection.doubts);
+        std::map<std::string, dxil::SourceMap> sources;
+        for (const Finding& warning : inspection.warnings) {
+            const auto [known, isNew] = sources.try_emplace(warning.file);
+            if (isNew)
+                known->second =
+                    dxil::findSources(**std::ranges::find(state.libraries, warning.file, &dxil::Shader::path));
+            const std::string place = known->second.placeOf(warning.instruction);
+            complain(text("{}: warning: {} {} [{}]", place.empty() ? warning.file : place, warning.message, warning.fix,
+                          warning.rule));
+        }
         for (const dxil::Shader* shader : state.libraries)
             if (!shader->isLibrary())
                 complain(text("{}: is no library, so it has no part in the tables", shader->path));

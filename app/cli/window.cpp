@@ -1,6 +1,7 @@
 #include "app/cli/commands.h"
 #include "app/cli/library_options.h"
 #include "app/cli/window_options.h"
+#include "core/dxil/symbols.h"
 #include "core/support/platform/platform.h"
 
 namespace dxlens::cli {
@@ -38,6 +39,8 @@ Expected<ExitStatus> WindowOptions::launch(std::vector<std::string> more) const 
                              "state-object=" + applicationFiles_.stateObjectFile});
     for (const std::string& file : files_)
         more.push_back("file=" + file);
+    for (const std::string& folder : dxil::symbolFolders())
+        more.push_back("symbols=" + folder);
     return runSibling("dxlens-window", more);
 }
 

@@ -13,6 +13,7 @@ struct Launch {
     project::ApplicationFiles applicationFiles;
     std::string theme;
     std::string device;
+    std::vector<std::string> symbolFolders;
 
     // For a picture instead of a window
     std::string output;

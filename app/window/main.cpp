@@ -1,5 +1,6 @@
 // dxlens-window: what `dxlens` starts for the window and for `shot`, so that its other commands link no graphics.
 #include "app/window/launch.h"
+#include "core/hlsl/slim_pdb.h"
 #include "core/support/platform/platform.h"
 #include "core/support/printable.h"
 
@@ -31,6 +32,8 @@ Expected<Launch> parse(std::span<const std::string> arguments) {
         const auto [key, value] = argument.split('=');
         if (key == "file" || key == "click")
             (key == "file" ? launch.files : launch.clicks).push_back(value.str());
+        else if (key == "symbols")
+            launch.symbolFolders.push_back(value.str());
         else if (key == "names")
             launch.listsNames = true;
         else if (fields.contains(key))
@@ -49,6 +52,7 @@ Expected<Launch> parse(std::span<const std::string> arguments) {
 
 Error run(std::span<const std::string> arguments) {
     DXLENS_ASSIGN(const Launch launch, parse(arguments));
+    DXLENS_TRY(hlsl::useSymbols(launch.symbolFolders));
     return launch.output.empty() && !launch.listsNames ? runWindow(launch) : takeShot(launch);
 }
 

@@ -1,7 +1,9 @@
 #include "core/dxil/constant_buffers.h"
 
+#include "core/dxil/legacy_reflection.h"
 #include "core/dxil/load.h"
 #include "core/dxil/metadata_view.h"
+#include "core/dxil/type_annotations.h"
 
 #include <algorithm>
 #include <llvm/ADT/StringRef.h>
@@ -9,31 +11,16 @@
 namespace dxlens::dxil {
 namespace {
 
-enum FieldTag : uint8_t { kMatrix = 2, kOffset = 3, kName = 6, kComponentType = 7, kUsed = 9, kVectorSize = 13 };
-
 // D3D12 binds at most 64 KiB. The other limits only bound the work that a damaged file can cause.
 constexpr uint64_t kMostBytes = 1 << 20;
 constexpr size_t kMostFields = 1 << 16;
 constexpr size_t kMostNameBytes = 256;
 constexpr int kMostDepth = 16;
 
-std::string plainStructName(llvm::StringRef name) {
-    for (const llvm::StringRef prefix : {"dx.alignment.legacy.", "hostlayout.", "struct.", "class."})
-        name.consume_front(prefix);
-    return name.take_front(kMostNameBytes).str();
-}
-
 class AnnotationReader {
 public:
     AnnotationReader(const ir::Module& module, bool hasNative16Bits)
-        : module_(module), hasNative16Bits_(hasNative16Bits) {
-        for (const ir::MetadataId id : module.metadata.find("dx.typeAnnotations")) {
-            const MetadataView list(module, id);
-            for (size_t index = 1; list[0].integer() == 0U && index + 1 < list.size(); index += 2)
-                if (const ir::ValueId marker = list[index].value())
-                    structs_[module[marker].type] = list[index + 1].id();
-        }
-    }
+        : module_(module), hasNative16Bits_(hasNative16Bits), structs_(structAnnotations(module)) {}
 
     std::vector<BufferMember> variablesOf(const Resource& resource) {
         const ir::ValueId symbol =
@@ -49,12 +36,12 @@ public:
 
 private:
     std::optional<std::vector<BufferMember>> readMembers(ir::TypeId type, int depth) {
-        const MetadataView annotation(module_, structs_.lookup(type));
-        if (annotation.isNull() || depth > kMostDepth)
+        const MetadataView fields(module_, structs_.lookup(type));
+        if (fields.isNull() || depth > kMostDepth)
             return std::nullopt;
         std::vector<BufferMember> members;
         for (const auto [index, memberType] : llvm::enumerate(module_[type].members)) {
-            std::optional<BufferMember> member = readMember(memberType, annotation[index + 1], depth);
+            std::optional<BufferMember> member = readMember(memberType, fields[index + 1], depth);
             if (!member || ++memberCount_ > kMostFields)
                 return std::nullopt;
             if (member->unitBytes > 0)  // resources and empty structs take no room
@@ -69,9 +56,10 @@ private:
     }
 
     std::optional<BufferMember> readMember(ir::TypeId type, MetadataView field, int depth) {
-        BufferMember member = {.name = std::string(field.tagged(kName).string().value_or("").substr(0, kMostNameBytes)),
-                               .offset = field.tagged(kOffset).u32()};
-        if (const std::optional<uint64_t> used = field.tagged(kUsed).integer())
+        BufferMember member = {
+            .name = std::string(field.tagged(annotation::kNameTag).string().value_or("").substr(0, kMostNameBytes)),
+            .offset = field.tagged(annotation::kOffsetTag).u32()};
+        if (const std::optional<uint64_t> used = field.tagged(annotation::kUsedTag).integer())
             member.isUsed = *used != 0;
         uint64_t units = 1;
         for (; module_[type].isArray(); type = module_[type].element) {
@@ -81,7 +69,7 @@ private:
             if (member.dimensions.size() > kMostDepth)
                 return std::nullopt;
         }
-        const uint32_t component = field.tagged(kComponentType).u32();
+        const uint32_t component = field.tagged(annotation::kComponentTag).u32();
         if (component != 0 && component <= static_cast<uint32_t>(ComponentType::PackedU8x32)) {
             member.type = static_cast<ComponentType>(component);
             units *= readNumeric(member, module_[type], field);
@@ -100,7 +88,7 @@ private:
     uint32_t readNumeric(BufferMember& member, const ir::Type& leaf, MetadataView field) const {
         const uint32_t bits = bitWidth(member.type);
         member.scalarBytes = bits == 64 ? 8 : bits == 16 && hasNative16Bits_ ? 2 : 4;
-        const MetadataView matrix = field.tagged(kMatrix);
+        const MetadataView matrix = field.tagged(annotation::kMatrixTag);
         if (matrix.isNull()) {
             member.columns = leaf.isVector() ? static_cast<uint32_t>(std::min<uint64_t>(leaf.count, 4)) : 1;
             member.unitBytes = member.columns * member.scalarBytes;
@@ -192,6 +180,12 @@ const BufferField* ConstantBuffer::fieldAt(uint32_t offset) const {
     return after != fields.begin() && offset - after[-1].offset < after[-1].sizeBytes ? &after[-1] : nullptr;
 }
 
+void flattenVariables(ConstantBuffer& buffer) {
+    for (const auto [position, variable] : llvm::enumerate(buffer.variables))
+        flatten(variable, {.variable = position}, buffer.fields);
+    std::ranges::stable_sort(buffer.fields, {}, &BufferField::offset);
+}
+
 std::vector<ConstantBuffer> constantBuffers(const Shader& shader) {
     std::vector<ConstantBuffer> buffers;
     for (const auto [position, resource] : llvm::enumerate(shader.resources))
@@ -206,14 +200,14 @@ std::vector<ConstantBuffer> constantBuffers(const Shader& shader) {
     for (ConstantBuffer& buffer : buffers) {
         if (fieldCount > 4 * kMostFields)
             break;
-        buffer.variables = reader.variablesOf(shader.resources[buffer.resource]);
+        buffer.variables = shader.form == Form::Legacy ? legacyVariablesOf(shader.container, buffer.name)
+                                                       : reader.variablesOf(shader.resources[buffer.resource]);
         unwrapTemplate(buffer);
-        for (const auto [position, variable] : llvm::enumerate(buffer.variables))
-            flatten(variable, {.variable = position}, buffer.fields);
-        std::ranges::stable_sort(buffer.fields, {}, &BufferField::offset);
+        flattenVariables(buffer);
         fieldCount += buffer.fields.size();
-        if (buffer.sizeBytes == 0 && !buffer.fields.empty())  // a tbuffer's is not recorded
-            buffer.sizeBytes = buffer.fields.back().offset + buffer.fields.back().sizeBytes;
+        // A tbuffer's size is not recorded, and model 4 and 5 code declares only the rows up to the last that it reads.
+        if ((buffer.sizeBytes == 0 || shader.form == Form::Legacy) && !buffer.fields.empty())
+            buffer.sizeBytes = std::max(buffer.sizeBytes, buffer.fields.back().offset + buffer.fields.back().sizeBytes);
     }
     return buffers;
 }

@@ -23,9 +23,13 @@ struct BufferMember {
     /// A member is stored as a run of units, each starting a new row: vectors (a matrix has several), or structs.
     uint32_t unitCount = 1;
     uint32_t unitBytes = 0;
+    bool isTight = false;  ///< outside a constant buffer, where a unit starts right behind the last
+    std::string access;    ///< a ray payload's qualifiers: "read(caller) : write(miss)"
 
     bool isStruct() const { return type == ComponentType::Invalid; }
-    uint32_t unitStride() const { return (unitBytes + kBufferRowBytes - 1) / kBufferRowBytes * kBufferRowBytes; }
+    uint32_t unitStride() const {
+        return isTight ? unitBytes : (unitBytes + kBufferRowBytes - 1) / kBufferRowBytes * kBufferRowBytes;
+    }
     /// The last unit is not padded.
     uint32_t sizeBytes() const { return (unitCount - 1) * unitStride() + unitBytes; }
     /// "row_major float3x4", "Light[8]".
@@ -53,6 +57,9 @@ struct ConstantBuffer {
     /// The field that holds this byte; null for padding.
     const BufferField* fieldAt(uint32_t offset) const;
 };
+
+/// Fills `fields` from `variables`.
+void flattenVariables(ConstantBuffer& buffer);
 
 /// One for each CBV and tbuffer, from the type annotations in the STAT part or else in the module. Annotations that are
 /// damaged leave a buffer without variables.

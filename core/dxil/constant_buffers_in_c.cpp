@@ -1,6 +1,5 @@
-#include "core/dxil/constant_buffers.h"
-
 #include "core/dxil/c_names.h"
+#include "core/dxil/constant_buffers.h"
 
 namespace dxlens::dxil {
 namespace {
@@ -52,7 +51,8 @@ private:
         }
         const uint32_t scalars = unitBytes / member.scalarBytes;
         lines += text("{}{} {}{}; /* {} */\n", indent_, scalarInC(member), declarator,
-                      scalars > 1 ? text("[{}]", scalars) : "", member.typeName());
+                      scalars > 1 ? text("[{}]", scalars) : "",
+                      member.typeName() + (member.access.empty() ? "" : " : " + member.access));
     }
 
     void padTo(uint32_t offset) {

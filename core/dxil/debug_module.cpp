@@ -1,10 +1,13 @@
 #include "core/dxil/debug_module.h"
 
+#include "core/container/container_writer.h"
 #include "core/container/pdb.h"
 #include "core/container/small_parts.h"
 #include "core/dxil/load.h"
+#include "core/dxil/symbols.h"
 #include "core/support/files.h"
 
+#include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/SmallString.h>
 #include <llvm/Support/Path.h>
 
@@ -35,23 +38,73 @@ bool belongsTo(const container::Pdb& pdb, const container::Container& shader) {
     return hash ? hash->digest == pdb.shaderHash : name && name == container::readDebugName(pdb.container);
 }
 
+/// Beside the shader first. A name with folders, as `-Fd rel/sym/a.pdb` leaves it, is tried with each of its ends.
+std::vector<std::string> candidatePaths(const Shader& shader, std::span<const std::string> folders) {
+    const std::vector<std::string> names = candidateNames(shader);
+    std::vector<std::string> candidates;
+    const auto add = [&](llvm::StringRef folder, llvm::StringRef name) {
+        llvm::SmallString<256> path(folder);
+        paths::append(path, name);
+        if (!llvm::is_contained(candidates, path))
+            candidates.emplace_back(path);
+    };
+    const llvm::StringRef home = paths::parent_path(shader.path);
+    for (const std::string& name : names)
+        add(home, name);
+    const std::string recorded =
+        paths::convert_to_slash(container::readDebugName(shader.container).value_or(""), paths::Style::windows);
+    for (llvm::StringRef end = recorded; end.contains('/'); end = end.split('/').second)
+        if (!end.starts_with('/') && !end.contains(':'))
+            add(home, end);
+    for (const std::string& name : names) {
+        for (const std::string& folder : folders)
+            add(folder, name);
+        llvm::append_range(candidates, symbolFilesNamed(name));
+    }
+    return candidates;
+}
+
+/// Keeps the first with code, or else the first of any kind. Gives whether the search is over.
+bool considerPdbs(const Shader& shader, const std::vector<std::string>& files, std::optional<DebugContainer>& best) {
+    for (const std::string& path : files) {
+        const auto bytes = llvm::expectedToOptional(readFile(path));
+        auto pdb =
+            bytes && container::isPdb(*bytes) ? llvm::expectedToOptional(container::readPdb(*bytes)) : std::nullopt;
+        if (!pdb || !belongsTo(*pdb, shader.container))
+            continue;
+        const bool hasCode = pdb->container.find("ILDB").has_value();
+        if (hasCode || !best)
+            best = DebugContainer{path, std::move(pdb->container), pdb->shaderHash};
+        if (hasCode)
+            return true;
+    }
+    return false;
+}
+
+/// Gives a slim PDB the code that its sources compile to, if they can be compiled.
+void addRecompiledCode(DebugContainer& pdb) {
+    if (pdb.container.find("ILDB") || !pdb.container.find("SRCI"))
+        return;
+    if (const std::optional<ByteBuffer> part = recompiledDebugPart(pdb.shaderHash, pdb.container))
+        pdb.container = container::withPart(pdb.container, "ILDB", *part);
+}
+
 }  // namespace
 
+std::optional<DebugContainer> findAnyPdb(const Shader& shader, std::span<const std::string> folders) {
+    std::optional<DebugContainer> best;
+    if (considerPdbs(shader, candidatePaths(shader, folders), best))
+        return best;
+    if (const std::optional<container::ShaderHash> hash = container::readShaderHash(shader.container))
+        considerPdbs(shader, symbolFilesFor(hash->digest), best);
+    return best;
+}
+
 std::optional<DebugContainer> findPdb(const Shader& shader, std::span<const std::string> folders) {
-    std::vector<std::string> places = {paths::parent_path(shader.path).str()};
-    places.insert(places.end(), folders.begin(), folders.end());
-    for (const std::string& folder : places) {
-        for (const std::string& name : candidateNames(shader)) {
-            llvm::SmallString<256> path(folder);
-            paths::append(path, name);
-            const auto bytes = llvm::expectedToOptional(readFile(std::string(path)));
-            auto pdb =
-                bytes && container::isPdb(*bytes) ? llvm::expectedToOptional(container::readPdb(*bytes)) : std::nullopt;
-            if (pdb && pdb->container.find("ILDB") && belongsTo(*pdb, shader.container))
-                return DebugContainer{std::string(path), std::move(pdb->container)};
-        }
-    }
-    return std::nullopt;
+    std::optional<DebugContainer> pdb = findAnyPdb(shader, folders);
+    if (pdb)
+        addRecompiledCode(*pdb);
+    return pdb && pdb->container.find("ILDB") ? pdb : std::nullopt;
 }
 
 Expected<std::optional<ir::Module>> findDebugModule(const Shader& shader) {
@@ -63,7 +116,9 @@ Expected<std::optional<ir::Module>> findDebugModule(const Shader& shader) {
 }
 
 SourceMap findSources(const Shader& shader) {
-    const std::optional<DebugContainer> pdb = shader.container.find("ILDB") ? std::nullopt : findPdb(shader);
+    std::optional<DebugContainer> pdb = shader.container.find("ILDB") ? std::nullopt : findAnyPdb(shader);
+    if (pdb)
+        addRecompiledCode(*pdb);
     return mapSources(shader, pdb ? pdb->container : shader.container);
 }
 

@@ -2,14 +2,16 @@
 
 #include <algorithm>
 #include <llvm/ADT/SmallVector.h>
+#include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/Compression.h>
 #include <llvm/Support/Error.h>
+#include <llvm/Support/Path.h>
 #include <optional>
 
 namespace dxlens::dxil {
 namespace {
 
-enum SectionType : uint8_t { kContentsSection = 0, kNamesSection = 1 };
+enum SectionType : uint8_t { kContentsSection = 0, kNamesSection = 1, kArgumentsSection = 2 };
 
 constexpr uint32_t kMostSourceBytes = 64 << 20;
 
@@ -53,6 +55,18 @@ std::vector<std::string> readContents(ByteReader& section) {
     return readTexts(raw, count, 8);
 }
 
+/// Without "." and without any ".." but those in front.
+std::string tidiedPath(std::string_view recorded) {
+    namespace path = llvm::sys::path;
+    llvm::SmallString<256> tidy(path::convert_to_slash(recorded, path::Style::windows));
+    path::remove_dots(tidy, /*remove_dot_dot=*/true, path::Style::posix);
+    return tidy.str().str();
+}
+
+size_t climbsOf(llvm::StringRef tidy) {
+    return llvm::count(llvm::split(tidy, '/'), "..");
+}
+
 }  // namespace
 
 std::vector<EmbeddedSource> readSourceInfo(Bytes part) {
@@ -71,6 +85,38 @@ std::vector<EmbeddedSource> readSourceInfo(Bytes part) {
     for (size_t index = 0; contents && contents->size() == names.size() && index < names.size(); ++index)
         sources.push_back({std::move(names[index]), std::move((*contents)[index])});
     return sources;
+}
+
+std::vector<CompilerArgument> readCompilerArguments(Bytes part) {
+    ByteReader reader(part, 6);  // behind its size and flags
+    for (uint32_t sections = reader.u16(); sections > 0 && !reader.overran(); --sections) {
+        ByteReader section(takeRecord(reader), 2);  // behind its flags
+        if (section.u16() != kArgumentsSection)
+            continue;
+        section.take(8);  // its own flags and size
+        std::vector<CompilerArgument> arguments;
+        for (uint32_t count = section.u32(); count > 0 && !section.overran(); --count)
+            arguments.push_back({std::string(section.terminatedText()), std::string(section.terminatedText())});
+        return section.overran() ? std::vector<CompilerArgument>() : arguments;
+    }
+    return {};
+}
+
+std::string confinedPath(std::string_view recorded, std::span<const EmbeddedSource> sources) {
+    const std::string tidy = tidiedPath(recorded);
+    // The compiler's working folder lies deep enough for the path that climbs highest.
+    size_t depth = 0;
+    for (const EmbeddedSource& source : sources)
+        depth = std::max(depth, climbsOf(tidiedPath(source.name)));
+    const bool isAbsolute = tidy.starts_with('/') || tidy.find(':') == 1;
+    std::vector<std::string> parts(isAbsolute ? 0 : depth - std::min(depth, climbsOf(tidy)), "_");
+    for (const llvm::StringRef part : llvm::split(tidy, '/')) {
+        std::string name = part.str();
+        std::erase(name, ':');
+        if (name.find_first_not_of(". ") != std::string::npos)
+            parts.push_back(std::move(name));
+    }
+    return llvm::join(parts, "/");
 }
 
 }  // namespace dxlens::dxil

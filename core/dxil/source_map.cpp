@@ -33,8 +33,11 @@ std::vector<ir::ValueId> codeOf(const ir::Module& module, ir::FunctionId functio
 class Mapper {
 public:
     Mapper(const ir::Module& debug, const container::Container& container) : debug_(debug) {
-        for (const EmbeddedSource& source : readSourceInfo(container.find("SRCI").value_or(Bytes{})))
+        const std::vector<EmbeddedSource> sources = readSourceInfo(container.find("SRCI").value_or(Bytes{}));
+        for (const EmbeddedSource& source : sources) {
             addFile(source.name, source.contents);
+            ownNames_[confinedPath(source.name, sources)] = source.name;
+        }
         for (const std::string_view list : {"dx.source.contents", "llvm.dbg.contents"})
             for (const ir::MetadataId id : debug.metadata.find(list))
                 addFile(MetadataView(debug, id)[0].string().value_or(""),
@@ -62,7 +65,11 @@ private:
     }
 
     uint32_t fileNamed(std::string_view name) {
-        const auto [entry, isNew] = fileNumbers_.try_emplace(normalized(name), map_.files.size());
+        std::string path = normalized(name);
+        if (const llvm::StringRef copy = llvm::StringRef(path).split(std::string(kRecompiledFolder) + '/').second;
+            ownNames_.contains(copy))
+            path = normalized(ownNames_[copy]);
+        const auto [entry, isNew] = fileNumbers_.try_emplace(path, map_.files.size());
         if (isNew)
             map_.files.push_back({entry->first().str()});
         return entry->second;
@@ -91,6 +98,7 @@ private:
     const ir::Module& debug_;
     SourceMap map_;
     llvm::StringMap<uint32_t> fileNumbers_;
+    llvm::StringMap<std::string> ownNames_;  ///< of the sources, by where they are compiled again
     llvm::DenseMap<ir::MetadataId, uint32_t> filesByNode_;
 };
 

@@ -42,14 +42,6 @@ struct Option {
     std::string value;
 };
 
-std::vector<std::string> wordsOf(StringRef command) {
-    llvm::BumpPtrAllocator memory;
-    llvm::StringSaver saver(memory);
-    llvm::SmallVector<StringRef> words;
-    llvm::cl::TokenizeWindowsCommandLineNoCopy(command, saver, words);
-    return {words.begin(), words.end()};
-}
-
 std::vector<Option> optionsIn(llvm::ArrayRef<std::string> words) {
     std::vector<Option> options;
     while (!words.empty()) {
@@ -69,20 +61,6 @@ std::vector<Option> optionsIn(llvm::ArrayRef<std::string> words) {
                 option = {name.str(), name.str(), word.drop_front(name.size()).str()};
     }
     return options;
-}
-
-/// So that `wordsOf` gives it back as one word.
-std::string asOneWord(StringRef word) {
-    if (word.find_first_of(StringRef(" \t\r\n\"\0", 6)) == StringRef::npos)
-        return word.str();
-    std::string result = "\"";
-    size_t backslashes = 0;
-    for (const char character : word) {
-        result.append(character == '"' ? backslashes + 1 : 0, '\\');
-        backslashes = character == '\\' ? backslashes + 1 : 0;
-        result += character;
-    }
-    return result + std::string(backslashes, '\\') + '"';
 }
 
 std::string harmlessAmong(const std::vector<Option>& options) {
@@ -110,6 +88,27 @@ bool isIdentifier(StringRef word) {
 }
 
 }  // namespace
+
+std::vector<std::string> wordsOf(StringRef command) {
+    llvm::BumpPtrAllocator memory;
+    llvm::StringSaver saver(memory);
+    llvm::SmallVector<StringRef> words;
+    llvm::cl::TokenizeWindowsCommandLineNoCopy(command, saver, words);
+    return {words.begin(), words.end()};
+}
+
+std::string asOneWord(StringRef word) {
+    if (word.find_first_of(StringRef(" \t\r\n\"\0", 6)) == StringRef::npos)
+        return word.str();
+    std::string result = "\"";
+    size_t backslashes = 0;
+    for (const char character : word) {
+        result.append(character == '"' ? backslashes + 1 : 0, '\\');
+        backslashes = character == '\\' ? backslashes + 1 : 0;
+        result += character;
+    }
+    return result + std::string(backslashes, '\\') + '"';
+}
 
 std::string harmlessFlags(std::string_view command) {
     return harmlessAmong(optionsIn(wordsOf(command)));

@@ -5,6 +5,7 @@
 #include "core/hlsl/search.h"
 #include "core/hlsl/tool.h"
 #include "core/support/files.h"
+#include "core/support/paths.h"
 #include "core/support/platform/platform.h"
 
 #include <llvm/ADT/StringExtras.h>
@@ -32,8 +33,7 @@ std::string unexplainedFailure(const std::string& compiler, int status, llvm::St
     return text("{} ended with status {} and no message; try the same file in a terminal", compiler, status);
 }
 
-Expected<dxil::ShaderPtr> loadOutput(const std::string& file, const std::string& path, const Target& target) {
-    DXLENS_ASSIGN(const ByteBuffer bytes, readFile(file));
+Expected<dxil::ShaderPtr> loadOutput(Bytes bytes, const std::string& path, const Target& target) {
     DXLENS_ASSIGN(container::Container container, within(path, container::readContainer(bytes)));
     llvm::SmallString<128> name(path);
     llvm::sys::path::replace_extension(name, text(".{}.dxil", target.profile.substr(0, target.profile.find('_'))));
@@ -78,14 +78,25 @@ std::vector<Message> parseMessages(std::string_view output) {
     return messages;
 }
 
-Expected<Compilation> compile(const std::string& compiler, const std::string& path, const Target& target) {
+Expected<Compilation> compile(const std::string& compiler, const std::string& path, const Target& target,
+                              const std::string& scratchFile) {
     llvm::FileRemover outputRemover;
-    DXLENS_ASSIGN(const std::string output, temporaryFile(outputRemover));
+    std::string output = scratchFile;
+    if (output.empty()) {
+        DXLENS_ASSIGN(output, temporaryFile(outputRemover));
+    } else {
+        DXLENS_TRY(writeFile(output, {}));  // which creates its folder, and spares a file that holds anything
+        outputRemover.setFile(output);
+    }
+    // A relative path stays one, so that the debug information is the same on every machine.
     llvm::SmallString<256> source(path);
-    if (const std::error_code code = fs::make_absolute(source))  // or a name that starts with a dash would be an option
-        return failure("{}: cannot be found ({}); give its whole path", path, code.message());
+    if (path.starts_with('-') || path.starts_with('@'))  // it would be an option
+        source = absolutePath(path);
 
-    std::vector<llvm::StringRef> command = {compiler, "-T", target.profile, "-Zi", "-Qembed_debug"};
+    std::vector<llvm::StringRef> command = {compiler, "-T", target.profile};
+    const bool isRootSignature = target.profile.starts_with("rootsig");
+    if (!isRootSignature)
+        command.insert(command.end(), {"-Zi", "-Qembed_debug"});
     if (!target.entry.empty())
         command.insert(command.end(), {"-E", target.entry});
     llvm::BumpPtrAllocator memory;
@@ -102,7 +113,10 @@ Expected<Compilation> compile(const std::string& compiler, const std::string& pa
             compilation.messages.push_back({.text = unexplainedFailure(compiler, result.status, result.printed)});
         return compilation;
     }
-    DXLENS_ASSIGN(compilation.shader, loadOutput(output, path, target));
+    DXLENS_ASSIGN(compilation.bytes, readFile(output));
+    if (isRootSignature)
+        return compilation;
+    DXLENS_ASSIGN(compilation.shader, loadOutput(compilation.bytes, path, target));
     for (const dxil::SourceFile& file : dxil::mapSources(*compilation.shader).files)
         if (!llvm::is_contained(compilation.files, file.name))
             compilation.files.push_back(file.name);

@@ -26,6 +26,7 @@ struct Compilation {
     dxil::ShaderPtr shader;  ///< null if it failed
     std::vector<Message> messages;
     std::vector<std::string> files;  ///< the source and what it includes
+    ByteBuffer bytes;                ///< as dxc wrote them; a root signature has these and no shader
 };
 
 bool isSourcePath(std::string_view path);
@@ -42,7 +43,9 @@ std::string harmlessFlags(std::string_view command);
 std::vector<Target> guessTargets(std::string_view source);
 
 /// Errors in the source are messages; the error here is for a compiler that did not run. Debug information is embedded.
-Expected<Compilation> compile(const std::string& compiler, const std::string& path, const Target& target);
+/// It records the name of dxc's output, so only a `scratchFile` that is the same each time gives the same bytes.
+Expected<Compilation> compile(const std::string& compiler, const std::string& path, const Target& target,
+                              const std::string& scratchFile = {});
 
 /// The errors and warnings in dxc's output.
 std::vector<Message> parseMessages(std::string_view output);

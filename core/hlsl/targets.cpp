@@ -7,8 +7,6 @@ namespace {
 
 using llvm::StringRef;
 
-constexpr StringRef kGuessedModel = "_6_6";
-
 /// The text at file scope without comments and preprocessor lines, cut at each `{` and `;`.
 std::vector<std::string> declarationsOf(StringRef source) {
     std::vector<std::string> declarations(1);
@@ -74,22 +72,36 @@ void addIfNewStage(std::vector<Target>& targets, Target target) {
 
 }  // namespace
 
-std::vector<Target> guessTargets(std::string_view source) {
+std::vector<Target> targetsInComments(std::string_view source) {
     std::vector<Target> targets;
     for (StringRef line : llvm::split(source, '\n'))
         if (line = line.ltrim(); line.consume_front("//"))
-            addIfNewStage(targets, targetOfComment(line));
-    if (!targets.empty())
-        return targets;
+            for (const StringRef command : llvm::split(line, " ; "))
+                if (Target target = targetOfComment(command); !target.profile.empty())
+                    targets.push_back(std::move(target));
+    return targets;
+}
+
+std::vector<Target> targetsInCode(std::string_view source) {
+    std::vector<Target> targets;
     for (const std::string& declaration : declarationsOf(source)) {
         if (StringRef(declaration).contains("[shader("))
-            return {{.profile = "lib" + kGuessedModel.str()}};
+            return {{.profile = "lib" + std::string(kGuessedModel)}};
         const StringRef name = functionName(declaration);
         if (const StringRef stage = name.empty() ? "" : stageOf(declaration, name); !stage.empty())
-            addIfNewStage(targets, {stage.str() + kGuessedModel.str(), name.str()});
+            addIfNewStage(targets, {stage.str() + std::string(kGuessedModel), name.str()});
     }
+    return targets;
+}
+
+std::vector<Target> guessTargets(std::string_view source) {
+    std::vector<Target> targets;
+    for (Target& target : targetsInComments(source))
+        addIfNewStage(targets, std::move(target));
     if (targets.empty())
-        targets.push_back({"ps" + kGuessedModel.str(), "main"});
+        targets = targetsInCode(source);
+    if (targets.empty())
+        targets.push_back({"ps" + std::string(kGuessedModel), "main"});
     return targets;
 }
 

@@ -117,22 +117,13 @@ FolderFiles filesBelow(const std::string& folder) {
     return {std::move(found), std::move(others)};
 }
 
-}  // namespace
-
-std::vector<std::string> expandFolders(std::span<const std::string> paths) {
-    std::vector<std::string> files;
-    for (const std::string& path : paths) {
-        if (fs::is_directory(path) && canBeListed(path))
-            llvm::append_range(files, filesBelow(path).shaders);
-        else
-            files.push_back(path);
-    }
-    return files;
+bool isCHeader(const std::string& path) {
+    return llvm::is_contained({".h", ".hh", ".hpp", ".hxx", ".inc", ".inl"}, extensionOf(path));
 }
 
-std::vector<std::string> everyShaderBelow(const std::string& folder) {
-    if (!canBeListed(folder))
-        return {folder};
+/// The compiled shaders, and those of the other files that `mayCount` picks, that hold one and repeat none by name.
+std::vector<std::string> shadersBelow(const std::string& folder,
+                                      llvm::function_ref<bool(const std::string&)> mayCount) {
     FolderFiles files = filesBelow(folder);
     llvm::StringSet<> stems;
     for (const std::string& path : files.shaders) {
@@ -140,10 +131,27 @@ std::vector<std::string> everyShaderBelow(const std::string& folder) {
         stems.insert(withoutExtension(path));
     }
     for (const std::string& path : files.others)
-        if (!stems.contains(withoutExtension(path)) && holdsShader(path))
+        if (mayCount(path) && !stems.contains(withoutExtension(path)) && holdsShader(path))
             files.shaders.push_back(path);
     std::ranges::sort(files.shaders);
     return std::move(files.shaders);
+}
+
+}  // namespace
+
+std::vector<std::string> expandFolders(std::span<const std::string> paths) {
+    std::vector<std::string> files;
+    for (const std::string& path : paths) {
+        if (fs::is_directory(path) && canBeListed(path))
+            llvm::append_range(files, shadersBelow(path, isCHeader));
+        else
+            files.push_back(path);
+    }
+    return files;
+}
+
+std::vector<std::string> everyShaderBelow(const std::string& folder) {
+    return canBeListed(folder) ? shadersBelow(folder, [](const std::string&) { return true; }) : std::vector{folder};
 }
 
 }  // namespace dxlens::input

@@ -34,7 +34,8 @@ Expected<InputFile> loadContainer(const std::string& path, container::Container 
                          .rootSignatureHash = container.hash};
     }
     if (container.find("PDBI") || container.find("SRCI"))
-        return failure("is a slim PDB, with sources and no code; open the shader, or compile with -Zi instead of -Zs");
+        return failure(
+            "is a slim PDB, with sources and no code; open the shader, or see its sources with `dxlens symbols`");
     return failure("holds no code, only {} such as reflection; open the file that `dxc -Fo` wrote",
                    counted(container.parts.size(), "other part"));
 }

@@ -26,9 +26,10 @@ Expected<dxil::ShaderPtr> onlyShaderOf(const InputFile& file);
 Expected<dxil::ShaderPtr> loadShader(const std::string& path);
 
 /// Keeps the files, and replaces each folder by the files below it that start like compiled shaders or are named like
-/// them, sorted. Headers, listings and PDBs usually sit beside the shader that they repeat, so they do not count.
+/// them, sorted. A C header with a shader counts unless it is named after such a file. Listings and PDBs usually
+/// repeat a shader, so they do not.
 std::vector<std::string> expandFolders(std::span<const std::string> paths);
-/// The same for one folder, and also its headers, listings, PDBs and other files with a shader anywhere in them, except
+/// The same for one folder, and also its listings, PDBs and other files with a shader anywhere in them, except
 /// those that are named after a file of the first kind. It reads every file.
 std::vector<std::string> everyShaderBelow(const std::string& folder);
 

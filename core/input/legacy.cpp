@@ -1,7 +1,9 @@
 #include "core/input/legacy.h"
 
 #include "core/dxil/derived/register_types.h"
+#include "core/dxil/legacy_reflection.h"
 #include "core/dxil/stages.h"
+#include "core/input/legacy_resources.h"
 
 #include <algorithm>
 #include <bit>
@@ -124,15 +126,23 @@ void applyDeclaration(dxil::EntryPoint& entry, uint32_t token, ByteReader operan
     }
 }
 
-Error readDeclarations(dxil::EntryPoint& entry, ByteReader code) {
+Error readDeclarations(dxil::EntryPoint& entry, std::vector<dxil::Resource>& resources, ByteReader code,
+                       bool hasRanges) {
     while (code.remaining() > 0) {
         const uint64_t start = code.position();
         const uint32_t token = code.u32();
         const uint64_t end = start + uint64_t{4} * ((token & 0x7FF) == kCustomData ? code.u32() : token >> 24 & 0x7F);
         if (end < code.position() || end - code.position() > code.remaining())
             return failure("its instruction at byte {} is damaged", start);
-        applyDeclaration(entry, token, ByteReader(code.take(end - code.position())));
+        const ByteReader operands(code.take(end - code.position()));
+        applyDeclaration(entry, token, operands);
+        if (std::optional<dxil::Resource> resource = declaredResource(token, operands, hasRanges))
+            resources.push_back(std::move(*resource));
     }
+    std::ranges::stable_sort(resources, {}, &dxil::Resource::resourceClass);
+    for (size_t index = 1; index < resources.size(); ++index)
+        if (resources[index].resourceClass() == resources[index - 1].resourceClass())
+            resources[index].id = resources[index - 1].id + 1;
     return Error::success();
 }
 
@@ -154,7 +164,11 @@ Expected<dxil::Shader> legacyShader(std::string path, container::Container conta
     for (const container::Part& part : container.parts)
         if (container::isSignaturePart(part.name))
             DXLENS_TRY(addSignature(entry, part.name, container.data(part)));
-    DXLENS_TRY(readDeclarations(entry, ByteReader(code.first(codeBytes), header.position())));
+    const dxil::Version model = {target >> 4 & 0xF, target & 0xF};
+    std::vector<dxil::Resource> resources;
+    DXLENS_TRY(readDeclarations(entry, resources, ByteReader(code.first(codeBytes), header.position()),
+                                model >= dxil::Version{5, 1}));
+    dxil::nameLegacyResources(container, resources);
     if (entry.stage == Stage::Geometry)
         for (const dxil::SignatureElement& element : entry.outputs())
             entry.geometry.activeStreams |= 1U << element.stream;
@@ -163,8 +177,9 @@ Expected<dxil::Shader> legacyShader(std::string path, container::Container conta
                         .form = dxil::Form::Legacy,
                         .container = std::move(container),
                         .stage = entry.stage,
-                        .shaderModel = {target >> 4 & 0xF, target & 0xF},
-                        .entries = {entry}};
+                        .shaderModel = model,
+                        .entries = {entry},
+                        .resources = std::move(resources)};
 }
 
 }  // namespace dxlens::input

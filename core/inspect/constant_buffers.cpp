@@ -23,20 +23,25 @@ std::string offsetText(uint32_t offset) {
 std::string memberText(const BufferMember& member) {
     return text("{} {}, {}{}{}", member.typeName(), member.name, counted(member.sizeBytes(), "byte"),
                 member.unitCount > 1 ? text(" with a stride of {}", member.unitStride()) : "",
-                member.isUsed == false ? ", never read" : "");
+                member.isUsed == false  ? ", never read"
+                : member.access.empty() ? ""
+                                        : ", " + member.access);
 }
 
 /// A line for each member and each gap, by offset. The members of a struct, or of an array's first, are indented.
 void addLayout(std::vector<Fact>& facts, const std::vector<BufferMember>& members, uint32_t start, uint32_t sizeBytes,
                const std::string& indent) {
+    const auto placeText = [isTight = !members.empty() && members.front().isTight](uint32_t offset) {
+        return isTight ? std::to_string(offset) : offsetText(offset);
+    };
     uint32_t end = 0;
     const auto padTo = [&](uint32_t offset) {
         if (offset > end)
-            facts.push_back({offsetText(start + end), text("{}padding, {}", indent, counted(offset - end, "byte"))});
+            facts.push_back({placeText(start + end), text("{}padding, {}", indent, counted(offset - end, "byte"))});
     };
     for (const BufferMember& member : members) {
         padTo(member.offset);
-        facts.push_back({offsetText(start + member.offset), indent + memberText(member)});
+        facts.push_back({placeText(start + member.offset), indent + memberText(member)});
         if (member.isStruct())
             addLayout(facts, member.members, start + member.offset, member.unitBytes, indent + "  ");
         end = std::max(end, member.offset + member.sizeBytes());
@@ -96,6 +101,22 @@ Explanation explainLayout(const BufferLayout& buffer) {
     return layout;
 }
 
+Explanation explainLayout(const MemoryLayout& layout) {
+    Explanation explanation = {titleOf(layout)};
+    if (layout.variables.empty())
+        explanation.reasons.emplace_back("Its code does not tell its members.");
+    else
+        addLayout(explanation.facts, layout.variables, 0, layout.sizeBytes, "");
+    if (!layout.hasNames)
+        explanation.reasons.emplace_back(
+            "The names and signs of its members are in the debug information (-Zi), or were stripped.");
+    for (const auto [variable, conflict] : llvm::zip(layout.variables, layout.bankConflicts))
+        if (conflict > 1)
+            explanation.reasons.push_back(text("An access to {} has a {}-way conflict on {} banks of 4 bytes.",
+                                               variable.name, conflict, kBankCount));
+    return explanation;
+}
+
 std::vector<Explanation> explainConstants(const dxil::Shader& shader, std::string_view name) {
     std::vector<Explanation> explanations;
     for (const BufferLayout& buffer : bufferLayouts(shader)) {
@@ -104,12 +125,18 @@ std::vector<Explanation> explainConstants(const dxil::Shader& shader, std::strin
         else if (std::optional<Explanation> member = explainMember(buffer, name))
             explanations.push_back(std::move(*member));
     }
+    for (const MemoryLayout& layout : memoryLayouts(shader))
+        if (layout.name == name || (layout.kind == MemoryLayout::Kind::GroupMemory &&
+                                    std::ranges::count(layout.variables, name, &BufferMember::name) > 0))
+            explanations.push_back(explainLayout(layout));
     return explanations;
 }
 
 Expected<std::string> constantBufferInC(const dxil::Shader& shader, std::string_view name) {
+    std::vector<ConstantBuffer> buffers = dxil::constantBuffers(shader);
+    llvm::append_range(buffers, memoryLayouts(shader));
     std::vector<std::string> names;
-    for (const ConstantBuffer& buffer : dxil::constantBuffers(shader)) {
+    for (const ConstantBuffer& buffer : buffers) {
         names.push_back(buffer.name);
         if (buffer.name != name)
             continue;
@@ -117,7 +144,7 @@ Expected<std::string> constantBufferInC(const dxil::Shader& shader, std::string_
             return failure("{}: the layout of {} {}; give a build that keeps it", shader.path, name, kStrippedLayout);
         return toCStruct(buffer);
     }
-    return failure("{}: no constant buffer is named {}; {}", shader.path, name,
+    return failure("{}: no constant buffer is named {}, nor any other layout; {}", shader.path, name,
                    names.empty() ? "it has none" : "try " + listed(names, "or"));
 }
 

@@ -45,7 +45,7 @@ LibraryInspection inspectLibrary(raytracing::StateObject state) {
 }  // namespace
 
 Expected<Inspection> inspectShader(const dxil::Shader& shader, const raytracing::ApplicationState& application) {
-    Inspection result = {.shader = &shader, .constantBuffers = bufferLayouts(shader)};
+    Inspection result = {.shader = &shader, .constantBuffers = bufferLayouts(shader), .layouts = memoryLayouts(shader)};
     for (const dxil::EntryPoint& entry : shader.entries)
         result.entries.push_back(inspectEntry(shader, entry));
     if (shader.isLibrary()) {

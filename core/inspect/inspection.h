@@ -50,6 +50,7 @@ struct Inspection {
     std::vector<raytracing::BoundBy> boundBy;  ///< for each resource
     std::optional<rootsig::RootSignature> rootSignature;
     std::optional<LibraryInspection> library;
+    std::vector<MemoryLayout> layouts;
 };
 
 /// Fails only on a damaged part, or on subobjects that cannot be used.

@@ -1,5 +1,7 @@
 #include "core/inspect/tables.h"
 
+#include "core/raytracing/ray_payloads.h"
+
 namespace dxlens::inspect {
 namespace {
 
@@ -26,6 +28,7 @@ TablesInspection inspectTables(const raytracing::StateObject& state, raytracing:
     if (ray)
         result.chosenRay =
             selectionsOf(tables, *ray, /*traces=*/true, /*calls=*/!tables[TableKind::Callable].entries.empty());
+    result.warnings = raytracing::checkRayPayloads(state, tables);
     result.tables = std::move(tables);
     return result;
 }

@@ -21,6 +21,7 @@ struct TablesInspection {
     std::vector<TableCall> calls;
     std::optional<Selections> chosenRay;
     std::optional<raytracing::TableDump> dump;
+    std::vector<Finding> warnings;  ///< on the payloads of the calls
 };
 
 /// `ray` gives the numbers that a call leaves open. It has no dump.

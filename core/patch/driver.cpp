@@ -7,6 +7,7 @@
 #include "core/patch/passes/records/global_signature.h"
 #include "core/patch/passes/relink.h"
 #include "core/patch/passes/repack/repack.h"
+#include "core/patch/passes/strip.h"
 #include "core/patch/passes/urb/patch_urb.h"
 #include "core/patch/source_lines.h"
 #include "core/support/files.h"
@@ -57,11 +58,16 @@ constexpr Pass kPasses[] = {
     {{"view", "N", "replace SV_ViewID by a constant, and remove the code that other views need"},
      [](const Job& job) { return pinView(job.shaders, job.argument); }},
     {{"repack", "", "drop unread outputs, and fit each link into the fewest rows"},
-     [](const Job& job) { return repack(job.shaders, job.options.keepsAllOutputs, job.rootSignatures); }},
+     [](const Job& job) {
+         return repack(job.shaders, job.options.keepsAllOutputs, job.rootSignatures, job.options.pipelines);
+     }},
     {{"relink", "", "move each stage's inputs to the registers that the stage before writes"},
-     [](const Job& job) { return relink(job.shaders); }},
+     [](const Job& job) { return relink(job.shaders, job.options.pipelines); }},
     {{"urb", "", "make a VS, HS and DS exchange their data through a buffer with Intel's URB layout"},
      [](const Job& job) { return patchUrb(job.shaders, job.rootSignatures); }},
+    // It works on the finished containers, when the session closes.
+    {{"strip", "", "move debug and reflection data into PDBs"},
+     [](const Job&) -> Expected<EditLog> { return EditLog{.pass = "strip"}; }},
 };
 
 Expected<const Pass*> findPass(std::string_view name) {
@@ -128,6 +134,9 @@ public:
             else
                 DXLENS_TRY(within(shaders_[index].path, closeUnedited(index)));
         }
+        for (EditLog& own : result_.logs)
+            if (own.pass == "strip")
+                stripShaders(shaders_, own, log.files);
         addExtendedRootSignatures(log);
         const HashReport hashes =
             settleHashes(originals_, shaders_, options_.validator ? *options_.validator : hlsl::findValidator());

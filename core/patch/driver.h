@@ -44,6 +44,9 @@ struct Options {
     /// The path of the dxv that judges the result. None looks for it beside dxc and on PATH; empty starts no program,
     /// for shaders that are not saved.
     std::optional<std::string> validator;
+    /// Where the shaders are those of several pipelines: each one's, as positions among them. `repack` and `relink`
+    /// then keep all of them linked. `records` and `urb` take one pipeline at a time.
+    std::vector<std::vector<size_t>> pipelines;
 };
 
 struct Result {

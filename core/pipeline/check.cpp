@@ -132,8 +132,12 @@ Verdict judgePipeline(std::span<const ShaderFacts* const> shaders, const Setting
     UncheckedList unchecked = omissionsOf(settings);
     Findings findings = checkStageSet(ordered);
     const bool areLinked = findings.empty();
-    if (areLinked)
+    if (areLinked) {
         findings = checkLinks(ordered, settings);
+        llvm::append_range(findings, checkFixedState(ordered, settings.state));
+        if (settings.state.isComplete)
+            llvm::append_range(findings, checkCompleteness(ordered, settings));
+    }
     llvm::append_range(findings, checkBindings(ordered, settings, unchecked));
     noteAbsentState(ordered, settings, areLinked, unchecked);
 

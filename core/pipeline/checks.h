@@ -24,9 +24,21 @@ void noteOwnLimits(const dxil::Shader& shader, UncheckedList& unchecked);
 /// The stages and the fixed-function state that are not given. `areLinked` is whether the stages form a pipeline.
 void noteAbsentState(Shaders shaders, const Settings& settings, bool areLinked, UncheckedList& unchecked);
 
+/// The first of that stage, or null.
+const dxil::Shader* findStage(Shaders shaders, dxil::Stage stage);
 /// Whether the stages can form one pipeline at all.
 Findings checkStageSet(Shaders shaders);
 Findings checkPosition(Shaders shaders, const Settings& settings);
+
+/// The topology, the targets and the shader model, as far as they are given. The stages must form a pipeline.
+Findings checkFixedState(Shaders shaders, const FixedState& state);
+/// What a pipeline that is said to be complete lacks, but for its libraries.
+Findings checkCompleteness(Shaders shaders, const Settings& settings);
+
+/// An index that may differ between lanes, without NonUniformResourceIndex.
+Findings checkIndexUniformity(const dxil::Shader& shader);
+/// A shader that has no effect.
+Findings checkEffects(const dxil::Shader& shader);
 
 struct RootSource {
     std::string path;

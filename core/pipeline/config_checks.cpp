@@ -106,8 +106,8 @@ private:
         else if (traces && shader.entry->stage != Stage::RayGeneration)
             unchecked_.add("Rays start other rays, and recursion beyond a depth of 2 was not checked.", file);
         if (traces || shader.entry->stage == Stage::Callable)
-            unchecked_.add("The shader tables are the application's, so the payload of a call was not compared with "
-                           "that of the shaders that it runs.",
+            unchecked_.add("The shader tables are the application's, so the payload of a call was only compared with "
+                           "the shaders that any table could run; `dxlens sbt` takes their order.",
                            file);
     }
 

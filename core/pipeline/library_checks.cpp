@@ -1,7 +1,10 @@
+#include "core/dxil/handles.h"
 #include "core/patch/passes/records/patch_records.h"
 #include "core/pipeline/state_object_checks.h"
 #include "core/raytracing/call_graph.h"
+#include "core/raytracing/export_list.h"
 #include "core/support/files.h"
+#include "core/workgraph/graph.h"
 
 #include <llvm/ADT/STLExtras.h>
 
@@ -54,15 +57,18 @@ Finding duplicateFunction(const dxil::Shader& first, const dxil::Shader& second,
             .otherFile = first.path};
 }
 
-void checkFunctions(const StateObject& state, size_t index, Findings& findings, UncheckedList& unchecked) {
+void checkFunctions(const StateObject& state, size_t index, const Settings& settings, Findings& findings,
+                    UncheckedList& unchecked) {
     const dxil::Shader& library = *state.libraries[index];
+    raytracing::ExportList taken(settings.application, library, state.libraries);
     const ir::Module& module = library.module;
     for (const ir::FunctionId function : module.functions()) {
         const std::string_view symbol = module.nameOf(function);
         const auto exported = state.exportedFunctions.find(symbol);
         if (exported != state.exportedFunctions.end()) {
             if (module[function].isDefined() && module[function].linkage == ir::Linkage::External &&
-                exported->second.library != index && !state.findExport(symbol))
+                exported->second.library != index && !state.findExport(symbol) &&
+                llvm::is_contained(taken.namesOf(symbol), dxil::unmangled(symbol)))
                 findings.push_back(duplicateFunction(*state.libraries[exported->second.library], library, symbol));
             continue;
         }
@@ -94,8 +100,13 @@ void noteOtherEntries(const dxil::Shader& library, UncheckedList& unchecked) {
 
 void noteUnreachedResources(const StateObject& state, UncheckedList& unchecked) {
     std::vector<std::vector<bool>> isReached;
-    for (const dxil::Shader* library : state.libraries)
+    for (const dxil::Shader* library : state.libraries) {
         isReached.emplace_back(library->resources.size());
+        for (const dxil::EntryPoint& entry : library->entries)
+            if (entry.stage == dxil::Stage::Node && entry.function)  // checkNodeBindings answers for these
+                for (const size_t index : dxil::resourcesUsedBy(*library, dxil::functionsOf(*library, entry)))
+                    isReached.back()[index] = true;
+    }
     for (const raytracing::Export& item : state.exports)
         for (const raytracing::ResourceRef resource : item.resources)
             isReached[resource.library][resource.index] = true;
@@ -112,6 +123,7 @@ void noteUnreachedResources(const StateObject& state, UncheckedList& unchecked) 
 }
 
 void noteLooseSubobjects(const StateObject& state, UncheckedList& unchecked) {
+    const bool hasNodes = llvm::any_of(llvm::make_pointee_range(state.libraries), workgraph::hasNodes);
     std::set<const ScopedSubobject*> used;
     for (const raytracing::Export& item : state.exports) {
         used.insert({state.associated(item, raytracing::Role::LocalRootSignature),
@@ -122,7 +134,7 @@ void noteLooseSubobjects(const StateObject& state, UncheckedList& unchecked) {
                           fileOf(state, item.scope));
     }
     for (const ScopedSubobject& subobject : state.subobjects) {
-        if (subobject.isRootSignature() && !used.contains(&subobject))
+        if (subobject.isRootSignature() && !used.contains(&subobject) && !hasNodes)
             unchecked.add(text("The root signature {} applies to no given ray-tracing shader, so it was checked only "
                                "by itself.",
                                subobject.name),
@@ -137,6 +149,10 @@ void noteLooseSubobjects(const StateObject& state, UncheckedList& unchecked) {
 
 void noteCollections(const StateObject& state, const raytracing::ApplicationState& application,
                      UncheckedList& unchecked) {
+    for (const raytracing::LibraryExports& list : application.libraries)
+        if (llvm::none_of(state.libraries,
+                          [&](const dxil::Shader* given) { return isAbout(list, *given, state.libraries); }))
+            unchecked.add(text("The exports of {} were not checked, because that library is not given.", list.file));
     for (const raytracing::Collection& collection : application.collections) {
         unchecked.add("Whether the state object configs allow what collections need of each other was not checked.");
         for (const std::string& name : collection.libraries)
@@ -152,7 +168,7 @@ Findings checkLibraries(const StateObject& state, const Settings& settings, Unch
     Findings findings;
     for (size_t index = 0; index < state.libraries.size(); ++index) {
         noteOtherEntries(*state.libraries[index], unchecked);
-        checkFunctions(state, index, findings, unchecked);
+        checkFunctions(state, index, settings, findings, unchecked);
     }
     noteUnreachedResources(state, unchecked);
     noteLooseSubobjects(state, unchecked);

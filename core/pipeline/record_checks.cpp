@@ -22,7 +22,7 @@ class RecordChecker {
 public:
     RecordChecker(const StateObject& state, Shaders libraries, const Settings& settings, UncheckedList& unchecked)
         : state_(state), libraries_(libraries), isApplicationKnown_(!settings.application.empty()),
-          unchecked_(unchecked) {}
+          isComplete_(settings.state.isComplete), unchecked_(unchecked) {}
 
     Findings run() && {
         for (const raytracing::Record& record : raytracing::recordsOf(state_)) {
@@ -140,6 +140,8 @@ private:
     /// The root signature that may yet bind what the given ones lack; nothing if none can.
     std::optional<Role> absentRoot(const Export& item, const ScopedSubobject* local,
                                    const ScopedSubobject* global) const {
+        if (isComplete_)
+            return std::nullopt;
         if (!global)
             return Role::GlobalRootSignature;
         if (item.awaitsSubobject || (!local && !isApplicationKnown_))
@@ -181,7 +183,7 @@ private:
                                   functions[feed.resource.library]};
             if (std::optional<Finding> unassigned = checkAssignment(use)) {
                 // Without a root signature, this may be a library that DXC's linker will give its registers.
-                unassigned->severity = local || global ? Severity::Error : Severity::Warning;
+                unassigned->severity = local || global || isComplete_ ? Severity::Error : Severity::Warning;
                 reportOnce(std::move(*unassigned), "");
                 continue;
             }
@@ -191,7 +193,9 @@ private:
                 unbound_[{feed.resource.library, *absent}].insert(use.resource().displayName());
             if (isOpen && !looksComplete(item))
                 continue;
-            RootView root = viewOf(isLocal || !global ? *local : *global);
+            const rootsig::RootSignature none;
+            RootView root = local || global ? viewOf(isLocal || !global ? *local : *global)
+                                            : RootView{none, "a state object without root signatures"};
             if (local && global && !feed.local && !feed.global)
                 root.name = text("{} or {}", global->name, local->name);
             for (Finding& finding : checkResource(use, root, isLocal ? feed.local : feed.global, unchecked_)) {
@@ -211,6 +215,7 @@ private:
     const StateObject& state_;
     Shaders libraries_;
     bool isApplicationKnown_;  ///< a state-object file says all that the application declares
+    bool isComplete_;          ///< no root signature is still to come
     UncheckedList& unchecked_;
     /// The resources of each library that are left to each kind of root signature.
     std::map<std::pair<size_t, Role>, std::set<std::string>> unbound_;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/pipeline/fixed_state.h"
 #include "core/pipeline/unchecked.h"
 #include "core/raytracing/application_state.h"
 #include "core/signature/input_layout.h"
@@ -22,6 +23,7 @@ struct Settings {
     raytracing::ApplicationState application;
     std::vector<std::string> silencedRules;
     std::vector<Unchecked> omissions;  ///< what the caller knows to be missing, such as a file that did not load
+    FixedState state;
 };
 
 }  // namespace dxlens::pipeline

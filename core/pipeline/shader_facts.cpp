@@ -92,6 +92,8 @@ const Findings& ShaderFacts::ownFindings() const {
         llvm::append_range(findings, checkInstructions(shader()));
         llvm::append_range(findings, checkViewIdSlot(shader()));
         llvm::append_range(findings, checkContainer(*this));
+        llvm::append_range(findings, checkIndexUniformity(shader()));
+        llvm::append_range(findings, checkEffects(shader()));
         return findings;
     });
 }

@@ -63,6 +63,11 @@ std::optional<Finding> checkNeighbours(const Shader& first, const Shader& second
 
 }  // namespace
 
+const Shader* findStage(Shaders shaders, Stage stage) {
+    const auto found = llvm::find_if(shaders, [&](const ShaderFacts* facts) { return facts->shader().stage == stage; });
+    return found == shaders.end() ? nullptr : &(*found)->shader();
+}
+
 Findings checkStageSet(Shaders shaders) {
     Findings findings;
     for (size_t index = 1; index < shaders.size(); ++index)

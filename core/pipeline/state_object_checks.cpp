@@ -1,5 +1,6 @@
 #include "core/pipeline/state_object_checks.h"
 
+#include "core/raytracing/ray_payloads.h"
 #include "core/rootsig/rules.h"
 #include "core/support/files.h"
 
@@ -60,7 +61,11 @@ Findings checkStateObject(Shaders shaders, const Settings& settings, std::span<c
     }
     llvm::append_range(findings, checkLibraries(*state, settings, unchecked));
     llvm::append_range(findings, checkRecords(*state, libraries, settings, unchecked));
+    llvm::append_range(findings, checkNodeBindings(*state, libraries, settings, unchecked));
     llvm::append_range(findings, checkConfigs(*state, unchecked));
+    llvm::append_range(findings, raytracing::checkRayPayloadsInAnyOrder(*state));
+    if (settings.state.isComplete)
+        requireWholeStateObject(*state, findings);
     return findings;
 }
 

@@ -18,8 +18,8 @@ using dxil::Stage;
 std::string limitOfForm(const Shader& shader) {
     switch (shader.form) {
     case Form::Legacy:
-        return "Shader model 4 and 5 code is not decoded, so its bindings were not compared with any root signature, "
-               "and only the links between stages were checked.";
+        return "Of shader model 4 and 5 code only the declarations are read, so what it does was not checked, nor "
+               "which root constants it reads.";
     case Form::LlvmSignatures:
         return "Only the signatures of LLVM's form of DXIL are read, so its code and its bindings were not checked.";
     case Form::GenIsa: return "Of a shader in the IR of Intel's compiler, the code and the bindings were not checked.";
@@ -75,20 +75,21 @@ void noteFixedFunctionState(const Shader& shader, const Settings& settings, Unch
     const auto isFetched = [](const dxil::SignatureElement& input) {
         return input.kind == dxil::SemanticKind::Arbitrary;
     };
-    if (shader.stage == Stage::Vertex && !settings.inputLayout && llvm::any_of(entry.inputs(), isFetched))
+    if (shader.stage == Stage::Vertex && !settings.inputLayout && !settings.state.isComplete &&
+        llvm::any_of(entry.inputs(), isFetched))
         unchecked.add("The vertex inputs were not checked, because no input layout is given; a manifest can give one.",
                       shader.path);
-    if (shader.stage == Stage::Hull || shader.stage == Stage::Geometry)
-        unchecked.add("The primitive topology is the application's, and was not checked.", shader.path);
+    if ((shader.stage == Stage::Hull || shader.stage == Stage::Geometry) && !settings.state.topology)
+        unchecked.add("The primitive topology was not checked, because none is given; a manifest can give one.",
+                      shader.path);
     if (shader.stage == Stage::Geometry && hasSeveralStreams(entry)) {
         unchecked.add("The stream-output declaration is the application's, and was not checked.", shader.path);
         if (!settings.rasterizedStream)
             unchecked.add("The rasterized stream is not given, so only the one that fits best was checked.",
                           shader.path);
     }
-    if (shader.stage == Stage::Pixel && !entry.outputs().empty())
-        unchecked.add("The render-target formats and the blend and depth state are the application's, and were not "
-                      "checked.",
+    if (shader.stage == Stage::Pixel && !entry.outputs().empty() && !settings.state.renderTargets)
+        unchecked.add("The render-target formats were not checked, because none are given; a manifest can give them.",
                       shader.path);
     if (shader.has(dxil::ShaderFlag::ViewId) && settings.views <= 1)
         unchecked.add("SV_ViewID is read, but the storage for more than one view was not checked; give the number of "
@@ -111,16 +112,14 @@ void noteOwnLimits(const Shader& shader, UncheckedList& unchecked) {
 }
 
 void noteAbsentState(Shaders shaders, const Settings& settings, bool areLinked, UncheckedList& unchecked) {
-    const auto has = [&](Stage stage) {
-        return llvm::any_of(shaders, [&](const ShaderFacts* facts) { return facts->shader().stage == stage; });
-    };
+    const auto has = [&](Stage stage) { return findStage(shaders, stage) != nullptr; };
     if (shaders.empty())
         unchecked.add("No shader is given, so a root signature was checked only by itself.");
     if (settings.inputLayout && !settings.inputLayout->empty() && !(areLinked && has(Stage::Vertex)))
         unchecked.add("The input layout was not checked, because no one vertex shader takes it.");
     if (!settings.application.empty() && !has(Stage::Library))
         unchecked.add("The application's subobjects were not checked, because no library is given.");
-    if (areLinked)
+    if (areLinked && !settings.state.isComplete)
         noteAbsentStages(shaders, unchecked);
     for (const ShaderFacts* facts : shaders) {
         const Shader& shader = facts->shader();

@@ -1,5 +1,8 @@
 #include "core/project/batch.h"
 
+#include "core/dxil/source_map.h"
+#include "core/pipeline/positions.h"
+#include "core/pipeline/repository.h"
 #include "core/support/parallel.h"
 
 #include <llvm/ADT/STLExtras.h>
@@ -31,22 +34,50 @@ Outcome outcomeOf(const Resolved& resolved) {
     return outcome;
 }
 
+/// Few pipelines get this warning, so their files are read again for its line.
+void addPositionWarnings(std::span<const Description> pipelines,
+                         std::span<const std::optional<pipeline::PositionUse>> uses, std::vector<Outcome>& outcomes,
+                         Store& store) {
+    const std::vector<std::pair<size_t, Finding>> warnings = pipeline::checkPositions(uses);
+    forEachInParallel(warnings.size(), [&](size_t position) {
+        const auto& [index, finding] = warnings[position];
+        if (llvm::is_contained(pipelines[index].settings.silencedRules, finding.rule))
+            return;
+        pipeline::Diagnostic& warning = outcomes[index].verdict.findings.emplace_back(pipeline::Diagnostic{finding});
+        const StoredFilePtr file = store.file(pipeline::fileHolding(finding.file));
+        for (const pipeline::ShaderFacts& facts : file->facts)
+            if (facts.shader().path == finding.file)
+                warning.source = dxil::sourceLineOf(facts.sources(), finding.instruction);
+    });
+}
+
 }  // namespace
 
 size_t BatchResult::count(Severity severity) const {
     return llvm::count_if(findings, [&](const Finding& finding) { return finding.severity == severity; });
 }
 
-BatchResult checkFiles(std::span<const Description> pipelines) {
+BatchResult checkFiles(std::span<const Description> pipelines, Progress* progress) {
     Store store;
     std::vector<Store::Reservation> reservations;
     for (const Description& description : pipelines)
         reservations.push_back(store.reserve(description.files));
     std::vector<Outcome> outcomes(pipelines.size());
+    std::vector<std::optional<pipeline::PositionUse>> positionUses(pipelines.size());
+    if (progress) {
+        progress->done = 0;
+        progress->total = pipelines.size();
+    }
     forEachInParallel(pipelines.size(), [&](size_t index) {
-        outcomes[index] = outcomeOf(resolve(pipelines[index], store));
+        const Resolved resolved = resolve(pipelines[index], store);
+        outcomes[index] = outcomeOf(resolved);
+        if (pipelines.size() > 1 && resolved.links(resolved.shaders))
+            positionUses[index] = pipeline::positionUseOf(resolved.shaders, resolved.settings.state);
         reservations[index].clear();
+        if (progress)
+            ++progress->done;
     });
+    addPositionWarnings(pipelines, positionUses, outcomes, store);
 
     BatchResult result{.pipelineCount = pipelines.size()};
     llvm::StringSet<> readFiles;
@@ -64,7 +95,8 @@ BatchResult checkFiles(std::span<const Description> pipelines) {
                 merged.pipelines.insert(description.name);
         for (pipeline::Diagnostic& found : outcome.verdict.findings) {
             const auto [position, isNew] = positions.try_emplace(
-                text("{}\n{}\n{}\n{}", found.rule, found.file, found.otherFile, found.message), result.findings.size());
+                text("{}\n{}\n{}\n{}\n{}", found.rule, found.file, found.otherFile, found.message, found.source.line),
+                result.findings.size());
             if (isNew)
                 result.findings.push_back({std::move(found)});
             std::vector<std::string>& names = result.findings[position->second].pipelines;

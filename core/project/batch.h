@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/project/resolve.h"
+#include "core/support/progress.h"
 
 namespace dxlens::project {
 
@@ -21,6 +22,6 @@ struct BatchResult {
 };
 
 /// Checks pipelines on all cores. Each file is read and analyzed once, and dropped after its last pipeline.
-BatchResult checkFiles(std::span<const Description> pipelines);
+BatchResult checkFiles(std::span<const Description> pipelines, Progress* progress = nullptr);
 
 }  // namespace dxlens::project

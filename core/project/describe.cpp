@@ -2,6 +2,7 @@
 
 #include "core/input/input.h"
 #include "core/project/manifest.h"
+#include "core/project/source_tree.h"
 #include "core/support/file_kind.h"
 #include "core/support/files.h"
 
@@ -23,6 +24,10 @@ bool isJsonPath(std::string_view path) {
 
 Expected<Description> describeFiles(std::span<const std::string> paths) {
     Description description{.files = input::expandFolders(paths)};
+    if (description.files.empty() && !paths.empty() && !sourcesBelow(paths.front()).empty())
+        return failure("{0}: no compiled shader is in there, only HLSL; open it in the window, or run `dxlens compile "
+                       "{0} -o FOLDER`",
+                       paths.front());
     if (description.files.empty())
         return failure("{}: no compiled shader is in there; name another folder", listed(paths));
     const std::string& first = description.files.front();

@@ -38,6 +38,33 @@ std::vector<std::string> readSilencedRules(const JsonField& list) {
     return names;
 }
 
+std::optional<dxil::Version> readShaderModel(const JsonField& field) {
+    if (!field)
+        return std::nullopt;
+    const std::string spelling = field.isText() ? field.string() : "";
+    const llvm::StringRef whole = spelling;
+    const auto [major, minor] = whole.split(whole.contains('_') ? '_' : '.');
+    dxil::Version model;
+    field.require(!major.getAsInteger(10, model.major) && !minor.getAsInteger(10, model.minor),
+                  R"(a text such as "6.6")");
+    return model;
+}
+
+pipeline::FixedState readFixedState(const JsonField& item) {
+    pipeline::FixedState state = {.usesDualSource = item["dual_source"].flag(false),
+                                  .shaderModel = readShaderModel(item["shader_model"]),
+                                  .isComplete = item["complete"].flag(false)};
+    if (const JsonField topology = item["topology"])
+        state.topology = topology.choice<pipeline::Topology>(pipeline::kTopologyNames);
+    if (const JsonField targets = item["render_targets"])
+        state.renderTargets = targets.strings();
+    if (const JsonField depth = item["depth_format"])
+        state.depthFormat = depth.string();
+    for (const JsonField& target : item["blended_targets"].items())
+        state.blendedTargets.push_back(target.integer());
+    return state;
+}
+
 class ManifestReader {
 public:
     explicit ManifestReader(std::string folder) : folder_(std::move(folder)) {}
@@ -76,6 +103,9 @@ private:
 
         pipeline::Settings& settings = description.settings;
         settings.inputLayout = layoutOf(item["input_layout"]);
+        settings.state = readFixedState(item);
+        for (std::string& sentence : item["unchecked"].strings())
+            settings.omissions.push_back({std::move(sentence)});
         settings.views = item["views"].integerOr(0, 0, viewid::kMaxViews);
         if (const JsonField stream = item["rasterized_stream"])
             settings.rasterizedStream = stream.integer(0, dxil::kMaxStreams - 1);

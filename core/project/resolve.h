@@ -50,6 +50,9 @@ Resolved resolve(const Description& description, Store& store);
 /// For a pipeline that shares nothing with others.
 Resolved resolve(const Description& description);
 
+/// More loose files, or shaders in one file, are never taken for one pipeline.
+inline constexpr size_t kMostFilesInPipeline = 16;
+
 /// Whether `judge` would take them for parts of one pipeline, and not for several.
 bool fitTogether(std::span<const StoredFilePtr> files);
 

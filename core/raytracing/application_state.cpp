@@ -84,6 +84,22 @@ std::vector<Subobject> readScope(const JsonField& scope, const std::string& fold
     return subobjects;
 }
 
+LibraryExports readLibrary(const JsonField& item, const std::string& folder) {
+    LibraryExports library = {.file = item["file"].string(), .path = item["file"].path(folder)};
+    for (const JsonField& listed : item["exports"].items())
+        library.items.push_back(listed.isText()
+                                    ? LibraryExports::Item{listed.string()}
+                                    : LibraryExports::Item{listed["name"].string(), listed["from"].stringOr("")});
+    return library;
+}
+
+Json libraryJson(const LibraryExports& library) {
+    Json json = {{"file", library.file}};
+    for (const auto& [name, from] : library.items)
+        json["exports"] += from.empty() ? Json{{"name", name}} : Json{{"name", name}, {"from", from}};
+    return json;
+}
+
 Json hitGroupJson(const Subobject& subobject) {
     const HitGroup& group = subobject.hitGroup;
     Json json = {{"name", subobject.name}, {"type", group.isProcedural ? "procedural" : "triangles"}};
@@ -147,6 +163,8 @@ Expected<ApplicationState> parseApplicationState(std::string_view json, const st
     ApplicationState state;
     const auto read = [&](const JsonField& file) {
         state.subobjects = readScope(file, folder);
+        for (const JsonField& item : file["libraries"].items())
+            state.libraries.push_back(readLibrary(item, folder));
         for (const JsonField& item : file["collections"].items())
             state.collections.push_back(
                 {item["name"].string(), item["libraries"].requiredList().strings(), readScope(item, folder)});
@@ -159,6 +177,8 @@ Expected<ApplicationState> parseApplicationState(std::string_view json, const st
 
 std::string writeApplicationState(const ApplicationState& state) {
     Json document = {{"version", kStateObjectFormat.version}};
+    for (const LibraryExports& library : state.libraries)
+        document["libraries"] += libraryJson(library);
     writeScope(document, state.subobjects);
     for (const Collection& collection : state.collections) {
         Json json = {{"name", collection.name}, {"libraries", collection.libraries}};

@@ -12,15 +12,35 @@ struct Collection {
     friend bool operator==(const Collection&, const Collection&) = default;
 };
 
+/// A D3D12_DXIL_LIBRARY_DESC: what the application takes from a library, and under which names.
+struct LibraryExports {
+    struct Item {
+        std::string name;
+        std::string from;  ///< the library's own name for it; empty if that is `name`
+
+        const std::string& ownName() const { return from.empty() ? name : from; }
+        friend bool operator==(const Item&, const Item&) = default;
+    };
+    std::string file;         ///< as the state object's file has it
+    std::vector<Item> items;  ///< shaders, functions and subobjects; none takes all
+    std::string path;         ///< that `file` leads to; no part of the state
+
+    friend bool operator==(const LibraryExports& left, const LibraryExports& right) {
+        return left.file == right.file && left.items == right.items;
+    }
+};
+
 /// The subobjects that the application declares itself, outside any library.
 struct ApplicationState {
     std::vector<Subobject> subobjects;
     std::vector<Collection> collections;
+    std::vector<LibraryExports> libraries;
     std::vector<std::string> ignoredKeys;  ///< a sentence on each that its file has; no part of the state
 
-    bool empty() const { return subobjects.empty() && collections.empty(); }
+    bool empty() const { return subobjects.empty() && collections.empty() && libraries.empty(); }
     friend bool operator==(const ApplicationState& left, const ApplicationState& right) {
-        return left.subobjects == right.subobjects && left.collections == right.collections;
+        return left.subobjects == right.subobjects && left.collections == right.collections &&
+               left.libraries == right.libraries;
     }
 };
 

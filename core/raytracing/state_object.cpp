@@ -2,6 +2,7 @@
 
 #include "core/raytracing/associations.h"
 #include "core/raytracing/call_graph.h"
+#include "core/raytracing/export_list.h"
 #include "core/support/files.h"
 
 #include <algorithm>
@@ -42,22 +43,43 @@ Export& addExport(StateObject& state, const std::string& name, Scope scope) {
     return state.exports.emplace_back(Export{.name = name, .scope = scope});
 }
 
-Error addLibrary(StateObject& state, size_t index) {
+/// The symbol with another name inside its mangling.
+std::string renamedSymbol(std::string_view symbol, std::string_view name) {
+    const std::string_view own = dxil::unmangled(symbol);
+    return std::string(symbol).replace(own.data() - symbol.data(), own.size(), name);
+}
+
+Error addLibrary(StateObject& state, size_t index, const ApplicationState& application) {
     const dxil::Shader& library = *state.libraries[index];
     const Scope scope{Scope::Kind::Library, index};
-    DXLENS_ASSIGN(std::vector<Subobject> subobjects, within(library.path, readSubobjects(library)));
-    addSubobjects(state, std::move(subobjects), scope);
+    ExportList taken(application, library, state.libraries);
+    DXLENS_ASSIGN(const std::vector<Subobject> subobjects, within(library.path, readSubobjects(library)));
+    for (const Subobject& subobject : subobjects)
+        for (std::string& name : taken.namesOf(subobject.name))
+            state.subobjects.emplace_back(ScopedSubobject{subobject, scope}).name = std::move(name);
+
     const ir::Module& module = library.module;
-    for (const ir::FunctionId function : module.functions())
-        if (module[function].isDefined() && module[function].linkage == ir::Linkage::External)
-            state.exportedFunctions.try_emplace(module.nameOf(function), FunctionRef{index, function});
+    for (const ir::FunctionId function : module.functions()) {
+        if (!module[function].isDefined() || module[function].linkage != ir::Linkage::External)
+            continue;
+        const std::string_view symbol = module.nameOf(function);
+        for (const std::string& name : taken.namesOf(symbol))
+            state.exportedFunctions.try_emplace(renamedSymbol(symbol, name), FunctionRef{index, function});
+    }
     for (const dxil::EntryPoint& entry : library.entries) {
         if (!dxil::isRayTracing(entry.stage) || !entry.function)
             continue;
-        addExport(state, entry.name, scope).entry = &entry;
-        if (entry.symbolName != entry.name)
-            state.exportsByName[entry.symbolName].push_back(state.exports.size() - 1);
+        for (const std::string& name : taken.namesOf(entry.symbolName)) {
+            addExport(state, name, scope).entry = &entry;
+            if (entry.symbolName != entry.name)
+                state.exportsByName[renamedSymbol(entry.symbolName, name)].push_back(state.exports.size() - 1);
+        }
     }
+    for (const LibraryExports::Item& item : taken.unmet())
+        addFinding(state, scope, "export-missing", item.ownName(),
+                   text("The application takes {} from {}, which exports nothing of that name.",
+                        dxil::unmangled(item.ownName()), fileName(library.path)),
+                   "Correct the name in the list of exports; `dxlens inspect` lists those of the library.");
     return Error::success();
 }
 
@@ -192,7 +214,7 @@ Expected<StateObject> buildStateObject(std::span<const dxil::Shader* const> libr
     state.libraries.assign(libraries.begin(), libraries.end());
     for (size_t index = 0; index < libraries.size(); ++index)
         if (libraries[index]->isLibrary())
-            DXLENS_TRY(addLibrary(state, index));
+            DXLENS_TRY(addLibrary(state, index, application));
     for (size_t index = 0; index < application.collections.size(); ++index)
         addSubobjects(state, application.collections[index].subobjects, {Scope::Kind::Collection, index});
     addSubobjects(state, application.subobjects, {Scope::Kind::Pipeline});

@@ -102,6 +102,7 @@ Json inspectionJson(const inspect::Inspection& inspection) {
     addRecords(json, inspection);
     addStack(json, inspection);
     addConstantBuffers(json, inspection);
+    addLayouts(json, inspection);
     addContainer(json, shader.container);
     return json;
 }

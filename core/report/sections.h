@@ -29,6 +29,9 @@ std::string stackText(const inspect::Inspection& inspection);
 
 /// "constant_buffers".
 void addConstantBuffers(Json& json, const inspect::Inspection& inspection);
+/// "layouts" and "groupshared_bytes", and the stride and members of each structured buffer in "resources".
+void addLayouts(Json& json, const inspect::Inspection& inspection);
+/// Of both.
 std::string constantBuffersText(const inspect::Inspection& inspection);
 
 }  // namespace dxlens::report

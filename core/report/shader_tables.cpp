@@ -119,6 +119,12 @@ Json shaderTablesJson(const StateObject& state, const inspect::TablesInspection&
         json["tables"][nameOf(table.kind)] = tableJson(state, tables, table);
     for (const inspect::TableCall& call : inspection.calls)
         json["calls"] += callSiteJson(state, tables, call);
+    for (const Finding& warning : inspection.warnings)
+        json["findings"] += Json{{"severity", "warning"},
+                                 {"rule", warning.rule},
+                                 {"file", warning.file},
+                                 {"message", warning.message},
+                                 {"fix", warning.fix}};
     if (inspection.chosenRay)
         json["selects"] = selectionJson(state, tables, *inspection.chosenRay);
     if (inspection.dump)

@@ -22,6 +22,7 @@ constexpr std::pair<const char*, FileKind> kTellingKeys[] = {
     {"pipeline_config", FileKind::StateObject},
     {"state_object_config", FileKind::StateObject},
     {"collections", FileKind::StateObject},
+    {"libraries", FileKind::StateObject},
 };
 
 FileKind kindOfText(llvm::StringRef source) {

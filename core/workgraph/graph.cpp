@@ -72,6 +72,21 @@ std::vector<std::string> findCircle(const Graph& graph, const NodeArrays& arrays
     return {trail.rbegin(), trail.rend() - static_cast<ptrdiff_t>(places[name])};
 }
 
+/// Where only circles and what follows them are left: gives the array at which records enter one, as if nothing led
+/// back to it. `depths` keeps the first circle.
+NodeArray& openCircle(const Graph& graph, NodeArrays& arrays, Depths& depths) {
+    const auto open = llvm::find_if(arrays, [](const auto& named) { return named.second.openEdges > 0; });
+    const std::vector<std::string> circle = findCircle(graph, arrays, open->first);
+    const auto entered = llvm::find_if(circle, [&](const std::string& name) {
+        return arrays[name].level > 1 || graph.nodes[arrays[name].nodes.front()].isProgramEntry;
+    });
+    NodeArray& array = arrays[entered == circle.end() ? circle.front() : *entered];
+    array.openEdges = 0;
+    if (depths.circle.empty())
+        depths.circle = circle;
+    return array;
+}
+
 }  // namespace
 
 std::optional<size_t> Graph::find(const NodeId& id) const {
@@ -142,18 +157,18 @@ Depths depthsOf(const Graph& graph) {
             ready.push_back(&array);
 
     Depths depths{std::vector<uint32_t>(graph.nodes.size()), std::vector<uint64_t>(graph.nodes.size())};
-    uint32_t lastLevel = 0;
-    while (!ready.empty()) {
+    for (size_t placed = 0; placed < arrays.size(); ++placed) {
+        if (ready.empty())
+            ready.push_back(&openCircle(graph, arrays, depths));
         const NodeArray& array = *ready.back();
         ready.pop_back();
-        lastLevel = std::max(lastLevel, array.level);
         for (const size_t node : array.nodes) {
             depths.levels[node] = array.level;
             depths.chains[node] = array.chain + (graph.isRecursive(node) ? graph.nodes[node].maxRecursion : 0);
             for (const size_t edge : graph.outgoing[node]) {
-                if (graph.edges[edge].to == node)
-                    continue;
                 NodeArray& next = arrays[graph.nodes[graph.edges[edge].to].id.name];
+                if (next.openEdges == 0)  // the edge leads back
+                    continue;
                 next.level = std::max(next.level, array.level + 1);
                 next.chain = std::max(next.chain, depths.chains[node] + 1);
                 if (--next.openEdges == 0)
@@ -161,9 +176,6 @@ Depths depthsOf(const Graph& graph) {
             }
         }
     }
-    if (const auto open = llvm::find(depths.levels, 0U); open != depths.levels.end())
-        depths.circle = findCircle(graph, arrays, graph.nodes[open - depths.levels.begin()].id.name);
-    std::ranges::replace(depths.levels, 0U, lastLevel + 1);
     return depths;
 }
 

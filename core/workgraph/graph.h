@@ -57,8 +57,8 @@ struct Depths {
     std::vector<uint32_t> levels;
     /// The same as D3D12 limits it: the nodes on the longest chain up to the end of this one's recursion.
     std::vector<uint64_t> chains;
-    /// Node names that lead round in a circle, each to the next; empty if none do. What follows a circle is put on a
-    /// last level.
+    /// Node names that lead round in a circle, each to the next; empty if none do. The levels leave out the edge
+    /// that closes it.
     std::vector<std::string> circle;
 };
 Depths depthsOf(const Graph& graph);

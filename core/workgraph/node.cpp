@@ -1,8 +1,9 @@
 #include "core/workgraph/node.h"
 
+#include "core/dxil/calls.h"
 #include "core/dxil/derived/part_builders.h"
 #include "core/dxil/metadata_view.h"
-#include "core/dxil/opcodes.h"
+
 #include "core/support/text.h"
 
 #include "core/ir/cfg.h"
@@ -76,11 +77,13 @@ std::vector<Output> readOutputs(MetadataView ports) {
 
 /// The call that makes the first handle of a chain of annotations, subscripts and allocations.
 ir::ValueId originOf(const ir::Module& module, ir::ValueId handle) {
-    constexpr DxOp kLinks[] = {DxOp::AnnotateNodeHandle, DxOp::AnnotateNodeRecordHandle, DxOp::IndexNodeHandle,
-                               DxOp::AllocateNodeOutputRecords};
+    const auto followsHandle = [&](ir::ValueId id) {
+        return dxil::OpCall(module, id).is(dxil::OpFamily::Node) && module[id].operands.size() > 1 &&
+               module.typeOf(module[id].operands[1]).isStruct();
+    };
     // Code that nothing reaches may use its own results.
     constexpr int kLongestChain = 64;
-    for (int link = 0; link < kLongestChain && llvm::is_contained(kLinks, dxil::opcodeOf(module, handle)); ++link)
+    for (int link = 0; link < kLongestChain && followsHandle(handle); ++link)
         handle = module[handle].operands[1];
     return handle;
 }

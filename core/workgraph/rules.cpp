@@ -205,20 +205,20 @@ private:
     void checkAllocations(size_t position) {
         const Node& node = graph_.nodes[position];
         const ir::Module& module = node.library->module;
-        for (const dxil::DxOp op : {dxil::DxOp::AllocateNodeOutputRecords, dxil::DxOp::IncrementOutputCount}) {
-            for (const ir::ValueId call : callsIn(node, op)) {
-                const std::optional<size_t> index = outputBehind(module, module[call].operands[1]);
-                const std::optional<uint64_t> count = module.integerOf(module[call].operands[2]);
-                if (!index || *index >= node.outputs.size() || count.value_or(0) <= node.outputs[*index].maxRecords)
-                    continue;
-                GraphFinding& finding =
-                    report(position, "graph-max-records",
-                           text("{} asks for {} records to {} in one call, but declares at most {}.", node.id.label(),
-                                *count, node.outputs[*index].label(), node.outputs[*index].maxRecords),
-                           "Raise the output's [MaxRecords] to what a whole group can ask for.");
-                finding.output = index;
-                finding.instruction = call;
-            }
+        std::vector<ir::ValueId> requests = callsIn(node, dxil::DxOp::AllocateNodeOutputRecords);
+        llvm::append_range(requests, callsIn(node, dxil::DxOp::IncrementOutputCount));
+        for (const ir::ValueId call : requests) {
+            const std::optional<size_t> index = outputBehind(module, module[call].operands[1]);
+            const std::optional<uint64_t> count = module.integerOf(module[call].operands[2]);
+            if (!index || *index >= node.outputs.size() || count.value_or(0) <= node.outputs[*index].maxRecords)
+                continue;
+            GraphFinding& finding =
+                report(position, "graph-max-records",
+                       text("{} asks for {} records to {} in one call, but declares at most {}.", node.id.label(),
+                            *count, node.outputs[*index].label(), node.outputs[*index].maxRecords),
+                       "Raise the output's [MaxRecords] to what a whole group can ask for.");
+            finding.output = index;
+            finding.instruction = call;
         }
     }
 

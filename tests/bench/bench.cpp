@@ -1,5 +1,9 @@
 // `./dev bench`: runs dxlens and its peers in turn on the test data, and prints their ratios.
+#include "core/input/input.h"
+#include "core/patch/finish.h"
 #include "core/support/files.h"
+#include "core/support/output_files.h"
+#include "core/support/parallel.h"
 #include "core/viewid/analysis.h"
 #include "tests/support/data.h"
 #include "ui/shell/driver.h"
@@ -64,10 +68,10 @@ void keepFaster(std::optional<Cost>& best, std::optional<Cost> cost) {
         best = cost;
 }
 
-void compare(std::string_view work, const Command& ours, const std::vector<Command>& theirs) {
+void compare(std::string_view work, const Command& ours, const std::vector<Command>& theirs, int rounds = kRounds) {
     std::optional<Cost> first;
     std::optional<Cost> second;
-    for (int round = 0; round < kRounds; ++round) {
+    for (int round = 0; round < rounds; ++round) {
         keepFaster(first, runOnce(ours));
         keepFaster(second, runAll(theirs));
     }
@@ -121,6 +125,38 @@ void compareSizes(const test::ScratchFolder& scratch) {
         for (const auto [large, base] : llvm::zip(commandsFor(10), commandsFor(1)))
             compare(text("{} {}", large[1], stem), large, {base});
     }
+}
+
+/// A project grows by families: the example's shaders again, under semantics that no other family has.
+void writeFamily(const std::vector<dxil::ShaderPtr>& models, size_t family, const std::string& folder) {
+    for (const dxil::ShaderPtr& model : models) {
+        dxil::Shader shader = *model;
+        for (dxil::Signature& elements : shader.entries.front().signatures)
+            for (dxil::SignatureElement& element : elements)
+                if (element.kind == dxil::SemanticKind::Arbitrary)
+                    element.semantic += text("_{}_", family);
+        test::valueOf(patch::finish(shader));
+        llvm::cantFail(writeFile(pathIn(folder, text("{}/{}", family, fileName(model->path))), shader.container.bytes));
+    }
+}
+
+/// The goal is at most 12 times the CPU, in under 1 GiB.
+void measureProject(const test::ScratchFolder& scratch) {
+    constexpr size_t kSmallProject = 2000;
+    std::vector<dxil::ShaderPtr> models;
+    for (const std::string& path : input::expandFolders(std::vector{dataPath("../../assets/project/shaders")}))
+        for (const dxil::ShaderPtr& shader : test::valueOf(input::loadFile(path)).shaders)
+            if (!shader->isLibrary() && models.size() < 25)
+                models.push_back(shader);
+    const size_t families = kSmallProject / models.size();
+    forEachInParallel(10 * families, [&](size_t family) {
+        writeFamily(models, family, scratch.path(family < families ? "project/small" : "project/rest"));
+    });
+    llvm::outs() << text("\n{} shaders, and as a multiple of {}\n", 10 * families * models.size(),
+                         families * models.size());
+    for (const std::string command : {"survey", "check"})
+        compare(command + " --json", {"dxlens", command, "--json", scratch.path("project")},
+                {{"dxlens", command, "--json", scratch.path("project/small")}}, 3);
 }
 
 template <class Work>
@@ -193,7 +229,7 @@ void measureFrames() {
 }  // namespace
 }  // namespace dxlens::bench
 
-/// With the argument "workspace", it measures only that.
+/// With the argument "workspace" or "project", it measures only that.
 int main(int argc, char** argv) {
     using namespace dxlens;
     const test::ScratchFolder scratch;
@@ -201,8 +237,13 @@ int main(int argc, char** argv) {
         bench::measureWorkspace(scratch);
         return 0;
     }
+    if (argc > 1 && std::string_view(argv[1]) == "project") {
+        bench::measureProject(scratch);
+        return 0;
+    }
     bench::compareWithPeers(scratch);
     bench::compareSizes(scratch);
+    bench::measureProject(scratch);
     bench::measureViewId(scratch);
     bench::measureFrames();
     bench::measureWorkspace(scratch);  // last, since a child process inherits our peak memory as its own

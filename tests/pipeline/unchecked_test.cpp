@@ -48,7 +48,7 @@ TEST(Unchecked, NamesWhatEachSetOfFilesLeavesOpen) {
     const std::pair<std::vector<std::string>, std::string> cases[] = {
         {{"check/root_offsets_version_1_1.cs.dxil"}, "no usable root signature"},
         {{"check/root_offsets_version_1_1.rts"}, "No shader is given"},
-        {{"unchecked/b3.cso", "unchecked/only_b0.rts"}, "b3.cso: Shader model 4 and 5"},
+        {{"unchecked/b3.cso", "unchecked/only_b0.rts"}, "b3.cso: Of shader model 4 and 5"},
         {{"features/work_graph.lib.dxil"}, "without the bindings of its nodes"},
         {{"features/library_stages.lib.dxil"}, "a library's graphics and compute shaders"},
         {{"forms/form.ps.txt"}, "A listing has no container"},

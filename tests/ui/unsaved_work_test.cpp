@@ -55,7 +55,6 @@ TEST_F(UnsavedWork, ADraftStaysWithItsPipeline) {
     EXPECT_FALSE(window.has("Discard changes"));
     window.rightClick("files/dxr_no_subobjects");
     window.click("Add to the active pipeline");
-    window.click("unsaved/Cancel");
     window.click("files/dxr_no_subobjects");
     EXPECT_THAT(window.text(), HasSubstr("shader_config"));
     window.click("Discard changes");

@@ -177,14 +177,12 @@ std::optional<size_t> drawBadges(const Pipeline& pipeline, const std::string& ti
 void drawRowMenu(const Pipeline& pipeline, Workspace& workspace, Deferred& deferred) {
     if (!ImGui::BeginPopupContextItem("menu"))
         return;
-    const auto holdsPlainFiles = [](const Recipe& recipe) {
-        return !recipe.isSource() && !recipe.isScenario && !recipe.embedded;
-    };
     const Pipeline* active = workspace.active();
-    const bool canCombine = active && active != &pipeline && holdsPlainFiles(pipeline.recipe) && pipeline.error.empty();
+    const bool canCombine =
+        active && active != &pipeline && pipeline.recipe.holdsPlainFiles() && pipeline.error.empty();
     ImGui::Dummy({px(230), 0});
-    if (canCombine && holdsPlainFiles(active->recipe) && listItem("Add to the active pipeline", false))
-        deferred.emplace_back([&workspace, id = pipeline.id] { workspace.mergeIntoActive(id); });
+    if (canCombine && active->recipe.holdsPlainFiles() && listItem("Add to the active pipeline", false))
+        deferred.emplace_back([&workspace, id = pipeline.id] { workspace.addToActive(id); });
     for (const Member& member : pipeline.members)
         if (canCombine && workspace.scene() && member.stage == workspace.scene()->shader().stage &&
             listItem(text("{}\tCompare the active shader with this", fileName(member.path)), false))

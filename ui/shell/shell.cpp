@@ -287,7 +287,7 @@ void Shell::drawHeader() {
         tooltip(step.log.summary);
     }
     if (shader.entries.size() < 2)
-        return;
+        return drawFeeders();
     std::vector<std::string> entries;
     for (const dxil::EntryPoint& entry : shader.entries)
         entries.push_back(entry.name);
@@ -295,6 +295,21 @@ void Shell::drawHeader() {
     ImGui::SetCursorPosY(px(10));
     if (size_t chosen = scene->activeEntry; dropdown("Entry point", chosen, entries))
         requests_.emplace_back(Activate{scene->active, chosen});
+}
+
+void Shell::drawFeeders() {
+    constexpr size_t kMostOffered = 200;
+    const std::vector<std::string>& paths = workspace_.offeredFeeders();
+    if (paths.empty())
+        return;
+    std::vector<std::string> choices = {paths.size() == 1 ? "1 stage fits before it"
+                                                          : text("{} stages fit before it", paths.size())};
+    for (const std::string& path : llvm::ArrayRef(paths).take_front(kMostOffered))
+        choices.push_back(fileName(path));
+    ImGui::SameLine(0, px(16));
+    ImGui::SetCursorPosY(px(10));
+    if (size_t chosen = 0; dropdown("Feed with\t", chosen, choices))
+        deferred_.emplace_back([this, path = paths[chosen - 1]] { workspace_.feedWith(path); });
 }
 
 void Shell::drawTabs() {

@@ -44,6 +44,7 @@ private:
     void drawPanels(Rect area);
     void drawCentre();
     void drawHeader();
+    void drawFeeders();
     void drawTabs();
     void drawWelcome();
     void finishChoice(const std::vector<std::string>& paths);

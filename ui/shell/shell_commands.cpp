@@ -92,6 +92,11 @@ void Shell::addFileCommands(std::vector<Command>& commands) {
         {"File", "Save workspace…", kCtrlShift | ImGuiKey_S,
          asking(ChooseFile{"Save the workspace", Purpose::Save, text("workspace{}", kWorkspaceSuffix), saveAs}),
          pipeline != nullptr});
+    const auto saveManifest = [this](const std::string& path) { return workspace_.saveManifest(path); };
+    commands.push_back(
+        {"File", "Save as manifest…", 0,
+         asking(ChooseFile{"Save the pipelines as a manifest", Purpose::Save, "pipelines.json", saveManifest}),
+         pipeline != nullptr});
     addExportCommands(commands);
     commands.push_back(startingGroup(
         {"File", "Choose HLSL compiler…", 0, asking(choosing("Where is dxc?", Purpose::Open, useCompiler))}));

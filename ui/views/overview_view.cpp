@@ -26,7 +26,7 @@ private:
     void draw(const Model& model, const Frame& frame) override {
         using enum LegendItem::Mark;
         summary(model.sentence);
-        if (!model.shader->resources.empty())
+        if (!model.shader->resources.empty() || !model.layouts.empty())
             legend({{hueAt(0), "part, resource or variable"},
                     {hueAt(0), "never read", Faint},
                     kPaddingLegend,
@@ -35,9 +35,12 @@ private:
     }
 
     void drawDetails(const Model& model, const Frame& frame) override {
-        for (const dxil::ConstantBuffer& buffer : model.buffers)
+        const auto offerCopy = [&](const dxil::ConstantBuffer& buffer) {
             if (isAbout(frame.selected, buffer) && !buffer.variables.empty())
                 copyButton("Copy as C struct", [&] { return dxil::toCStruct(buffer); });
+        };
+        llvm::for_each(model.buffers, offerCopy);
+        llvm::for_each(model.layouts, offerCopy);
         if (frame.selected.kind == Subject::Kind::Resource && button("Show its uses"))
             frame.request(ShowView{"code"});
     }

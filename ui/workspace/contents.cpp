@@ -30,7 +30,9 @@ Error compileSource(Contents& contents, const Recipe& recipe, const std::string&
                 contents.messages.push_back(message);
         for (const std::string& file : llvm::drop_begin(compilation.files))
             contents.stamps.push_back(stampOf(file));
-        hasFailed |= !compilation.shader;
+        hasFailed |= compilation.bytes.empty();
+        if (!compilation.shader && !compilation.bytes.empty())
+            contents.settings.rootSignatures.push_back({path, compilation.bytes});
         if (compilation.shader)
             addCompiled(contents, std::move(compilation.shader));
     }

@@ -2,19 +2,22 @@
 
 #include "core/input/input.h"
 #include "core/project/describe.h"
+#include "core/project/folder.h"
 #include "core/project/names.h"
+#include "core/project/source_tree.h"
 #include "core/support/files.h"
 #include "core/support/parallel.h"
 
 #include <algorithm>
 #include <llvm/ADT/STLExtras.h>
+#include <llvm/Support/FileSystem.h>
 
 namespace dxlens::ui {
 namespace {
 
 using Paths = std::vector<std::string>;
 
-constexpr size_t kMostFilesInPipeline = 16;
+using project::kMostFilesInPipeline;
 
 using Files = std::vector<project::StoredFilePtr>;
 
@@ -47,10 +50,12 @@ public:
     bool formsPipeline() const { return !parts_.empty() && project::fitTogether(parts_); }
 
     /// The parts as one pipeline or each by itself, then the other files.
-    std::vector<Pipeline> list() {
+    std::vector<Pipeline> list(project::Description whole = {}) {
         std::vector<Pipeline> pipelines;
         if (formsPipeline()) {
-            Recipe recipe = {{project::pipelineNameOf(parts_.front()->path)}};
+            Recipe recipe = {
+                {.name = whole.name.empty() ? project::pipelineNameOf(parts_.front()->path) : std::move(whole.name),
+                 .settings = std::move(whole.settings)}};
             for (const project::StoredFilePtr& file : llvm::concat<const project::StoredFilePtr>(parts_, bad_))
                 recipe.files.push_back(file->path);
             pipelines.push_back(summaryFor(std::move(recipe), store_));
@@ -81,7 +86,7 @@ private:
 std::optional<std::vector<Pipeline>> listAsOne(const Paths& paths, project::Store& store, bool areNamed) {
     FileGroup group(paths, store);
     const Files& parts = group.parts();
-    if (group.formsPipeline())
+    if (group.formsPipeline() && (areNamed || project::holdsOnePipeline(paths, store)))
         return group.list();
     if (!areNamed || parts.size() != 2 || parts[0]->shaders.size() != 1 || parts[1]->shaders.size() != 1 ||
         parts[0]->shaders.front()->stage != parts[1]->shaders.front()->stage)
@@ -98,7 +103,7 @@ void noteFilesLeftOut(std::vector<Pipeline>& pipelines, const Paths& files) {
     for (Pipeline& pipeline : pipelines) {
         pipeline::Unchecked omission = {
             "These were opened too, but all the files cannot form one pipeline, so they were "
-            "not checked together with this one; `dxlens check` says why."};
+            "not checked together with this one; `dxlens check` says why when it is given them by name."};
         for (const std::string& file : files)
             if (!llvm::is_contained(pipeline.recipe.files, file))
                 omission.files.insert(file);
@@ -121,6 +126,24 @@ std::vector<Pipeline> listInParallel(size_t count, Progress& progress,
     for (std::vector<Pipeline>& list : lists)
         std::ranges::move(list, std::back_inserter(pipelines));
     return pipelines;
+}
+
+/// A folder without compiled shaders stands for its HLSL: one recipe for each permutation. Gives whether it has any.
+bool addSourceRecipes(const std::string& path, std::vector<Recipe>& recipes, std::vector<Pipeline>& failures) {
+    if (!llvm::sys::fs::is_directory(path) || project::sourcesBelow(path).empty() ||
+        !input::expandFolders({&path, 1}).empty())
+        return false;
+    Expected<std::vector<project::SourceVariant>> variants = project::variantsBelow(path);
+    if (!variants) {
+        const std::string error = messageOf(variants.takeError());
+        failures.push_back({.recipe = {{fileName(path), {path}}}, .badFiles = {{path, error}}, .error = error});
+        return true;
+    }
+    for (const project::SourceVariant& variant : *variants) {
+        const std::string stage = project::stageWordOf(variant.source);
+        recipes.push_back({{variant.name + (stage.empty() ? "" : '.' + stage), {variant.source}}, variant.targets});
+    }
+    return !variants->empty();
 }
 
 }  // namespace
@@ -147,7 +170,10 @@ std::vector<Pipeline> listRecipes(const std::vector<Recipe>& recipes, project::S
 std::vector<Pipeline> listPipelines(const Paths& paths, project::Store& store, Progress& progress) {
     std::vector<Recipe> recipes;
     Paths compiled;
+    std::vector<Pipeline> failures;
     for (const std::string& path : paths) {
+        if (addSourceRecipes(path, recipes, failures))
+            continue;
         const Recipe recipe = recipeOf(fileName(path), {path});
         const auto manifest = recipe.isScenario
                                   ? llvm::expectedToOptional(project::describeIfManifest(path)).value_or(std::nullopt)
@@ -165,6 +191,7 @@ std::vector<Pipeline> listPipelines(const Paths& paths, project::Store& store, P
         }
     }
     std::vector<Pipeline> pipelines = listRecipes(recipes, store, progress);
+    llvm::append_range(pipelines, failures);
     const Paths files = input::expandFolders(compiled);
     std::optional<std::vector<Pipeline>> listed;
     const bool mayBeOne = files.size() > 1 && files.size() <= kMostFilesInPipeline;
@@ -172,9 +199,10 @@ std::vector<Pipeline> listPipelines(const Paths& paths, project::Store& store, P
     if (mayBeOne)
         listed = listAsOne(files, store, /*areNamed=*/files == compiled);
     if (!listed) {
-        const std::vector<Paths> groups = project::groupByName(files);
-        listed = listInParallel(groups.size(), progress,
-                                [&](size_t index) { return FileGroup(groups[index], store).list(); });
+        const std::vector<project::Description> groups = likelyPipelines(surveyFiles(files, store, progress));
+        listed = listInParallel(groups.size(), progress, [&](size_t index) {
+            return FileGroup(groups[index].files, store).list(groups[index]);
+        });
     }
     if (mayBeOne)
         noteFilesLeftOut(*listed, files);

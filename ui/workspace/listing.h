@@ -6,7 +6,7 @@
 namespace dxlens::ui {
 
 /// Reads files and folders, and groups them into pipelines: files that are named one by one form a single pipeline if
-/// they fit together, and otherwise those of one folder and one name do. A bad file leaves a gap in its pipeline,
+/// they fit together, and otherwise `project::likelyPipelines` groups them. A bad file leaves a gap in its pipeline,
 /// and has an entry of its own that says why. If cancelled, it gives what it has.
 std::vector<Pipeline> listPipelines(const std::vector<std::string>& paths, project::Store& store, Progress& progress);
 

@@ -2,6 +2,7 @@
 
 #include "core/scenario/scenario.h"
 #include "core/signature/analysis.h"
+#include "core/signature/interface.h"
 #include "core/support/files.h"
 #include "ui/workspace/changes.h"
 #include "ui/workspace/patching.h"
@@ -86,6 +87,9 @@ std::vector<project::ShaderInFile> listMembers(Pipeline& pipeline, const Content
         const project::ShaderInFile& baseline =
             baselines.emplace_back(baselineOf(*original, pipeline.recipe, contents, store));
         Member& member = pipeline.members.emplace_back(summaryOf(*shader, findings));
+        member.signatures = signature::interfaceOf(*original);
+        if (member.signatures)
+            member.outputsHash = std::hash<std::string>()(signature::outputsKey(*member.signatures));
         member.differsFromBaseline = baseline.shader && !changesBetween(baseline, contents.withFile(original)).empty();
     }
     return baselines;

@@ -15,6 +15,8 @@ struct Recipe : project::Description {
     std::string manifest;  ///< the one that lists it under `name` and gave it its settings, if any
 
     bool isSource() const { return files.size() == 1 && hlsl::isSourcePath(files.front()); }
+    /// Whether files can be added to it, taken from it, and listed in a manifest.
+    bool holdsPlainFiles() const { return !isSource() && !isScenario && !embedded; }
 };
 
 /// A recipe's files as they were read. In place of a file that has gone bad, it has its last good shaders.
@@ -34,6 +36,8 @@ struct Member {
     uint32_t errors = 0;
     uint32_t warnings = 0;
     bool differsFromBaseline = false;
+    dxil::ShaderPtr signatures;  ///< its interface as loaded; null unless it is a graphics stage
+    size_t outputsHash = 0;      ///< equal for those that feed the same stages
 };
 
 /// Shaders that are linked, checked and patched together.

@@ -45,11 +45,17 @@ public:
     void start(const std::vector<std::string>& paths, const Opening& opening);
     /// Adds pipelines whose files and patches are known, and shows the one at `shown` as `place` says.
     void openRecipes(std::vector<Recipe> recipes, Place place, size_t shown = 0, const Opening& opening = {});
-    /// These three, and opening a workspace, wait for the answers about unsaved work.
+    /// These two, and opening a workspace, wait for the answers about unsaved work.
     void close(uint64_t id);
     void closeAll();
-    /// Moves another pipeline's files into the active one.
-    void mergeIntoActive(uint64_t id);
+    /// Gives the active pipeline those files of another whose places it has free. The other stays as it is.
+    void addToActive(uint64_t id);
+    /// The open shaders that can feed the active one and do not, by their paths.
+    const std::vector<std::string>& offeredFeeders();
+    /// Where the active shader is fed already, it gets a second pipeline.
+    void feedWith(const std::string& path);
+    /// Gives a sentence on what was saved, and on what a manifest cannot list.
+    Expected<std::string> saveManifest(const std::string& path) const;
     /// Reads the active pipeline's files again, whether or not they seem changed.
     void reload();
     /// A file applies to the active pipeline and a folder to all; an empty path ends every comparison.
@@ -171,6 +177,10 @@ private:
     std::vector<Visit> forward_;
     ScenePtr scene_;
     uint64_t scenePipeline_ = 0;
+    struct {
+        std::tuple<uint64_t, uint64_t, size_t> key;  ///< the list's version, the pipeline and its member
+        std::vector<std::string> paths;
+    } feeders_;
     std::vector<Tab> tabs_;
     Select selection_;
     Subject hovered_;

@@ -44,6 +44,12 @@ bool hasSomethingToShow(const Pipeline& pipeline) {
     return pipeline.error.empty() || !pipeline.members.empty();
 }
 
+/// One of the pipelines that a folder of HLSL makes of a source. The targets that are remembered for its file are not
+/// its.
+bool isVariant(const Recipe& recipe) {
+    return recipe.isSource() && !recipe.targets.empty() && !recipe.name.empty() && !hlsl::isSourcePath(recipe.name);
+}
+
 /// A workspace's own targets come first. It has lost the flags that only the user may give, which the settings keep.
 std::vector<hlsl::Target> targetsToUse(const std::vector<hlsl::Target>& own,
                                        const std::vector<hlsl::Target>& remembered) {
@@ -167,8 +173,9 @@ std::vector<uint64_t> Workspace::adopt(std::vector<Pipeline> listed) {
     const auto keyOf = [](const Recipe& recipe) {
         std::vector<std::string> files = recipe.files;
         std::ranges::sort(files);
-        // A manifest may list the same shaders again, with other settings.
-        return std::tuple(files, recipe.embedded, recipe.manifest, recipe.manifest.empty() ? "" : recipe.name);
+        // A manifest may list the same shaders again with other settings, and a source may have permutations.
+        const bool isKnownByName = !recipe.manifest.empty() || isVariant(recipe);
+        return std::tuple(files, recipe.embedded, recipe.manifest, isKnownByName ? recipe.name : "");
     };
     std::map<decltype(keyOf({})), uint64_t> known;
     for (const Pipeline& pipeline : pipelines_)
@@ -188,7 +195,7 @@ std::vector<uint64_t> Workspace::adopt(std::vector<Pipeline> listed) {
         }
         pipeline.id = ++lastId_;
         if (const auto targets = settings.targets.find(pipeline.recipe.files.front());
-            targets != settings.targets.end())
+            targets != settings.targets.end() && !isVariant(pipeline.recipe))
             pipeline.recipe.targets = targetsToUse(pipeline.recipe.targets, targets->second);
         pipelines_.push_back(std::move(pipeline));
     }
@@ -223,19 +230,6 @@ void Workspace::close(uint64_t id) {
 void Workspace::closeAll() {
     const std::vector<uint64_t> ids = pipelineIds();
     askBeforeDropping(ids, [this, ids] { drop(ids); });
-}
-
-void Workspace::mergeIntoActive(uint64_t id) {
-    askBeforeDropping({id}, [this, id, into = place_.pipeline] {
-        const Pipeline* other = find(id);
-        Pipeline* pipeline = find(into);
-        if (!other || !pipeline || id == into)
-            return;
-        llvm::append_range(pipeline->recipe.files, other->recipe.files);
-        pipeline->contents.reset();
-        needsRefresh_ = true;
-        drop({id});
-    });
 }
 
 void Workspace::markStale(Pipeline& pipeline) {
@@ -279,7 +273,8 @@ void Workspace::compareWith(const std::string& path) {
 
 void Workspace::setTargets(std::vector<hlsl::Target> targets) {
     edit([&](Pipeline& pipeline) {
-        settings.targets[pipeline.recipe.files.front()] = targets;
+        if (!isVariant(pipeline.recipe))
+            settings.targets[pipeline.recipe.files.front()] = targets;
         pipeline.recipe.targets = std::move(targets);
     });
 }

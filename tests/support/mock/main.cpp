@@ -52,6 +52,11 @@ std::optional<int> obey(llvm::StringRef verb, const std::string& rest, const std
         return reject(rest, arguments.back());
     if (verb == "emit")
         return emit(rest, arguments);
+    if (verb == "emit-pdb")  // copies this file to where "-Fd" says
+        return llvm::sys::fs::copy_file(rest, llvm::find(arguments, "-Fd")[1]) ? 1 : 0;
+    if (verb == "reject-argument")  // one that has this text in it
+        return llvm::any_of(arguments, [&](llvm::StringRef word) { return word.contains(rest); }) ? std::optional(1)
+                                                                                                  : std::nullopt;
     if (verb == "crash")
         std::abort();
     if (verb == "print" || verb == "complain")

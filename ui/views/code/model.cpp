@@ -193,8 +193,7 @@ size_t widestOf(const std::vector<std::string>& lines) {
 }
 
 void addSources(Model& model, const dxil::Shader& original) {
-    const auto pdb = original.container.find("ILDB") ? std::nullopt : dxil::findPdb(original);
-    model.sources = dxil::mapSources(original, pdb ? pdb->container : original.container);
+    model.sources = dxil::findSources(original);
     for (const dxil::SourceFile& file : model.sources.files)
         model.widestSourceLines.push_back(widestOf(file.lines));
     for (const auto [number, line] : llvm::enumerate(model.lines))

@@ -1,4 +1,5 @@
 #include "core/dxil/buffer_packing.h"
+#include "core/inspect/constant_buffers.h"
 #include "ui/views/overview/model.h"
 
 #include <algorithm>
@@ -10,9 +11,11 @@ using dxil::BufferField;
 using dxil::BufferMember;
 using dxil::ConstantBuffer;
 using dxil::kBufferRowBytes;
+using inspect::MemoryLayout;
 
 constexpr float kRow = 22;
 constexpr float kOffsetColumn = 38;
+constexpr float kBankColumn = 44;
 /// Of a long array, or a long stretch of padding, only these first rows and the last one are drawn.
 constexpr uint32_t kLeadingRows = 4;
 
@@ -34,11 +37,31 @@ Explanation explainField(const ConstantBuffer& buffer, const BufferField& field)
     return explanation;
 }
 
+bool hasBanks(const MemoryLayout* layout) {
+    return layout && layout->kind == MemoryLayout::Kind::GroupMemory;
+}
+
+Explanation explainTightField(const MemoryLayout& layout, const BufferField& field) {
+    const BufferMember& variable = layout.variables[field.variable];
+    Explanation explanation = {field.name,
+                               {{"Member", text("{} {}", variable.typeName(), variable.name)},
+                                {"Offset", std::to_string(field.offset)},
+                                {"Size", counted(field.sizeBytes, "byte")},
+                                {"In", text("{} ({})", layout.name, nameOf(layout.kind))}},
+                               remarksOn(layout, field.variable)};
+    if (hasBanks(&layout))
+        explanation.facts.push_back({"Bank", text("{} of {}", inspect::bankOf(field.offset), inspect::kBankCount)});
+    return explanation;
+}
+
 Explanation explainPadding(const ConstantBuffer& buffer, uint32_t offset, uint32_t size) {
     Explanation explanation = {
         "Padding", {{"Offset", std::to_string(offset)}, {"Size", counted(size, "byte")}, {"Buffer", buffer.name}}};
     const auto next = std::ranges::upper_bound(buffer.fields, offset, {}, &BufferField::offset);
-    if (next == buffer.fields.end())
+    if (buffer.variables.front().isTight)
+        explanation.reasons = {
+            "Each member is aligned to its widest scalar, and a struct's size to its widest member's."};
+    else if (next == buffer.fields.end())
         explanation.reasons = {"The buffer ends here, and is read in whole rows."};
     else if (next != buffer.fields.begin() && next[-1].variable == next->variable)
         explanation.reasons = {
@@ -59,8 +82,9 @@ std::string tailOf(const std::string& name) {
 
 class BufferDrawer {
 public:
-    BufferDrawer(const ConstantBuffer& buffer, Picture& picture, float width)
-        : buffer_(buffer), picture_(picture), width_(width) {}
+    /// `layout` is the same as `buffer`, or null for a constant buffer.
+    BufferDrawer(const ConstantBuffer& buffer, const MemoryLayout* layout, Picture& picture, float width)
+        : buffer_(buffer), layout_(layout), picture_(picture), width_(width) {}
 
     void drawRows(float top, size_t lanes) {
         constexpr size_t kMostUnsplit = 9;
@@ -109,15 +133,24 @@ private:
 
     void drawRow(uint32_t row, Point at) {
         const uint32_t start = row * kBufferRowBytes;
-        const float unitsPerByte = (width_ - kOffsetColumn + 2) / kBufferRowBytes;
+        const float banks = hasBanks(layout_) ? kBankColumn : 0;
+        const float unitsPerByte = (width_ - kOffsetColumn - banks + 2) / kBufferRowBytes;
+        if (banks > 0)
+            picture_.add(Label{{at.x + width_ - banks + 5, at.y, banks - 5, kRow},
+                               text("{}–{}", inspect::bankOf(start), inspect::bankOf(start) + 3),
+                               Font::Small,
+                               Role::DimText});
+        // Only a constant buffer is read in whole rows.
+        const uint32_t rowEnd =
+            layout_ ? std::min(start + kBufferRowBytes, buffer_.sizeBytes) : start + kBufferRowBytes;
         picture_.add(Label{{at.x, at.y, kOffsetColumn - 6, kRow},
                            std::to_string(start),
                            Font::SmallMono,
                            Role::DimText,
                            Align::Right});
-        for (uint32_t offset = start, end = start; offset < start + kBufferRowBytes; offset = end) {
+        for (uint32_t offset = start, end = start; offset < rowEnd; offset = end) {
             const BufferField* field = buffer_.fieldAt(offset);
-            while (end < start + kBufferRowBytes && buffer_.fieldAt(end) == field)
+            while (end < rowEnd && buffer_.fieldAt(end) == field)
                 ++end;
             const Rect rect = {at.x + kOffsetColumn + (offset - start) * unitsPerByte, at.y,
                                (end - offset) * unitsPerByte - 2, kRow};
@@ -139,7 +172,9 @@ private:
         const Font font = smallFontFor(field.name, rect.width - 6);
         picture_.add(Label{rect.inset(2, 0), field.name, font, isUnused ? Role::DimText : Role::Text, Align::Center,
                            tailOf(field.name)});
-        addRegion(field.name, rect, [&buffer = buffer_, &field] { return explainField(buffer, field); });
+        addRegion(field.name, rect, [&buffer = buffer_, layout = layout_, &field] {
+            return layout ? explainTightField(*layout, field) : explainField(buffer, field);
+        });
     }
 
     void drawPadding(uint32_t offset, uint32_t size, Rect rect) {
@@ -154,28 +189,60 @@ private:
     }
 
     const ConstantBuffer& buffer_;
+    const MemoryLayout* layout_;
     Picture& picture_;
     float width_;
 };
 
-}  // namespace
-
-Picture layOutBuffer(const ConstantBuffer& buffer, const dxil::Shader& shader, float width, size_t lanes) {
+Picture layOutRows(const ConstantBuffer& buffer, const MemoryLayout* layout, const std::string& note, Region heading,
+                   float width, size_t lanes) {
     Picture picture;
-    const Rect title = {kOffsetColumn, 0, width - kOffsetColumn, kRow};
-    const std::string note =
-        text("{} · {}", shader.resources[buffer.resource].binding(), counted(buffer.sizeBytes, "byte"));
+    const Rect title = heading.rect = {kOffsetColumn, 0, width - kOffsetColumn, kRow};
     picture.add(Box{.rect = {title.x + 2, 6, 10, 10}, .fill = hueOf(buffer.name), .radius = 3});
     picture.add(
         Label{{title.x + 18, 0, title.width - 26 - textWidth(note, Font::Small), kRow}, buffer.name, Font::Bold});
     picture.add(Label{title, note, Font::Small, Role::DimText, Align::Right});
-    picture.add(Region{buffer.name, title, Subject::resource(buffer.name),
-                       [&] { return explainResource(shader, buffer.resource); }});
+    picture.add(std::move(heading));
     if (buffer.fields.empty())
         picture.addParagraph({title.x, kRow + 2}, title.width,
                              "Its members are unknown: the file has no reflection data.", Font::Small);
     else
-        BufferDrawer(buffer, picture, width).drawRows(kRow + 4, lanes);
+        BufferDrawer(buffer, layout, picture, width).drawRows(kRow + 4, lanes);
+    return picture;
+}
+
+}  // namespace
+
+Picture layOutBuffer(const ConstantBuffer& buffer, const dxil::Shader& shader, float width, size_t lanes) {
+    const std::string note =
+        text("{} · {}", shader.resources[buffer.resource].binding(), counted(buffer.sizeBytes, "byte"));
+    const Region heading = {
+        buffer.name, {}, Subject::resource(buffer.name), [&] { return explainResource(shader, buffer.resource); }};
+    return layOutRows(buffer, nullptr, note, heading, width, lanes);
+}
+
+Picture layOutBuffer(const MemoryLayout& layout, const dxil::Shader& shader, float width, size_t lanes) {
+    const bool isResource = layout.kind == MemoryLayout::Kind::Structured;
+    const std::string note =
+        isResource          ? text("{} · stride {}", shader.resources[layout.resource].binding(), layout.sizeBytes)
+        : hasBanks(&layout) ? text("{} · banks", counted(layout.sizeBytes, "byte"))
+                            : text("{} · {}", nameOf(layout.kind), counted(layout.sizeBytes, "byte"));
+    const Region heading = {layout.name,
+                            {},
+                            isResource ? Subject::resource(layout.name)
+                                       : Subject::other(std::string(kInBuffer), layout.resource),
+                            [&] { return inspect::explainLayout(layout); }};
+    Picture picture = layOutRows(layout, &layout, note, heading, width, lanes);
+    const auto addNote = [&](const std::string& line, Role role) {
+        picture.addParagraph({kOffsetColumn, picture.size().height + 3},
+                             width * static_cast<float>(lanes) - kOffsetColumn, line, Font::Small, role);
+    };
+    for (const BufferMember& variable : layout.variables)
+        if (!variable.access.empty())
+            addNote(text("{} : {}", variable.name, variable.access), Role::DimText);
+    for (const auto [variable, conflict] : llvm::zip(layout.variables, layout.bankConflicts))
+        if (conflict > 1)
+            addNote(text("{}: a {}-way bank conflict", variable.name, conflict), Role::Warning);
     return picture;
 }
 

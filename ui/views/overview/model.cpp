@@ -119,7 +119,11 @@ Model buildModel(const dxil::Shader& shader, const dxil::EntryPoint* entry) {
     Model model = {.shader = &shader,
                    .cards = {stageCard(shader, entry), modelCard(shader), hashCard(shader.container)},
                    .features = container::featureNames(container::readFeatures(shader.container).value_or(0)),
-                   .buffers = dxil::constantBuffers(shader)};
+                   .buffers = dxil::constantBuffers(shader),
+                   .layouts = inspect::memoryLayouts(shader)};
+    for (const auto [position, layout] : llvm::enumerate(model.layouts))
+        if (layout.kind != inspect::MemoryLayout::Kind::Structured)
+            layout.resource = shader.resources.size() + position;
     if (shader.form != dxil::Form::Legacy)
         model.cards.push_back(codeCard(shader.module));
     if (!shader.badInstructions.empty())
@@ -167,7 +171,8 @@ Explanation explainResource(const dxil::Shader& shader, size_t position) {
         users.resize(kMostNamedUsers);
         users.back() = text("{} more", count - kMostNamedUsers + 1);
     }
-    explanation.facts.push_back({"Used by", users.empty() ? "no entry point" : listed(users)});
+    if (shader.form != dxil::Form::Legacy)
+        explanation.facts.push_back({"Used by", users.empty() ? "no entry point" : listed(users)});
     explanation.reasons.push_back(
         resource.lowerBound == dxil::Resource::kUnassigned
             ? "It has no register yet: a library may leave that to the linker."

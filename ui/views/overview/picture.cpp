@@ -145,19 +145,21 @@ void addResources(Picture& picture, const dxil::Shader& shader, float width) {
 }
 
 /// Each goes into the column that is shortest so far.
-void addBuffers(Picture& picture, const Model& model, float width) {
+template <class Buffer>
+void addBuffers(Picture& picture, std::string_view title, const std::vector<Buffer>& buffers,
+                const dxil::Shader& shader, float width) {
     constexpr float kLeastWidth = 330;
     constexpr float kGutter = 22;
-    const float top = addHeading(picture, "Constant buffers", "in rows of 16 bytes", width);
+    const float top = addHeading(picture, title, "in rows of 16 bytes", width);
     const size_t places = std::max<size_t>(static_cast<size_t>((width + kGutter) / (kLeastWidth + kGutter)), 1);
-    const size_t lanes = std::max<size_t>(places / model.buffers.size(), 1);
-    const size_t columns = std::min(places, model.buffers.size());
+    const size_t lanes = std::max<size_t>(places / buffers.size(), 1);
+    const size_t columns = std::min(places, buffers.size());
     const float pitch = (width + kGutter) / static_cast<float>(columns);
     std::vector<float> bottoms(columns, top);
-    for (const dxil::ConstantBuffer& buffer : model.buffers) {
+    for (const Buffer& buffer : buffers) {
         const auto shortest = std::ranges::min_element(bottoms);
         const Picture drawn =
-            layOutBuffer(buffer, *model.shader, std::floor((pitch - kGutter) / static_cast<float>(lanes)), lanes);
+            layOutBuffer(buffer, shader, std::floor((pitch - kGutter) / static_cast<float>(lanes)), lanes);
         picture.add(drawn, {std::floor(pitch * static_cast<float>(shortest - bottoms.begin())), *shortest}, "buffer/");
         *shortest += drawn.size().height + 14;
     }
@@ -173,7 +175,9 @@ Picture layOut(const Model& model, Size room) {
     if (!model.shader->resources.empty())
         addResources(picture, *model.shader, room.width);
     if (!model.buffers.empty())
-        addBuffers(picture, model, room.width);
+        addBuffers(picture, "Constant buffers", model.buffers, *model.shader, room.width);
+    if (!model.layouts.empty())
+        addBuffers(picture, "Other layouts", model.layouts, *model.shader, room.width);
     return picture;
 }
 

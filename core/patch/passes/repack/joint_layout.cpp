@@ -15,10 +15,17 @@ using dxil::kSignatureColumns;
 constexpr uint32_t kPlacementBudget = 5000;
 
 struct Grids {
-    std::array<signature::Grid, 2> sides;
-    std::array<uint64_t, 2> clipRows = {0, 0};  ///< one bit for each row with a clip or cull distance
+    explicit Grids(size_t count) : sides(count), clipRows(count) {}
 
-    RowCounts rows() const { return {sides[0].usedRows(), sides[1].usedRows()}; }
+    std::vector<signature::Grid> sides;
+    std::vector<uint64_t> clipRows;  ///< one bit for each row with a clip or cull distance
+
+    RowCounts rows() const {
+        RowCounts counts;
+        for (const signature::Grid& side : sides)
+            counts.push_back(side.usedRows());
+        return counts;
+    }
 };
 
 signature::Location spotOf(const Unit::Member& member, signature::Location origin) {
@@ -86,16 +93,17 @@ uint32_t leastRows(std::span<const Unit> units, size_t side) {
 
 class Search {
 public:
-    Search(std::span<const Unit> units, RowCounts limits)
-        : units_(units), limits_(limits), least_{leastRows(units, 0), leastRows(units, 1)}, order_(units.size()),
-          origins_(units.size()) {
+    Search(std::span<const Unit> units, const RowCounts& limits)
+        : units_(units), limits_(limits), order_(units.size()), origins_(units.size()) {
+        for (size_t side = 0; side < limits.size(); ++side)
+            least_.push_back(leastRows(units, side));
         std::iota(order_.begin(), order_.end(), 0);
         std::ranges::stable_sort(order_, {}, [&](size_t unit) { return placingOrderOf(units[unit]); });
     }
 
     std::optional<JointLayout> run() {
-        if (canImprove(Grids{}))
-            extend(Grids{}, 0);
+        if (const Grids empty(limits_.size()); canImprove(empty))
+            extend(empty, 0);
         return best_;
     }
 
@@ -151,7 +159,7 @@ private:
 
 }  // namespace
 
-std::optional<JointLayout> layOutJointly(std::span<const Unit> units, RowCounts limits) {
+std::optional<JointLayout> layOutJointly(std::span<const Unit> units, const RowCounts& limits) {
     return Search(units, limits).run();
 }
 

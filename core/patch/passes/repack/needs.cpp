@@ -80,29 +80,22 @@ struct LinkedStage {
     const dxil::EntryPoint& entry;
     signature::EntryUse uses;
     Needs needs;
+    llvm::DenseSet<std::pair<uint32_t, uint32_t>> wiredInputs;  ///< by kind and ID
+    uint32_t linkedStreams = 0;                                 ///< a mask; 0 for a stage that produces nothing here
 };
 
-void requireInputs(LinkedStage& consumer, const signature::Link& link) {
-    llvm::DenseSet<std::pair<uint32_t, uint32_t>> wired;
-    for (const signature::Wire& wire : link.wires)
-        if (wire.from)
-            wired.insert({static_cast<uint32_t>(wire.to.kind), wire.to.element});
-    const bool isPixel = consumer.entry.stage == Stage::Pixel;
-    consumer.requireOwn([&](SignatureKind kind, uint32_t id) {
-        const SignatureElement& input = consumer.entry.signature(kind)[id];
-        const bool actsByItself = isFactor(input) || (isPixel && (!isUserData(input) || forcesSampleRate(input)));
-        return !actsByItself && wired.contains({static_cast<uint32_t>(kind), id});
-    });
+bool mayShrinkInput(const LinkedStage& stage, SignatureKind kind, uint32_t id) {
+    const SignatureElement& input = stage.entry.signature(kind)[id];
+    const bool isPixel = stage.entry.stage == Stage::Pixel;
+    const bool actsByItself = isFactor(input) || (isPixel && (!isUserData(input) || forcesSampleRate(input)));
+    return !actsByItself && stage.wiredInputs.contains({static_cast<uint32_t>(kind), id});
 }
 
 /// What a producer reads of its outputs are the control points that a hull shader's patch-constant function takes.
-void requireOutputs(LinkedStage& producer, const signature::Link& link, bool feedsRasterizer, bool keepsAllOutputs) {
-    producer.requireOwn([&](SignatureKind kind, uint32_t id) {
-        const SignatureElement& output = producer.entry.signature(kind)[id];
-        const bool feedsHardware = isFactor(output) || (feedsRasterizer && !isUserData(output));
-        return !keepsAllOutputs && isOutput(signature::pointOf(producer.entry.stage, kind)) &&
-               output.stream == link.stream && !feedsHardware;
-    });
+bool mayShrinkOutput(const LinkedStage& stage, SignatureKind kind, uint32_t id, Net::OtherReaders readers) {
+    const SignatureElement& output = stage.entry.signature(kind)[id];
+    const bool feedsHardware = isFactor(output) || (readers.rasterizer && !isUserData(output));
+    return !readers.unknown && (stage.linkedStreams >> output.stream & 1) != 0 && !feedsHardware;
 }
 
 /// Whatever one end needs of a wire's rows, the other end needs too.
@@ -119,8 +112,10 @@ void carryNeed(const signature::Wire& wire, LinkedStage& source, const signature
 
 /// An output keeps what its readers need. A domain shader must also declare all that the hull shader keeps, and a pixel
 /// shader every column of what it takes from a mesh shader.
-void spreadNeeds(LinkedStage& producer, LinkedStage& consumer, const signature::Link& link) {
-    for (bool hasChanged = true; hasChanged;) {
+/// Gives whether any need grew.
+bool spreadNeeds(LinkedStage& producer, LinkedStage& consumer, const signature::Link& link) {
+    bool hasGrown = false;
+    for (bool hasChanged = true; hasChanged; hasGrown |= hasChanged) {
         hasChanged = false;
         for (const signature::Wire& wire : link.wires) {
             if (!wire.from)
@@ -137,6 +132,7 @@ void spreadNeeds(LinkedStage& producer, LinkedStage& consumer, const signature::
             hasChanged |= before != std::pair(producer.need(*wire.from), consumer.need(wire.to));
         }
     }
+    return hasGrown;
 }
 
 /// Where the new name of an element would be too long or taken, its columns stay in place. Gives whether any now do.
@@ -172,16 +168,37 @@ std::string Need::suffix() const {
     return closesUp ? '_' + llvm::StringRef(signature::columnLetters(sharedColumns)).upper() : "";
 }
 
-LinkNeeds findNeeds(const dxil::Shader& producerShader, const dxil::Shader& consumerShader, const signature::Link& link,
-                    bool keepsAllOutputs) {
-    LinkedStage producer(producerShader);
-    LinkedStage consumer(consumerShader);
-    requireInputs(consumer, link);
-    requireOutputs(producer, link, consumer.entry.stage == Stage::Pixel, keepsAllOutputs);
-    do
-        spreadNeeds(producer, consumer, link);
-    while (keepUnnameableColumns(producer) || keepUnnameableColumns(consumer));
-    return {std::move(producer.needs), std::move(consumer.needs)};
+std::map<size_t, Needs> findNeeds(std::span<const dxil::Shader> shaders, const Net& net) {
+    std::map<size_t, LinkedStage> stages;
+    const auto stageOf = [&](size_t shader) -> LinkedStage& {
+        return stages.try_emplace(shader, shaders[shader]).first->second;
+    };
+    for (const auto& [pair, link] : net.links) {
+        stageOf(pair.producer).linkedStreams |= 1U << link.stream;
+        LinkedStage& consumer = stageOf(pair.consumer);
+        for (const signature::Wire& wire : link.wires)
+            if (wire.from)
+                consumer.wiredInputs.insert({static_cast<uint32_t>(wire.to.kind), wire.to.element});
+    }
+    for (auto& [shader, stage] : stages) {
+        const auto readers = net.producers.find(shader);
+        stage.requireOwn([&](SignatureKind kind, uint32_t id) {
+            if (!isOutput(signature::pointOf(stage.entry.stage, kind)))
+                return mayShrinkInput(stage, kind, id);
+            return readers != net.producers.end() && mayShrinkOutput(stage, kind, id, readers->second);
+        });
+    }
+    for (bool hasGrown = true; hasGrown;) {
+        hasGrown = false;
+        for (const auto& [pair, link] : net.links)
+            hasGrown |= spreadNeeds(stageOf(pair.producer), stageOf(pair.consumer), link);
+        for (auto& [shader, stage] : stages)
+            hasGrown = hasGrown || keepUnnameableColumns(stage);
+    }
+    std::map<size_t, Needs> needs;
+    for (auto& [shader, stage] : stages)
+        needs[shader] = std::move(stage.needs);
+    return needs;
 }
 
 }  // namespace dxlens::patch

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/signature/wires.h"
+#include "core/patch/passes/repack/nets.h"
 
 namespace dxlens::patch {
 
@@ -30,13 +30,8 @@ struct Needs {
     }
 };
 
-struct LinkNeeds {
-    Needs producer;
-    Needs consumer;
-};
-
-/// What the consumer's code and the hardware read of a link. Elements outside the link are needed whole.
-LinkNeeds findNeeds(const dxil::Shader& producer, const dxil::Shader& consumer, const signature::Link& link,
-                    bool keepsAllOutputs);
+/// What the consumers' code and the hardware read of a net, for each of its shaders. Elements outside it are needed
+/// whole.
+std::map<size_t, Needs> findNeeds(std::span<const dxil::Shader> shaders, const Net& net);
 
 }  // namespace dxlens::patch

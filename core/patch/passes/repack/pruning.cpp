@@ -139,11 +139,12 @@ private:
 
 }  // namespace
 
-void pruneLink(std::span<dxil::Shader> shaders, signature::StagePair pair, const signature::Link& link,
-               bool keepsAllOutputs, EditLog& log) {
-    const LinkNeeds needs = findNeeds(shaders[pair.producer], shaders[pair.consumer], link, keepsAllOutputs);
-    Pruner(shaders, pair.consumer, log).run(needs.consumer);
-    Pruner(shaders, pair.producer, log).run(needs.producer);
+void pruneNet(std::span<dxil::Shader> shaders, const Net& net, EditLog& log) {
+    const std::map<size_t, Needs> needs = findNeeds(shaders, net);
+    for (const bool takesProducers : {false, true})
+        for (const auto& [shader, need] : needs)
+            if (net.producers.contains(shader) == takesProducers)
+                Pruner(shaders, shader, log).run(need);
 }
 
 }  // namespace dxlens::patch

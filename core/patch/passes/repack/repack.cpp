@@ -10,7 +10,9 @@
 
 #include <algorithm>
 #include <bit>
+#include <llvm/ADT/IntEqClasses.h>
 #include <llvm/ADT/STLExtras.h>
+#include <set>
 #include <utility>
 
 namespace dxlens::patch {
@@ -25,28 +27,31 @@ struct Part {
     size_t shader = 0;
     SignatureKind kind = SignatureKind::Input;
     uint32_t stream = 0;
+
+    friend auto operator<=>(const Part&, const Part&) = default;
 };
 
-/// Parts whose registers must agree: a producer's and a consumer's, or one alone.
+/// Parts whose registers must agree: producers' and then their consumers', or one alone.
 struct Task {
     std::vector<Part> parts;
-    RowCounts rowsBefore = {0, 0};
+    RowCounts rowsBefore;
 };
 
 /// Gathers the elements that wires tie together.
 class UnitBuilder {
 public:
-    void addElements(size_t side, const Signature& elements, signature::Site site, uint32_t stream) {
-        nodes_[side].resize(elements.size());
+    /// Those of the next side.
+    void addElements(const Signature& elements, signature::Site site, uint32_t stream) {
+        std::vector<Node>& nodes = nodes_.emplace_back(elements.size());
         for (uint32_t id = 0; id < elements.size(); ++id)
             if (elements[id].isAllocated() && elements[id].stream == stream)
-                nodes_[side][id].shape = shapeOf(elements[id], id, site);
+                nodes[id].shape = shapeOf(elements[id], id, site);
     }
 
-    void addWire(const signature::Wire& wire) {
+    void addWire(size_t fromSide, size_t toSide, const signature::Wire& wire) {
         const int32_t shift = static_cast<int32_t>(wire.from->row) - static_cast<int32_t>(wire.to.row);
-        nodes_[0][wire.from->element].ties.push_back({wire.to.element, shift});
-        nodes_[1][wire.to.element].ties.push_back({wire.from->element, -shift});
+        nodes_[fromSide][wire.from->element].ties.push_back({toSide, wire.to.element, shift});
+        nodes_[toSide][wire.to.element].ties.push_back({fromSide, wire.from->element, -shift});
     }
 
     std::vector<Unit> build() {
@@ -60,7 +65,8 @@ public:
 
 private:
     struct Tie {
-        uint32_t element;  ///< on the other side
+        size_t side;
+        uint32_t element;
         int32_t rowShift;
     };
     struct Node {
@@ -82,7 +88,7 @@ private:
         for (size_t next = 0; next < unit.members.size(); ++next) {
             const Unit::Member member = unit.members[next];
             for (const Tie& tie : nodes_[member.side][member.shape.element].ties)
-                take(1 - member.side, tie.element, rows[next] + tie.rowShift);
+                take(tie.side, tie.element, rows[next] + tie.rowShift);
         }
         const int32_t top = std::ranges::min(rows);
         for (size_t index = 0; index < rows.size(); ++index)
@@ -90,47 +96,73 @@ private:
         return unit;
     }
 
-    std::array<std::vector<Node>, 2> nodes_;
+    std::vector<std::vector<Node>> nodes_;
 };
 
 class Repacker {
 public:
     Repacker(std::span<Shader> shaders, EditLog& log) : shaders_(shaders), log_(log) {}
 
-    Error repackLink(signature::StagePair pair, bool keepsAllOutputs) {
-        const Shader& producer = shaders_[pair.producer];
-        const Shader& consumer = shaders_[pair.consumer];
-        const signature::Link before = signature::linkStages(producer, consumer);
-        DXLENS_TRY(within(consumer.path, requireOnlyMisplacements(producer, consumer, before)));
-        std::vector<Task> tasks = tasksOf(pair, before);
+    Error repackNet(Net net) {
+        for (auto& [pair, link] : net.links) {
+            const Shader& consumer = shaders_[pair.consumer];
+            link = signature::linkStages(shaders_[pair.producer], consumer);
+            DXLENS_TRY(within(consumer.path, requireOnlyMisplacements(shaders_[pair.producer], consumer, link)));
+        }
+        std::vector<Task> tasks = tasksOf(net);
         for (Task& task : tasks) {
             DXLENS_TRY(requireValid(task));
             task.rowsBefore = rowsOf(task);
         }
-        pruneLink(shaders_, pair, before, keepsAllOutputs, log_);
-        const signature::Link link = signature::linkStages(producer, consumer, before.stream);
+        pruneNet(shaders_, net, log_);
+        rewire(net);
         for (const Task& task : tasks)
-            DXLENS_TRY(within(consumer.path, layOut(task, link)));
-        if (isMisplacedAnywhere(signature::linkStages(producer, consumer, before.stream)))
-            return failure("{}: the two stages group their arrays in ways that no layout satisfies; declare them alike",
-                           consumer.path);
+            DXLENS_TRY(within(shaders_[task.parts.back().shader].path, layOut(task, net)));
+        rewire(net);
+        for (const auto& [pair, link] : net.links)
+            if (isMisplacedAnywhere(link))
+                return failure(
+                    "{}: the two stages group their arrays in ways that no layout satisfies; declare them alike",
+                    shaders_[pair.consumer].path);
         return Error::success();
     }
 
 private:
+    void rewire(Net& net) const {
+        for (auto& [pair, link] : net.links)
+            link = signature::linkStages(shaders_[pair.producer], shaders_[pair.consumer], link.stream);
+    }
+
     static bool isMisplacedAnywhere(const signature::Link& link) {
         return std::ranges::any_of(link.wires, signature::isMisplaced, &signature::Wire::state);
     }
 
-    std::vector<Task> tasksOf(signature::StagePair pair, const signature::Link& link) const {
-        const Part outputs = {pair.producer, SignatureKind::Output, link.stream};
-        const Part inputs = {pair.consumer, SignatureKind::Input};
-        const Part thirdOutputs = {pair.producer, SignatureKind::PatchConstant};
-        if (link.isByName)
-            return {Task{{outputs}}, Task{{thirdOutputs}}, Task{{inputs}}};
-        std::vector<Task> tasks = {Task{{outputs, inputs}}};
-        if (shaders_[pair.consumer].stage == dxil::Stage::Domain)
-            tasks.push_back(Task{{thirdOutputs, Part{pair.consumer, SignatureKind::PatchConstant}}});
+    std::vector<Task> tasksOf(const Net& net) const {
+        std::map<Part, unsigned> numbers;
+        llvm::IntEqClasses classes;
+        const auto numberOf = [&](const Part& part) {
+            const unsigned number = numbers.try_emplace(part, numbers.size()).first->second;
+            classes.grow(static_cast<unsigned>(numbers.size()));
+            return number;
+        };
+        for (const auto& [pair, link] : net.links) {
+            const unsigned outputs = numberOf({pair.producer, SignatureKind::Output, link.stream});
+            const unsigned inputs = numberOf({pair.consumer, SignatureKind::Input});
+            if (link.isByName)
+                numberOf({pair.producer, SignatureKind::PatchConstant});
+            else
+                classes.join(outputs, inputs);
+            if (shaders_[pair.consumer].stage == dxil::Stage::Domain) {
+                const unsigned constants = numberOf({pair.producer, SignatureKind::PatchConstant});
+                classes.join(constants, numberOf({pair.consumer, SignatureKind::PatchConstant}));
+            }
+        }
+        classes.compress();
+        std::vector<Task> tasks(classes.getNumClasses());
+        for (const bool takesOutputs : {true, false})
+            for (const auto& [part, number] : numbers)
+                if (isOutput(siteOfPart(part).point) == takesOutputs)
+                    tasks[classes[number]].parts.push_back(part);
         return tasks;
     }
 
@@ -140,9 +172,9 @@ private:
     }
 
     RowCounts rowsOf(const Task& task) const {
-        RowCounts rows = {0, 0};
-        for (size_t side = 0; side < task.parts.size(); ++side)
-            rows[side] = usedRows(elementsOf(task.parts[side]), task.parts[side].stream);
+        RowCounts rows;
+        for (const Part& part : task.parts)
+            rows.push_back(usedRows(elementsOf(part), part.stream));
         return rows;
     }
 
@@ -153,27 +185,43 @@ private:
         return Error::success();
     }
 
-    std::vector<Unit> unitsOf(const Task& task, const signature::Link& wires) const {
+    /// Also gives whether any of their wires is misplaced.
+    std::pair<std::vector<Unit>, bool> unitsOf(const Task& task, const Net& net) const {
         UnitBuilder builder;
-        for (size_t side = 0; side < task.parts.size(); ++side) {
-            const Part& part = task.parts[side];
-            builder.addElements(side, elementsOf(part), siteOfPart(part), part.stream);
+        std::map<Part, size_t> sides;
+        for (const Part& part : task.parts) {
+            sides.emplace(part, sides.size());
+            builder.addElements(elementsOf(part), siteOfPart(part), part.stream);
         }
-        for (const signature::Wire& wire : wires.wires)
-            builder.addWire(wire);
-        return builder.build();
+        bool isMisplaced = false;
+        for (const auto& [pair, link] : net.links) {
+            for (const signature::Wire& wire : link.wires) {
+                const auto to = sides.find({pair.consumer, wire.to.kind});
+                if (link.isByName || !wire.from || to == sides.end())
+                    continue;
+                builder.addWire(sides.at({pair.producer, wire.from->kind, link.stream}), to->second, wire);
+                isMisplaced |= signature::isMisplaced(wire.state);
+            }
+        }
+        return {builder.build(), isMisplaced};
     }
 
-    Error layOut(const Task& task, signature::Link link) {
-        std::erase_if(link.wires, [&](const signature::Wire& wire) {
-            return link.isByName || !wire.from || wire.to.kind != task.parts[1].kind;
-        });
-        const std::vector<Unit> units = unitsOf(task, link);
+    /// The producers' rows as they were, and any number for the consumers.
+    RowCounts producersLimits(const Task& task) const {
+        RowCounts limits = task.rowsBefore;
+        for (size_t side = 0; side < limits.size(); ++side)
+            if (!isOutput(siteOfPart(task.parts[side]).point))
+                limits[side] = dxil::kSignatureRows;
+        return limits;
+    }
+
+    Error layOut(const Task& task, const Net& net) {
+        const auto [units, mustMove] = unitsOf(task, net);
         std::optional<JointLayout> layout = layOutJointly(units, task.rowsBefore);
-        const bool mustMove = isMisplacedAnywhere(link);
-        // A consumer that had left out too much to link may need more rows than it had.
-        if (!layout && mustMove)
-            layout = layOutJointly(units, {task.rowsBefore[0], dxil::kSignatureRows});
+        // A consumer that had left out too much to link may need more rows than it had. So may one of several, where
+        // that saves their producer a row.
+        if (!layout && (mustMove || task.parts.size() > 2))
+            layout = layOutJointly(units, producersLimits(task));
         if (!layout && mustMove)
             return failure("no layout in {} suits both stages; declare the members alike, interpolation included",
                            counted(task.rowsBefore[0], "row"));
@@ -209,7 +257,10 @@ struct Totals {
 
 Totals totalsOf(std::span<const Shader> shaders, std::span<const signature::StagePair> pairs) {
     Totals totals;
+    std::set<size_t> seen;
     for (const signature::StagePair pair : pairs) {
+        if (!seen.insert(pair.producer).second)
+            continue;
         const Shader& producer = shaders[pair.producer];
         for (const SignatureKind kind : dxil::kSignatureKinds)
             if (isOutput(signature::pointOf(producer.stage, kind)))
@@ -251,8 +302,8 @@ bool fitsSeveralStreams(const Shader& producer, const Shader& consumer) {
 }
 
 /// Whether stream output may read what the producer writes, with a note on what was decided.
-bool keepsStreamedOutputs(const Shader& producer, const Shader& consumer, std::optional<bool> isAllowed, EditLog& log) {
-    if (consumer.stage != dxil::Stage::Pixel || producer.stage == dxil::Stage::Mesh)
+bool keepsStreamedOutputs(const Shader& producer, std::optional<bool> isAllowed, EditLog& log) {
+    if (producer.stage == dxil::Stage::Mesh)
         return false;
     const std::string name = signature::theShader(producer.stage);
     if (isAllowed.value_or(std::popcount(producer.entry().geometry.activeStreams) > 1)) {
@@ -270,31 +321,46 @@ bool keepsStreamedOutputs(const Shader& producer, const Shader& consumer, std::o
 }  // namespace
 
 Expected<EditLog> repack(std::span<Shader> shaders, bool keepsAllOutputs,
-                         std::span<const RootSignatureFile> rootSignatures) {
-    DXLENS_ASSIGN(std::vector<signature::StagePair> pairs, pipelineLinks(shaders));
+                         std::span<const RootSignatureFile> rootSignatures, Pipelines pipelines) {
+    DXLENS_ASSIGN(const std::vector<signature::StagePair> allPairs, pipelineLinks(shaders, pipelines));
+    std::vector<Net> nets = netsOf(shaders, allPairs, pipelines);
     EditLog log{.pass = "repack"};
-    const size_t fixedLinks = std::erase_if(pairs, [&](signature::StagePair pair) {
-        return signature::passesThrough(shaders[pair.producer].entry()) ||
-               signature::passesThrough(shaders[pair.consumer].entry());
+    const auto leaveNetsWith = [&](llvm::function_ref<bool(const Shader&, const Shader&)> isFixed) {
+        return std::erase_if(nets, [&](const Net& net) {
+            return llvm::any_of(net.links, [&](const Net::Link& link) {
+                return isFixed(shaders[link.pair.producer], shaders[link.pair.consumer]);
+            });
+        });
+    };
+    const size_t fixedLinks = leaveNetsWith([](const Shader& producer, const Shader& consumer) {
+        return signature::passesThrough(producer.entry()) || signature::passesThrough(consumer.entry());
     });
     if (fixedLinks > 0)
         log.notes.emplace_back("The hull shader passes its control points through, so its links stay as they are.");
-    const size_t openLinks = std::erase_if(pairs, [&](signature::StagePair pair) {
-        return fitsSeveralStreams(shaders[pair.producer], shaders[pair.consumer]);
-    });
+    const size_t openLinks = leaveNetsWith(fitsSeveralStreams);
     if (openLinks > 0)
         log.notes.emplace_back(
             "The pixel shader fits several streams of the geometry shader, so that link stays as it is.");
+    if (std::erase_if(nets, [](const Net& net) { return net.hasUnknownProducer; }) > 0)
+        log.notes.emplace_back(
+            "A pipeline lists a shared stage without the one before it, so the links to that stage stay as they are.");
     DXLENS_ASSIGN(const std::optional<bool> mayStream, allowsStreamOutput(shaders, rootSignatures));
 
+    std::vector<signature::StagePair> pairs;
+    for (const Net& net : nets)
+        for (const Net::Link& link : net.links)
+            pairs.push_back(link.pair);
     const Totals before = totalsOf(shaders, pairs);
     Repacker repacker(shaders, log);
     // Backwards, since the code that goes from one stage may have been the only reader of an input.
-    for (const signature::StagePair pair : llvm::reverse(pairs))
-        DXLENS_TRY(
-            repacker.repackLink(pair, keepsAllOutputs || keepsStreamedOutputs(shaders[pair.producer],
-                                                                              shaders[pair.consumer], mayStream, log)));
-    DXLENS_TRY(requireLinked(shaders));
+    for (Net& net : nets) {
+        for (auto& [producer, readers] : net.producers)
+            readers.unknown |=
+                keepsAllOutputs || (readers.rasterizer && keepsStreamedOutputs(shaders[producer], mayStream, log));
+        DXLENS_TRY(repacker.repackNet(std::move(net)));
+    }
+    DXLENS_TRY(requireLinked(shaders, pipelines));
+
     const Totals after = totalsOf(shaders, pairs);
 
     const int64_t rowsSaved = before.outputRows - after.outputRows;
@@ -307,6 +373,8 @@ Expected<EditLog> repack(std::span<Shader> shaders, bool keepsAllOutputs,
         log.summary = "Nothing to repack: it is not known which stream is rasterized.";
     else if (pairs.empty() && fixedLinks > 0)
         log.summary = "Nothing to repack: every link is one of a pass-through hull shader.";
+    else if (pairs.empty() && !allPairs.empty())
+        log.summary = "Nothing to repack: not every stage that feeds these is given.";
     else if (pairs.empty())
         log.summary = "Nothing to repack: no two of these shaders follow each other in a pipeline.";
     else if (log.edits.empty())

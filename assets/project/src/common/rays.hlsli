@@ -1,0 +1,1 @@
+struct Shadow { float light; };
