@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/ir/module.h"
+#include "core/dxil/source_map.h"
 #include "core/scenario/values.h"
 
 // HLSL's types, as debug information describes them.
@@ -21,7 +21,8 @@ struct VariableType {
 
 inline constexpr size_t kMaxComponents = 1024;
 
-VariableType describeType(const ir::Module& module, ir::MetadataId type);
+/// Debug information lists a matrix's components by rows however they are stored, so `sources` must tell.
+VariableType describeVariable(const ir::Module& module, ir::MetadataId variable, const dxil::SourceMap& sources);
 
 /// Each is none, 0 or empty for a node that is none, or has no such field.
 ir::MetadataId referenceIn(const ir::Module& module, ir::MetadataId node, std::string_view field);

@@ -102,7 +102,7 @@ void Session::findVariables() {
         const ir::Module& module = trace.shaders[shader]->module;
         for (ir::MetadataId node{0}; printer && node.index < module.metadata.size(); ++node.index)
             if (module[node].kind == ir::MetadataKind::Debug && module[node].debugCode == ir::kDebugLocalVariable)
-                types_[{shader, node}] = describeType(module, referenceIn(module, node, "type"));
+                types_[{shader, node}] = describeVariable(module, node, sources_[shader]);
     }
     std::map<std::tuple<uint32_t, uint16_t, ir::MetadataId, ir::MetadataId>, uint32_t> known;
     for (uint32_t index = 0; index < end(); ++index) {
@@ -149,10 +149,10 @@ void Session::readValue(Variable& variable, uint32_t index) const {
     const Annotation annotation(trace.moduleOf(event), event.instruction);
     const llvm::ArrayRef<uint32_t> words = trace.wordsOf(event);
     const size_t each = event.bits == 64 ? 2 : 1;
-    size_t row = 0;
     for (const auto [position, component] : llvm::enumerate(variable.type->components)) {
         if (!annotation.covers(component))
             continue;
+        const size_t row = (component.offsetBits - annotation.offsetBits) / (8 * bytesOf(component.type)) * each;
         // An annotation without a value ends the old one too.
         if (variable.sources[position] == kNone) {
             variable.sources[position] = index;
@@ -160,7 +160,6 @@ void Session::readValue(Variable& variable, uint32_t index) const {
                 variable.values[position] =
                     numberOf(llvm::Make_64(each == 2 ? words[row + 1] : 0, words[row]), event.bits, component.type);
         }
-        row += each;
     }
 }
 

@@ -33,12 +33,21 @@ std::vector<ir::ValueId> codeOf(const ir::Module& module, ir::FunctionId functio
 class Mapper {
 public:
     Mapper(const ir::Module& debug, const container::Container& container) : debug_(debug) {
-        for (const EmbeddedSource& source : readSourceInfo(container.find("SRCI").value_or(Bytes{})))
+        const std::vector<EmbeddedSource> sources = readSourceInfo(container.find("SRCI").value_or(Bytes{}));
+        for (const EmbeddedSource& source : sources) {
             addFile(source.name, source.contents);
+            ownNames_[confinedPath(source.name, sources)] = source.name;
+        }
         for (const std::string_view list : {"dx.source.contents", "llvm.dbg.contents"})
             for (const ir::MetadataId id : debug.metadata.find(list))
                 addFile(MetadataView(debug, id)[0].string().value_or(""),
                         MetadataView(debug, id)[1].string().value_or(""));
+        const auto note = [&](llvm::StringRef option) { map_.wasRowMajor |= option.ltrim("-/") == "Zpr"; };
+        for (const CompilerArgument& argument : readCompilerArguments(container.find("SRCI").value_or(Bytes{})))
+            note(argument.option);
+        const MetadataView arguments = MetadataView::named(debug, "dx.source.args");
+        for (size_t index = 0; index < arguments.size(); ++index)
+            note(arguments[index].string().value_or(""));
     }
 
     SourceMap mapAll(const ir::Module& module) && {
@@ -62,7 +71,11 @@ private:
     }
 
     uint32_t fileNamed(std::string_view name) {
-        const auto [entry, isNew] = fileNumbers_.try_emplace(normalized(name), map_.files.size());
+        std::string path = normalized(name);
+        if (const llvm::StringRef copy = llvm::StringRef(path).split(std::string(kRecompiledFolder) + '/').second;
+            ownNames_.contains(copy))
+            path = normalized(ownNames_[copy]);
+        const auto [entry, isNew] = fileNumbers_.try_emplace(path, map_.files.size());
         if (isNew)
             map_.files.push_back({entry->first().str()});
         return entry->second;
@@ -91,6 +104,7 @@ private:
     const ir::Module& debug_;
     SourceMap map_;
     llvm::StringMap<uint32_t> fileNumbers_;
+    llvm::StringMap<std::string> ownNames_;  ///< of the sources, by where they are compiled again
     llvm::DenseMap<ir::MetadataId, uint32_t> filesByNode_;
 };
 
@@ -113,6 +127,11 @@ std::vector<DebugLocation> debugLocations(const ir::Module& module, const ir::Mo
                 locations.push_back({own, debug[other].location});
     }
     return locations;
+}
+
+const SourceFile* SourceMap::findFile(std::string_view path) const {
+    const auto found = llvm::find_if(files, [&](const SourceFile& file) { return normalized(file.name) == normalized(path); });
+    return found == files.end() ? nullptr : &*found;
 }
 
 std::optional<SourceLocation> SourceMap::find(ir::ValueId instruction) const {

@@ -22,8 +22,11 @@ struct SourceMap {
     std::vector<SourceFile> files;  ///< the main file first
     /// The place itself, then each call that it was inlined through.
     llvm::DenseMap<ir::ValueId, llvm::SmallVector<SourceLocation, 2>> locations;
+    bool wasRowMajor = false;  ///< compiled with -Zpr
 
     bool empty() const { return locations.empty(); }
+    /// By its path as debug information spells it.
+    const SourceFile* findFile(std::string_view path) const;
     std::optional<SourceLocation> find(ir::ValueId instruction) const;
     /// "lights.hlsli:7"; empty if the instruction has no location.
     std::string placeOf(ir::ValueId instruction) const;

@@ -54,6 +54,16 @@ TEST(Debugger, ShowsVariablesInLoopsInlinedCallsAndEveryStage) {
     EXPECT_THAT(valuesAt(*open("debug/rays.run.json", "ray", "1"), 15, "weights"), ElementsAre("(2, 1)"));
 }
 
+TEST(Debugger, ShowsMatricesByRowsHoweverTheyAreStored) {
+    const std::string numbered = "11, 12, 13, 21, 22, 23";
+    for (const std::string file : {"matrices", "matrices_by_rows", "matrices_optimized"}) {
+        const SessionPtr session = open("debug/" + file + ".run.json", "compute", "2");
+        for (const char* name : {"plain", "rows", "columns", "named", "packed"})
+            EXPECT_EQ(variableAt(*session, session->end(), name).valueText(), text("({})", numbered)) << file << name;
+        EXPECT_EQ(variableAt(*session, session->end(), "pair").valueText(), text("({}, {})", numbered, numbered)) << file;
+    }
+}
+
 TEST(Debugger, ShowsArraysStructsAndMatricesAndNeverAWrongValueInOptimizedCode) {
     const SessionPtr plain = open("debug/aggregates.run.json", "compute", "2");
     const Cursor last = runTo(*plain, 22);
