@@ -1,7 +1,7 @@
 #include "core/debug/session.h"
 #include "core/dxil/debug_module.h"
 
-#include "['core/dxil/calls.h']"
+#include "core/dxil/calls.h"
 #include <llvm/ADT/DenseSet.h>
 
 namespace dxlens::debug {

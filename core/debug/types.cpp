@@ -31,7 +31,8 @@ public:
     TypeReader(const ir::Module& module, const dxil::SourceMap& sources) : module_(module), sources_(sources) {}
 
     /// A variable, a member or a typedef, which may say how its matrices are stored.
-    void addDeclared(ir::MetadataId declaration, ir::MetadataId type, const std::string& path, uint64_t offset, uint32_t depth) {
+    void addDeclared(ir::MetadataId declaration, ir::MetadataId type, const std::string& path, uint64_t offset,
+                     uint32_t depth) {
         const llvm::SaveAndRestore outer(declaration_, declaration);
         add(type, path, offset, depth);
     }
@@ -66,8 +67,8 @@ public:
                 const uint64_t tag = numberIn(module_, member, "tag");
                 if (tag == dwarf::DW_TAG_member || tag == dwarf::DW_TAG_inheritance)
                     addDeclared(member, referenceIn(module_, member, "baseType"),
-                        tag == dwarf::DW_TAG_member ? path + "." + nameIn(module_, member) : path,
-                        offset + numberIn(module_, member, "offset"), depth + 1);
+                                tag == dwarf::DW_TAG_member ? path + "." + nameIn(module_, member) : path,
+                                offset + numberIn(module_, member, "offset"), depth + 1);
             }
             if (nameIn(module_, type).starts_with("matrix<") && !result.isCut && !isRowMajor(declaration_))
                 storeByColumns(nameOf(type), llvm::MutableArrayRef(result.components).drop_front(first));
@@ -86,7 +87,8 @@ private:
     llvm::ArrayRef<std::string> linesUpTo(ir::MetadataId declaration) const {
         const ir::MetadataId name = referenceIn(module_, referenceIn(module_, declaration, "file"), "filename");
         const dxil::SourceFile* file = name ? sources_.findFile(module_[name].string) : nullptr;
-        return file ? llvm::ArrayRef(file->lines).take_front(numberIn(module_, declaration, "line")) : llvm::ArrayRef<std::string>();
+        return file ? llvm::ArrayRef(file->lines).take_front(numberIn(module_, declaration, "line"))
+                    : llvm::ArrayRef<std::string>();
     }
 
     static std::optional<bool> lastOrderIn(llvm::StringRef code) {
@@ -98,7 +100,8 @@ private:
     /// Whether the declaration says `row_major` or `column_major`.
     std::optional<bool> statedOrder(ir::MetadataId declaration) const {
         const llvm::ArrayRef<std::string> lines = linesUpTo(declaration);
-        const llvm::Regex declarator("(row_major|column_major)[^;(){}]*[ ,]" + llvm::Regex::escape(nameIn(module_, declaration)) + "([^A-Za-z0-9_]|$)");
+        const llvm::Regex declarator("(row_major|column_major)[^;(){}]*[ ,]" +
+                                     llvm::Regex::escape(nameIn(module_, declaration)) + "([^A-Za-z0-9_]|$)");
         llvm::SmallVector<llvm::StringRef, 3> match;
         return !lines.empty() && declarator.match(lines.back(), &match) ? lastOrderIn(match[0]) : std::nullopt;
     }

@@ -130,7 +130,8 @@ std::vector<DebugLocation> debugLocations(const ir::Module& module, const ir::Mo
 }
 
 const SourceFile* SourceMap::findFile(std::string_view path) const {
-    const auto found = llvm::find_if(files, [&](const SourceFile& file) { return normalized(file.name) == normalized(path); });
+    const auto found =
+        llvm::find_if(files, [&](const SourceFile& file) { return normalized(file.name) == normalized(path); });
     return found == files.end() ? nullptr : &*found;
 }
 

@@ -8,11 +8,11 @@
 #include "tests/support/data.h"
 #include "ui/shell/driver.h"
 
+#include "tests/bench/timing.h"
 #include <algorithm>
 #include <chrono>
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/raw_ostream.h>
-#include "tests/bench/timing.h"
 
 namespace dxlens::bench {
 namespace {

@@ -40,7 +40,8 @@ void measureDebugger() {
         llvm::outs() << text("{:<40}{:8.1f} ms   {:.3f}\n", name, click, click / frame);
     }
     const test::CpuBench endless("cpu/endless.run.json");
-    const debug::Trace trace = test::valueOf(debug::record(test::valueOf(run::prepare(endless.scenario, endless.shaders)), {dxil::Stage::Compute, {0}}));
+    const debug::Trace trace = test::valueOf(
+        debug::record(test::valueOf(run::prepare(endless.scenario, endless.shaders)), {dxil::Stage::Compute, {0}}));
     llvm::outs() << text("A trace of {} steps has {} MB\n", trace.events.size(), trace.byteSize() / 1'000'000);
 }
 
@@ -49,7 +50,9 @@ void measureDebugger() {
 void measureReferenceDevice(const test::ScratchFolder& scratch) {
     llvm::outs() << "\nThe reference device as a multiple of the Vulkan device, and --sanitize as a multiple of that\n";
     for (const std::string& name : test::dataFiles("examples", scenario::kFileSuffix)) {
-        const auto commandWith = [&](const char* option, const char* value) -> Command { return {"dxlens", "run", test::dataPath(name), option, value}; };
+        const auto commandWith = [&](const char* option, const char* value) -> Command {
+            return {"dxlens", "run", test::dataPath(name), option, value};
+        };
         compare(name, commandWith("--device", "cpu"), {commandWith("--device", "0")});
         compare("  --sanitize", commandWith("--sanitize", "--device=cpu"), {commandWith("--device", "cpu")});
     }

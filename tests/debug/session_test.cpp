@@ -60,7 +60,8 @@ TEST(Debugger, ShowsMatricesByRowsHoweverTheyAreStored) {
         const SessionPtr session = open("debug/" + file + ".run.json", "compute", "2");
         for (const char* name : {"plain", "rows", "columns", "named", "packed"})
             EXPECT_EQ(variableAt(*session, session->end(), name).valueText(), text("({})", numbered)) << file << name;
-        EXPECT_EQ(variableAt(*session, session->end(), "pair").valueText(), text("({}, {})", numbered, numbered)) << file;
+        EXPECT_EQ(variableAt(*session, session->end(), "pair").valueText(), text("({}, {})", numbered, numbered))
+            << file;
     }
 }
 
