@@ -54,7 +54,8 @@ int moveCaret(ImGuiInputTextCallbackData* data) {
 void editDocument(const char* label, SourceDocument& document, float height, uint32_t& line) {
     const ImGuiID id = ImGui::GetID(label);
     // The field keeps copies of the text and writes them back, even after the document has taken another from disk.
-    if (ImGuiInputTextState* state = ImGui::GetInputTextState(id); state && document.characters != state->GetText())
+    if (ImGuiInputTextState* state = ImGui::GetInputTextState(id);
+        state && document.characters != std::string_view(state->TextA.Data, state->TextLen))
         state->ReloadUserBufAndKeepSelection();
     if (ImGuiInputTextDeactivatedState& left = ImGui::GetCurrentContext()->InputTextDeactivatedState; left.ID == id)
         left.ID = 0;

@@ -77,6 +77,29 @@ void drawPixels(const std::shared_ptr<const void>& owner, const uint8_t* rgba, u
     if (width == 0 || height == 0)
         return;
     ImDrawList& list = *ImGui::GetWindowDrawList();
+#if IMGUI_VERSION_NUM < 19280
+    // The ImGui of the Windows build has only a linear sampler, so large texels are drawn as squares.
+    constexpr float kLargeTexel = 4;
+    const ImVec2 cell = {rect.width / static_cast<float>(width), rect.height / static_cast<float>(height)};
+    if (std::min(cell.x, cell.y) < kLargeTexel)
+        return list.AddImage(Context::current().texture(owner, rgba, width, height).GetTexRef(), {rect.x, rect.y},
+                             {rect.right(), rect.bottom()});
+    const auto cornerOf = [&](uint32_t x, uint32_t y) {
+        return ImVec2(rect.x + cell.x * static_cast<float>(x), rect.y + cell.y * static_cast<float>(y));
+    };
+    const auto firstSeen = [](float hidden, float step) {
+        return static_cast<uint32_t>(std::max(hidden / step, 0.0F));
+    };
+    for (uint32_t y = firstSeen(list.GetClipRectMin().y - rect.y, cell.y);
+         y < height && cornerOf(0, y).y < list.GetClipRectMax().y; ++y) {
+        for (uint32_t x = firstSeen(list.GetClipRectMin().x - rect.x, cell.x);
+             x < width && cornerOf(x, 0).x < list.GetClipRectMax().x; ++x) {
+            const uint8_t* texel = rgba + 4 * (size_t{y} * width + x);
+            list.AddRectFilled(cornerOf(x, y), cornerOf(x + 1, y + 1),
+                               IM_COL32(texel[0], texel[1], texel[2], texel[3]));
+        }
+    }
+#else
     const auto setSampler = [&](ImDrawCallback callback) {
         if (callback)  // there is none without a renderer
             list.AddCallback(callback, nullptr);
@@ -85,6 +108,7 @@ void drawPixels(const std::shared_ptr<const void>& owner, const uint8_t* rgba, u
     list.AddImage(Context::current().texture(owner, rgba, width, height).GetTexRef(), {rect.x, rect.y},
                   {rect.right(), rect.bottom()});
     setSampler(ImGui::GetPlatformIO().DrawCallback_SetSamplerLinear);
+#endif
 }
 
 }  // namespace dxlens::ui

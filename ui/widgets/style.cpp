@@ -26,7 +26,10 @@ void setColors(ImGuiStyle& style, Theme theme) {
     set(neutral.faded(0.3F), {ImGuiCol_FrameBgHovered, ImGuiCol_FrameBgActive});
     set(neutral.faded(0.4F), {ImGuiCol_ButtonHovered, ImGuiCol_ScrollbarGrab, ImGuiCol_TabHovered});
     set(neutral.faded(0.65F), {ImGuiCol_ScrollbarGrabHovered, ImGuiCol_ScrollbarGrabActive});
-    set(accent.faded(0.24F), {ImGuiCol_Header, ImGuiCol_CheckboxSelectedBg, ImGuiCol_TabSelected});
+    set(accent.faded(0.24F), {ImGuiCol_Header, ImGuiCol_TabSelected});
+#if IMGUI_VERSION_NUM >= 19280
+    set(accent.faded(0.24F), {ImGuiCol_CheckboxSelectedBg});
+#endif
     set(accent.soft(), {ImGuiCol_HeaderActive, ImGuiCol_ButtonActive, ImGuiCol_TextSelectedBg});
     set(accent, {ImGuiCol_CheckMark, ImGuiCol_SliderGrab, ImGuiCol_SliderGrabActive, ImGuiCol_SeparatorHovered,
                  ImGuiCol_SeparatorActive, ImGuiCol_TextLink, ImGuiCol_NavCursor, ImGuiCol_PlotHistogram,
