@@ -6,8 +6,8 @@
 
 #include <algorithm>
 #include <cstdio>
+#include <llvm/Config/llvm-config.h>
 #include <llvm/Support/FileSystem.h>
-#include <llvm/TargetParser/Host.h>
 #include <nlohmann/json.hpp>
 
 namespace dxlens::cli {
@@ -69,7 +69,7 @@ private:
     }
 
     ExitStatus tryDevice(const run::DeviceSummary& device, size_t number, std::span<const std::string> files) {
-        const std::string build = text("dxlens {} for {}", programVersion(), llvm::sys::getProcessTriple());
+        const std::string build = text("dxlens {} for {}", programVersion(), std::string_view(LLVM_HOST_TRIPLE));
         request_.device = std::to_string(number);
         show(report::selfTestHeading(build, device));
         std::vector<run::Trial> trials;

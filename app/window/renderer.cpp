@@ -18,9 +18,14 @@ Renderer::Renderer(const gpu::Device& device, VkFormat format, uint32_t imageCou
     info.MinImageCount = 2;
     info.ImageCount = imageCount;
     info.UseDynamicRendering = true;
-    info.PipelineInfoMain.PipelineRenderingCreateInfo = {.sType = VK_STRUCTURE_TYPE_PIPELINE_RENDERING_CREATE_INFO,
-                                                         .colorAttachmentCount = 1,
-                                                         .pColorAttachmentFormats = &format_};
+#if IMGUI_VERSION_NUM >= 19280
+    auto& pipeline = info.PipelineInfoMain;
+#else  // the Windows build's
+    auto& pipeline = info;
+#endif
+    pipeline.PipelineRenderingCreateInfo = {.sType = VK_STRUCTURE_TYPE_PIPELINE_RENDERING_CREATE_INFO,
+                                            .colorAttachmentCount = 1,
+                                            .pColorAttachmentFormats = &format_};
     ImGui_ImplVulkan_Init(&info);
 }
 

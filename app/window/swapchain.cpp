@@ -49,8 +49,13 @@ Swapchain::~Swapchain() {
 }
 
 void Swapchain::resize(int width, int height) {
+#if IMGUI_VERSION_NUM >= 19280
     ImGui_ImplVulkanH_CreateOrResizeWindow(device_->instance(), device_->physical(), device_->handle(), &images_,
                                            device_->queueFamily(), nullptr, width, height, kLeastImages, 0);
+#else  // the Windows build's
+    ImGui_ImplVulkanH_CreateOrResizeWindow(device_->instance(), device_->physical(), device_->handle(), &images_,
+                                           device_->queueFamily(), nullptr, width, height, kLeastImages);
+#endif
     images_.SemaphoreIndex = 0;
     isOutdated_ = false;
 }
