@@ -1,5 +1,5 @@
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
-list(FILTER sources EXCLUDE REGEX "/core/(gpu|image)/")
+list(FILTER sources EXCLUDE REGEX "/core/(gpu|image|media)/")
 
 add_library(dxlens_core STATIC ${sources})
 add_library(dxlens::core ALIAS dxlens_core)

@@ -3,6 +3,7 @@
 #include "app/cli/command.h"
 #include "core/devices/devices.h"
 #include "core/project/resolve.h"
+#include "core/run/data_files.h"
 #include "core/scenario/generate.h"
 #include "core/support/files.h"
 
@@ -38,6 +39,7 @@ Expected<ScenarioInput> loadScenarioInput(const std::vector<std::string>& files,
     ScenarioInput input;
     if (resolved.scenario) {
         input.scenario = *resolved.scenario;
+        DXLENS_TRY(within(files.front(), run::loadFiles(input.scenario)));
         DXLENS_ASSIGN(input.shaders, within(files.front(), resolved.shaderOfEachFile()));
         return input;
     }

@@ -1,5 +1,5 @@
 add_executable(dxlens-runner main.cpp)
-target_link_libraries(dxlens-runner PRIVATE dxlens::gpu Threads::Threads)
+target_link_libraries(dxlens-runner PRIVATE dxlens::gpu dxlens::media Threads::Threads)
 add_dependencies(dxlens dxlens-runner)
 
 if(CMAKE_SYSTEM_NAME STREQUAL "Linux")

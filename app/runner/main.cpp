@@ -8,6 +8,7 @@
 #include "core/support/files.h"
 #include "core/support/platform/platform.h"
 
+#include "core/media/media.h"
 #include <chrono>
 #include <cstdio>
 #include <cstdlib>
@@ -57,6 +58,7 @@ Expected<run::Program> loadProgram(const run::RunRequest& request) {
     DXLENS_ASSIGN(const std::string json, readTextFile(request.scenarioPath));
     DXLENS_ASSIGN(scenario::Scenario loaded,
                   scenario::parseScenario(json, llvm::sys::path::parent_path(request.scenarioPath).str()));
+    DXLENS_TRY(run::loadFiles(loaded, media::serve));
     DXLENS_ASSIGN(std::vector<dxil::ShaderPtr> shaders, run::loadShaders(loaded));
     // The folders are temporary ones, which would mean nothing in a message.
     for (dxil::ShaderPtr& shader : shaders) {
@@ -75,8 +77,18 @@ Expected<run::RunResult> runOnVulkan(const gpu::DeviceOptions& options, const ru
     return result;
 }
 
+Expected<ByteBuffer> serveFile(Bytes bytes, const PhaseListener& onPhase) {
+    endProcessAfter(run::kDefaultTimeLimitSeconds);
+    onPhase(Phase::Decoding);
+    DXLENS_ASSIGN(const auto request, run::decode<run::FileRequest>(bytes));
+    DXLENS_ASSIGN(const run::FileContents contents, media::serve(request));
+    return encode(contents);
+}
+
 Expected<ByteBuffer> runRequest(const std::string& requestPath, std::string_view mode, const PhaseListener& onPhase) {
     DXLENS_ASSIGN(const ByteBuffer bytes, readFile(requestPath));
+    if (mode == run::kFileArgument)
+        return serveFile(bytes, onPhase);
     DXLENS_ASSIGN(const auto request, run::decode<run::RunRequest>(bytes));
     endProcessAfter(request.timeLimitSeconds);
     if (mode == run::kOneThreadArgument)

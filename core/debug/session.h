@@ -102,6 +102,8 @@ private:
 
     void findStops();
     void findVariables();
+    /// The last call before `cursor` whose shaders may have changed the variable as their payload; else 0.
+    uint32_t lastPassing(const Declared& declared, Cursor cursor) const;
     Variable read(const Declared& declared, Cursor cursor) const;
     void readValue(Variable& variable, uint32_t event) const;
     void readMemory(Variable& variable, uint32_t event, Cursor cursor) const;
@@ -113,6 +115,7 @@ private:
     std::map<std::pair<uint16_t, ir::MetadataId>, VariableType> types_;  ///< of every variable of the shaders that ran
     std::vector<Declared> declared_;
     std::vector<Assignment> assignments_;
+    std::vector<uint32_t> shaderCalls_;           ///< the pending events
     llvm::DenseMap<uint32_t, uint32_t> namings_;  ///< the first assignment of each event's value
     llvm::DenseMap<std::pair<uint64_t, ir::ValueId>, std::vector<uint32_t>>
         runs_;  ///< of each instruction, by activation and shader

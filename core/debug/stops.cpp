@@ -48,9 +48,12 @@ void Session::findStops() {
                 trace.activations[event.activation].caller == kNone || stops_.empty() ? 0 : stops_.back().depth + 1);
         const auto& locations = sourcesOf(event).locations;
         const auto chain = locations.find(event.instruction);
-        // DXC moves a handle to the front of its function, with the line of one of its uses.
-        const bool hasNoPlace = chain == locations.end() || value.op == ir::Op::Phi ||
-                                dxil::OpCall(trace.moduleOf(event), event.instruction).is(dxil::OpFamily::Handle);
+        // DXC moves a handle, or the load of its resource, to the front of its function, with the line of one of its
+        // uses.
+        const bool hasNoPlace =
+            chain == locations.end() || value.op == ir::Op::Phi ||
+            (value.op == ir::Op::Load && trace.moduleOf(event).typeOf(event.instruction).isStruct()) ||
+            dxil::OpCall(trace.moduleOf(event), event.instruction).is(dxil::OpFamily::Handle);
         if (isAnnotation(event) || (!locations.empty() && hasNoPlace))
             continue;
         const uint32_t depth = baseDepths[event.activation] + event.callDepth;

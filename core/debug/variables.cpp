@@ -3,6 +3,7 @@
 #include "core/dxil/metadata_view.h"
 #include "core/ir/debug_info.h"
 
+#include "core/dxil/calls.h"
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/BinaryFormat/Dwarf.h>
 #include <set>
@@ -108,6 +109,8 @@ void Session::findVariables() {
     for (uint32_t index = 0; index < end(); ++index) {
         const Event& event = trace.events[index];
         const ir::Module& module = trace.moduleOf(event);
+        if (event.isPending)
+            shaderCalls_.push_back(index);
         if (!isAnnotation(event) || !module[event.instruction].isInstruction())
             continue;
         const Annotation annotation(module, event.instruction);
@@ -187,6 +190,18 @@ void Session::readMemory(Variable& variable, uint32_t index, Cursor cursor) cons
     }
 }
 
+uint32_t Session::lastPassing(const Declared& declared, Cursor cursor) const {
+    for (auto call = std::ranges::lower_bound(shaderCalls_, cursor); call != shaderCalls_.begin();) {
+        const Event& event = trace.events[*--call];
+        const ir::Module& module = trace.moduleOf(event);
+        const ir::ValueId payload = dxil::OpCall(module, event.instruction)[dxil::OpRole::Payload];
+        if (event.activation == declared.activation && payload && module.typeOf(payload).isPointer() &&
+            module[module.typeOf(payload).element].name.ends_with("." + declared.type->name))
+            return *call;
+    }
+    return 0;
+}
+
 Variable Session::read(const Declared& declared, Cursor cursor) const {
     const size_t count = declared.type->components.size();
     Variable variable{nameIn(trace.shaders[declared.shader]->module, declared.node), declared.type};
@@ -194,6 +209,7 @@ Variable Session::read(const Declared& declared, Cursor cursor) const {
     variable.sources.assign(count, kNone);
     // Each annotation need be read only once, at its latest.
     llvm::SmallDenseSet<ir::ValueId, 16> seen;
+    const uint32_t passed = lastPassing(declared, cursor);
     for (const uint32_t index :
          llvm::reverse(llvm::make_range(declared.events.begin(), std::ranges::lower_bound(declared.events, cursor)))) {
         const Event& event = trace.events[index];
@@ -205,7 +221,7 @@ Variable Session::read(const Declared& declared, Cursor cursor) const {
         variable.isAssigned = variable.isAssigned || !isAddress;
         if (isAddress)
             readMemory(variable, index, cursor);
-        else
+        else if (index >= passed)
             readValue(variable, index);
         if (!llvm::is_contained(variable.sources, kNone))
             break;

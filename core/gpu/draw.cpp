@@ -35,6 +35,21 @@ VkPrimitiveTopology topologyOf(scenario::Topology topology) {
     return kTopologies[static_cast<size_t>(topology)];
 }
 
+VkPipelineColorBlendAttachmentState blendingOf(scenario::Blend blend, VkColorComponentFlags channels) {
+    using enum scenario::Blend;
+    const VkBlendOp operation = blend == Max ? VK_BLEND_OP_MAX : VK_BLEND_OP_ADD;
+    const VkBlendFactor kept =
+        blend == Alpha || blend == Premultiplied ? VK_BLEND_FACTOR_ONE_MINUS_SRC_ALPHA : VK_BLEND_FACTOR_ONE;
+    return {.blendEnable = blend != None,
+            .srcColorBlendFactor = blend == Alpha ? VK_BLEND_FACTOR_SRC_ALPHA : VK_BLEND_FACTOR_ONE,
+            .dstColorBlendFactor = kept,
+            .colorBlendOp = operation,
+            .srcAlphaBlendFactor = VK_BLEND_FACTOR_ONE,
+            .dstAlphaBlendFactor = kept,
+            .alphaBlendOp = operation,
+            .colorWriteMask = channels};
+}
+
 bool drawsLines(const Draw& work, std::span<const StageCode> stages) {
     bool isLine = work.topology == scenario::Topology::Lines || work.topology == scenario::Topology::LinesAdjacent;
     for (const StageCode& stage : stages) {
@@ -138,6 +153,9 @@ private:
     }
 
     Error createTargets(const dxil::Signature& outputs) {
+        if (work_.blend != scenario::Blend::None && (featuresOf(device_, vectorFormatOf(ScalarType::F32)) &
+                                                     VK_FORMAT_FEATURE_2_COLOR_ATTACHMENT_BLEND_BIT) == 0)
+            return failure("{} cannot blend targets of 32-bit floats", device_.name());
         for (const dxil::SignatureElement& element : outputs) {
             for (const uint32_t index : element.indices) {
                 if (element.kind != dxil::SemanticKind::Target || index >= kMaxTargets)
@@ -165,6 +183,10 @@ private:
             const Bytes bytes = stream.values.bytes;
             DXLENS_ASSIGN(vertexBuffers_.emplace_back(),
                           createBuffer(device_, bytes.size(), VK_BUFFER_USAGE_VERTEX_BUFFER_BIT, bytes));
+        }
+        if (const std::vector<uint32_t>& indices = launch_.program().vertices.indices; !indices.empty()) {
+            const Bytes bytes(reinterpret_cast<const uint8_t*>(indices.data()), indices.size() * sizeof(uint32_t));
+            DXLENS_ASSIGN(indexBuffer_, createBuffer(device_, bytes.size(), VK_BUFFER_USAGE_INDEX_BUFFER_BIT, bytes));
         }
         return Error::success();
     }
@@ -202,6 +224,9 @@ private:
         const VkPipelineRasterizationStateCreateInfo rasterization{
             .sType = VK_STRUCTURE_TYPE_PIPELINE_RASTERIZATION_STATE_CREATE_INFO,
             .pNext = device_.features().lines.bresenhamLines ? &lines : nullptr,
+            .cullMode = work_.cull == scenario::Cull::None   ? VK_CULL_MODE_NONE
+                        : work_.cull == scenario::Cull::Back ? VK_CULL_MODE_BACK_BIT
+                                                             : VK_CULL_MODE_FRONT_BIT,
             .frontFace = VK_FRONT_FACE_CLOCKWISE,
             .lineWidth = 1};
         const VkPipelineMultisampleStateCreateInfo multisample{
@@ -214,7 +239,9 @@ private:
             .depthCompareOp = VK_COMPARE_OP_LESS_OR_EQUAL};
         std::vector<VkPipelineColorBlendAttachmentState> writes;
         for (const Target& target : colours_)
-            writes.push_back({.colorWriteMask = target.channels});
+            writes.push_back(
+                blendingOf(target.isUsed() && target.type == ScalarType::F32 ? work_.blend : scenario::Blend::None,
+                           target.channels));
         const VkPipelineColorBlendStateCreateInfo blend{.sType =
                                                             VK_STRUCTURE_TYPE_PIPELINE_COLOR_BLEND_STATE_CREATE_INFO,
                                                         .attachmentCount = countOf(writes),
@@ -253,6 +280,9 @@ private:
         if (const std::optional<scenario::Extent>& groups = work_.groups)
             DXLENS_VK(device_, vkCmdDrawMeshTasksEXT)(commands, amount((*groups)[0]), amount((*groups)[1]),
                                                       amount((*groups)[2]));
+        else if (indexBuffer_)
+            vkCmdDrawIndexed(commands, amount(launch_.program().vertices.count, work_.verticesPerPrimitive()),
+                             amount(work_.instances), 0, 0, 0);
         else
             vkCmdDraw(commands, amount(launch_.program().vertices.count, work_.verticesPerPrimitive()),
                       amount(work_.instances), 0, 0);
@@ -279,6 +309,8 @@ private:
             const VkDeviceSize start = 0;
             vkCmdBindVertexBuffers(commands, binding, 1, &buffer, &start);
         }
+        if (indexBuffer_)
+            vkCmdBindIndexBuffer(commands, indexBuffer_->handle.get(), 0, VK_INDEX_TYPE_UINT32);
         drawPrimitives(commands, take);
         vkCmdEndRendering(commands);
     }
@@ -312,6 +344,7 @@ private:
     std::vector<Target> colours_;
     Target depth_;
     std::vector<Buffer> vertexBuffers_;
+    std::optional<Buffer> indexBuffer_;
     std::vector<VkVertexInputBindingDescription> bindings_;
     std::vector<VkVertexInputAttributeDescription> attributes_;
 };

@@ -62,13 +62,14 @@ public:
     }
 
     /// Gives the reply. Without a request, it lists the devices.
-    Expected<ByteBuffer> ask(const RunRequest* request, const ChildSetting& setting) const {
+    Expected<ByteBuffer> ask(Bytes request, const ChildSetting& setting,
+                             uint32_t seconds = kDefaultTimeLimitSeconds) const {
         const std::string program = siblingProgram("dxlens-runner");
         const std::string reply = path("reply");
         const std::string requestFile = path("request");
         std::vector<llvm::StringRef> arguments = {program, reply};
-        if (request) {
-            DXLENS_TRY(writeFile(requestFile, encode(*request)));
+        if (!request.empty()) {
+            DXLENS_TRY(writeFile(requestFile, request));
             arguments.emplace_back(requestFile);
             if (!setting.argument.empty())
                 arguments.emplace_back(setting.argument);
@@ -82,7 +83,7 @@ public:
             *setting.output = end.output;
         const int status = end.status;
         if (status == static_cast<int>(RunnerStatus::TimedOut))
-            return timeFailure(request ? request->timeLimitSeconds : kDefaultTimeLimitSeconds, lastPhase(reply));
+            return timeFailure(seconds, lastPhase(reply));
         if (status != static_cast<int>(RunnerStatus::Replied) && status != static_cast<int>(RunnerStatus::Failed))
             return crashFailure(end.cause, end.output, lastPhase(reply));
         DXLENS_ASSIGN(ByteBuffer bytes, readReply(reply));
@@ -109,13 +110,19 @@ Expected<ByteBuffer> askChild(RunRequest request, scenario::Scenario scenario, s
     }
     request.scenarioPath = exchange.path(text("scenario{}", scenario::kFileSuffix));
     DXLENS_TRY(saveScenario(scenario, request.scenarioPath));
-    return exchange.ask(&request, setting);
+    return exchange.ask(encode(request), setting, request.timeLimitSeconds);
 }
 
 Expected<ByteBuffer> askChildForDevices() {
     Exchange exchange;
     DXLENS_TRY(exchange.open());
-    return exchange.ask(nullptr, {});
+    return exchange.ask({}, {});
+}
+
+Expected<ByteBuffer> askChildAboutFile(Bytes request) {
+    Exchange exchange;
+    DXLENS_TRY(exchange.open());
+    return exchange.ask(request, {.argument = kFileArgument});
 }
 
 }  // namespace dxlens::run

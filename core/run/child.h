@@ -16,5 +16,6 @@ struct ChildSetting {
 Expected<ByteBuffer> askChild(RunRequest request, scenario::Scenario scenario, std::span<const dxil::ShaderPtr> shaders,
                               const ChildSetting& setting);
 Expected<ByteBuffer> askChildForDevices();
+Expected<ByteBuffer> askChildAboutFile(Bytes request);
 
 }  // namespace dxlens::run

@@ -108,7 +108,7 @@ Error bindHeapViews(scenario::Scenario& scenario, const dxil::Shader& library) {
 
 Error supplyUrbBuffer(Program& program, const patch::BufferPlan& plan) {
     const auto& draw = std::get<scenario::Draw>(program.scenario.work);
-    const patch::DrawSize size{.vertexCount = program.vertices.count,
+    const patch::DrawSize size{.vertexCount = program.vertices.idCount(),
                                .patchCount = program.vertices.count / draw.verticesPerPrimitive(),
                                .instances = draw.instances,
                                .views = draw.views};

@@ -5,10 +5,27 @@
 #include <algorithm>
 #include <llvm/ADT/StringRef.h>
 
+namespace dxlens::scenario {
+
+static auto fieldsOf(run::wire::Is<Texture> auto& item) {
+    return std::tie(item.dimension, item.format, item.size, item.mips, item.data.type, item.data.bytes);
+}
+static auto fieldsOf(run::wire::Is<MeshData::Stream> auto& item) {
+    return std::tie(item.key, item.values);
+}
+
+}  // namespace dxlens::scenario
+
 namespace dxlens::run {
 
 using wire::Is;
 
+static auto fieldsOf(Is<FileRequest> auto& item) {
+    return std::tie(item.job, item.path, item.format, item.texture);
+}
+static auto fieldsOf(Is<FileContents> auto& item) {
+    return std::tie(item.texture, item.mesh.streams, item.mesh.indices);
+}
 static auto fieldsOf(Is<RunRequest> auto& item) {
     return std::tie(item.scenarioPath, item.passes, item.device, item.timeLimitSeconds, item.validates, item.loggedRay);
 }
@@ -51,6 +68,7 @@ PhaseWords wordsFor(Phase phase) {
     constexpr std::string_view kDrivers = "update the driver, or try another device";
     switch (phase) {
     case Phase::Starting: return {"starting", "build or install dxlens again"};
+    case Phase::Decoding: return {"decoding a file", "export that file again, or a smaller one"};
     case Phase::Patching: return {"reading and patching the shaders", kOurs};
     case Phase::Opening: return {"opening the device", kDrivers};
     case Phase::Uploading: return {"creating the resources", kDrivers};
@@ -100,6 +118,14 @@ ByteBuffer encode(const std::vector<DeviceSummary>& devices) {
     return wire::encode(devices);
 }
 
+ByteBuffer encode(const FileRequest& request) {
+    return wire::encode(request);
+}
+
+ByteBuffer encode(const FileContents& contents) {
+    return wire::encode(contents);
+}
+
 template <class Message>
 Expected<Message> decode(Bytes bytes) {
     return wire::decode<Message>(bytes);
@@ -107,6 +133,8 @@ Expected<Message> decode(Bytes bytes) {
 
 template Expected<RunRequest> decode(Bytes);
 template Expected<RunResult> decode(Bytes);
+template Expected<FileRequest> decode(Bytes);
+template Expected<FileContents> decode(Bytes);
 template Expected<std::vector<DeviceSummary>> decode(Bytes);
 
 }  // namespace dxlens::run

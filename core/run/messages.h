@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/run/data_files.h"
 #include "core/run/phase.h"
 #include "core/run/runner.h"
 
@@ -12,6 +13,9 @@ namespace dxlens::run {
 /// The child's exit status. With Failed, the reply is the text of the error.
 enum class RunnerStatus : uint8_t { Replied = 0, Failed = 2, TimedOut = 124 };
 
+/// The mode in which the request is a FileRequest.
+inline constexpr std::string_view kFileArgument = "file";
+
 /// Where the child keeps its present `Phase`, as the last byte.
 std::string phaseFileFor(std::string_view reply);
 
@@ -22,8 +26,10 @@ Error crashFailure(std::string_view cause, std::string_view output, Phase phase 
 ByteBuffer encode(const RunRequest& request);
 ByteBuffer encode(const RunResult& result);
 ByteBuffer encode(const std::vector<DeviceSummary>& devices);
+ByteBuffer encode(const FileRequest& request);
+ByteBuffer encode(const FileContents& contents);
 
-/// For those three types.
+/// For those types.
 template <class Message>
 Expected<Message> decode(Bytes bytes);
 

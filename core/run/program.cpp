@@ -10,6 +10,7 @@
 #include "core/scenario/graphs.h"
 #include "core/scenario/stand_ins/stand_ins.h"
 
+#include "core/run/data_files.h"
 #include <algorithm>
 
 namespace dxlens::run {
@@ -140,6 +141,7 @@ Error requireCompiled(std::span<const dxil::ShaderPtr> shaders) {
 Expected<Program> prepare(scenario::Scenario scenario, std::vector<dxil::ShaderPtr> shaders,
                           std::span<const patch::Step> steps) {
     Program program{.scenario = std::move(scenario), .shaders = std::move(shaders)};
+    DXLENS_TRY(loadFiles(program.scenario));
     DXLENS_TRY(check(program, !steps.empty()));
     if (!steps.empty())
         DXLENS_TRY(applyPatches(program, steps));

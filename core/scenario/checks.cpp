@@ -335,6 +335,12 @@ Error checkBindings(const Scenario& scenario, StageCode stage) {
 
 Error checkDraw(const Draw& draw, std::span<const StageCode> stages) {
     DXLENS_TRY(checkTargets(draw, *stages.back().entry));
+    for (const dxil::SignatureElement& output : stages.back().entry->outputs()) {
+        if ((draw.blend == Blend::Alpha || draw.blend == Blend::Premultiplied) &&
+            output.kind == dxil::SemanticKind::Target && dxil::isFloat(output.type) && output.cols < 4)
+            return failure("draw.blend needs an alpha, and SV_Target{} has {}; choose another blend",
+                           output.indices.front(), counted(output.cols, "channel"));
+    }
     const bool isMesh = stages.front().entry->stage != dxil::Stage::Vertex;
     if (isMesh != draw.groups.has_value())
         return failure("a draw {} a mesh shader needs {}", isMesh ? "with" : "without",

@@ -17,6 +17,9 @@ Expected<Scenario> parseScenario(std::string_view json, const std::string& folde
 /// Also holds the file and its shaders to the limits on their sizes.
 Expected<Scenario> loadScenario(const std::string& path, std::vector<std::string>* unknownKeys = nullptr);
 
+/// Gives it the file's bytes as they are.
+Error fillFromFile(Buffer& buffer, const std::string& path);
+
 /// Paths are written relative to `folder`.
 std::string writeScenario(const Scenario& scenario, const std::string& folder);
 Error saveScenario(const Scenario& scenario, const std::string& path);

@@ -3,6 +3,7 @@
 #include "core/patch/driver.h"
 #include "core/scenario/scenario.h"
 
+#include "core/scenario/builtin/space.h"
 #include <span>
 
 namespace dxlens::scenario {
@@ -13,5 +14,8 @@ namespace dxlens::scenario {
 Expected<Scenario> generateScenario(std::span<const dxil::ShaderPtr> shaders,
                                     const raytracing::ApplicationState& application = {},
                                     std::span<const patch::Step> steps = {});
+
+/// Rewrites the bound constants whose names say that they describe the camera. False if there are none.
+bool moveCamera(Scenario& scenario, std::span<const dxil::ShaderPtr> shaders, const Camera& camera);
 
 }  // namespace dxlens::scenario

@@ -190,6 +190,8 @@ Error setValue(Scenario& scenario, const Input& input, std::string_view value) {
                       input.components == 0
                           ? setReference(scenario, argumentAt(scenario, std::get<Input::Slot>(input.holder)), value)
                           : setConstants(valuesIn(scenario, input.holder), input, value)));
+    if (const auto* name = std::get_if<std::string>(&input.holder))
+        std::get<Buffer>(scenario.resources.at(*name)).file.clear();
     scenario.outdateExpectations();
     return Error::success();
 }

@@ -48,9 +48,25 @@ uint64_t Texture::valueCount() const {
     return texels * channelsOf(format);
 }
 
+std::string fileOf(const Resource& resource) {
+    const auto* buffer = std::get_if<Buffer>(&resource);
+    const auto* texture = std::get_if<Texture>(&resource);
+    return buffer ? buffer->file : texture ? texture->file : "";
+}
+
 std::string Register::label() const {
     const std::string name = text("{}{}", dxil::registerLetter(resourceClass), index);
     return space == 0 ? name : text("{},space{}", name, space);
+}
+
+const MeshData::Stream* MeshData::find(std::string_view key) const {
+    const auto found = std::ranges::find(streams, key, &Stream::key);
+    return found == streams.end() ? nullptr : &*found;
+}
+
+std::vector<std::array<float, 4>>& MeshData::stream(std::string_view key) {
+    const auto found = std::ranges::find(streams, key, &Stream::key);
+    return (found == streams.end() ? streams.emplace_back(Stream{std::string(key)}) : *found).values;
 }
 
 uint32_t Draw::verticesPerPrimitive() const {

@@ -6,6 +6,7 @@
 
 #include <array>
 #include <map>
+#include <memory>
 #include <set>
 
 // What to run and on which data, in D3D12's terms. docs/scenarios.md describes the file that holds it.
@@ -16,6 +17,7 @@ using Extent = std::array<uint32_t, 3>;
 struct Buffer {
     Values data;
     std::optional<uint32_t> counter;
+    std::string file;  ///< that `data` is from, unless it has been edited
     friend bool operator==(const Buffer&, const Buffer&) = default;
 };
 
@@ -37,6 +39,9 @@ struct Texture {
     uint32_t mips = 1;
     Pattern pattern = Pattern::None;
     Values data;  ///< empty for zeros or a pattern
+    /// An image, which gives all the above once run::loadFiles has read it.
+    std::string file;
+    std::string fileFormat;  ///< a DXGI name, if its bytes are to be read as another format
 
     bool isMultisampled() const {
         return dimension == Dimension::D2Multisampled || dimension == Dimension::D2MultisampledArray;
@@ -89,6 +94,9 @@ struct Scene {
 
 using Resource = std::variant<Buffer, Texture, Sampler, Scene>;
 
+/// Empty if its contents are from no file.
+std::string fileOf(const Resource& resource);
+
 struct View {
     std::string resource;  ///< empty for a hole in a heap
     uint32_t offset = 0;
@@ -114,19 +122,40 @@ enum class Topology : uint8_t { Points, Lines, Triangles, LinesAdjacent, Triangl
 /// A built-in mesh, which supplies the vertex inputs that a draw does not list.
 enum class Shape : uint8_t { Screen, Grid, Sphere, Torus };
 
+/// The triangles of a file.
+struct MeshData {
+    struct Stream {
+        std::string key;  ///< as from `attributeKey`
+        std::vector<std::array<float, 4>> values;
+    };
+    std::vector<Stream> streams;  ///< of one length, with POSITION0 among them
+    std::vector<uint32_t> indices;
+
+    const Stream* find(std::string_view key) const;
+    /// Adds it if it is new.
+    std::vector<std::array<float, 4>>& stream(std::string_view key);
+};
+
 struct Mesh {
     Shape shape = Shape::Sphere;
-    uint32_t detail = 16;  ///< cells along each side
+    uint32_t detail = 16;                  ///< cells along each side
+    std::string file;                      ///< in place of both
+    std::shared_ptr<const MeshData> data;  ///< once run::loadFiles has read it
     friend bool operator==(const Mesh&, const Mesh&) = default;
 };
 
 /// One list of components for each vertex.
 using Attribute = std::vector<std::vector<Number>>;
 
+/// Clockwise is the front.
+enum class Cull : uint8_t { None, Back, Front };
+/// For all targets that hold floats.
+enum class Blend : uint8_t { None, Add, Alpha, Premultiplied, Max };
+
 struct Draw {
     Topology topology = Topology::Triangles;
     uint32_t controlPoints = 0;  ///< of a patch
-    uint32_t count = 0;          ///< of vertices; 0 with a mesh takes all of its own
+    uint32_t count = 0;          ///< of vertices or indices; 0 takes all those of `indices` or the mesh
     uint32_t instances = 1;
     std::map<std::string, Attribute> vertices;  ///< by semantic and index, in capitals
     std::optional<Mesh> mesh;
@@ -137,6 +166,9 @@ struct Draw {
     uint32_t layers = 1;  ///< of each view, for SV_RenderTargetArrayIndex
     std::array<uint32_t, 2> target = {1, 1};
     bool testsDepth = false;
+    std::vector<uint32_t> indices;
+    Cull cull = Cull::None;
+    Blend blend = Blend::None;
 
     uint32_t verticesPerPrimitive() const;
     friend bool operator==(const Draw&, const Draw&) = default;

@@ -12,6 +12,11 @@ inline constexpr std::string_view kDimensions[] = {"1d",        "1darray", "2d",
                                                    "2dmsarray", "3d",      "cube", "cubearray"};
 inline constexpr std::string_view kFormats[] = {"r32f", "rg32f",   "rgba32f", "r32u",      "rgba32u",
                                                 "r32i", "rgba32i", "r64u",    "rgba8unorm"};
+inline constexpr std::string_view kDxgiFormats[] = {"R32_FLOAT",         "R32G32_FLOAT",      "R32G32B32A32_FLOAT",
+                                                    "R32_UINT",          "R32G32B32A32_UINT", "R32_SINT",
+                                                    "R32G32B32A32_SINT", "R32G32_UINT",       "R8G8B8A8_UNORM"};
+inline constexpr std::string_view kCulls[] = {"none", "back", "front"};
+inline constexpr std::string_view kBlends[] = {"none", "add", "alpha", "premultiplied", "max"};
 inline constexpr std::string_view kPatterns[] = {"none",  "white",  "checker", "clouds",
                                                  "hills", "slopes", "bumps",   "sky"};
 inline constexpr std::string_view kFilters[] = {"point", "linear"};

@@ -56,6 +56,8 @@ FileKind kindOfContents(Bytes contents) {
         return FileKind::SpirV;
     if (start.starts_with("\x89PNG"))
         return FileKind::Png;
+    if (start.starts_with("v/1\x01"))
+        return FileKind::Exr;
     const std::optional<std::string> source = llvm::expectedToOptional(decodeText(contents));
     return source ? kindOfText(*source) : FileKind::Binary;
 }
@@ -65,6 +67,7 @@ std::string_view describe(FileKind kind) {
                                            "a compiled shader",
                                            "SPIR-V",
                                            "a PNG picture",
+                                           "an EXR picture",
                                            "an SVG picture",
                                            "an HTML page",
                                            "a scenario",

@@ -10,6 +10,7 @@ enum class FileKind : uint8_t {
     Shader,  ///< a container or bare bitcode
     SpirV,
     Png,
+    Exr,
     Svg,
     Html,
     Scenario,

@@ -31,7 +31,8 @@ Expected<std::vector<IgnoredKey>> JsonField::readDocument(std::string_view json,
     DXLENS_ASSIGN(const Json document, parseJson(json, format.limits));
     Log log;
     const JsonField file(&document, "", log);
-    if (const uint32_t version = file["version"].integer(1); version > format.version)
+    if (const uint32_t version = format.version == JsonFormat::kForeign ? 0 : file["version"].integer(1);
+        version > format.version)
         return failure("version is {}, and this dxlens reads version {}; update it", version, format.version);
     read(file);
     file.findUnknownKeys(format);

@@ -11,6 +11,9 @@ namespace dxlens {
 /// A key that nothing asks for is ignored, and listed for a warning; "comment" is no such key. But no verdict may rest
 /// on a file with a near miss of a known key, since it does not say what its author meant.
 struct JsonFormat {
+    /// The version of a format that is not ours, and has no such key.
+    static constexpr uint32_t kForeign = 0;
+
     std::string_view name;  ///< "a manifest"
     uint32_t version = 1;
     JsonLimits limits;

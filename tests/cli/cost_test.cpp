@@ -23,8 +23,8 @@ TEST(CostCommand, CountsFromTheCodeAlone) {
 
 TEST(CostCommand, WithoutTheDriverSaysHowToGetItAndStillCounts) {
     const ScratchFolder empty;
-    const ProgramResult result = runDxlensInShell(text("DXLENS_DRIVERS='{}' \"$@\"", empty.path()),
-                                                  {"cost", dataPath("examples/tiled_blur.cs.dxil"), "--gpu", "amd"});
+    const ProgramResult result = runDxlensWith({"DXLENS_DRIVERS=" + empty.path()},
+                                               {"cost", dataPath("examples/tiled_blur.cs.dxil"), "--gpu", "amd"});
     EXPECT_EQ(result.status, 2);
     EXPECT_THAT(result.errors, HasSubstr("./dev drivers"));
     EXPECT_THAT(result.output, HasSubstr("11520"));

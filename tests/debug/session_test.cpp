@@ -56,13 +56,21 @@ TEST(Debugger, ShowsVariablesInLoopsInlinedCallsAndEveryStage) {
 
 TEST(Debugger, ShowsMatricesByRowsHoweverTheyAreStored) {
     const std::string numbered = "11, 12, 13, 21, 22, 23";
-    for (const std::string file : {"matrices", "matrices_by_rows", "matrices_optimized"}) {
+    for (const std::string file : {"matrices", "matrices_by_rows"}) {
         const SessionPtr session = open("debug/" + file + ".run.json", "compute", "2");
         for (const char* name : {"plain", "rows", "columns", "named", "packed"})
             EXPECT_EQ(variableAt(*session, session->end(), name).valueText(), text("({})", numbered)) << file << name;
         EXPECT_EQ(variableAt(*session, session->end(), "pair").valueText(), text("({}, {})", numbered, numbered))
             << file;
     }
+    const SessionPtr optimized = open("debug/matrices_optimized.run.json", "compute", "2");
+    EXPECT_EQ(variableAt(*optimized, optimized->end(), "sum").valueText(), "(77, 84, 91, 147, 154, 161)");
+}
+
+TEST(Debugger, ForgetsAPayloadThatARayHasChanged) {
+    const SessionPtr ray = open("debug/rays.run.json", "ray", "1");
+    EXPECT_THAT(valuesAt(*ray, 24, "payload"), ElementsAre("optimized away"));
+    EXPECT_THAT(valuesAt(*ray, 25, "payload"), ElementsAre("5"));
 }
 
 TEST(Debugger, ShowsArraysStructsAndMatricesAndNeverAWrongValueInOptimizedCode) {

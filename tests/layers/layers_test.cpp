@@ -15,8 +15,8 @@ constexpr llvm::StringRef kOrder[] = {
     "core/signature", "core/viewid",  "core/raytracing", "core/urb",       "core/workgraph", "core/cost",
     "core/spirv",     "core/hlsl",    "core/patch",      "core/input",     "core/pipeline",  "core/diff",
     "core/scenario",  "core/project", "core/inspect",    "core/run",       "core/chips",     "core/measure",
-    "core/cpu",       "core/devices", "core/debug",      "core/gpu",       "core/report",    "ui/picture",
-    "ui/frame",       "ui/widgets",   "ui/views",        "ui/workspace",   "ui/shell"};
+    "core/cpu",       "core/devices", "core/debug",      "core/media",     "core/gpu",       "core/report",
+    "ui/picture",     "ui/frame",     "ui/widgets",      "ui/views",       "ui/workspace",   "ui/shell"};
 
 std::filesystem::path sourcePath(std::string_view name) {
     return std::filesystem::path(dataPath("../..")) / name;

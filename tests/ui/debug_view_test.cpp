@@ -32,6 +32,7 @@ TEST(DebugView, FindsTheLineBehindANanPixelAndShowsTheMendedPictureBesideIt) {
     window.showView("run");
     EXPECT_TRUE(window.has("image/Last build") && window.has("image/This build") && window.has("image/Difference"));
     EXPECT_FALSE(window.has("faults/0"));
+    EXPECT_THAT(window.text(), HasSubstr("Live values at the peak: "));
 }
 
 TEST(DebugView, FollowsAColourBackIntoTheDomainShader) {

@@ -131,7 +131,11 @@ bool Shell::runFrame(float monitorScale) {
 }
 
 void Shell::open(std::vector<std::string> paths) {
-    afterTyping_.emplace_back([this, paths = std::move(paths)] { workspace_.open(paths); });
+    context_->droppedFile = paths.size() == 1 ? paths.front() : "";
+    afterTyping_.emplace_back([this, paths = std::move(paths)] {
+        if (paths.size() != 1 || !std::exchange(context_->droppedFile, {}).empty())
+            workspace_.open(paths);
+    });
 }
 
 void Shell::askToQuit() {

@@ -26,7 +26,7 @@ public:
     const std::vector<std::string>& errors() const { return toasts_.errors(); }
     const std::vector<std::string>& warnings() const { return toasts_.warnings(); }
 
-    /// Files that were dropped on the window.
+    /// Files that were dropped on the window. They are opened, unless a control under the mouse takes one.
     void open(std::vector<std::string> paths);
     /// It is wanted in a later frame, once all work is saved or given up.
     void askToQuit();

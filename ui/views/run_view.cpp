@@ -1,8 +1,8 @@
 #include "core/image/png.h"
+#include "core/run/data_files.h"
 #include "core/scenario/file.h"
-#include "core/viewid/storage.h"
-#include "ui/views/run/input_editor.h"
 #include "ui/views/run/outputs.h"
+#include "ui/views/run/scenario_editor.h"
 #include "ui/views/view.h"
 #include "ui/views/views.h"
 #include "ui/widgets/controls.h"
@@ -30,7 +30,7 @@ std::string timesOf(const RunModel& model) {
     std::string sentences = text("Ran {} on {}: {}.", model.use.origin, model.report->result.device, times);
     for (const std::string& note : model.report->result.notes)
         sentences += " " + note;
-    return sentences;
+    return model.costChange.empty() ? sentences : sentences + " " + model.costChange;
 }
 
 void drawVerdict(const RunModel& model, const Frame& frame) {
@@ -45,6 +45,16 @@ void drawVerdict(const RunModel& model, const Frame& frame) {
         summary(verdict);
     else
         banner(verdict, model.report->isWrong() ? Role::Error : Role::Warning);
+}
+
+void askToSaveExr(const Frame& frame, const Output& output, uint32_t layer) {
+    frame.request(ChooseFile{.title = text("Save '{}'", output.name),
+                             .purpose = ChooseFile::Purpose::Save,
+                             .suggestedName = "image.exr",
+                             .use = [output, layer](const std::string& path) -> Expected<std::string> {
+                                 DXLENS_TRY(run::writeExr(path, output, layer));
+                                 return text("Saved {}", path);
+                             }});
 }
 
 class RunView final : public ModelView<RunModel, RunOptions> {
@@ -65,15 +75,17 @@ private:
     struct Place {
         std::string output;
         uint32_t layer = 0;
+        uint32_t mip = 0;
         size_t inputGroup = 0;
         std::optional<Pixel> pixel;
         ImageGrid grid;
     };
-    using TileKey = std::tuple<uint64_t, std::string, ImageChoice, uint32_t, ImageLook>;
+    using TileKey = std::tuple<uint64_t, std::string, ImageChoice, uint32_t, uint32_t, ImageLook>;
 
     void draw(const RunModel& model, const Frame& frame) override {
         if (std::exchange(version_, frame.modelVersion) != frame.modelVersion)
             adopt(model, frame);
+        editor_.update(frame, model.use);
         drawVerdict(model, frame);
         drawToolbar(model, frame);
         if (!model.problem.empty())
@@ -88,7 +100,8 @@ private:
         if (outputs.empty())
             return emptyState("The run wrote nothing", "These shaders have no colour target and no UAV.");
         const auto chosen = std::ranges::find(outputs, place_.output, &Output::name);
-        const OutputPair pair(model, **(chosen == outputs.end() ? outputs.begin() : chosen));
+        const Output& output = **(chosen == outputs.end() ? outputs.begin() : chosen);
+        const OutputPair pair = mips_.pairAt(model, version_, output, place_.mip);
         if (pair.original.image)
             drawImages(pair, frame);
         if (pair.original.image && place_.pixel && visits_)
@@ -120,20 +133,10 @@ private:
         if (offer_ && primaryButton(offer_->target ? text("start\tDebug {}", offer_->target->label())
                                                    : "start\tDebug the thread that wrote it"))
             startDebugging(frame, *offer_);
-        const std::vector<scenario::InputGroup>& groups = model.use.inputs;
         heading("Scenario");
         if (!model.scenario().description.empty())
             paragraph(model.scenario().description, Role::DimText);
-        if (std::holds_alternative<scenario::Draw>(model.scenario().work))
-            editDraw(model, frame);
-        if (groups.empty())
-            return;
-        std::vector<std::string> titles;
-        for (const scenario::InputGroup& group : groups)
-            titles.push_back(group.title);
-        place_.inputGroup = std::min(place_.inputGroup, groups.size() - 1);
-        dropdown("Inputs\t", place_.inputGroup, titles);
-        editor_.draw(frame, model.use, groups[place_.inputGroup]);
+        editor_.draw(frame, model.use, place_.inputGroup);
     }
 
     void adopt(const RunModel& model, const Frame& frame) {
@@ -209,13 +212,19 @@ private:
         tooltip("Shows the least value as black and the greatest as white. NaN is always magenta, infinity cyan, and a "
                 "pixel with another fault red.");
         sameLineOrWrap();
+        if (const auto* texture = pair.model.scenario().find<scenario::Texture>(pair.original.name);
+            texture && texture->mips > 1) {
+            if (stepper("Mip", place_.mip, 0, texture->mips - 1))
+                forgetPixel();
+            sameLineOrWrap();
+        }
         const uint32_t layers = pair.original.image->layers;
         if (layers > kMostLayers) {
             stepper("Layer", place_.layer, 0, layers - 1);
             sameLineOrWrap();
         }
         place_.layer = layers > kMostLayers ? std::min(place_.layer, layers - 1) : 0;
-        const TileKey key = {version_, pair.original.name, choice_, place_.layer, look_};
+        const TileKey key = {version_, pair.original.name, choice_, place_.layer, pair.mip, look_};
         if (std::exchange(tileKey_, key) != key)
             tiles_ = tilesOf(pair, choice_, place_.layer, layers > kMostLayers ? 1 : layers, look_);
         if (button("Save PNG", tiles_.front().isBlank ? "No pixel differs, so there is no image." : "")) {
@@ -228,9 +237,15 @@ private:
                                      }});
         }
         sameLineOrWrap();
+        if (button("Save EXR"))
+            askToSaveExr(frame, pair.patched && choice_ != ImageChoice::Original ? *pair.patched : pair.original,
+                         place_.layer);
+        tooltip("The values as they are, in 32-bit floats. Of two runs it saves the second, unless only the first is "
+                "shown.");
+        sameLineOrWrap();
         ImGui::AlignTextToFramePadding();
         label(place_.grid.zoom() > 1 ? text("{:.1f}×; double-click to fit", place_.grid.zoom())
-                                     : "Scroll to zoom, click a pixel",
+                                     : "Scroll to zoom, drag to orbit, click a pixel",
               Role::DimText);
     }
 
@@ -239,6 +254,8 @@ private:
         const float room = ImGui::GetContentRegionAvail().y;
         const ImageGrid::Events events =
             place_.grid.draw(tiles_, std::max(room - px(kTableHeight), px(120)), place_.pixel);
+        editor_.orbit(events.turn, events.away);
+        editor_.update(frame, pair.model.use);
         if (events.hovered && ImGui::BeginTooltip()) {
             const Explanation explanation = explainPixel(pair, *events.hovered);
             label(explanation.title, Role::Text, Font::Bold);
@@ -251,6 +268,8 @@ private:
         forgetPixel();
         place_.pixel = events.clicked;
         frame.request(Select{Subject::other(kPixelSubject, pixelTurn_), explainPixel(pair, *events.clicked)});
+        if (pair.mip != 0 || !pair.original.isWritten)
+            return;
         offer_ = startAtPixel(pair.model.scenario(), pair.original, *events.clicked);
         followRay(pair.model, frame, {events.clicked->x, events.clicked->y, events.clicked->layer});
     }
@@ -292,24 +311,6 @@ private:
             place_.inputGroup = group - model.use.inputs.begin();
     }
 
-    void editDraw(const RunModel& model, const Frame& frame) {
-        const auto& old = std::get<scenario::Draw>(editor_.latest(model.use).work);
-        std::optional<scenario::Mesh> mesh = old.mesh;
-        uint32_t views = old.views;
-        if (mesh && old.vertices.empty() && old.count == 0) {
-            dropdown("Mesh", mesh->shape, {"screen", "grid", "sphere", "torus"});
-            stepper("Cells", mesh->detail, 1, 256);
-        }
-        stepper("Views", views, 1, viewid::kMaxViews);
-        if (mesh == old.mesh && views == old.views)
-            return;
-        scenario::Scenario edited = editor_.latest(model.use);
-        std::get<scenario::Draw>(edited.work).mesh = mesh;
-        std::get<scenario::Draw>(edited.work).views = views;
-        edited.outdateExpectations();
-        editor_.submit(frame, model.use, std::move(edited));
-    }
-
     std::string pipeline_;
     std::vector<std::string> comparisons_ = {""};
     std::vector<std::string> devices_;
@@ -320,12 +321,13 @@ private:
     Place place_;
     ImageChoice choice_ = ImageChoice::All;
     ImageLook look_;
+    MipCache mips_;
     TileKey tileKey_;
     std::vector<ImageTile> tiles_;
     uint64_t pixelTurn_ = 0;
     std::optional<std::vector<run::RecordVisit>> visits_;
     std::optional<DebugStart> offer_;  ///< for what was last clicked
-    InputEditor editor_;
+    ScenarioEditor editor_;
 };
 
 }  // namespace

@@ -81,6 +81,8 @@ public:
     /// The heading of the view that is being drawn, for the exports of its canvases.
     std::string summary;
     std::vector<LegendItem> legend;
+    /// A file that has just been dropped on the window, until a control takes it.
+    std::string droppedFile;
     /// Set by sameLineOrWrap for the next control, which alone knows how wide it is.
     bool wrapsNextControl = false;
     /// The name of a region that canvases point at, as a lesson does.

@@ -80,6 +80,9 @@ void RasterStage::setUp(const Batch& batch, uint32_t primitive, std::vector<Shap
     }
     const size_t first = shapes.size();
     addShapes(std::span(corners).first(batch.cornersEach), volume_, shapes);
+    if (batch.cornersEach == 3 && shapes.size() > first &&
+        pass_.work.cull == (shapes[first].isFront ? scenario::Cull::Front : scenario::Cull::Back))
+        shapes.resize(first);
     for (Shape& shape : std::span(shapes).subspan(first)) {
         shape.primitive = primitive;
         shape.layer = layerOf(batch, primitive);

@@ -1,5 +1,6 @@
 #include "core/cpu/draw/targets.h"
 
+#include <cmath>
 #include <llvm/ADT/STLExtras.h>
 
 namespace dxlens::cpu::graphics {
@@ -27,10 +28,22 @@ bool differsFrom(const scenario::Values& values, float cleared) {
     return false;
 }
 
+float blended(scenario::Blend blend, float source, float sourceAlpha, float stored, bool isAlpha) {
+    using enum scenario::Blend;
+    switch (blend) {
+    case None: break;
+    case Add: return source + stored;
+    case Alpha: return source * (isAlpha ? 1 : sourceAlpha) + stored * (1 - sourceAlpha);
+    case Premultiplied: return source + stored * (1 - sourceAlpha);
+    case Max: return std::fmax(source, stored);
+    }
+    return source;
+}
+
 }  // namespace
 
 Targets::Targets(const scenario::Draw& work, const dxil::Signature& pixelOutputs)
-    : width_(work.target[0]), height_(work.target[1]) {
+    : width_(work.target[0]), height_(work.target[1]), blend_(work.blend) {
     const Layout layout(pixelOutputs);
     for (uint32_t target = 0; target < kMaxTargets; ++target) {
         for (const auto [id, element] : llvm::enumerate(pixelOutputs)) {
@@ -56,8 +69,18 @@ Targets::Targets(const scenario::Draw& work, const dxil::Signature& pixelOutputs
 void Targets::writeColours(size_t pixel, const uint32_t* record) {
     for (Colour& colour : colours_) {
         uint8_t* texel = &colour.output.values.bytes[pixel * kChannels * sizeof(uint32_t)];
+        const size_t bytes = colour.channels * sizeof(uint32_t);
+        if (blend_ == scenario::Blend::None || colour.output.values.type != scenario::ScalarType::F32) {
+            std::memcpy(texel, record + colour.firstWord, bytes);
+            continue;
+        }
+        std::array<float, kChannels> source{};
+        std::array<float, kChannels> stored{};
+        std::memcpy(source.data(), record + colour.firstWord, bytes);
+        std::memcpy(stored.data(), texel, bytes);
         for (uint32_t channel = 0; channel < colour.channels; ++channel)
-            std::memcpy(texel + channel * sizeof(uint32_t), record + colour.firstWord + channel, sizeof(uint32_t));
+            stored[channel] = blended(blend_, source[channel], source[3], stored[channel], channel == 3);
+        std::memcpy(texel, stored.data(), bytes);
     }
 }
 

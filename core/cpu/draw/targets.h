@@ -45,6 +45,7 @@ private:
 
     uint32_t width_;
     uint32_t height_;
+    scenario::Blend blend_;
     std::vector<Colour> colours_;
     std::vector<uint32_t> colourWords_;
     std::optional<run::Output> depth_;

@@ -53,10 +53,12 @@ private:
         }
 
         void run(uint32_t first, LaneMask lanes) {
+            const std::vector<uint32_t>& indices = stage_.pass_.launch.program().vertices.indices;
             for (const uint32_t lane : lanes) {
                 vertices_[lane] = first + lane;
                 const Origin origin = stage_.batch_.origins[vertices_[lane] / stage_.verticesEach_];
-                const uint32_t vertex = origin.id * stage_.verticesEach_ + vertices_[lane] % stage_.verticesEach_;
+                const uint32_t corner = origin.id * stage_.verticesEach_ + vertices_[lane] % stage_.verticesEach_;
+                const uint32_t vertex = indices.empty() ? corner : indices[corner];
                 stage_.fetch(vertex, origin.instance, fetched_[lane]);
                 wave_.invocations[lane] = {{vertex, origin.instance, 0}, stage_.pass_.view};
             }

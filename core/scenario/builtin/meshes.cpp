@@ -158,12 +158,46 @@ Error checkDrawSize(const Draw& draw, uint32_t vertexCount, std::span<const Inpu
     return Error::success();
 }
 
+/// What a file lacks is made up: smooth normals, and tangents at right angles to them.
+std::vector<MeshVertex> verticesOf(const MeshData& data) {
+    const auto vectorAt = [](const MeshData::Stream* stream, size_t index) {
+        return stream ? Vector{stream->values[index][0], stream->values[index][1], stream->values[index][2]} : Vector();
+    };
+    const MeshData::Stream* positions = data.find("POSITION0");
+    const MeshData::Stream* normals = data.find("NORMAL0");
+    const MeshData::Stream* coordinates = data.find("TEXCOORD0");
+    std::vector<MeshVertex> vertices;
+    for (size_t index = 0; index < positions->values.size(); ++index) {
+        const Vector uv = vectorAt(coordinates, index);
+        vertices.push_back({vectorAt(positions, index), vectorAt(normals, index), {}, uv.x, uv.y});
+    }
+    for (size_t first = 0; !normals && first + 3 <= data.indices.size(); first += 3) {
+        const auto corner = [&](size_t number) -> MeshVertex& { return vertices[data.indices[first + number]]; };
+        const Vector face = (corner(1).position - corner(0).position).cross(corner(2).position - corner(0).position);
+        for (size_t number = 0; number < 3; ++number)
+            corner(number).normal = corner(number).normal + face;
+    }
+    for (MeshVertex& vertex : vertices) {
+        vertex.normal = vertex.normal.dot(vertex.normal) > 0 ? vertex.normal.normalized() : Vector{0, 1, 0};
+        vertex.tangent =
+            (std::abs(vertex.normal.y) < 0.9F ? Vector{0, 1, 0} : Vector{0, 0, -1}).cross(vertex.normal).normalized();
+    }
+    return vertices;
+}
+
 Expected<Values> valuesFor(const InputRow& row, const Draw& draw, std::span<const MeshVertex> mesh) {
     const ScalarType type = wordTypeOf(row.element->type);
     if (const auto own = draw.vertices.find(row.key); own != draw.vertices.end())
         return within(text("draw.vertices.{}", row.key), fromList(own->second, row.count, type));
     if (!draw.mesh)
         return failure("the vertex shader reads {}; add it to draw.vertices, or give the draw a mesh", row.key);
+    if (const MeshData* data = draw.mesh->data.get()) {
+        const MeshData::Stream* stream = row.isPerInstance ? nullptr : data->find(row.key);
+        Values values = fromMesh(mesh, 1, row.count, sourceFor(*row.element, Shape::Screen), type);
+        for (size_t index = 0; stream && index < values.size(); ++index)
+            values.set(index, double{stream->values[index / 4][index % 4]});
+        return values;
+    }
     const size_t verticesInCell = mesh.size() / draw.mesh->detail / draw.mesh->detail;
     return fromMesh(mesh, row.isPerInstance ? verticesInCell : 1, row.count, sourceFor(*row.element, draw.mesh->shape),
                     type);
@@ -192,13 +226,24 @@ std::vector<MeshVertex> verticesOf(const Mesh& mesh, Topology topology, uint32_t
 
 Expected<VertexData> vertexDataOf(const Draw& draw, const dxil::Signature& inputs) {
     std::vector<MeshVertex> mesh;
+    const MeshData* file = draw.mesh ? draw.mesh->data.get() : nullptr;
+    if (file && draw.topology != Topology::Points && draw.verticesPerPrimitive() != 3)
+        return failure("a mesh file holds triangles; make draw.topology triangles, patch3 or points");
     if (draw.mesh)
-        mesh = verticesOf(*draw.mesh, draw.topology, draw.controlPoints);
-    if (draw.mesh && draw.count > mesh.size())
-        return failure("draw.count is {}, and the mesh has only {} vertices; raise its detail", draw.count,
-                       mesh.size());
-    VertexData data{.count = draw.count != 0 ? draw.count : static_cast<uint32_t>(mesh.size())};
-    const std::vector<InputRow> rows = inputRowsOf(draw, data.count, inputs);
+        mesh = file ? verticesOf(*file) : verticesOf(*draw.mesh, draw.topology, draw.controlPoints);
+    VertexData data{.indices = file && draw.indices.empty() && draw.topology != Topology::Points ? file->indices
+                                                                                                 : draw.indices};
+    if (!data.indices.empty() && draw.count > data.indices.size())
+        return failure("draw.count is {}, and there are only {} indices; leave it out", draw.count,
+                       data.indices.size());
+    data.count =
+        draw.count != 0 ? draw.count : static_cast<uint32_t>(data.indices.empty() ? mesh.size() : data.indices.size());
+    data.indices.resize(data.indices.empty() ? 0 : data.count);
+    if (draw.mesh && data.idCount() > mesh.size())
+        return failure("{} {}, and the mesh has only {} vertices; {}",
+                       data.indices.empty() ? "draw.count is" : "draw.indices need", data.idCount(), mesh.size(),
+                       file ? "draw fewer" : "raise its detail");
+    const std::vector<InputRow> rows = inputRowsOf(draw, data.idCount(), inputs);
     DXLENS_TRY(checkDrawSize(draw, data.count, rows));
     for (const InputRow& row : rows) {
         DXLENS_ASSIGN(Values values, valuesFor(row, draw, mesh));

@@ -4,6 +4,8 @@
 #include "core/scenario/builtin/space.h"
 #include "core/scenario/scenario.h"
 
+#include <algorithm>
+
 namespace dxlens::scenario {
 
 struct MeshVertex {
@@ -27,8 +29,12 @@ struct VertexData {
         bool isPerInstance = false;
         Values values;  ///< four 32-bit components for each vertex or instance
     };
-    uint32_t count = 0;
+    uint32_t count = 0;  ///< of the vertices that are drawn, each as often as an index names it
     std::vector<Stream> streams;
+    std::vector<uint32_t> indices;  ///< `count` of them, or none
+
+    /// The highest SV_VertexID, plus 1.
+    uint32_t idCount() const { return indices.empty() ? count : std::ranges::max(indices) + 1; }
 };
 
 /// One stream for each row of a vertex shader's inputs: the draw's own list, or what its mesh has for such a semantic.

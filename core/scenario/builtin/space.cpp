@@ -1,5 +1,6 @@
 #include "core/scenario/builtin/space.h"
 
+#include <algorithm>
 #include <cstddef>
 
 namespace dxlens::scenario {
@@ -28,6 +29,16 @@ Float4 transform(const Matrix& matrix, Vector point) {
     for (size_t row = 0; row < 4; ++row)
         result[row] = point.dot({matrix[row][0], matrix[row][1], matrix[row][2]}) + matrix[row][3];
     return result;
+}
+
+Camera Camera::orbited(float yaw, float pitch, float factor) const {
+    constexpr float kSteepest = 1.5F;
+    const float distance = std::sqrt(eye.dot(eye));
+    const float around = std::atan2(eye.x, -eye.z) + yaw;
+    const float height = std::clamp(std::asin(eye.y / distance) + pitch, -kSteepest, kSteepest);
+    const Vector direction = {std::sin(around) * std::cos(height), std::sin(height),
+                              -std::cos(around) * std::cos(height)};
+    return {direction * std::clamp(distance * factor, 2 * kNear, kFar / 2)};
 }
 
 Matrix Camera::view() const {

@@ -41,7 +41,9 @@ struct Camera {
     Vector eye = {0, 1.6F, -2.8F};
 
     /// Each further view stands a little to the right.
-    static Camera ofView(unsigned view) { return {Camera().eye + Vector{0.3F * static_cast<float>(view), 0, 0}}; }
+    Camera ofView(unsigned view) const { return {eye + right() * (0.3F * static_cast<float>(view))}; }
+    /// Turned about the origin, by radians to the right and upwards, and at a multiple of its distance.
+    Camera orbited(float yaw, float pitch, float factor) const;
 
     Vector forward() const { return (eye * -1).normalized(); }
     Vector right() const { return Vector{0, 1, 0}.cross(forward()).normalized(); }

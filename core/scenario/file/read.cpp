@@ -144,21 +144,57 @@ Attribute readAttribute(const JsonField& field) {
     return attribute;
 }
 
-Draw readDraw(const JsonField& field) {
+Mesh readMesh(const JsonField& field, const std::string& folder) {
+    if (!field["file"])
+        return {field["shape"].choice<Shape>(spelling::kShapes),
+                field["detail"].integerOr(Mesh().detail, 1, kMaxMeshDetail)};
+    if (field["shape"])
+        field.fail("has both a file and a shape; keep one");
+    return {.file = field["file"].path(folder)};
+}
+
+Format readFormat(const JsonField& field) {
+    const std::string word = field.string();
+    const auto* dxgi = llvm::find_if(spelling::kDxgiFormats, [&](std::string_view name) {
+        return equalsIgnoringCase(word, name) || equalsIgnoringCase(word, text("DXGI_FORMAT_{}", name));
+    });
+    // A 64-bit texel is that format to D3D12, but its numbers are listed otherwise.
+    const auto format = static_cast<Format>(dxgi - spelling::kDxgiFormats);
+    return dxgi != std::end(spelling::kDxgiFormats) && format != Format::R64U
+               ? format
+               : field.choice<Format>(spelling::kFormats);
+}
+
+Texture readImageReference(const JsonField& field, const std::string& folder) {
+    for (const std::string_view key : {"data", "pattern", "dimension", "size", "mips"})
+        if (field[key])
+            field[key].fail("comes from the texture's file; leave it out");
+    Texture texture{.file = field["file"].path(folder), .fileFormat = field["format"].stringOr("")};
+    if (const auto* own = llvm::find(spelling::kFormats, texture.fileFormat); own != std::end(spelling::kFormats))
+        texture.fileFormat = spelling::kDxgiFormats[own - spelling::kFormats];
+    return texture;
+}
+
+Draw readDraw(const JsonField& field, const std::string& folder) {
     const Extent target = readExtent(field["target"], 1, kMaxSide, 2);
     Draw draw{.views = field["views"].integerOr(1, 1, viewid::kMaxViews),
               .layers = field["layers"].integerOr(1, 1, kMaxLayersOfView),
               .target = {target[0], target[1]},
               .testsDepth = field["depth_test"].flag(false)};
+    if (field["cull"])
+        draw.cull = field["cull"].choice<Cull>(spelling::kCulls);
+    if (field["blend"])
+        draw.blend = field["blend"].choice<Blend>(spelling::kBlends);
     if (field["groups"]) {
         draw.groups = readLaunchSize(field["groups"], kMaxGroupsOnAxis, kMaxMeshGroups, "groups");
         return draw;
     }
     readTopology(field["topology"], draw);
-    if (const JsonField mesh = field["mesh"])
-        draw.mesh = Mesh{mesh["shape"].choice<Shape>(spelling::kShapes),
-                         mesh["detail"].integerOr(Mesh().detail, 1, kMaxMeshDetail)};
-    if (field["count"] || !draw.mesh)
+    if (field["mesh"])
+        draw.mesh = readMesh(field["mesh"], folder);
+    for (const JsonField& index : field["indices"].items(kMaxListedVertices))
+        draw.indices.push_back(index.integer(0, kMaxVertices - 1));
+    if (field["count"] || (!draw.mesh && draw.indices.empty()))
         draw.count = field["count"].integer(0, kMaxVertices);
     draw.instances = field["instances"].integerOr(1, 0, kMaxVertices);
     for (const JsonField& semantic : field["per_instance"].items(kMaxKeys))
@@ -231,10 +267,17 @@ private:
     }
 
     Buffer readBuffer(const JsonField& field) {
-        const auto type = field["type"].choice<ScalarType>(spelling::kTypes);
-        if (!field["data"] && !field["count"])
-            field.fail("must have data, or a count of zeros");
+        const auto type =
+            field["file"] && !field["type"] ? ScalarType::Mixed : field["type"].choice<ScalarType>(spelling::kTypes);
+        if (!field["data"] && !field["count"] && !field["file"])
+            field.fail("must have data, a file, or a count of zeros");
         Buffer buffer{.data = field["data"] ? valuesIn(field["data"], type) : Values{type}};
+        if (field["file"] && field["data"])
+            field.fail("has both data and a file; keep one");
+        else if (Error error = field["file"] && bytes_ <= kMemoryLimit.bytes
+                                   ? fillFromFile(buffer, field["file"].path(folder_))
+                                   : Error::success())
+            field["file"].fail(text("cannot be used: {}", messageOf(std::move(error))));
         const auto listedCount = static_cast<uint32_t>(buffer.data.size());
         const uint64_t bytes = uint64_t{field["count"].integerOr(listedCount, listedCount, kAny)} * bytesOf(type);
         if (reserve(field, bytes))
@@ -245,8 +288,10 @@ private:
     }
 
     Texture readTexture(const JsonField& field) {
+        if (field["file"])
+            return readImageReference(field, folder_);
         Texture texture{.dimension = field["dimension"].choice<Dimension>(spelling::kDimensions),
-                        .format = field["format"].choice<Format>(spelling::kFormats),
+                        .format = readFormat(field["format"]),
                         .size = readExtent(field["size"], 1, kMaxSide)};
         checkShape(texture, field["size"]);
         const uint32_t depth = texture.dimension == Dimension::D3 ? texture.size[2] : 1;
@@ -371,7 +416,7 @@ private:
         else if (file["dispatch"])
             scenario_.work = Dispatch{readLaunchSize(file["dispatch"], kMaxGroupsOnAxis, kMaxLaunchSize, "groups")};
         else if (file["draw"])
-            scenario_.work = readDraw(file["draw"]);
+            scenario_.work = readDraw(file["draw"], folder_);
         else if (file["graph"])
             scenario_.work = readGraph(file["graph"]);
         else
@@ -394,8 +439,8 @@ Error checkFileSize(uint64_t bytes) {
     if (bytes <= kScenarioFileLimit.bytes)
         return Error::success();
     return failure(
-        "the file has {} bytes, and the limit is {}; use `count`, `pattern` or `mesh` in place of long lists", bytes,
-        kScenarioFileLimit.label);
+        "the file has {} bytes, and the limit is {}; use `file`, `count`, `pattern` or `mesh` in place of long lists",
+        bytes, kScenarioFileLimit.label);
 }
 
 Error checkShaderSizes(const Scenario& scenario) {
@@ -411,6 +456,16 @@ Error checkShaderSizes(const Scenario& scenario) {
 }
 
 }  // namespace
+
+Error fillFromFile(Buffer& buffer, const std::string& path) {
+    DXLENS_ASSIGN(ByteBuffer bytes, readFile(path));
+    if (bytes.size() % bytesOf(buffer.data.type) != 0)
+        return failure("{}: its {} bytes are no whole number of values of {} bytes; give the buffer another `type`",
+                       path, bytes.size(), bytesOf(buffer.data.type));
+    buffer.data.bytes = std::move(bytes);
+    buffer.file = path;
+    return Error::success();
+}
 
 Expected<Scenario> parseScenario(std::string_view json, const std::string& folder,
                                  std::vector<std::string>* unknownKeys) {

@@ -5,6 +5,7 @@
 #include "core/support/paths.h"
 
 #include <cmath>
+#include <llvm/Support/FileSystem.h>
 #include <llvm/Support/MathExtras.h>
 #include <llvm/Support/Path.h>
 #include <nlohmann/json.hpp>
@@ -65,9 +66,11 @@ Json write(const View& view) {
 void add(Json& json, const Buffer& buffer) {
     json["type"] = spell(spelling::kTypes, buffer.data.type);
     const size_t count = buffer.data.size();
-    const size_t needed = countBeforeTrailingZeros(buffer.data);
+    const size_t needed = !buffer.file.empty() ? 0 : countBeforeTrailingZeros(buffer.data);
     const bool listsAll = needed > 0 && count - needed <= kMaxTrailingZeros;
-    if (!listsAll)
+    // A file that grows must still fit.
+    if (uint64_t bytes = 0; !listsAll && (buffer.file.empty() || llvm::sys::fs::file_size(buffer.file, bytes) ||
+                                          bytes < buffer.data.bytes.size()))
         json["count"] = count;
     if (needed > 0)
         json["data"] = writeFirst(buffer.data, listsAll ? count : needed);
@@ -76,6 +79,10 @@ void add(Json& json, const Buffer& buffer) {
 }
 
 void add(Json& json, const Texture& texture) {
+    if (!texture.fileFormat.empty())
+        json["format"] = texture.fileFormat;
+    if (!texture.file.empty())
+        return;
     json["dimension"] = spell(spelling::kDimensions, texture.dimension);
     json["format"] = spell(spelling::kFormats, texture.format);
     json["size"] = texture.size;
@@ -121,9 +128,11 @@ void addVertices(Json& json, const Draw& draw) {
     const std::string_view topology = spell(spelling::kTopologies, draw.topology);
     json["topology"] =
         draw.topology == Topology::Patches ? text("{}{}", topology, draw.controlPoints) : text("{}", topology);
-    if (draw.mesh)
+    if (draw.mesh && draw.mesh->file.empty())
         json["mesh"] = {{"shape", spell(spelling::kShapes, draw.mesh->shape)}, {"detail", draw.mesh->detail}};
-    if (!draw.mesh || draw.count != 0)
+    if (!draw.indices.empty())
+        json["indices"] = draw.indices;
+    if ((!draw.mesh && draw.indices.empty()) || draw.count != 0)
         json["count"] = draw.count;
     json["instances"] = draw.instances;
     for (const std::string& semantic : draw.perInstance)
@@ -145,6 +154,10 @@ void add(Json& file, const Draw& draw) {
     if (draw.layers != 1)
         json["layers"] = draw.layers;
     json["depth_test"] = draw.testsDepth;
+    if (draw.cull != Cull::None)
+        json["cull"] = spell(spelling::kCulls, draw.cull);
+    if (draw.blend != Blend::None)
+        json["blend"] = spell(spelling::kBlends, draw.blend);
     if (draw.groups)
         json["groups"] = *draw.groups;
     else
@@ -250,10 +263,13 @@ std::string writeScenario(const Scenario& scenario, const std::string& folder) {
     Json file{{"version", kFileVersion}};
     if (!scenario.description.empty())
         file["description"] = scenario.description;
+    const auto stored = [&](const std::string& path) { return pathToStore(resolvedPath(folder), resolvedPath(path)); };
     for (const std::string& path : scenario.shaders)
-        file["shaders"].push_back(pathToStore(resolvedPath(folder), resolvedPath(path)));
+        file["shaders"].push_back(stored(path));
     for (const auto& [name, resource] : scenario.resources) {
         Json json{{"kind", spelling::kKinds[resource.index()]}};
+        if (const std::string path = fileOf(resource); !path.empty())
+            json["file"] = stored(path);
         std::visit([&](const auto& contents) { add(json, contents); }, resource);
         file["resources"][name] = std::move(json);
     }
@@ -266,6 +282,8 @@ std::string writeScenario(const Scenario& scenario, const std::string& folder) {
     if (!scenario.application.empty())
         file["state_object"] = Json::parse(raytracing::writeApplicationState(scenario.application));
     std::visit([&](const auto& work) { add(file, work); }, scenario.work);
+    if (const auto* draw = std::get_if<Draw>(&scenario.work); draw && draw->mesh && !draw->mesh->file.empty())
+        file["draw"]["mesh"]["file"] = stored(draw->mesh->file);
     for (const auto& [name, expectation] : scenario.expectations)
         file["expect"][name] = write(expectation);
     for (const auto& [name, expectation] : scenario.outdatedExpectations)

@@ -53,8 +53,7 @@ private:
     bool hasOthers_ = false;
 };
 
-Matrix matrixFor(std::string_view name, uint32_t view) {
-    const Camera camera = Camera::ofView(view);
+Matrix matrixFor(std::string_view name, const Camera& camera) {
     const bool projects = mentions(name, "proj clip mvp wvp");
     const bool views = mentions(name, "view camera world mvp wvp");
     if (mentions(name, "inv cliptoworld cliptoview projtoworld projectiontoworld viewtoworld cameratoworld")) {
@@ -71,13 +70,12 @@ Float4 repeated(float value) {
     return {value, value, value, value};
 }
 
-Float4 floatsFor(const BufferMember& member, uint32_t element, Filler& filler) {
+Float4 floatsFor(const BufferMember& member, const Camera& camera, Filler& filler) {
     struct Guess {
         std::string_view words;
         uint32_t leastColumns;
         Float4 value;
     };
-    const Camera camera = Camera::ofView(element);
     const Guess guesses[] = {
         {"plane frustum", 4, {0, 0, 0, 1}},
         {"eye campos camerapos viewpos origin", 3, extended(camera.eye, 1)},
@@ -118,8 +116,8 @@ float integerFor(const BufferMember& member, uint32_t elements, Filler& filler) 
 
 class ConstantWriter {
 public:
-    ConstantWriter(Filler& filler, const Usage& usage, uint32_t elements)
-        : filler_(filler), usage_(usage), elements_(elements) {}
+    ConstantWriter(Filler& filler, const ResourceNeed& need, uint32_t elements)
+        : filler_(filler), usage_(need.usage), camera_(need.camera), elements_(elements) {}
 
     void write(const BufferMember& member, uint64_t base) {
         const uint64_t start = base + member.offset;
@@ -134,7 +132,7 @@ public:
             const ScalarType type = scalarOf(dxil::isFloat(member.type), member.scalarBytes);
             const Float4 values = !isFloat(type)    ? repeated(integerFor(member, elements_, filler_))
                                   : member.rows > 1 ? matrixRegister(member, unit, start)
-                                                    : floatsFor(member, unit, filler_);
+                                                    : floatsFor(member, camera_.ofView(unit), filler_);
             for (uint32_t component = 0; component < std::min(member.unitBytes / bytesOf(type), 4U); ++component)
                 filler_.put(offset + component * bytesOf(type), type, values[component]);
         }
@@ -144,7 +142,7 @@ private:
     /// The code, not the declaration, says whether registers hold rows: `mul` takes the matrix on either side.
     Float4 matrixRegister(const BufferMember& member, uint32_t unit, uint64_t start) const {
         const uint32_t registers = member.isRowMajor ? member.rows : member.columns;
-        const Matrix matrix = matrixFor(member.name, unit / registers);
+        const Matrix matrix = matrixFor(member.name, camera_.ofView(unit / registers));
         const uint32_t line = unit % registers;
         const bool holdsRows = usage_.matrixRows.contains(start / dxil::kBufferRowBytes) ||
                                (!member.dimensions.empty() && usage_.matrixRows.contains(Usage::kAnyRegister));
@@ -157,13 +155,14 @@ private:
 
     Filler& filler_;
     const Usage& usage_;
+    Camera camera_;
     uint32_t elements_;
 };
 
 Values constantsFor(const ResourceNeed& need, uint32_t seed, uint32_t elements) {
     Filler filler(std::min(need.resource.shape.sizeBytes, kMaxConstantBytes), seed);
     for (const BufferMember& variable : need.variables)
-        ConstantWriter(filler, need.usage, elements).write(variable, 0);
+        ConstantWriter(filler, need, elements).write(variable, 0);
     // Without names, rows that are near those of an identity matrix serve most purposes.
     for (uint32_t word = 0; need.variables.empty() && word < filler.size() / 4; ++word) {
         if (need.usage.integerWords.contains(word))

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/dxil/constant_buffers.h"
+#include "core/scenario/builtin/space.h"
 #include "core/scenario/scenario.h"
 #include "core/scenario/usage.h"
 
@@ -19,6 +20,7 @@ struct ResourceNeed {
     dxil::Resource resource;
     Usage usage;
     std::vector<dxil::BufferMember> variables;  ///< of a constant buffer
+    Camera camera;
 };
 
 /// Not for an acceleration structure. A buffer gets about `elements` of them.

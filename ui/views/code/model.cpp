@@ -8,7 +8,7 @@
 #include "core/support/files.h"
 
 #include <llvm/ADT/StringExtras.h>
-#include <spirv-tools/libspirv.hpp>
+#include <spirv-tools/libspirv.h>
 
 namespace dxlens::ui::code {
 namespace {
@@ -229,10 +229,15 @@ void addSpirv(Model& model, const dxil::EntryPoint* entry) {
         model.spirvProblem = messageOf(translation.takeError());
         return;
     }
-    std::string listing;
-    spvtools::SpirvTools(SPV_ENV_VULKAN_1_3).Disassemble(translation->words, &listing);
-    for (const llvm::StringRef line : llvm::split(listing, '\n'))
+    // The C++ interface would link the validator too.
+    spv_context context = spvContextCreate(SPV_ENV_VULKAN_1_3);
+    spv_text listing = nullptr;
+    spvBinaryToText(context, translation->words.data(), translation->words.size(),
+                    SPV_BINARY_TO_TEXT_OPTION_NO_HEADER | SPV_BINARY_TO_TEXT_OPTION_FRIENDLY_NAMES, &listing, nullptr);
+    for (const llvm::StringRef line : llvm::split(listing ? llvm::StringRef(listing->str, listing->length) : "", '\n'))
         model.spirv.push_back(line.str());
+    spvTextDestroy(listing);
+    spvContextDestroy(context);
     model.widestSpirvLine = widestOf(model.spirv);
 }
 

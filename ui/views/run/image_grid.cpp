@@ -81,6 +81,11 @@ void ImageGrid::drawTile(const ImageTile& tile, Rect room, const std::optional<P
     const bool isReleased = ImGui::InvisibleButton("image", {room.width, room.height});
     nameLastItem("image/" + tile.title);
     navigate(room, tile);
+    if (const ImVec2 moved = ImGui::GetIO().MouseDelta;
+        ImGui::IsItemActive() && ImGui::IsMouseDragging(ImGuiMouseButton_Left) && zoom_ == 1)
+        events.turn = {moved.x, moved.y};
+    else if (ImGui::IsItemHovered() && ImGui::IsMouseDragging(ImGuiMouseButton_Right))
+        events.away = moved.y;
 
     const Rect image = placeImage(room);
     const Size cell = {image.width / static_cast<float>(tile.width), image.height / static_cast<float>(tile.height)};

@@ -34,6 +34,8 @@ public:
     struct Events {
         std::optional<Pixel> hovered;
         std::optional<Pixel> clicked;
+        Point turn;      ///< dragged while there is nothing to pan
+        float away = 0;  ///< dragged downwards with the right button
     };
 
     /// Takes the window's width and at most `height` screen pixels. A tile is found as "image/TITLE".

@@ -63,6 +63,16 @@ bool isProven(const OutputPair& pair) {
            report.unproved().empty();
 }
 
+Output mipOf(const Output& output, const scenario::Texture& texture, uint32_t mip) {
+    const scenario::Texture larger{texture.dimension, texture.format, texture.size, mip};
+    const auto [width, height, layers] = texture.sizeOfMip(mip);
+    const run::ImageSize size{width, height, layers, output.image->channels};
+    const uint32_t each = bytesOf(output.values.type);
+    const Bytes bytes =
+        Bytes(output.values.bytes).subspan(larger.valueCount() * each, size.valuesInLayer() * layers * each);
+    return {output.name, {output.values.type, {bytes.begin(), bytes.end()}}, size};
+}
+
 }  // namespace
 
 OutputPair::OutputPair(const RunModel& runModel, const Output& output)
@@ -70,6 +80,21 @@ OutputPair::OutputPair(const RunModel& runModel, const Output& output)
       counterparts(model.scenario(), model.report->steps, output) {
     if (patched && (patched->values.size() != original.values.size() || patched->image != original.image))
         patched = nullptr;
+}
+
+OutputPair MipCache::pairAt(const RunModel& model, uint64_t version, const Output& output, uint32_t mip) {
+    const OutputPair whole(model, output);
+    const auto* texture = model.scenario().find<scenario::Texture>(output.name);
+    if (mip == 0 || !texture || mip >= texture->mips)
+        return whole;
+    if (std::exchange(key_, {version, output.name, mip}) != key_) {
+        original_ = mipOf(output, *texture, mip);
+        patched_ = whole.patched ? mipOf(*whole.patched, *texture, mip) : Output();
+    }
+    OutputPair pair(model, original_);
+    pair.patched = whole.patched ? &patched_ : nullptr;
+    pair.mip = mip;
+    return pair;
 }
 
 const Difference* OutputPair::difference() const {
@@ -85,6 +110,10 @@ std::vector<const Output*> listedOutputs(const RunModel& model) {
             outputs.push_back(&output);
     }
     std::ranges::stable_partition(outputs, [](const Output* output) { return output->image.has_value(); });
+    for (const Output& output : model.original().outputs)
+        if (const auto* texture = model.scenario().find<scenario::Texture>(output.name);
+            texture && !texture->file.empty() && !llvm::is_contained(outputs, &output))
+            outputs.push_back(&output);
     return outputs;
 }
 

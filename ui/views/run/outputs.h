@@ -21,9 +21,21 @@ struct OutputPair {
     const run::Output& original;
     const run::Output* patched;  ///< null without a comparison
     run::Counterparts counterparts;
+    uint32_t mip = 0;
 };
 
-/// Those that either run wrote, or that have an expectation; the images first.
+/// Cuts a texture's smaller mip out of both runs' outputs, and keeps it.
+class MipCache {
+public:
+    OutputPair pairAt(const RunModel& model, uint64_t version, const run::Output& output, uint32_t mip);
+
+private:
+    std::tuple<uint64_t, std::string, uint32_t> key_;
+    run::Output original_;
+    run::Output patched_;
+};
+
+/// Those that either run wrote, that have an expectation or that are image files; written images first.
 std::vector<const run::Output*> listedOutputs(const RunModel& model);
 
 enum class ImageChoice : uint8_t { All, Original, Patched, Difference };

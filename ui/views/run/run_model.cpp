@@ -5,7 +5,9 @@
 #include "core/scenario/generate.h"
 #include "core/support/files.h"
 
+#include "core/cost/cost.h"
 #include "core/devices/devices.h"
+#include "core/run/data_files.h"
 #include <algorithm>
 #include <llvm/ADT/SmallString.h>
 #include <llvm/ADT/StringExtras.h>
@@ -45,6 +47,15 @@ bool holds(const std::string& path, const dxil::Shader& shader) {
     return bytes && *bytes == shader.container.bytes;
 }
 
+std::string costChangeOf(const dxil::Shader& before, const dxil::Shader& after) {
+    const auto old = llvm::expectedToOptional(cost::analyzeCost(before, dxil::SourceMap()));
+    const auto now = llvm::expectedToOptional(cost::analyzeCost(after, dxil::SourceMap()));
+    if (!old || !now)
+        return "The change in cost is not known.";
+    return text("Instructions: {} → {}. Live values at the peak: {} → {}.", old->totals.counts.total(),
+                now->totals.counts.total(), old->totals.peakLive.all, now->totals.peakLive.all);
+}
+
 }  // namespace
 
 Expected<ScenarioInUse> scenarioOf(const Scene& scene) {
@@ -63,6 +74,11 @@ Expected<ScenarioInUse> scenarioOf(const Scene& scene) {
         DXLENS_ASSIGN(Scenario generated, scenario::generateScenario(scene.originals, application, stepsOf(scene)));
         use.scenario = std::make_shared<const Scenario>(std::move(generated));
         use.origin = "a generated scenario";
+    }
+    if (run::hasUnreadFiles(*use.scenario)) {
+        Scenario whole = *use.scenario;
+        DXLENS_TRY(within(use.origin, run::loadFiles(whole)));
+        use.scenario = std::make_shared<const Scenario>(std::move(whole));
     }
     use.inputs = inputsOf(*use.scenario, scene.originals);
     return use;
@@ -153,6 +169,8 @@ Expected<RunModel> buildRunModel(const Scene& scene, const RunOptions& options, 
             model.problem = messageOf(both.takeError());
     }
     model.isAgainstLastBuild = comparison == kLastBuild && model.report->original;
+    if (model.isAgainstLastBuild)
+        model.costChange = costChangeOf(*scene.baseline, scene.original());
     const run::RunResult& last = model.report->result;
     model.published = std::make_shared<const run::RunResult>(
         last.urbEntries.empty() && !model.isAgainstLastBuild ? model.original() : last);

@@ -46,6 +46,7 @@ struct RunModel {
     std::optional<run::RunReport> report;  ///< of the original alone, if only the patched run failed
     std::string problem;
     bool isAgainstLastBuild = false;  ///< then `original` is the last build, and `patched` the present one
+    std::string costChange;           ///< from the last build
     /// What other views learn from: the run with URB entries if there is one, else the original.
     std::shared_ptr<const run::RunResult> published;
 

@@ -1,0 +1,111 @@
+#include "core/run/data_files.h"
+
+#include "core/run/child.h"
+#include "core/run/messages.h"
+#include "core/scenario/file.h"
+#include "core/scenario/limits.h"
+
+namespace dxlens::run {
+namespace {
+
+using scenario::Scenario;
+using scenario::Texture;
+
+bool isUnread(const Texture* texture) {
+    return texture && !texture->file.empty() && texture->data.bytes.empty();
+}
+
+bool hasUnreadMesh(const scenario::Draw* draw) {
+    return draw && draw->mesh && !draw->mesh->file.empty() && !draw->mesh->data;
+}
+
+Error checkMemory(const Scenario& scenario) {
+    uint64_t bytes = 0;
+    for (const auto& [name, resource] : scenario.resources) {
+        if (const auto* buffer = std::get_if<scenario::Buffer>(&resource))
+            bytes += buffer->data.bytes.size();
+        else if (const auto* texture = std::get_if<Texture>(&resource))
+            bytes += texture->valueCount() * texture->samples() * bytesOf(scalarOf(texture->format));
+    }
+    if (bytes > scenario::kMemoryLimit.bytes)
+        return failure("it takes the resources past {}; use smaller files", scenario::kMemoryLimit.label);
+    return Error::success();
+}
+
+Error loadTexture(const Scenario& scenario, Texture& texture, FileServer serve) {
+    DXLENS_ASSIGN(FileContents contents, serve({FileRequest::Job::ReadImage, texture.file, texture.fileFormat}));
+    contents.texture.file = texture.file;
+    contents.texture.fileFormat = texture.fileFormat;
+    texture = std::move(contents.texture);
+    return within(texture.file, checkMemory(scenario));
+}
+
+Error replaceBytes(Scenario& scenario, const std::string& name, const std::string& path) {
+    auto& buffer = std::get<scenario::Buffer>(scenario.resources.at(name));
+    DXLENS_TRY(fillFromFile(buffer, path));
+    DXLENS_TRY(within(path, checkMemory(scenario)));
+    // Reading the scenario again checks every view's offset against the new size.
+    return within(path, scenario::parseScenario(writeScenario(scenario, "."), ".").takeError());
+}
+
+}  // namespace
+
+Expected<FileContents> serveInChild(const FileRequest& request) {
+    DXLENS_ASSIGN(const ByteBuffer reply, askChildAboutFile(encode(request)));
+    return decode<FileContents>(reply);
+}
+
+bool hasUnreadFiles(const Scenario& scenario) {
+    return hasUnreadMesh(std::get_if<scenario::Draw>(&scenario.work)) ||
+           llvm::any_of(scenario.resources,
+                        [](const auto& entry) { return isUnread(std::get_if<Texture>(&entry.second)); });
+}
+
+Error loadFiles(Scenario& scenario, FileServer serve) {
+    for (auto& [name, resource] : scenario.resources)
+        if (auto* texture = std::get_if<Texture>(&resource); isUnread(texture))
+            DXLENS_TRY(within(text("resources.{}", name), loadTexture(scenario, *texture, serve)));
+    if (auto* draw = std::get_if<scenario::Draw>(&scenario.work); hasUnreadMesh(draw)) {
+        DXLENS_ASSIGN(FileContents contents,
+                      within("draw.mesh", serve({FileRequest::Job::ReadMesh, draw->mesh->file})));
+        draw->mesh->data = std::make_shared<const scenario::MeshData>(std::move(contents.mesh));
+    }
+    return Error::success();
+}
+
+Expected<Scenario> withFile(Scenario scenario, const std::string& resource, const std::string& path) {
+    if (resource.empty()) {
+        auto& draw = std::get<scenario::Draw>(scenario.work);
+        draw.mesh = scenario::Mesh{.file = path};
+        draw.count = 0;
+        draw.indices.clear();
+        std::erase_if(draw.vertices, [&](const auto& entry) { return !draw.perInstance.contains(entry.first); });
+    } else if (scenario.find<Texture>(resource)) {
+        scenario.resources[resource] = Texture{.file = path};
+    } else {
+        DXLENS_TRY(replaceBytes(scenario, resource, path));
+    }
+    DXLENS_TRY(loadFiles(scenario));
+    scenario.outdateExpectations();
+    return scenario;
+}
+
+Error writeExr(const std::string& path, const Output& output, uint32_t layer) {
+    const ImageSize& size = *output.image;
+    FileRequest request{FileRequest::Job::WriteExr, path, "", {.size = {size.width, size.height, 1}}};
+    scenario::Values& texels = request.texture.data =
+        scenario::Values::zeros(scenario::ScalarType::F32, request.texture.valueCount());
+    const double scale = output.values.type == scenario::ScalarType::U8 ? 255 : 1;
+    for (size_t index = 0; index < texels.size(); ++index) {
+        const size_t channel = index % 4;
+        texels.set(index, channel < size.channels
+                              ? scenario::toDouble(
+                                    output.values.at(size.indexOf(0, 0, layer) + index / 4 * size.channels + channel)) /
+                                    scale
+                          : channel == 3 ? 1.0
+                                         : 0.0);
+    }
+    return serveInChild(request).takeError();
+}
+
+}  // namespace dxlens::run

@@ -1,0 +1,159 @@
+#include "core/run/data_files.h"
+#include "core/support/files.h"
+#include "tests/cpu/runs.h"
+#include "tests/support/program.h"
+
+#include <gmock/gmock.h>
+
+// The PNG beside each BC file is what Pillow decodes from it. Its blocks are random, with every mode and partition.
+namespace dxlens::run {
+namespace {
+
+using scenario::Texture;
+using test::errorOf;
+using test::valueOf;
+using testing::AllOf;
+using testing::ElementsAre;
+using testing::HasSubstr;
+
+std::string formatFile(const std::string& name) {
+    return test::dataPath("own_data/formats/" + name);
+}
+
+Expected<FileContents> tryImage(const std::string& path, const std::string& format = {}) {
+    return serveInChild({FileRequest::Job::ReadImage, path, format});
+}
+
+Texture imageOf(const std::string& name, const std::string& format = {}) {
+    return valueOf(tryImage(formatFile(name), format)).texture;
+}
+
+std::vector<double> numbersOf(const Texture& texture) {
+    std::vector<double> numbers;
+    for (size_t index = 0; index < texture.data.size(); ++index)
+        numbers.push_back(scenario::toDouble(texture.data.at(index)));
+    return numbers;
+}
+
+TEST(DataFiles, EveryBlockFormatDecodesAsAnotherDecoderDoes) {
+    for (const std::string name : {"bc1", "bc2", "bc3", "bc4", "bc5", "bc6h", "bc7"}) {
+        const Texture ours = imageOf(name + ".dds");
+        const std::vector<double> theirs = numbersOf(imageOf(name + ".png"));
+        const uint32_t channels = channelsOf(ours.format);
+        ASSERT_EQ(ours.data.size() / channels, theirs.size() / 4) << name;
+        const double scale = ours.format == scenario::Format::Rgba8Unorm ? 1 : 255;
+        double worst = 0;
+        for (const auto [index, value] : llvm::enumerate(numbersOf(ours)))
+            worst = std::max(
+                worst, std::abs(std::min(value * scale, 255.0) - theirs[index / channels * 4 + index % channels]));
+        EXPECT_LE(worst, name == "bc7" ? 0 : 2) << name;
+    }
+}
+
+TEST(DataFiles, PhotosKeepTheirValues) {
+    EXPECT_THAT(numbersOf(imageOf("palette.png")), ElementsAre(10, 20, 30, 0, 40, 50, 60, 255));
+    EXPECT_NEAR(numbersOf(imageOf("grey16.png"))[2], 0x1234 / 65535.0, 1e-7);
+    const Texture photo = imageOf("flat.jpg");
+    EXPECT_THAT(photo.size, ElementsAre(16, 8, 1));
+    EXPECT_NEAR(numbersOf(photo)[1], 100, 2);
+}
+
+TEST(DataFiles, DdsGivesCubesMipsAndOldFormats) {
+    const Texture cube = imageOf("cube.dds");
+    EXPECT_EQ(cube.dimension, scenario::Dimension::Cube);
+    const std::vector<double> texels = numbersOf(cube);
+    ASSERT_EQ(texels.size(), 30U);
+    EXPECT_EQ(texels[3 * 4], 30);
+    EXPECT_THAT(llvm::ArrayRef(texels).take_back(6), ElementsAre(1, 11, 21, 31, 41, 51));
+    EXPECT_THAT(numbersOf(imageOf("legacy.dds")), ElementsAre(1, 0, 1, 1));
+}
+
+TEST(DataFiles, AFormatReadsTheSameBytesAnotherWay) {
+    const auto firstOf = [](const std::string& format) { return numbersOf(imageOf("palette.png", format)); };
+    EXPECT_EQ(firstOf("dxgi_format_b8g8r8a8_unorm")[0], 30);
+    EXPECT_EQ(firstOf("R32_UINT")[0], 0x001E140A);
+    EXPECT_EQ(firstOf("R8G8B8A8_SINT")[7], -1);
+    EXPECT_NEAR(firstOf("R8G8B8A8_UNORM_SRGB")[0], 0.003035, 1e-6);
+    EXPECT_EQ(firstOf("R9G9B9E5_SHAREDEXP")[0], std::ldexp(0x0A, -24));
+    EXPECT_EQ(firstOf("R11G11B10_FLOAT")[0], 2 + 10.0 / 32);
+    EXPECT_THAT(errorOf(tryImage(formatFile("palette.png"), "BC7_UNORM")), HasSubstr("cannot be read as BC7_UNORM"));
+    EXPECT_THAT(errorOf(tryImage(formatFile("palette.png"), "RGBA")), HasSubstr("'RGBA' is no format"));
+}
+
+TEST(DataFiles, ExrComesInLinesOrTilesAndIsWrittenExactly) {
+    const std::vector<double> lines = numbersOf(imageOf("lines.exr"));
+    EXPECT_THAT(llvm::ArrayRef(lines).take_back(4), ElementsAre(5, 3, 100, 1));
+    const Texture tiles = imageOf("tiles.exr");
+    EXPECT_EQ(tiles.mips, 3U);
+    EXPECT_EQ(llvm::ArrayRef(numbersOf(tiles)).take_front(lines.size()).vec(), lines);
+
+    const test::ScratchFolder folder;
+    Output output{"Out", scenario::Values::zeros(scenario::ScalarType::F32, 3 * 40 * 4), ImageSize{3, 40}};
+    for (size_t index = 0; index < output.values.size(); ++index)
+        output.values.set(index, index == 7 ? HUGE_VAL : 1e-3 * static_cast<double>(index) - 0.1);
+    ASSERT_EQ(errorOf(writeExr(folder.path("a.exr"), output, 0)), "");
+    EXPECT_EQ(valueOf(tryImage(folder.path("a.exr"))).texture.data, output.values);
+    EXPECT_THAT(errorOf(writeExr(folder.write("notes.exr", "mine"), output, 0)), HasSubstr("notes.exr"));
+}
+
+TEST(DataFiles, MeshesGiveTheSameQuad) {
+    for (const std::string name : {"../quad.obj", "quad.gltf", "quad.glb"}) {
+        const scenario::MeshData mesh = valueOf(serveInChild({FileRequest::Job::ReadMesh, formatFile(name)})).mesh;
+        EXPECT_EQ(mesh.indices.size(), 6U) << name;
+        EXPECT_THAT(mesh.find("POSITION0")->values,
+                    testing::UnorderedElementsAre(ElementsAre(-1, -1, 0.5, 1), ElementsAre(-1, 1, 0.5, 1),
+                                                  ElementsAre(0, 1, 0.5, 1), ElementsAre(0, -1, 0.5, 1)))
+            << name;
+        if (!name.ends_with("obj"))
+            EXPECT_THAT(mesh.find("TEXCOORD0")->values[1], ElementsAre(0, 1, 0, 1));
+    }
+}
+
+TEST(DataFiles, ADamagedFileIsNamedWithItsCause) {
+    const test::ScratchFolder folder;
+    for (const std::string name :
+         {"bc7.dds", "bc7.png", "flat.jpg", "lines.exr", "tiles.exr", "quad.glb", "quad.gltf"}) {
+        const ByteBuffer whole = valueOf(readFile(formatFile(name)));
+        for (const size_t size : {size_t{9}, whole.size() / 2, whole.size() - 20}) {
+            const std::string path = folder.write(name, asText(whole).substr(0, size));
+            const auto job = name.starts_with("quad") ? FileRequest::Job::ReadMesh : FileRequest::Job::ReadImage;
+            EXPECT_THAT(errorOf(serveInChild({job, path})), HasSubstr(name + ": ")) << size;
+        }
+    }
+    const auto meshError = [&](std::string_view contents) {
+        return errorOf(serveInChild({FileRequest::Job::ReadMesh, folder.write("m", contents)}));
+    };
+    EXPECT_THAT(meshError("v 0 0 0\nf 1 2 9\n"), HasSubstr("out of bounds"));
+    EXPECT_THAT(meshError("hello"), HasSubstr("it has no triangles"));
+    EXPECT_THAT(meshError(R"({"scenes": [{"nodes": [0]}], "nodes": [{"children": [0, 0]}]})"),
+                HasSubstr("within itself"));
+
+    ByteBuffer huge = valueOf(readFile(formatFile("bc6h.dds")));
+    std::ranges::copy(ByteBuffer{0, 64, 0, 0, 0, 64, 0, 0}, &huge[12]);
+    EXPECT_THAT(errorOf(tryImage(folder.write("huge.dds", asText(huge)))),
+                HasSubstr("16384 by 16384 texels take more than 1 GiB"));
+}
+
+TEST(OwnData, ScenariosMeetTheirExpectationsOnBothDevicesAndKeepTheirFilesWhenSaved) {
+    const test::ScratchFolder folder;
+    for (const std::string& file : test::scenariosIn({"own_data"})) {
+        const test::CpuBench bench(file);
+        EXPECT_EQ(bench.unmet(), "") << file;
+        const std::string saved = folder.path("saved.run.json");
+        const test::ProgramResult result =
+            test::runDxlens({"run", test::dataPath(file), "--validate", "--save", saved});
+        EXPECT_EQ(result.status, 0) << file << result.output << result.errors;
+        EXPECT_EQ(writeScenario(valueOf(scenario::loadScenario(saved)), folder.path()),
+                  writeScenario(bench.scenario, folder.path()));
+        std::remove(saved.c_str());
+    }
+}
+
+TEST(OwnData, AMissingFileNamesItsKey) {
+    test::CpuBench bench("own_data/png.run.json");
+    std::get<Texture>(bench.scenario.resources.at("Picture")).file += ".gone";
+    EXPECT_THAT(errorOf(loadFiles(bench.scenario)), AllOf(HasSubstr("resources.Picture"), HasSubstr("tile.png.gone")));
+}
+
+}  // namespace
+}  // namespace dxlens::run
