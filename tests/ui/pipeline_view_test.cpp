@@ -49,7 +49,7 @@ TEST(PipelineView, ListsWhatWasNotChecked) {
     EXPECT_THAT(window.text(), testing::Not(HasSubstr("found nothing wrong")));
     window.showView("pipeline");
     window.click("unchecked/0");
-    EXPECT_THAT(window.inspector(), HasSubstr("without the bindings of its nodes"));
+    EXPECT_THAT(window.inspector(), HasSubstr("without the application's overrides"));
 }
 
 TEST(HtmlReport, ListsWhatWasNotChecked) {
