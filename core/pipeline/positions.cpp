@@ -153,6 +153,7 @@ std::optional<PositionUse> positionUseOf(std::span<const dxil::ShaderPtr> shader
                        .code = llvm::MD5::hash({part->data(), part->size()}),
                        .isPrecise = !code.mayBeReordered || producer->has(dxil::ShaderFlag::DisableMathRefactoring),
                        .writesColor = writesColor(*producer, pixel, state),
+                       .isGuess = !pixel && !state.isComplete && !state.renderTargets,
                        .depthFormat = state.depthFormat,
                        .store = stores.front().call};
     const Formulas formulas(*producer);
@@ -186,9 +187,10 @@ std::vector<std::pair<size_t, Finding>> checkPositions(std::span<const std::opti
             Finding{.severity = Severity::Warning,
                     .rule = "position-not-precise",
                     .file = use->file,
-                    .message = text("SV_Position is computed as in {}, which {}, but is not precise. A driver may "
+                    .message = text("SV_Position is computed as in {}, which {} {}, but is not precise. A driver may "
                                     "round the two differently, so that a depth test between them flickers.",
-                                    fileName(other->file), other->writesColor ? "draws color" : "draws only depth"),
+                                    fileName(other->file), other->isGuess ? "seems to draw" : "draws",
+                                    other->writesColor ? "color" : "only depth"),
                     .fix = "Declare the output `precise float4 position : SV_Position` in both shaders.",
                     .subject = "SV_Position",
                     .otherFile = other->file,

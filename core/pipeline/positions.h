@@ -13,6 +13,7 @@ struct PositionUse {
     container::Digest code = {};
     bool isPrecise = false;
     bool writesColor = false;
+    bool isGuess = false;  ///< that is, from the outputs of a stage whose pixel shader is not known
     std::optional<std::string> depthFormat;
     ir::ValueId store;
 };

@@ -60,7 +60,7 @@ public:
                 if (!index || tables_[kind].entries.empty())
                     continue;
                 const std::optional<size_t> entry = selectRecord(tables_[kind], call.site.applyTo({})).entry;
-                if (!entry && (isOrderKnown || hasAllRecordsOf(kind)))
+                if (!entry && !mayRepeatRecords(tables_[kind]) && (isOrderKnown || hasAllRecordsOf(kind)))
                     findings.push_back(pastTable(call, kind, *index));
                 const dxil::EntryPoint* shader = entry ? misfitIn(tables_[kind].entries[*entry], call) : nullptr;
                 if (!shader)
@@ -111,14 +111,17 @@ private:
         });
     }
 
-    /// A hit table has records for each geometry, and a shader with local arguments may have several too. Other tables
-    /// have each shader once, and files that declare their configs seldom leave shaders to another library.
-    bool hasAllRecordsOf(TableKind kind) const {
-        const auto hasArguments = [&](std::optional<size_t> record) {
+    /// A shader with local arguments may have several records, which only the application's order tells.
+    bool mayRepeatRecords(const ShaderTable& table) const {
+        return !table.hasGivenOrder && llvm::any_of(table.entries, [&](std::optional<size_t> record) {
             return record && !tables_.records[*record].layout.fields.empty();
-        };
-        return kind != TableKind::HitGroup && llvm::none_of(tables_[kind].entries, hasArguments) &&
-               llvm::all_of(state_.exports, [&](const Export& item) {
+        });
+    }
+
+    /// A hit table has records for each geometry. Other tables have each shader once, and files that declare their
+    /// configs seldom leave shaders to another library.
+    bool hasAllRecordsOf(TableKind kind) const {
+        return kind != TableKind::HitGroup && llvm::all_of(state_.exports, [&](const Export& item) {
                    return item.absentShaders.empty() &&
                           (item.isHitGroup() || state_.associated(item, Role::PipelineConfig));
                });

@@ -122,6 +122,7 @@ Expected<ShaderTables> layOutTables(const StateObject& state, const TableOptions
     for (const TableKind kind : kTableKinds) {
         ShaderTable& table = result.tables[static_cast<size_t>(kind)];
         table.kind = kind;
+        table.hasGivenOrder = !options[kind].order.empty();
         DXLENS_ASSIGN(table.entries, entriesOf(state, result.records, kind, options[kind].order));
         DXLENS_TRY(measure(table, result, options[kind].stride));
         table.start = llvm::alignTo(result.size, kTableAlignment);

@@ -33,6 +33,7 @@ struct ShaderTable {
     uint64_t stride = 0;  ///< 0 makes every index select the first record
     uint64_t size = 0;
     uint64_t usedBytes = 0;  ///< identifiers and arguments
+    bool hasGivenOrder = false;
 
     uint64_t wastedBytes() const { return size - usedBytes; }
 };

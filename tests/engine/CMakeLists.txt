@@ -1,7 +1,7 @@
 # A stand-in for an engine, which captures its pipelines through sdk/dxlens_capture.h. It needs the DirectX headers
 # (Debian: directx-headers-dev), and without them the tests that run it are skipped.
 find_path(DXLENS_DIRECTX_HEADERS directx/d3d12.h PATHS /usr/include /usr/local/include NO_CMAKE_FIND_ROOT_PATH)
-if(NOT DXLENS_DIRECTX_HEADERS)
+if(NOT DXLENS_DIRECTX_HEADERS OR CMAKE_CROSSCOMPILING)
   return()
 endif()
 

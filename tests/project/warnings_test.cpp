@@ -34,6 +34,10 @@ TEST(Warnings, CheckBlamesARayOnlyIfNoOrderOfTheTableHelps) {
     EXPECT_THAT(rulesIn(reportOn({"misses.swapped"})), Not(Contains("ray-payload?")));
     EXPECT_THAT(rulesIn(reportOn({"misses.swapped"}, "sbt")), ElementsAre("ray-payload?", "ray-payload?"));
     EXPECT_FALSE(lastJson({"sbt", enginePath("misses.swapped.dxil"), "--miss", "Lit,Sky"}).contains("findings"));
+    // Its miss shader has arguments, and two records.
+    const std::string repeating = dataPath("run/rt_recursion.lib.dxil");
+    EXPECT_FALSE(lastJson({"sbt", repeating}).contains("findings"));
+    EXPECT_THAT(rulesIn(lastJson({"sbt", repeating, "--miss", "Miss"})), ElementsAre("ray-payload?"));
 }
 
 TEST(Warnings, ADepthPassAndItsColorPassNeedPrecise) {

@@ -361,6 +361,9 @@ Expected<EditLog> repack(std::span<Shader> shaders, bool keepsAllOutputs,
     }
     DXLENS_TRY(requireLinked(shaders, pipelines));
 
+    std::set<std::string> noted;
+    std::erase_if(log.notes, [&](const std::string& note) { return !noted.insert(note).second; });
+
     const Totals after = totalsOf(shaders, pairs);
 
     const int64_t rowsSaved = before.outputRows - after.outputRows;
