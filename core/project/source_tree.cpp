@@ -42,6 +42,15 @@ bool mentionsWord(llvm::StringRef source, llvm::StringRef word) {
     return false;
 }
 
+/// Takes the two words off the line's start, each with the blanks before it.
+bool consumeWords(llvm::StringRef& line, llvm::StringRef first, llvm::StringRef second) {
+    line = line.ltrim();
+    if (!line.consume_front(first))
+        return false;
+    line = line.ltrim();
+    return line.consume_front(second);
+}
+
 class SourceTree {
 public:
     SourceTree(const std::string& folder, const SourceOptions& options)
@@ -85,7 +94,7 @@ private:
                              std::set<std::string>& searched) const {
         std::string whole = source;
         for (llvm::StringRef line : llvm::split(source, '\n')) {
-            if (line = line.ltrim(); !line.consume_front("#") || !(line = line.ltrim()).consume_front("include"))
+            if (!consumeWords(line, "#", "include"))
                 continue;
             const std::string name =
                 line.ltrim().substr(1).take_until([](char c) { return c == '"' || c == '>'; }).str();
@@ -109,8 +118,7 @@ private:
             if (mentionsWord(whole, given.macro))
                 permutations.push_back(given);
         for (llvm::StringRef line : llvm::split(whole, '\n')) {
-            if (line = line.ltrim();
-                !line.consume_front("//") || !(line = line.ltrim()).consume_front("permute ") || !line.contains('='))
+            if (!consumeWords(line, "//", "permute ") || !line.contains('='))
                 continue;
             DXLENS_ASSIGN(Permutation permutation, Permutation::parse(line.trim()));
             if (std::ranges::count(permutations, permutation.macro, &Permutation::macro) == 0)
