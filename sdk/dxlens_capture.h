@@ -16,6 +16,7 @@
 #include <mutex>
 #include <set>
 #include <string>
+#include <type_traits>
 #include <vector>
 
 namespace dxlens {
@@ -43,7 +44,7 @@ inline std::string jsonText(const wchar_t* characters) {
             for (int shift = 12; shift >= 0; shift -= 4)
                 json += "0123456789abcdef"[unit >> shift & 15];
         };
-        const auto code = static_cast<uint32_t>(*characters);
+        const uint32_t code = static_cast<std::make_unsigned_t<wchar_t>>(*characters);
         if (code > 0xFFFF) {
             addUnit(0xD7C0 + (code >> 10));
             addUnit(0xDC00 + (code & 0x3FF));

@@ -8,7 +8,7 @@
 namespace dxlens::bench {
 namespace {
 
-void compareSizes(const test::ScratchFolder& scratch) {
+void compareWorkSizes(const test::ScratchFolder& scratch) {
     llvm::outs() << "\nTen times the pixels or threads, as a multiple\n";
     for (const std::string name : {"examples/terrain_quads", "run/cs_flow_nested"}) {
         scenario::Scenario scenario = test::CpuBench(name + ".run.json").scenario;
@@ -56,7 +56,7 @@ void measureReferenceDevice(const test::ScratchFolder& scratch) {
         compare(name, commandWith("--device", "cpu"), {commandWith("--device", "0")});
         compare("  --sanitize", commandWith("--sanitize", "--device=cpu"), {commandWith("--device", "cpu")});
     }
-    compareSizes(scratch);
+    compareWorkSizes(scratch);
     measureDebugger();
 }
 

@@ -48,7 +48,7 @@ std::optional<Cost> runOnce(const Command& command) {
                 static_cast<double>(used->PeakMemory) / 1024};
 }
 
-void compare(std::string_view work, const Command& ours, const std::vector<Command>& theirs, int rounds = kRounds) {
+void compare(std::string_view work, const Command& ours, const std::vector<Command>& theirs, int rounds) {
     std::optional<Cost> first;
     std::optional<Cost> second;
     for (int round = 0; round < rounds; ++round) {

@@ -21,7 +21,7 @@ double millisecondsSince(Clock::time_point start);
 /// Nothing if the program is not on PATH, or fails.
 std::optional<Cost> runOnce(const Command& command);
 /// Prints the cost of `ours`, and its ratio to that of `theirs` one after another.
-void compare(std::string_view work, const Command& ours, const std::vector<Command>& theirs);
+void compare(std::string_view work, const Command& ours, const std::vector<Command>& theirs, int rounds = kRounds);
 
 template <class Work>
 double fastestMilliseconds(const Work& work) {
