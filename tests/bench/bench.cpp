@@ -151,7 +151,7 @@ void measureFrames() {
 }  // namespace
 }  // namespace dxlens::bench
 
-/// With the argument "workspace" or "project", it measures only that.
+/// With the argument "workspace", "project" or "cpu", it measures only that.
 int main(int argc, char** argv) {
     using namespace dxlens;
     const test::ScratchFolder scratch;

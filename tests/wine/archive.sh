@@ -23,6 +23,11 @@ expect 0 '' shot "$examples\\pbr_forward.*.dxil" --view signatures -o 'shot é.p
 
 WINEDLLOVERRIDES+=";vulkan-1="
 expect 0 SV_ViewID inspect "$examples\\stereo_viewid.vs.dxil"
+expect 0 instructions cost "$examples\\pbr_forward.ps.dxil"
+expect 0 'found no fault' run "$examples\\meshlet_culling.run.json" --sanitize
+for scenario in png bc1 mesh over; do
+    expect 0 'as expected' run "Z:$root/tests/data/own_data/$scenario.run.json"
+done
 expect 0 cpu run "$examples\\stereo_viewid.run.json" --device cpu
 expect 2 'needs a graphics driver with Vulkan 1.3' open "$examples"
 
