@@ -48,10 +48,15 @@ Operand Frame::decode(llvm::ArrayRef<Operand> arguments, bool isEntry) {
             decodeBlock(item.block);
             continue;
         }
-        // The branch may have the line of the loop's end, where its condition has that of the `while`.
-        const ir::ValueId test = module_[loopTestOf(item.block)].last;
-        const auto& operands = module_[test].operands;
-        writer_.site = {&shader_, !operands.empty() && module_[operands[0]].isInstruction() ? operands[0] : test};
+        // DXC can give the branch, and the conversions of its condition, the line before that of the `while`.
+        ir::ValueId test = module_[loopTestOf(item.block)].last;
+        const auto isCondition = [&](ir::ValueId id) {
+            return module_[id].isInstruction() && module_.typeOf(id).bits == 1;
+        };
+        while (module_[test].op != ir::Op::Phi && !module_[test].operands.empty() &&
+               isCondition(module_[test].operands[0]) && module_[test].operands[0].index < test.index)
+            test = module_[test].operands[0];
+        writer_.site = {&shader_, test};
         openBlock();
         const size_t end = closeBlock(Block::Exit::Repeat);
         addEdge(end, order_->positions.lookup(item.block), countOf(code_.steps));
