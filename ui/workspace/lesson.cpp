@@ -115,7 +115,18 @@ Expected<std::string> answerOf(const LessonStep& step) {
 }
 
 bool isRightAnswer(std::string_view prediction, std::string_view answer) {
-    return llvm::StringRef(prediction).trim().equals_insensitive(answer);
+    const llvm::StringRef typed = llvm::StringRef(prediction).trim().rtrim(".!").trim();
+    uint64_t wanted = 0;
+    if (!llvm::to_integer(answer, wanted, 10))
+        return typed.equals_insensitive(answer);
+    const std::string lower = typed.lower();
+    llvm::StringRef rest =
+        llvm::StringRef(lower).drop_while([](char letter) { return llvm::isAlpha(letter) || letter == ' '; });
+    uint64_t number = 0;
+    const unsigned base = rest.consume_front("0x") ? 16 : 10;
+    // Words may follow, but no second number, and no unit that would change the amount.
+    return !rest.consumeInteger(base, number) && number == wanted && llvm::none_of(rest, llvm::isDigit) &&
+           !llvm::is_contained({"k", "kb", "kib", "bit", "bits"}, rest.trim().str()) && !lower.starts_with("not ");
 }
 
 }  // namespace dxlens::ui

@@ -39,7 +39,7 @@ std::vector<std::string> bundledLessons();
 /// Loads, patches and analyses the step's shaders, and looks its query up in what `dxlens inspect --json` would print.
 Expected<std::string> answerOf(const LessonStep& step);
 
-/// Case and surrounding space do not count.
+/// Case, space and a full stop do not count. A number may be hexadecimal, and have words round it: "row 1", "32 bytes".
 bool isRightAnswer(std::string_view prediction, std::string_view answer);
 
 }  // namespace dxlens::ui
