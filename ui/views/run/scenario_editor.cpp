@@ -44,7 +44,7 @@ void ScenarioEditor::editDraw(const Frame& frame, const ScenarioInUse& use) {
 
 void ScenarioEditor::offerFile(const std::string& resource, const std::string& file, const Frame& frame) {
     const std::string name = resource.empty() ? "the mesh" : resource;
-    if (listItem(text("file/{}\t{}{}", name, name, file.empty() ? "" : ": " + fileName(file)), false, file.empty())) {
+    if (link(text("file/{}\t{}{}", name, name, file.empty() ? "" : ": " + fileName(file)))) {
         frame.request(ChooseFile{.title = text("A file for {}", name),
                                  .use = [this, resource](const std::string& path) -> Expected<std::string> {
                                      chosen_ = {resource, path};
@@ -60,13 +60,6 @@ void ScenarioEditor::offerFile(const std::string& resource, const std::string& f
 void ScenarioEditor::draw(const Frame& frame, const ScenarioInUse& use, size_t& inputGroup) {
     if (std::holds_alternative<scenario::Draw>(use.scenario->work))
         editDraw(frame, use);
-    if (!use.inputs.empty()) {
-        std::vector<std::string> titles;
-        for (const scenario::InputGroup& group : use.inputs)
-            titles.push_back(group.title);
-        inputGroup = std::min(inputGroup, titles.size() - 1);
-        dropdown("Inputs\t", inputGroup, titles);
-    }
     std::vector<std::pair<std::string, std::string>> files;
     if (const auto* work = std::get_if<scenario::Draw>(&latest(use).work); work && !work->groups)
         files.emplace_back("", work->mesh ? work->mesh->file : "");
@@ -76,11 +69,20 @@ void ScenarioEditor::draw(const Frame& frame, const ScenarioInUse& use, size_t& 
             files.emplace_back(name, fileOf(resource));
     if (!files.empty()) {
         label("Your own data: click one, or drop a file on it", Role::DimText, Font::Small);
-        for (const auto& [resource, file] : files)
-            offerFile(resource, file, frame);
+        for (const auto& entry : files) {
+            if (&entry != &files.front())
+                sameLineOrWrap();
+            offerFile(entry.first, entry.second, frame);
+        }
     }
-    if (!use.inputs.empty())
+    if (!use.inputs.empty()) {
+        std::vector<std::string> titles;
+        for (const scenario::InputGroup& group : use.inputs)
+            titles.push_back(group.title);
+        inputGroup = std::min(inputGroup, titles.size() - 1);
+        dropdown("Inputs\t", inputGroup, titles);
         inputs_.draw(frame, use, use.inputs[inputGroup]);
+    }
     startReading(frame, use);
 }
 
