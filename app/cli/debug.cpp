@@ -181,7 +181,8 @@ private:
             DXLENS_ASSIGN(const auto original,
                           within(place, debug::Debuggee::prepare(request_.unpatched(), input.scenario, input.shaders)));
             DXLENS_ASSIGN(const debug::SessionPtr before, within(place, original.open(target)));
-            report.divergence = firstDifference(*before, *session);
+            report.divergence = firstDifference(*before, *session,
+                                                request_.passes.empty() ? debug::Change::Edit : debug::Change::Patch);
         }
         DXLENS_TRY(chooseStops(report));
         if (!why_.empty())

@@ -58,6 +58,11 @@ void noteUse(Wave& wave, uint32_t lane, Access& access, const Word& word, Use us
     else if (changes && use == Use::Write && !isBefore(access.read, order.barriers))
         raise(access.read, "reads");
 
+    // A counter's clearing must still be known when the atomics of threads that it is not ordered with come.
+    const Access::Touch& last = access.write;
+    if (use == Use::Atomic && last.site != 0 && !last.isAtomic && last.phase == now.phase && last.group == now.group &&
+        now.group != 0 && (!word.isGroupMemory || last.barriers == fences))
+        return;
     if (use != Use::Read) {
         access.write = now;
     } else if (isBefore(access.read, order.barriers)) {

@@ -6,7 +6,6 @@
 #include "core/dxil/metadata_view.h"
 #include "core/dxil/signature_access.h"
 
-#include <deque>
 #include <llvm/ADT/DenseSet.h>
 
 namespace dxlens::debug {
@@ -196,10 +195,22 @@ private:
 };
 
 struct Observation {
+    enum class Kind : uint8_t { Variable, Input, Effect };
     uint32_t event = 0;
     std::string name;
     std::string value;
+    Kind kind = Kind::Variable;
 };
+
+/// What `outerName` leaves out: a texel's coordinates.
+std::string placeOfStore(const Session& session, uint32_t event, const dxil::OpCall& call) {
+    std::string place;
+    for (const ir::ValueId coordinate :
+         call.has(OpRole::Coordinates) ? call.range(OpRole::Coordinates, 3) : llvm::ArrayRef<ir::ValueId>())
+        if (const std::string number = operandText(session, event, coordinate); number != "undefined")
+            place += (place.empty() ? " at " : ",") + number;
+    return place;
+}
 
 std::vector<Observation> observationsOf(const Session& session) {
     std::vector<Observation> observations;
@@ -209,24 +220,71 @@ std::vector<Observation> observationsOf(const Session& session) {
     for (uint32_t index = 0; index < session.end(); ++index) {
         const Event& event = session.trace.events[index];
         const dxil::OpCall call(session.trace.moduleOf(event), event.instruction);
-        if (call.has(OpRole::Value)) {
+        if (call && call.info().op == dxil::DxOp::Discard) {
+            if (operandText(session, index, call[OpRole::A]) != "0")
+                observations.push_back({index, "the discard of the pixel", "done", Observation::Kind::Effect});
+        } else if (call.has(dxil::kShapesTopology)) {
+            observations.push_back({index, std::string(call.info().name), "done", Observation::Kind::Effect});
+        } else if (call.has(OpRole::Value)) {
             const uint32_t count =
                 call.has(OpRole::Mask) ? std::bit_width(call.constant(OpRole::Mask).value_or(1) & 0xF) : 1;
             for (const auto [position, value] : llvm::enumerate(call.range(OpRole::Value, count)))
                 observations.push_back({index,
                                         outerName(session, index) + (count > 1 ? text(".{}", "xyzw"[position]) : ""),
-                                        operandText(session, index, value)});
+                                        operandText(session, index, value) + placeOfStore(session, index, call),
+                                        Observation::Kind::Effect});
         } else if (call.is(dxil::OpFamily::Signature)) {
             const std::string vertex =
                 call.has(OpRole::Vertex) ? operandText(session, index, call[OpRole::Vertex]) : "undefined";
             observations.push_back(
                 {index,
                  text("the input {}{}", outerName(session, index), vertex == "undefined" ? "" : " of vertex " + vertex),
-                 session.valueText(event)});
+                 session.valueText(event), Observation::Kind::Input});
         }
     }
     std::ranges::stable_sort(observations, {}, &Observation::event);
     return observations;
+}
+
+using Turns = std::map<std::string, std::vector<const Observation*>>;
+
+Turns turnsOf(const std::vector<Observation>& observations) {
+    Turns turns;
+    for (const Observation& observation : observations)
+        turns[observation.name].push_back(&observation);
+    return turns;
+}
+
+/// What `observation` must be compared with; null for nothing. Builds annotate a variable more or less often, so its
+/// turns pair up only if they are as many. Otherwise only a value that it never had counts.
+const Observation* counterpartOf(const Observation& observation, size_t turn, size_t turnCount,
+                                 llvm::ArrayRef<const Observation*> earlier) {
+    if (observation.kind != Observation::Kind::Variable || turnCount == earlier.size())
+        return turn < earlier.size() ? earlier[turn] : nullptr;
+    const bool isKnown =
+        llvm::any_of(earlier, [&](const Observation* other) { return other->value == observation.value; });
+    return isKnown || earlier.empty() ? nullptr : earlier[std::min(turn, earlier.size() - 1)];
+}
+
+std::optional<Divergence> firstAmong(const std::vector<Observation>& before, const std::vector<Observation>& after,
+                                     bool wantsVariables, Change change) {
+    Turns earlier = turnsOf(before);
+    Turns later = turnsOf(after);
+    std::map<std::string, size_t> taken;
+    const auto mustPair = [&](const Observation& item) {
+        return change == Change::Edit && item.kind == Observation::Kind::Effect;
+    };
+    for (const Observation& now : after) {
+        if (now.kind == Observation::Kind::Variable && !wantsVariables)
+            continue;
+        const Observation* old = counterpartOf(now, taken[now.name]++, later[now.name].size(), earlier[now.name]);
+        if (old ? old->value != now.value : mustPair(now))
+            return Divergence{now.name, now.event, old ? old->value : "absent", now.value};
+    }
+    for (const Observation& old : before)
+        if (mustPair(old) && taken[old.name]-- == 0)
+            return Divergence{old.name, kNone, old.value, "absent"};
+    return std::nullopt;
 }
 
 }  // namespace
@@ -262,20 +320,15 @@ uint32_t follow(const Session& session, const Link& link) {
     return kNone;
 }
 
-std::optional<Divergence> firstDifference(const Session& before, const Session& after) {
-    std::map<std::string, std::deque<Observation>> expected;
-    for (Observation& observation : observationsOf(before))
-        expected[observation.name].push_back(std::move(observation));
-    for (const Observation& observation : observationsOf(after)) {
-        std::deque<Observation>& turns = expected[observation.name];
-        if (turns.empty())
-            continue;
-        if (turns.front().value != observation.value)
-            return Divergence{observation.name, turns.front().event, observation.event, turns.front().value,
-                              observation.value};
-        turns.pop_front();
-    }
-    return std::nullopt;
+std::optional<Divergence> firstDifference(const Session& before, const Session& after, Change change) {
+    const std::vector<Observation> old = observationsOf(before);
+    const std::vector<Observation> now = observationsOf(after);
+    // Variables only say where a difference began.
+    std::optional<Divergence> first =
+        firstAmong(old, now, false, change) ? firstAmong(old, now, true, change) : std::nullopt;
+    if (first && first->event == kNone)
+        first->event = after.stops().back().cursor;
+    return first;
 }
 
 }  // namespace dxlens::debug

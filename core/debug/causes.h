@@ -24,12 +24,14 @@ uint32_t follow(const Session& session, const Link& link);
 
 struct Divergence {
     std::string name;
-    uint32_t before = 0;  ///< events
-    uint32_t after = 0;
+    uint32_t event = 0;  ///< in the later run
     std::string oldValue;
     std::string newValue;
 };
-/// The first variable, output or store of `after` whose value is not the one that `before` gave it at the same turn.
-std::optional<Divergence> firstDifference(const Session& before, const Session& after);
+/// A patch may move its stores elsewhere, so only after an edit is one that a single run has a difference.
+enum class Change : uint8_t { Edit, Patch };
+/// Nothing if the inputs, outputs and resource stores are the same. Otherwise the first of them, or a variable before
+/// it, that is not as in `before`.
+std::optional<Divergence> firstDifference(const Session& before, const Session& after, Change change);
 
 }  // namespace dxlens::debug

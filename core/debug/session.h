@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/debug/assigned.h"
 #include "core/debug/trace.h"
 #include "core/debug/types.h"
 #include "core/dxil/source_map.h"
@@ -99,11 +100,22 @@ private:
         const VariableType* type = nullptr;
         std::vector<uint32_t> events;
     };
+    /// An instruction that stands at the `=` of an assignment to a part of a variable, and each time that it ran.
+    struct PartWrite {
+        Assigned assigned;
+        ir::MetadataId inlinedAt;
+        const std::vector<uint32_t>* events = nullptr;
+    };
 
     void findStops();
     void findVariables();
     /// The last call before `cursor` whose shaders may have changed the variable as their payload; else 0.
     uint32_t lastPassing(const Declared& declared, Cursor cursor) const;
+    void findPartWrites();
+    /// Drops the values that an assignment has replaced, of which the debug information says nothing.
+    void dropStale(Variable& variable, const Declared& declared, Cursor cursor) const;
+    /// Whether no annotation before this one gave a part of what it covers another value.
+    bool isFirstValue(const Declared& declared, uint32_t annotation) const;
     Variable read(const Declared& declared, Cursor cursor) const;
     void readValue(Variable& variable, uint32_t event) const;
     void readMemory(Variable& variable, uint32_t event, Cursor cursor) const;
@@ -115,7 +127,8 @@ private:
     std::map<std::pair<uint16_t, ir::MetadataId>, VariableType> types_;  ///< of every variable of the shaders that ran
     std::vector<Declared> declared_;
     std::vector<Assignment> assignments_;
-    std::vector<uint32_t> shaderCalls_;           ///< the pending events
+    std::multimap<std::pair<uint32_t, std::string>, PartWrite> partWrites_;  ///< by activation and name
+    std::vector<uint32_t> shaderCalls_;                                      ///< the pending events
     llvm::DenseMap<uint32_t, uint32_t> namings_;  ///< the first assignment of each event's value
     llvm::DenseMap<std::pair<uint64_t, ir::ValueId>, std::vector<uint32_t>>
         runs_;  ///< of each instruction, by activation and shader

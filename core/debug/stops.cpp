@@ -21,6 +21,7 @@ Session::Session(Trace recorded)
         facts_[fact.address].push_back(index);
     findStops();
     findVariables();
+    findPartWrites();
 }
 
 bool Session::isAnnotation(const Event& event) const {

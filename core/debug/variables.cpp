@@ -202,6 +202,16 @@ uint32_t Session::lastPassing(const Declared& declared, Cursor cursor) const {
     return 0;
 }
 
+bool Session::isFirstValue(const Declared& declared, uint32_t annotation) const {
+    const ir::Module& module = trace.shaders[declared.shader]->module;
+    const Annotation own(module, trace.events[annotation].instruction);
+    return std::none_of(
+        declared.events.begin(), std::ranges::lower_bound(declared.events, annotation), [&](uint32_t index) {
+            const Annotation earlier(module, trace.events[index].instruction);
+            return earlier.value != own.value && earlier.covers({"", static_cast<uint32_t>(own.offsetBits)});
+        });
+}
+
 Variable Session::read(const Declared& declared, Cursor cursor) const {
     const size_t count = declared.type->components.size();
     Variable variable{nameIn(trace.shaders[declared.shader]->module, declared.node), declared.type};
@@ -226,6 +236,7 @@ Variable Session::read(const Declared& declared, Cursor cursor) const {
         if (!llvm::is_contained(variable.sources, kNone))
             break;
     }
+    dropStale(variable, declared, cursor);
     return variable;
 }
 

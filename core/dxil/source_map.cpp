@@ -42,7 +42,10 @@ public:
             for (const ir::MetadataId id : debug.metadata.find(list))
                 addFile(MetadataView(debug, id)[0].string().value_or(""),
                         MetadataView(debug, id)[1].string().value_or(""));
-        const auto note = [&](llvm::StringRef option) { map_.wasRowMajor |= option.ltrim("-/") == "Zpr"; };
+        const auto note = [&](llvm::StringRef option) {
+            map_.wasRowMajor |= option.ltrim("-/") == "Zpr";
+            map_.wasOptimized &= option.ltrim("-/") != "Od" && option.ltrim("-/") != "O0";
+        };
         for (const CompilerArgument& argument : readCompilerArguments(container.find("SRCI").value_or(Bytes{})))
             note(argument.option);
         const MetadataView arguments = MetadataView::named(debug, "dx.source.args");

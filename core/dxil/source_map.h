@@ -23,6 +23,7 @@ struct SourceMap {
     /// The place itself, then each call that it was inlined through.
     llvm::DenseMap<ir::ValueId, llvm::SmallVector<SourceLocation, 2>> locations;
     bool wasRowMajor = false;  ///< compiled with -Zpr
+    bool wasOptimized = true;  ///< not with -Od
 
     bool empty() const { return locations.empty(); }
     /// By its path as debug information spells it.

@@ -2,14 +2,36 @@
 #include "core/scenario/limits.h"
 #include "core/support/files.h"
 
-#include <llvm/ADT/StringRef.h>
+#include <llvm/ADT/StringExtras.h>
 #include <sstream>
 #include <tiny_obj_loader.h>
 
 namespace dxlens::media {
+namespace {
+
+/// The library takes a bad number for 0, and passes over a face that is cut short.
+Error checkLines(llvm::StringRef source) {
+    size_t number = 0;
+    for (const llvm::StringRef line : llvm::split(source, source.contains('\n') ? '\n' : '\r')) {
+        ++number;
+        llvm::SmallVector<llvm::StringRef> words;
+        llvm::SplitString(line.split('#').first, words);
+        if (words.empty() || !llvm::is_contained({"v", "vn", "vt", "f"}, words.front()))
+            continue;
+        if (words.size() < (words.front() == "vt" ? 2 : 4))
+            return failure("line {} ends too early; export the mesh again", number);
+        for (const llvm::StringRef word : llvm::drop_begin(words))
+            if (double value = 0; words.front() != "f" && !llvm::to_float(word, value))
+                return failure("line {} has '{}', which is no number; export the mesh again", number, word.str());
+    }
+    return Error::success();
+}
+
+}  // namespace
 
 Expected<scenario::MeshData> readObj(Bytes file) {
     DXLENS_ASSIGN(const std::string source, decodeText(file));
+    DXLENS_TRY(checkLines(source));
     std::istringstream stream(source);
     tinyobj::attrib_t lists;
     std::vector<tinyobj::shape_t> shapes;

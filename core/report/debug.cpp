@@ -46,10 +46,11 @@ std::string stopText(const debug::Session& session, debug::Cursor cursor) {
 
 std::string sentenceOnDivergence(const DebugReport& report) {
     if (!report.divergence)
-        return "No input, variable or output that both runs have differs in this invocation.";
+        return "No difference was found in the inputs, outputs and resource stores of this invocation. Group memory "
+               "and payloads are not compared, nor the stores that a patch adds or moves.";
     const debug::Divergence& first = *report.divergence;
     const dxil::SourceLine line =
-        report.session.lineOf(report.session.eventAt(report.session.stopAt(first.after).cursor));
+        report.session.lineOf(report.session.eventAt(report.session.stopAt(first.event).cursor));
     return text("The first value that differs is {}{}: it was {}, and is {}.", first.name,
                 line ? text(" at {}:{}", line.file, line.line) : "", first.oldValue, first.newValue);
 }

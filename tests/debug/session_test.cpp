@@ -124,11 +124,38 @@ TEST(Debugger, FindsNoDifferenceAfterASoundPatchAndTheFirstOneAfterAnEdit) {
     const Target pixel{dxil::Stage::Pixel, {5, 2}};
     const std::string file = "debug/tessellation.run.json";
     EXPECT_FALSE(firstDifference(*test::valueOf(debuggeeOf(file).open(pixel)),
-                                 *test::valueOf(debuggeeOf(file, "repack").open(pixel))));
+                                 *test::valueOf(debuggeeOf(file, "repack").open(pixel)), Change::Patch));
     const Divergence first = firstDifference(*open("debug/aggregates.run.json", "compute", "2"),
-                                             *open("debug/aggregates_edited.run.json", "compute", "2"))
+                                             *open("debug/aggregates_edited.run.json", "compute", "2"), Change::Edit)
                                  .value();
     EXPECT_EQ(text("{} {} {}", first.name, first.oldValue, first.newValue), "scale 2 3");
+}
+
+TEST(Debugger, ComparesWhatOnlyOneRunDoesAndNotHowItWasOptimized) {
+    const auto compare = [](const std::string& before, const std::string& after) {
+        const std::optional<Divergence> first =
+            firstDifference(*open("debug/" + before + ".run.json", "compute", "1"),
+                            *open("debug/" + after + ".run.json", "compute", "1"), Change::Edit);
+        return first ? text("{} {} {}", first->name, first->oldValue, first->newValue) : "";
+    };
+    EXPECT_EQ(compare("aggregates", "aggregates_optimized"), "");
+    EXPECT_EQ(compare("dropped", "dropped_optimized"), "");
+    EXPECT_EQ(compare("dropped", "dropped_silent"), "Out[1] 12 absent");
+    EXPECT_EQ(compare("dropped_silent", "dropped"), "Out[1] absent 12");
+}
+
+TEST(Debugger, DoesNotShowWhatAnAssignmentWithoutAnAnnotationReplaced) {
+    for (const std::string file : {"dropped", "dropped_optimized"}) {
+        const SessionPtr session = open("debug/" + file + ".run.json", "compute", "1");
+        const std::map<std::string, std::vector<double>> truth = {{"spot", {2, 3, 2}}, {"grid", {1, 2, 3, 4, 5, 9}}};
+        for (const Variable& variable : session->variablesAt(session->end()))
+            for (const auto [index, value] : llvm::enumerate(variable.values))
+                if (value && truth.contains(variable.name))
+                    EXPECT_EQ(scenario::toDouble(*value), truth.at(variable.name)[index])
+                        << file << " " << variable.name << index;
+    }
+    const SessionPtr plain = open("debug/dropped.run.json", "compute", "1");
+    EXPECT_EQ(variableAt(*plain, plain->end(), "spot").valueText(), "(?, 3, ?)");
 }
 
 TEST(Debugger, SaysWhenAnInvocationNeverRuns) {

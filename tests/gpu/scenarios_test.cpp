@@ -15,8 +15,8 @@ using testing::HasSubstr;
 
 std::vector<std::string> scenarioFiles() {
     std::vector<std::string> files = test::dataFiles("run", kFileSuffix);
-    for (std::string& file : test::dataFiles("spirv", kFileSuffix))
-        files.push_back(std::move(file));
+    for (const char* folder : {"spirv", "own_data"})
+        llvm::append_range(files, test::dataFiles(folder, kFileSuffix));
     return files;
 }
 

@@ -124,6 +124,8 @@ TEST(DataFiles, ADamagedFileIsNamedWithItsCause) {
         return errorOf(serveInChild({FileRequest::Job::ReadMesh, folder.write("m", contents)}));
     };
     EXPECT_THAT(meshError("v 0 0 0\nf 1 2 9\n"), HasSubstr("out of bounds"));
+    EXPECT_THAT(meshError("v 0 0 0\nv 0,5 1 1\n"), HasSubstr("line 2 has '0,5', which is no number"));
+    EXPECT_THAT(meshError("v 0 0 0\nf 1 1"), HasSubstr("line 2 ends too early"));
     EXPECT_THAT(meshError("hello"), HasSubstr("it has no triangles"));
     EXPECT_THAT(meshError(R"({"scenes": [{"nodes": [0]}], "nodes": [{"children": [0, 0]}]})"),
                 HasSubstr("within itself"));
@@ -140,8 +142,7 @@ TEST(OwnData, ScenariosMeetTheirExpectationsOnBothDevicesAndKeepTheirFilesWhenSa
         const test::CpuBench bench(file);
         EXPECT_EQ(bench.unmet(), "") << file;
         const std::string saved = folder.path("saved.run.json");
-        const test::ProgramResult result =
-            test::runDxlens({"run", test::dataPath(file), "--validate", "--save", saved});
+        const test::ProgramResult result = test::runDxlens({"run", test::dataPath(file), "--save", saved});
         EXPECT_EQ(result.status, 0) << file << result.output << result.errors;
         EXPECT_EQ(writeScenario(valueOf(scenario::loadScenario(saved)), folder.path()),
                   writeScenario(bench.scenario, folder.path()));

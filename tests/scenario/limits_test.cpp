@@ -59,8 +59,9 @@ TEST(ScenarioLimits, OnTheSizesOfFiles) {
     const test::ScratchFolder folder;
     const std::string large = folder.write("large.run.json", "{");
     std::filesystem::resize_file(large, kScenarioFileLimit.bytes + 1);
-    EXPECT_EQ(test::errorOf(loadScenario(large)), large + ": the file has 33554433 bytes, and the limit is 32 MiB; use "
-                                                          "`count`, `pattern` or `mesh` in place of long lists");
+    EXPECT_EQ(test::errorOf(loadScenario(large)), large +
+                                                      ": the file has 33554433 bytes, and the limit is 32 MiB; use "
+                                                      "`file`, `count`, `pattern` or `mesh` in place of long lists");
 
     std::filesystem::resize_file(folder.write("a", ""), kShaderFilesLimit.bytes / 2);
     const std::string file =

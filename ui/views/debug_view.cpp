@@ -132,8 +132,8 @@ private:
             sameLineOrWrap();
             if (link(text("difference\tFirst difference: {} was {}, and is {}", first->name, first->oldValue,
                           first->newValue))) {
-                moveTo(session, session.stopAt(first->after).cursor);
-                ask(session, first->name, first->after);
+                moveTo(session, session.stopAt(first->event).cursor);
+                ask(session, first->name, first->event);
             }
         }
     }

@@ -47,7 +47,8 @@ Error openSession(DebugModel& model, const Scene& scene, const scenario::Scenari
                            ? std::nullopt
                            : llvm::expectedToOptional(debug::Debuggee::prepare(request.unpatched(), scenario, earlier));
     if (const auto before = other ? llvm::expectedToOptional(other->open(model.target)) : std::nullopt)
-        model.divergence = firstDifference(**before, *model.session);
+        model.divergence = firstDifference(**before, *model.session,
+                                           scene.patches.empty() ? debug::Change::Edit : debug::Change::Patch);
     return Error::success();
 }
 
