@@ -12,14 +12,6 @@ namespace {
 
 using testing::HasSubstr;
 
-TEST(Lessons, TakeAnAnswerAsPeopleTypeIt) {
-    for (const char* typed : {"32", " 32. ", "0x20", "32 bytes", "Offset 32", "032"})
-        EXPECT_TRUE(isRightAnswer(typed, "32")) << typed;
-    for (const char* typed : {"", "3", "320", "-32", "32.5", "32 or 64", "32 bits", "not 32", "0x32"})
-        EXPECT_FALSE(isRightAnswer(typed, "32")) << typed;
-    EXPECT_TRUE(isRightAnswer("Centroid.", "centroid"));
-}
-
 TEST(Shot, DrawsAtTheSizeAndScaleAskedFor) {
     const ScratchFolder folder;
     const ProgramResult result =

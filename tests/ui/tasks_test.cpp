@@ -185,6 +185,14 @@ INSTANTIATE_TEST_SUITE_P(Bundled, Lessons,
                                          Course{"urb", {"4", "304", "2"}}, Course{"stack", {"16", "96", "100"}}),
                          [](const auto& course) { return course.param.name; });
 
+TEST(LessonAnswers, AreTakenAsPeopleTypeThem) {
+    for (const char* typed : {"32", " 32. ", "0x20", "32 bytes", "Offset 32", "032"})
+        EXPECT_TRUE(ui::isRightAnswer(typed, "32")) << typed;
+    for (const char* typed : {"", "3", "320", "-32", "32.5", "32 or 64", "32 bits", "not 32", "0x32"})
+        EXPECT_FALSE(ui::isRightAnswer(typed, "32")) << typed;
+    EXPECT_TRUE(ui::isRightAnswer("Centroid.", "centroid"));
+}
+
 TEST(OwnLesson, CorrectsAWrongPredictionAndReportsABadQuery) {
     const ScratchFolder folder;
     copyInto(folder, "blur.dxil", "tiled_blur.cs.dxil");

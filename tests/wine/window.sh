@@ -14,8 +14,8 @@ screenshot() { ! command -v xwd >/dev/null || xwd -root -silent -out "$build/$1.
 # answer TITLE PATH: types into one of the system's dialogs.
 answer() {
     await "^$1\$"
+    xdotool key Home shift+End type --delay 30 "$2"
     screenshot "${1// /-}"
-    xdotool type --delay 30 "$2"
     xdotool key Return
 }
 
@@ -35,7 +35,8 @@ windows cmd /c copy /y 'share\dxlens\examples\pbr_forward.ps.dxil' "Z:${scratch/
 
 xdotool key ctrl+shift+s
 answer 'Save the workspace' mine
-timeout 30 sh -c 'until grep -qs blur.dxil "$0"/mine.*; do sleep 0.2; done' "$scratch/build" || fail "nothing was saved"
+timeout 30 sh -c 'until grep -qs blur.dxil "$0"/mine.*; do sleep 0.2; done' "$scratch/build" ||
+    fail "nothing was saved beside: $(ls "$scratch/build")"
 await ' - dxlens$'
 
 xdotool key ctrl+equal sleep 1 key ctrl+q
