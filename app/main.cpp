@@ -70,6 +70,7 @@ std::string asLiteral(const std::string& argument) {
 
 ExitStatus run(std::vector<std::string> arguments) {
     CLI::App app("dxlens inspects, explains, patches and runs Direct3D 12 shaders.", "dxlens");
+    app.allow_windows_style_options(false);  // "/art/a.dxil" is a path there too
     app.set_version_flag("--version", "dxlens " DXLENS_VERSION);
     app.footer("`dxlens [FILE or FOLDER...]` opens the window, and `dxlens COMMAND --help` describes a command.\n"
                "Exit status: 0 fine; 1 a finding of check, diff or run, or a patch that dxv refuses;\n"

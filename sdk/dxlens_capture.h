@@ -16,7 +16,6 @@
 #include <mutex>
 #include <set>
 #include <string>
-#include <type_traits>
 #include <vector>
 
 namespace dxlens {
@@ -44,7 +43,7 @@ inline std::string jsonText(const wchar_t* characters) {
             for (int shift = 12; shift >= 0; shift -= 4)
                 json += "0123456789abcdef"[unit >> shift & 15];
         };
-        const uint32_t code = static_cast<std::make_unsigned_t<wchar_t>>(*characters);
+        const uint32_t code = std::char_traits<wchar_t>::to_int_type(*characters);
         if (code > 0xFFFF) {
             addUnit(0xD7C0 + (code >> 10));
             addUnit(0xDC00 + (code & 0x3FF));

@@ -45,7 +45,8 @@ Resources::Resources(const scenario::Scenario& scenario, bool findsRaces) : scen
             descriptor.sampler = &samplers_.emplace_back(stateOf(*sampler));
             continue;
         }
-        if ((descriptor.scene = std::get_if<scenario::Scene>(&resource)))
+        descriptor.scene = std::get_if<scenario::Scene>(&resource);
+        if (descriptor.scene)
             continue;
         Storage& storage = storages_.emplace_back(Storage{.name = name});
         if (const auto* buffer = std::get_if<scenario::Buffer>(&resource)) {

@@ -19,7 +19,6 @@ using scenario::Vector;
 /// An accessor's elements, in a type that holds 32-bit indices too.
 using Elements = std::vector<std::array<double, 4>>;
 
-constexpr size_t kMaxNodeVisits = 1U << 20;
 constexpr uint32_t kMaxNodeDepth = 256;
 
 template <size_t Count>
@@ -226,8 +225,8 @@ private:
     }
 
     void addNode(const JsonField& node, const Matrix& parent, uint32_t depth) {
-        if (depth > kMaxNodeDepth || ++visits_ > kMaxNodeVisits)
-            return node.fail("lies too deep, or within itself; export the mesh again");
+        if (depth > kMaxNodeDepth || !visited_.insert(node.value()).second)
+            return node.fail("lies too deep, in two places or within itself; export the mesh again");
         const Matrix matrix = scenario::multiply(parent, transformOf(node));
         if (node["mesh"])
             addMesh(follow(node["mesh"], "meshes"), Placement(matrix));
@@ -241,7 +240,7 @@ private:
     std::map<uint32_t, ByteBuffer> buffers_;
     scenario::MeshData mesh_;
     uint32_t vertexCount_ = 0;
-    size_t visits_ = 0;
+    std::set<const Json*> visited_;
 };
 
 }  // namespace

@@ -72,7 +72,7 @@ public:
             DXLENS_TRY(isEdit ? checkWritable(path_, old) : checkReplaceable(path_, kindOfContents(contents)));
         if (replaces && platform::staysLocked(path_))
             return failure("{}: another program keeps it open; close it there, or choose another name", path_);
-        if (fs::real_path(path_, target_))
+        if (fs::real_path(path_, target_) || target_.empty())  // Wine gives nothing for a long path
             target_ = path_;
 
         const std::string folder = llvm::sys::path::parent_path(target_).str();

@@ -1,6 +1,7 @@
 #include "tests/support/data.h"
 #include "tests/support/program.h"
 
+#include "core/support/platform/platform.h"
 #include <filesystem>
 #include <gmock/gmock.h>
 #include <nlohmann/json.hpp>
@@ -26,7 +27,7 @@ TEST(CostCommand, WithoutTheDriverSaysHowToGetItAndStillCounts) {
     const ProgramResult result = runDxlensWith({"DXLENS_DRIVERS=" + empty.path()},
                                                {"cost", dataPath("examples/tiled_blur.cs.dxil"), "--gpu", "amd"});
     EXPECT_EQ(result.status, 2);
-    EXPECT_THAT(result.errors, HasSubstr("./dev drivers"));
+    EXPECT_THAT(result.errors, HasSubstr(platform::kIsWindows ? "use WSL" : "./dev drivers"));
     EXPECT_THAT(result.output, HasSubstr("11520"));
 }
 

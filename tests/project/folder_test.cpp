@@ -1,4 +1,5 @@
 #include "core/dxil/stages.h"
+#include "core/hlsl/command_line.h"
 #include "core/pipeline/check.h"
 #include "core/project/folder.h"
 #include "core/project/manifest.h"
@@ -108,7 +109,8 @@ TEST(SourceTree, GivesEachPermutationWithItsIncludePath) {
         valueOf(project::variantsBelow(folder.path(), {.permutations = {{"SIZE", {"8"}}, {"SIZ", {"1", "2"}}}}));
     ASSERT_EQ(variants.size(), 2U);
     EXPECT_EQ(variants[1].outputOf(variants[1].targets.at(0)), "Blur.TAPS=5.cs.dxil");
-    EXPECT_EQ(variants[1].targets[0], (hlsl::Target{"cs_6_6", "Blur", "-DSIZE=8 -DTAPS=5 -I" + folder.path("shared")}));
+    EXPECT_EQ(variants[1].targets[0],
+              (hlsl::Target{"cs_6_6", "Blur", "-DSIZE=8 -DTAPS=5 " + hlsl::asOneWord("-I" + folder.path("shared"))}));
     EXPECT_THAT(runDxlens({"check", folder.path()}).errors, HasSubstr("dxlens compile"));
 }
 

@@ -7,7 +7,9 @@
 #include "core/support/paths.h"
 #include "tests/support/data.h"
 
+#include "core/support/platform/platform.h"
 #include <gmock/gmock.h>
+#include <llvm/Support/Path.h>
 
 namespace dxlens::project {
 namespace {
@@ -94,10 +96,13 @@ TEST(Resolve, SaysThatACacheHasShrunk) {
 }
 
 TEST(StoredPaths, TakeEitherSlashUnlessAFileHasThatName) {
-    EXPECT_EQ(pathFrom("lab", R"(.\out\a.dxil)"), "lab/out/a.dxil");
-    EXPECT_EQ(pathFrom("lab", "/out/a.dxil"), "/out/a.dxil");
-    EXPECT_EQ(pathFrom("", "../a.dxil"), "../a.dxil");
+    using llvm::sys::path::convert_to_slash;
+    EXPECT_EQ(convert_to_slash(pathFrom("lab", R"(.\out\a.dxil)")), "lab/out/a.dxil");
+    EXPECT_EQ(convert_to_slash(pathFrom("lab", "/out/a.dxil")), "/out/a.dxil");
+    EXPECT_EQ(convert_to_slash(pathFrom("", "../a.dxil")), "../a.dxil");
     EXPECT_EQ(pathFrom("lab", ""), "");
+    if (platform::kIsWindows)  // where no name has a backslash
+        return;
     const test::ScratchFolder folder;
     const std::string odd = folder.write(R"(a\b)", "");
     EXPECT_EQ(pathFrom(folderOf(odd), R"(a\b)"), odd);

@@ -10,7 +10,8 @@ std::string placeOfFault(const std::string& pixel, const std::string& symbols, c
     const ProgramResult result = runDxlensWith({"PATH=" + tools.path(), "VULKAN_SDK="},
                                                {"check", enginePath("symbol-folder/bin/s.vs.dxil"),
                                                 enginePath("symbol-folder/" + pixel), "--symbols", symbols});
-    return fileName(result.output.substr(0, result.output.find(": error")));
+    const std::string place = result.output.substr(0, result.output.find(": error"));
+    return place.substr(place.find_last_of("/\\") + 1);
 }
 
 TEST(Symbols, AreFoundByNameAndByTheHashInside) {

@@ -7,6 +7,7 @@
 #include "core/support/files.h"
 #include "tests/support/data.h"
 
+#include "core/support/output_files.h"
 #include <gmock/gmock.h>
 #include <llvm/Support/Path.h>
 
@@ -182,7 +183,7 @@ TEST(ScenarioChecks, NoteAHitGroupOfTheWrongTypeAndAnEmptyTable) {
 TEST(ScenarioFile, TakesPathsWithBackslashes) {
     const Scenario scenario =
         valueOf(parseScenario(R"({"version": 1, "shaders": ["..\\a.dxil"], "dispatch": [1]})", ""));
-    EXPECT_THAT(scenario.shaders, ElementsAre("../a.dxil"));
+    EXPECT_THAT(scenario.shaders, ElementsAre(pathIn("..", "a.dxil")));
 }
 
 TEST(ScenarioComparison, ReportsTheFirstDifferenceAndCountsTheRest) {

@@ -2,6 +2,7 @@
 #include "core/support/files.h"
 #include "tests/ui/window.h"
 
+#include "core/support/output_files.h"
 #include <gmock/gmock.h>
 
 namespace dxlens::test {
@@ -60,7 +61,8 @@ TEST(ProjectWindow, ListsEachPermutationOfAFolderOfHlsl) {
     const auto lit = llvm::find_if(
         pipelines, [](const ui::Pipeline& pipeline) { return pipeline.recipe.name == "lit.FOG=1.CUTOUT=0.ps"; });
     ASSERT_NE(lit, pipelines.end());
-    EXPECT_THAT(lit->recipe.targets.at(0).flags, AllOf(HasSubstr("-DFOG=1 -DCUTOUT=0"), HasSubstr("src/common")));
+    EXPECT_THAT(lit->recipe.targets.at(0).flags,
+                AllOf(HasSubstr("-DFOG=1 -DCUTOUT=0"), HasSubstr(pathIn("src", "common"))));
 }
 
 TEST(ProjectWindow, DrawsAndCopiesTheOtherLayouts) {

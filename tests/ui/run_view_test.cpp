@@ -43,7 +43,7 @@ TEST(RunView, SaysThatAnEditLeftTheExpectationsUnchecked) {
     EXPECT_THAT(window.text(), HasSubstr("as expected"));
     window.fill("Views", "3");
     EXPECT_THAT(window.text(), HasSubstr("so the expected values of SV_Target0 are not checked"));
-    EXPECT_THAT(window.text(), testing::Not(testing::ContainsRegex("agree|as expected")));
+    EXPECT_THAT(window.text(), testing::Not(testing::AnyOf(HasSubstr("agree"), HasSubstr("as expected"))));
     EXPECT_TRUE(window.scene().scenario->outdatedExpectations.contains("SV_Target0"));
 }
 

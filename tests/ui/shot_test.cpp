@@ -3,6 +3,7 @@
 #include "tests/support/program.h"
 #include "ui/workspace/lesson.h"
 
+#include "core/support/platform/platform.h"
 #include <filesystem>
 #include <gmock/gmock.h>
 #include <llvm/Support/Endian.h>
@@ -101,6 +102,8 @@ TEST(Open, RefusesAFlagBeforeTheWindowAppears) {
     expectRefusal({"open", shader, "--patch", "shrink"}, "shrink");
     expectRefusal({"open", "--state-object", dataPath("records/probes.state.json")}, "which has no library");
     expectRefusal({"open", ui::bundledLessons().front(), "--patch", "none"}, "no effect on a lesson");
+    if (platform::kIsWindows)  // which always has a display
+        return;
     expectRefusal({"open", dataPath("examples/terrain_quads.vs.dxil"), dataPath("examples/terrain_quads.hs.dxil"),
                    "--view", "urb"},
                   "the window cannot be opened");

@@ -14,7 +14,7 @@ expect 0 SV_ViewID inspect "$examples\\stereo_viewid.vs.dxil"
 expect 1 error check "$examples\\link_mismatch.?s.dxil"
 expect 0 'mended é\link_mismatch.ps.dxil' patch relink "$examples\\link_mismatch."{vs,ps}.dxil -o 'mended é'
 expect 0 '' check 'MENDED É/*.dxil'
-expect 2 'cannot be opened' inspect missing.dxil
+expect 2 'cannot be opened' inspect /missing.dxil
 
 expect 0 llvmpipe devices
 expect 0 llvmpipe run "$examples\\terrain_quads.run.json" --patch urb --compare --device llvmpipe

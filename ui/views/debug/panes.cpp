@@ -127,7 +127,7 @@ std::optional<std::pair<std::string, uint32_t>> drawVariables(const Frame& frame
             const std::string value = isWhole
                                           ? variable->valueText()
                                           : toText(*variable->values[index], variable->type->components[index].type);
-            const Explanation explanation{nameOf(row), {{"Type", variable->type->name}, {"Value", value}}};
+            Explanation explanation{nameOf(row), {{"Type", variable->type->name}, {"Value", value}}};
             return TableRow{.cells = {isWhole ? text("{} {}", variable->type->name, variable->name)
                                               : "    " + variable->type->components[index].path,
                                       value},

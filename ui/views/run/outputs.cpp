@@ -252,7 +252,7 @@ std::optional<size_t> faultTable(const Frame& frame, std::span<const run::Fault>
     const auto rowAt = [&](size_t row) {
         const run::Fault& fault = faults[row];
         const std::string kind(nameOf(fault.kind));
-        const Explanation explanation{
+        Explanation explanation{
             kind, {{"Place", fault.place()}, {"Happened", report::occurrencesOf(fault)}}, {fault.message}};
         return TableRow{.cells = {kind, fault.place(), text("{}", fault.count), fault.message},
                         .subject = Subject::other("fault", row),
