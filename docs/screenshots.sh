@@ -19,5 +19,5 @@ shot stack --click files/path_tracer --click tab/Stack --click total
 shot diff examples/stereo_viewid.?s.dxil --patch view=1 --view diff
 shot run examples/path_tracer.run.json --patch records --view run
 shot cost examples/pbr_forward.ps.dxil --view cost --click peak
-shot debug ../tests/data/debug/tessellation.run.json --view debug --click Over --click Over --click variables/0
+shot debug examples/pbr_forward.?s.dxil --view debug --click Over --click Over --click Over --click Over --click Over --click Over --click variables/1
 shot lesson lessons/3-viewid.lesson.json --size 1280x720

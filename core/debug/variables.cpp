@@ -59,6 +59,29 @@ std::string listText(llvm::ArrayRef<std::string> parts) {
     return text("({}{})", llvm::join(parts.take_front(kMostParts), ", "), parts.size() > kMostParts ? ", ..." : "");
 }
 
+/// Only the part that the line assigns. Empty if most of that is unknown, or if it is too long to stand there.
+std::string besideLine(const Variable& variable, llvm::StringRef line) {
+    constexpr size_t kMostBeside = 6;
+    const std::vector<Assigned> all = assignedIn(line);
+    const auto own = llvm::find_if(all, [&](const Assigned& assigned) { return assigned.name == variable.name; });
+    std::vector<std::string> parts;
+    for (const auto [value, component] : llvm::zip(variable.values, variable.type->components))
+        if (own == all.end() || own->reaches(component.path))
+            parts.push_back(value ? toText(*value, component.type) : "?");
+    if (parts.size() > kMostBeside || 2 * static_cast<size_t>(llvm::count(parts, "?")) >= parts.size())
+        return "";
+    const bool isExact =
+        own != all.end() && llvm::none_of(own->parts, [](llvm::StringRef part) { return part.starts_with("["); });
+    // With an index or a swizzle, the parts that may be meant are not those of the left side, nor in its order.
+    const bool isMember =
+        isExact && llvm::all_of(variable.type->components, [&](const Component& component) {
+            return !own->reaches(component.path) || component.path.starts_with(llvm::join(own->parts, ""));
+        });
+    if (isMember)
+        return text("{}{} = {}", variable.name, llvm::join(own->parts, ""), listText(parts));
+    return variable.values.size() > kMostBeside ? "" : text("{} = {}", variable.name, variable.valueText());
+}
+
 /// DXC splits an array of structs or vectors into arrays of scalars, and then says where their elements belong: the
 /// first one's offset, and then a stride and a count for each dimension. Nothing if the component is not among them.
 std::optional<uint64_t> elementFor(const Component& component, dxil::MetadataView layout) {
@@ -293,9 +316,12 @@ std::map<uint32_t, std::string> Session::lineValuesAt(Cursor cursor) const {
                                    : line;
         if (!seen.emplace(shown, declared.node).second)
             continue;
-        const Variable variable = read(declared, assignment.event + 1);
+        const std::string value =
+            besideLine(read(declared, assignment.event + 1), sourcesOf(assigning).lineAt({place->file, shown}));
+        if (value.empty())
+            continue;
         std::string& words = lines[shown];
-        words = text("{} = {}{}{}", variable.name, variable.valueText(), words.empty() ? "" : "   ", words);
+        words.insert(0, words.empty() ? value : value + "   ");
     }
     return lines;
 }
