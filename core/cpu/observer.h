@@ -37,6 +37,8 @@ public:
     /// These two come before the `onInstruction` of the load or the store.
     virtual void onInput(Wave& /*wave*/, uint32_t /*lane*/, const Handover& /*from*/) {}
     virtual void onOutput(Wave& /*wave*/, uint32_t /*lane*/, uint32_t /*record*/, uint32_t /*word*/) {}
+    /// A group of the amplification shader has ended, and its payload has been copied for the mesh shader.
+    virtual void onPayload(std::span<const uint8_t> /*from*/, std::span<const uint8_t> /*to*/) {}
     /// A lane writes `count` bytes of a buffer or texture, from byte `first`.
     virtual void onWrite(Wave& /*wave*/, uint32_t /*lane*/, std::string_view /*resource*/, size_t /*first*/,
                          size_t /*count*/) {}

@@ -147,7 +147,7 @@ private:
     }
 
     void expandLoad(uint32_t event) {
-        bool isNamed = false;
+        bool isNamed = trace_.links.contains(event);
         for (const MemoryFact& fact : std::ranges::equal_range(trace_.memory, event, {}, &MemoryFact::event)) {
             const MemoryFact* store =
                 fact.kind == MemoryFact::Kind::Loaded ? session_.memoryAt(fact.address, event, true) : nullptr;

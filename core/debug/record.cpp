@@ -25,12 +25,13 @@ public:
         : program_(program), target_(target), at_(wholeNumbersOf(target)) {}
 
     bool watchesInstructions(Stage stage) const override {
-        return stage == target_.stage || (dxil::isRayTracing(stage) && dxil::isRayTracing(target_.stage));
+        return stage == target_.stage || isLauncher(stage) ||
+               (dxil::isRayTracing(stage) && dxil::isRayTracing(target_.stage));
     }
     bool followsOutputs() const override { return true; }
 
     void onStart(cpu::Wave& wave) override {
-        if (!wave.code().announcesInstructions)
+        if (!wave.code().announcesInstructions || isLauncher(wave.code().stage.entry->stage))
             return;
         if (target_.stage == Stage::Domain)
             return beginIfNearer(wave);
@@ -57,12 +58,17 @@ public:
     }
 
     void onInstruction(cpu::Wave& wave, cpu::Site /*site*/, const cpu::Operand& /*result*/) override {
+        if (isLauncher(wave.code().stage.entry->stage))
+            return payloads_.addStores(wave);
         for (Candidate& candidate : candidates_) {
             Recording& recording = candidate.recording;
             if (wave.group() && wave.group()->order().group == group_)
                 recording.addGroupStores(wave);
-            if (recording.isIn(wave) && wave.active().has(recording.lane()))
+            if (recording.isIn(wave) && wave.active().has(recording.lane())) {
+                if (const Link* writer = payloads_.find(wave, recording.lane()))
+                    recording.addLink(*writer);
                 recording.addInstruction(wave);
+            }
             if (recording.isFull())
                 stop(wave);
         }
@@ -75,6 +81,10 @@ public:
     void onOutput(cpu::Wave& wave, uint32_t lane, uint32_t record, uint32_t word) override {
         if (Recording* recording = recordingIn(wave, lane))
             recording->addOutput(record | (wave.code().isPatchPhase ? kPatchRecord : 0), word);
+    }
+
+    void onPayload(std::span<const uint8_t> from, std::span<const uint8_t> to) override {
+        payloads_.handOver(from, to);
     }
 
     void onFragment(const cpu::Invocation& invocation) override {
@@ -105,6 +115,8 @@ private:
         cpu::Invocation invocation;
         Recording recording;
     };
+
+    bool isLauncher(Stage stage) const { return stage == Stage::Amplification && target_.stage == Stage::Mesh; }
 
     bool hasSerial(const cpu::Invocation& invocation) const {
         return target_.serial.value_or(invocation.serial) == invocation.serial;
@@ -165,6 +177,7 @@ private:
     const Target& target_;
     scenario::Extent at_;
     std::list<Candidate> candidates_;  ///< a pixel has one for each fragment since the last that stayed
+    PayloadWriters payloads_;
     uint32_t group_ = 0;
     double distance_ = HUGE_VAL;
     bool hasStayed_ = false;

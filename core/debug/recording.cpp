@@ -34,7 +34,53 @@ bool holdsFloats(const cpu::Variable& variable) {
     return module[type].isFloat() && module[type].bits == 32;
 }
 
+Address ownAddressOf(const cpu::Wave& wave, uint32_t activation, const cpu::Operand& pointer, uint32_t lane) {
+    const uint32_t region = wave.word(pointer, lane);
+    const uint32_t memory = sharedVariableAt(wave, region) ? region : (activation + 1) << kRegionBits | region;
+    return Address{memory} << 32 | wave.words(pointer.row + 1)[lane];
+}
+
+uint32_t wordAt(std::span<const uint8_t> bytes, size_t offset) {
+    uint32_t word = 0;
+    std::memcpy(&word, &bytes[offset], std::min<size_t>(bytes.size() - offset, 4));
+    return word;
+}
+
+Link linkTo(const cpu::Wave& wave, uint32_t lane, Address address, uint32_t word) {
+    const dxil::Stage stage = wave.code().stage.entry->stage;
+    const cpu::Invocation& writer = wave.invocations[lane];
+    return {.target = {stage, numbersOf(stage, writer), writer.serial}, .address = address, .word = word};
+}
+
 }  // namespace
+
+void PayloadWriters::addStores(cpu::Wave& wave) {
+    const cpu::Operand* pointer = writtenPointerOf(wave.info());
+    for (const uint32_t lane : pointer ? wave.active() : cpu::LaneMask()) {
+        const std::span<uint8_t> bytes = wave.memory(*pointer, lane).bytes;
+        for (size_t offset = 0; offset < bytes.size(); offset += 4)
+            ofGroup_[&bytes[offset]] =
+                linkTo(wave, lane, ownAddressOf(wave, 0, *pointer, lane) + offset, wordAt(bytes, offset));
+    }
+}
+
+void PayloadWriters::handOver(std::span<const uint8_t> from, std::span<const uint8_t> to) {
+    handedOver_.erase(handedOver_.lower_bound(to.data()), handedOver_.lower_bound(to.data() + to.size()));
+    for (auto word = ofGroup_.lower_bound(from.data()),
+              end = ofGroup_.lower_bound(from.data() + std::min(from.size(), to.size()));
+         word != end; ++word)
+        handedOver_[to.data() + (word->first - from.data())] = word->second;
+    ofGroup_.clear();
+}
+
+const Link* PayloadWriters::find(cpu::Wave& wave, uint32_t lane) const {
+    const cpu::StepInfo& info = wave.info();
+    if (handedOver_.empty() || !info.site.shader->module[info.site.instruction].is(ir::Op::Load) ||
+        info.result.bits == 0)
+        return nullptr;
+    const auto found = handedOver_.find(wave.memory(info.operands[0], lane).bytes.data());
+    return found == handedOver_.end() ? nullptr : &found->second;
+}
 
 void Recording::begin(cpu::Wave& wave, uint32_t lane) {
     Running next{&wave, static_cast<uint32_t>(trace.activations.size())};
@@ -58,14 +104,14 @@ void Recording::begin(cpu::Wave& wave, uint32_t lane) {
 }
 
 Address Recording::addressOf(const cpu::Wave& wave, const cpu::Operand& pointer, uint32_t lane) const {
-    const uint32_t region = wave.word(pointer, lane);
-    const uint32_t offset = wave.words(pointer.row + 1)[lane];
-    if (sharedVariableAt(wave, region))
-        return Address{region} << 32 | offset;
+    // Other threads of the group store before and after the target runs.
+    if (!isRunning())
+        return ownAddressOf(wave, 0, pointer, lane);
     const Running& running = running_.back();
-    if (running.payload && !wave.code().parameters.empty() && region == wave.code().parameters.front())
-        return *running.payload + offset;
-    return Address{(running.activation + 1) << kRegionBits | region} << 32 | offset;
+    if (running.payload && !wave.code().parameters.empty() &&
+        wave.word(pointer, lane) == wave.code().parameters.front())
+        return *running.payload + wave.words(pointer.row + 1)[lane];
+    return ownAddressOf(wave, running.activation, pointer, lane);
 }
 
 Event& Recording::addEvent(const cpu::Wave& wave) {
@@ -100,15 +146,10 @@ void Recording::addMemory(cpu::Wave& wave, const cpu::Operand& pointer, uint32_t
     const std::span<uint8_t> bytes = wave.memory(pointer, lane).bytes;
     const Address address = addressOf(wave, pointer, lane);
     for (size_t offset = 0; offset < bytes.size() && trace.memory.size() < kMaxMemoryFacts; offset += 4) {
-        uint32_t word = 0;
-        std::memcpy(&word, &bytes[offset], std::min<size_t>(bytes.size() - offset, 4));
+        const uint32_t word = wordAt(bytes, offset);
         trace.memory.push_back({address + offset, nextEvent(), word, kind});
         if (kind == MemoryFact::Kind::StoredByOther) {
-            const cpu::Invocation& writer = wave.invocations[lane];
-            lastWriters_[address + offset] = {
-                .target = {trace.target.stage, numbersOf(trace.target.stage, writer), writer.serial},
-                .address = address + offset,
-                .word = word};
+            lastWriters_[address + offset] = linkTo(wave, lane, address + offset, word);
         } else if (kind == MemoryFact::Kind::Stored) {
             lastWriters_.erase(address + offset);
         } else if (const auto writer = lastWriters_.find(address + offset); writer != lastWriters_.end()) {

@@ -8,6 +8,20 @@ namespace dxlens::debug {
 /// Tells a patch's constants from its control points, which are both numbered from 0.
 inline constexpr uint32_t kPatchRecord = 1U << 31;
 
+/// Who stored each word of the mesh payloads. It knows memory by where it lies in this process.
+class PayloadWriters {
+public:
+    /// For each instruction of the amplification shader.
+    void addStores(cpu::Wave& wave);
+    void handOver(std::span<const uint8_t> from, std::span<const uint8_t> to);
+    /// For a load of the mesh shader; null if it is from other memory.
+    const Link* find(cpu::Wave& wave, uint32_t lane) const;
+
+private:
+    std::map<const uint8_t*, Link> ofGroup_;
+    std::map<const uint8_t*, Link> handedOver_;
+};
+
 /// Writes the trace of one invocation from what its waves do.
 class Recording {
 public:
@@ -23,6 +37,7 @@ public:
 
     void addInstruction(cpu::Wave& wave);
     void addInput(const cpu::Handover& from);
+    void addLink(const Link& link) { trace.links.emplace(nextEvent(), link); }
     void addOutput(uint32_t record, uint32_t word) { trace.outputs[{record, word}] = nextEvent(); }
     /// For every wave of the target's group, also before and after its own.
     void addGroupStores(cpu::Wave& wave);

@@ -158,6 +158,18 @@ TEST(Debugger, DoesNotShowWhatAnAssignmentWithoutAnAnnotationReplaced) {
     EXPECT_EQ(variableAt(*plain, plain->end(), "spot").valueText(), "(?, 3, ?)");
 }
 
+TEST(Debugger, FollowsAMeshPayloadIntoTheThreadThatFilledIt) {
+    const debug::Debuggee debuggee = debuggeeOf("debug/meshlets.run.json");
+    const SessionPtr mesh = test::valueOf(debuggee.open({dxil::Stage::Mesh, {3, 0, 0}}));
+    const std::vector<Cause> causes = causesOf(*mesh, variableAt(*mesh, mesh->end(), "size").sources.at(0));
+    const auto stored = llvm::find_if(causes, [](const Cause& cause) { return cause.link.has_value(); });
+    ASSERT_NE(stored, causes.end());
+    EXPECT_EQ(stored->link->target.label(), "amplification 1,0,0");
+    const SessionPtr writer = test::valueOf(debuggee.open(stored->link->target));
+    const Cause store = describe(*writer, follow(*writer, *stored->link));
+    EXPECT_EQ(store.value + " at " + store.place, "7 at meshlets.hlsl:10");
+}
+
 TEST(Debugger, SaysWhenAnInvocationNeverRuns) {
     EXPECT_THAT(test::errorOf(debuggeeOf("debug/compute.run.json").open({dxil::Stage::Compute, {99}})),
                 HasSubstr("never runs compute 99"));

@@ -22,6 +22,8 @@ public:
         if (groups_) {
             launch.groups = *groups_;
             copyMemory({launch.payload, launch.payloadMarks}, payload_);
+            if (Observer* observer = pass_.launch.options().observer)
+                observer->onPayload(payload_.bytes, launch.payload);
         }
     }
 
