@@ -36,16 +36,15 @@ void Session::dropStale(Variable& variable, const Declared& declared, Cursor cur
     // Optimized code may have no instruction left of the assignment. Then one between the declaration and the
     // present line is taken to have run, for a part that still has its first value.
     const dxil::SourceMap& sources = sources_[declared.shader];
-    const auto placeAt = [&](Cursor at) { return sources.find(eventAt(stopAt(at).cursor).instruction); };
-    const std::optional<dxil::SourceLocation> here =
-        sources.wasOptimized && eventAt(stopAt(cursor).cursor).shader == declared.shader ? placeAt(cursor)
-                                                                                         : std::nullopt;
-    const uint64_t declaredOn = numberIn(trace.shaders[declared.shader]->module, declared.node, "line");
-    const std::vector<Assigned> initialized =
-        here ? assignedIn(sources.lineAt({here->file, static_cast<uint32_t>(declaredOn)})) : std::vector<Assigned>();
-    if (llvm::none_of(initialized, [&](const Assigned& assigned) { return assigned.name == variable.name; }))
+    const Event& present = eventAt(stopAt(cursor).cursor);
+    const std::optional<dxil::SourceLocation> here = sources.find(present.instruction);
+    if (!sources.wasOptimized || present.shader != declared.shader || !here)
         return;
-    for (auto line = static_cast<uint32_t>(declaredOn + 1); line < here->line; ++line)
+    const auto declaredOn = static_cast<uint32_t>(numberIn(trace.moduleOf(present), declared.node, "line"));
+    if (llvm::none_of(assignedIn(sources.lineAt({here->file, declaredOn})),
+                      [&](const Assigned& assigned) { return assigned.name == variable.name; }))
+        return;
+    for (uint32_t line = declaredOn + 1; line < here->line; ++line)
         for (const Assigned& assigned : assignedIn(sources.lineAt({here->file, line})))
             if (assigned.name == variable.name && !assigned.parts.empty())
                 drop(assigned, [&](uint32_t source) { return isFirstValue(declared, source); });

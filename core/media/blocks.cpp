@@ -37,15 +37,6 @@ void decodePlane(BlockBits& bits, bool isSigned, size_t channel, std::span<Texel
 
 }  // namespace
 
-double valueOfHalf(uint32_t bits) {
-    const int exponent = static_cast<int>(bits >> 10 & 31);
-    const uint32_t fraction = bits & 1023;
-    const double size = exponent == 31
-                            ? (fraction == 0 ? INFINITY : NAN)
-                            : std::ldexp(exponent == 0 ? fraction : fraction + 1024, std::max(exponent, 1) - 25);
-    return (bits & 0x8000) != 0 ? -size : size;
-}
-
 void decodeBlock(uint32_t compression, bool isSigned, Bytes block, std::span<Texel> texels) {
     BlockBits bits(block);
     switch (compression) {

@@ -28,8 +28,6 @@ private:
     uint64_t high_ = 0;
 };
 
-double valueOfHalf(uint32_t bits);
-
 /// BC1 to BC7. It sets the channels that the format has, in 16 texels.
 void decodeBlock(uint32_t compression, bool isSigned, Bytes block, std::span<Texel> texels);
 void decodeBc6(BlockBits bits, bool isSigned, std::span<Texel> texels);

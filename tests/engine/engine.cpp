@@ -2,9 +2,6 @@
 // Those named "bad ..." have a mistake each.
 #ifndef _WIN32
 #include <wsl/winadapter.h>
-#else
-// MinGW's RPC headers must be read before DirectX's ask for a later version of them.
-#include <windows.h>
 #endif
 
 #include <directx/d3dx12.h>

@@ -48,8 +48,8 @@ TEST(ProjectFolder, TakesVariantsOfALibraryApartAndANamedRootSignatureForAll) {
 
 TEST(ProjectFolder, OpensHeadersUnlessTheyRepeatAShader) {
     const ScratchFolder folder;
-    copyInto(folder, enginePath("header-folder/form.vs.h"), "form.vs.h");
-    const std::string pixel = copyInto(folder, enginePath("header-folder/form.ps.h"), "form.ps.h");
+    copyInto(folder, dataPath("forms/form.vs.h"), "form.vs.h");
+    const std::string pixel = copyInto(folder, dataPath("forms/form.ps.h"), "form.ps.h");
     const std::string vertex = copyInto(folder, dataPath("forms/form.vs.dxil"), "form.vs.dxil");
     folder.write("engine.h", "const int sizes[] = {1, 2, 3};");
     EXPECT_THAT(input::expandFolders(std::vector{folder.path()}), ElementsAre(pixel, vertex));

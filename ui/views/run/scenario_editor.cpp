@@ -83,7 +83,6 @@ void ScenarioEditor::draw(const Frame& frame, const ScenarioInUse& use, size_t& 
         dropdown("Inputs\t", inputGroup, titles);
         inputs_.draw(frame, use, use.inputs[inputGroup]);
     }
-    startReading(frame, use);
 }
 
 void ScenarioEditor::startReading(const Frame& frame, const ScenarioInUse& use) {
