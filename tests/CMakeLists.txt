@@ -29,6 +29,9 @@ dxlens_add_tests(core_tests ${sources})
 add_dependencies(core_tests dxlens)
 
 add_subdirectory(bench)
+if(NOT WIN32)
+  add_subdirectory(docs)
+endif()
 add_subdirectory(engine)
 add_subdirectory(fuzz)
 if(NOT DXLENS_WINDOWS_PREFIX)  # which has neither SPIR-V's validator nor Vulkan's
