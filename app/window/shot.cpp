@@ -8,6 +8,7 @@
 #include "ui/shell/html_report.h"
 #include "ui/widgets/export/picture_export.h"
 
+#include "ui/shell/lesson_page.h"
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/FileSystem.h>
 #include <llvm/Support/raw_ostream.h>
@@ -97,7 +98,12 @@ Error writeFigure(const ui::Context& context, const std::string& path) {
     return writePicture(path, figureOf(canvases), ui::PictureFormat::Svg, context.theme());
 }
 
-Error writeReport(const ui::Workspace& workspace, const std::string& path) {
+Error writeReport(ui::Shell& shell, const std::string& path) {
+    if (shell.lesson().isPlaying()) {
+        DXLENS_ASSIGN(const std::string html, ui::lessonPage(shell.lesson().path(), {}));
+        return writeFile(path, asBytes(html));
+    }
+    const ui::Workspace& workspace = shell.workspace();
     if (!workspace.active())
         return failure("there is no shader to report on; name its file");
     DXLENS_ASSIGN(const std::string html, htmlReport(workspace.active()->recipe, std::nullopt, {}));
@@ -138,7 +144,7 @@ Error takeShot(const Launch& launch) {
     case Product::Names: break;
     case Product::Screenshot: DXLENS_TRY(writeScreen(*device, screen.extent, launch.output)); break;
     case Product::Figure: DXLENS_TRY(writeFigure(driver->context(), launch.output)); break;
-    case Product::Report: DXLENS_TRY(writeReport(driver->workspace(), launch.output)); break;
+    case Product::Report: DXLENS_TRY(writeReport(driver->shell(), launch.output)); break;
     }
     return shownErrors(*driver);
 }

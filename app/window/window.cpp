@@ -158,7 +158,7 @@ Error runShell(GLFWwindow* window, const gpu::Device& device, const Launch& laun
         workspace.settings.theme = launch.theme == "light" ? ui::Theme::Light : ui::Theme::Dark;
     shell.device = device.name();
     shell.useSystemDialogs();
-    workspace.start(launch.files, {launch.view, launch.patches, launch.applicationFiles});
+    shell.start(launch.files, {launch.view, launch.patches, launch.applicationFiles});
 
     glfwSetWindowUserPointer(window, &shell);
     glfwSetDropCallback(window, openDropped);

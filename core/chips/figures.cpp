@@ -68,6 +68,16 @@ Occupancy occupancyOf(const Executable& executable, RegisterFile file) {
     return occupancy;
 }
 
+Occupancy occupancyOf(uint32_t registers, uint32_t waveSize, RegisterFile file) {
+    Occupancy occupancy{.mostWaves = file.mostWaves, .steps = stepsOf(file, waveSize)};
+    const auto step = std::ranges::lower_bound(occupancy.steps.begin(), occupancy.steps.end() - 1, registers, {},
+                                               &OccupancyStep::registers);
+    occupancy.waves = step->waves;
+    if (step != occupancy.steps.begin())
+        occupancy.next = *std::prev(step);
+    return occupancy;
+}
+
 std::vector<const Executable*> Compiled::of(dxil::Stage stage) const {
     std::vector<const Executable*> found;
     for (const Executable& executable : executables) {

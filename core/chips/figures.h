@@ -19,4 +19,14 @@ Figures figuresOf(std::span<const Statistic> statistics);
 /// Of an executable that has its statistics, figures and wave size.
 Occupancy occupancyOf(const Executable& executable, RegisterFile file);
 
+struct KnownRegisterFile {
+    std::string_view chip;
+    RegisterFile file;
+};
+/// What the drivers of two chips report, for working out occupancy where there is no driver.
+inline constexpr KnownRegisterFile kKnownRegisterFiles[] = {{"navi31", {768, 8, 16}}, {"navi21", {512, 8, 16}}};
+
+/// Where nothing but its registers limits a program. `registers` is at most 256.
+Occupancy occupancyOf(uint32_t registers, uint32_t waveSize, RegisterFile file);
+
 }  // namespace dxlens::chips

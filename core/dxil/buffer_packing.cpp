@@ -46,4 +46,26 @@ std::string placementReason(const ConstantBuffer& buffer, size_t variable) {
     return reasonAfter(buffer.variables[variable], previous ? previous->offset + previous->sizeBytes() : 0);
 }
 
+std::string objectionToOffset(const ConstantBuffer& buffer, const BufferField& field, uint64_t offset) {
+    const BufferMember& variable = buffer.variables[field.variable];
+    const BufferField* previous = &field == buffer.fields.data() ? nullptr : &field - 1;
+    const uint64_t free = previous ? previous->offset + previous->sizeBytes : 0;
+    if (offset == field.offset)
+        return {};
+    if (previous && offset < free)
+        return text("Members keep their order, and {} ends at {}.", previous->name, free);
+    const bool startsUnit = (field.offset - variable.offset) % variable.unitStride() == 0;
+    if (offset % kBufferRowBytes != 0 && startsUnit &&
+        (variable.isStruct() || variable.unitCount > 1 || !variable.dimensions.empty()))
+        return "Every struct, every element of an array and every vector of a matrix starts a new row of 16 bytes.";
+    if (const uint32_t scalarBytes = field.sizeBytes / field.components; offset % std::max(scalarBytes, 1U) != 0)
+        return text("Its components are aligned to {} bytes.", scalarBytes);
+    if (offset % kBufferRowBytes != 0 && offset % kBufferRowBytes + field.sizeBytes > kBufferRowBytes)
+        return text("From there, its {} would cross a 16-byte boundary, which no vector may.",
+                    counted(field.sizeBytes, "byte"));
+    if (field.offset == variable.offset)
+        return "It could lie there, but does not. " + placementReason(buffer, field.variable);
+    return "That leaves a gap. A member takes the first place that the rules allow.";
+}
+
 }  // namespace dxlens::dxil

@@ -11,4 +11,7 @@ uint32_t paddingBytes(const ConstantBuffer& buffer);
 /// A sentence on why `buffer.variables[variable]` starts where it does.
 std::string placementReason(const ConstantBuffer& buffer, size_t variable);
 
+/// Why a field does not start at the offset that a student gives; empty if it does. `field` is one of the buffer's.
+std::string objectionToOffset(const ConstantBuffer& buffer, const BufferField& field, uint64_t offset);
+
 }  // namespace dxlens::dxil

@@ -206,6 +206,28 @@ Explanation explainFeed(const StateObject& state, const Export& item, const Reco
     return why;
 }
 
+std::string objectionToOffset(std::span<const RootParameter> parameters, const RecordLayout& layout, size_t parameter,
+                              uint64_t offset) {
+    const RecordField& field = layout.fields[parameter];
+    if (offset == field.offset)
+        return {};
+    if (offset < layout.identifierBytes)
+        return text("The first {} of a record are the shader identifier.", sizeText(layout.identifierBytes));
+    if (const uint64_t free = field.offset - field.paddingBefore; offset < free)
+        return text("Arguments keep the order of the root signature, and the one before this ends at {}.", free);
+    if (const uint32_t alignment = parameters[parameter].isConstants() ? 4 : 8; offset % alignment != 0)
+        return text("{} is no multiple of {}. {}", offset, alignment, contentsOf(parameters[parameter]));
+    return "That leaves a gap. An argument starts at the first offset behind the one before it that is aligned for it.";
+}
+
+std::string objectionToStride(const RecordLayout& layout, uint64_t stride) {
+    if (stride < layout.size)
+        return text("The record takes {}, so the next one would start inside it.", sizeText(layout.size));
+    if (stride % kRecordAlignment != 0)
+        return text("A stride must be a multiple of {}.", kRecordAlignment);
+    return stride == layout.stride ? "" : "That stride is legal, but a smaller one holds the record too.";
+}
+
 Explanation explainTable(const StateObject& state, const ShaderTables& tables, TableKind kind) {
     const ShaderTable& table = tables[kind];
     Explanation why{.title = text("The {} table", nameOf(kind))};

@@ -20,6 +20,12 @@ Explanation explainPadding(const StateObject& state, const Export& item, const R
 Explanation explainRange(const rootsig::RootParameter& table, size_t range);
 Explanation explainFeed(const StateObject& state, const Export& item, const RecordLayout& layout, const Feed& feed);
 
+/// Why a parameter does not start at the offset that a student gives; empty if it does.
+std::string objectionToOffset(std::span<const rootsig::RootParameter> parameters, const RecordLayout& layout,
+                              size_t parameter, uint64_t offset);
+/// The same for the smallest stride of a record.
+std::string objectionToStride(const RecordLayout& layout, uint64_t stride);
+
 Explanation explainTable(const StateObject& state, const ShaderTables& tables, TableKind kind);
 Explanation explainEntry(const StateObject& state, const ShaderTables& tables, TableKind kind, size_t entry);
 Explanation explainSelection(const StateObject& state, const ShaderTables& tables, TableKind kind,

@@ -95,6 +95,28 @@ std::vector<Refusal> refusedRows(const Step& step) {
     return rows;
 }
 
+std::string objectionToSpot(const dxil::Signature& elements, Site site, const Packing& packing, uint32_t element,
+                            Location spot) {
+    const SignatureElement& declared = elements[element];
+    const Step* own = packing.stepOf(element);
+    if (!own || (spot.row == own->location.row && (spot.col < 0 || spot.col == own->location.col)))
+        return {};
+    Grid grid;
+    for (const Step& step : std::span(packing.steps.data(), own))
+        if (step.location.isAllocated() && elements[step.element].stream == declared.stream)
+            grid.place(shapeOf(elements[step.element], step.element, site), step.location);
+    std::optional<Refusal> refusal;
+    const int32_t lastCol = spot.col < 0 ? static_cast<int32_t>(dxil::kSignatureColumns - declared.cols) : spot.col;
+    for (int32_t col = std::max(spot.col, 0); col <= lastCol; ++col)
+        if (refusal = grid.check(shapeOf(declared, element, site), {spot.row, col}); !refusal)
+            break;
+    if (refusal)
+        return text("{}. {}",
+                    capitalized(spot.col < 0 ? whyRefused(*refusal, declared, elements) : describe(*refusal, elements)),
+                    refusal->rule == Rule::Interpolation ? "" : motiveOf(refusal->rule));
+    return text("It would fit there, but that is not the spot that the packer takes. {}", describe(own->phase));
+}
+
 std::string describeUse(const SignatureAnalysis& analysis, uint32_t element) {
     const SignatureElement& declared = analysis.elements[element];
     if (interpretationOf(declared.kind, analysis.site.point) == Interpretation::Shadow)

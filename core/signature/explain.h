@@ -14,6 +14,10 @@ std::string describeUse(const SignatureAnalysis& analysis, uint32_t element);
 /// Why an element lies where a packer puts it, or, without a strategy, where the shader has it.
 Explanation explainElement(const SignatureAnalysis& analysis, uint32_t element, std::optional<Strategy> strategy = {});
 
+/// Why a packer does not put an element where a student has; empty if it does. A column of -1 stands for any.
+std::string objectionToSpot(const dxil::Signature& elements, Site site, const Packing& packing, uint32_t element,
+                            Location spot);
+
 Explanation explainRefusal(const SignatureAnalysis& analysis, uint32_t element, const Refusal& refusal);
 
 }  // namespace dxlens::signature

@@ -16,7 +16,8 @@ constexpr llvm::StringRef kOrder[] = {
     "core/spirv",     "core/hlsl",    "core/patch",      "core/input",     "core/pipeline",  "core/diff",
     "core/scenario",  "core/project", "core/inspect",    "core/run",       "core/chips",     "core/measure",
     "core/cpu",       "core/devices", "core/debug",      "core/media",     "core/gpu",       "core/report",
-    "ui/picture",     "ui/frame",     "ui/widgets",      "ui/views",       "ui/workspace",   "ui/shell"};
+    "ui/picture",     "ui/frame",     "ui/widgets",      "ui/views",       "ui/workspace",   "ui/lessons",
+    "ui/help",        "ui/shell"};
 
 std::filesystem::path sourcePath(std::string_view name) {
     return std::filesystem::path(dataPath("../..")) / name;

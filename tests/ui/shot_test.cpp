@@ -1,7 +1,7 @@
 #include "core/support/files.h"
 #include "tests/support/data.h"
 #include "tests/support/program.h"
-#include "ui/workspace/lesson.h"
+#include "ui/lessons/answers.h"
 
 #include "core/support/platform/platform.h"
 #include <filesystem>

@@ -3,7 +3,7 @@
 #include "tests/support/mock_tool.h"
 #include "tests/support/program.h"
 #include "tests/ui/window.h"
-#include "ui/workspace/lesson.h"
+#include "ui/lessons/answers.h"
 
 #include <gmock/gmock.h>
 #include <imgui.h>

@@ -16,6 +16,9 @@ struct Frame {
     std::shared_ptr<const run::RunResult> lastRun;
     /// The state object that the user is editing for this pipeline and has not saved; else null.
     std::shared_ptr<const raytracing::ApplicationState> stateDraft;
+    std::shared_ptr<const WhatIf> whatIf;
+    /// Grows whenever an edit is taken back or made again, after which a view must not go on from its own copy.
+    uint64_t undoCount = 0;
     /// Differs for every model that is built.
     uint64_t modelVersion = 0;
     /// Whether a newer model is on its way.

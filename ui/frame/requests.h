@@ -54,6 +54,13 @@ struct ApplyPatch {
 struct UndoPatch {};
 struct RedoPatch {};
 
+/// A signature as the user has rearranged it. The Signatures view knows what is in it.
+struct WhatIf;
+/// Becomes Frame::whatIf.
+struct SetWhatIf {
+    std::shared_ptr<const WhatIf> edited;
+};
+
 struct SetApplicationFiles {
     project::ApplicationFiles inputs;
 };
@@ -76,6 +83,7 @@ struct PublishRun {
 /// Replaces Scene::scenario. The file stays as it is.
 struct SetScenario {
     std::shared_ptr<const scenario::Scenario> scenario;
+    bool movesCamera = false;  ///< such edits in a row are undone together
 };
 /// Asks where to save it. The pipeline's edits then count as saved.
 struct SaveScenario {
@@ -120,7 +128,7 @@ struct RunLongJob {
 };
 
 using Request = std::variant<Select, Explain, Hover, ShowView, Activate, ShowInstruction, ApplyPatch, UndoPatch,
-                             RedoPatch, SetApplicationFiles, SetStateDraft, SaveStateDraft, PublishRun, SetScenario,
-                             SaveScenario, Toast, OpenFiles, ChooseFile, RunJob, RunLongJob>;
+                             RedoPatch, SetWhatIf, SetApplicationFiles, SetStateDraft, SaveStateDraft, PublishRun,
+                             SetScenario, SaveScenario, Toast, OpenFiles, ChooseFile, RunJob, RunLongJob>;
 
 }  // namespace dxlens::ui

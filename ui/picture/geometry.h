@@ -1,5 +1,7 @@
 #pragma once
 
+#include <algorithm>
+
 namespace dxlens::ui {
 
 struct Point {
@@ -32,6 +34,15 @@ struct Rect {
     Rect inset(float amount) const { return inset(amount, amount); }
     Rect moved(Point by) const { return {x + by.x, y + by.y, width, height}; }
     bool contains(Point point) const { return point.x >= x && point.x < right() && point.y >= y && point.y < bottom(); }
+    bool encloses(const Rect& other) const {
+        return x <= other.x && other.right() <= right() && y <= other.y && other.bottom() <= bottom();
+    }
+    /// The smallest that encloses both.
+    Rect joined(const Rect& other) const {
+        const Point corner = {std::min(x, other.x), std::min(y, other.y)};
+        return {corner.x, corner.y, std::max(right(), other.right()) - corner.x,
+                std::max(bottom(), other.bottom()) - corner.y};
+    }
     bool overlaps(const Rect& other) const {
         return x <= other.right() && other.x <= right() && y <= other.bottom() && other.y <= bottom();
     }

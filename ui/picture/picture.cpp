@@ -36,11 +36,11 @@ Line moved(Line line, Point by) {
 }
 
 template <class Rectangular>
-Rect boundsOf(const Rectangular& item) {
+Rect extentOf(const Rectangular& item) {
     return item.rect;
 }
 
-Rect boundsOf(const Line& line) {
+Rect extentOf(const Line& line) {
     const auto [left, right] = std::ranges::minmax(line.points, {}, &Point::x);
     const auto [top, bottom] = std::ranges::minmax(line.points, {}, &Point::y);
     return {left.x, top.y, right.x - left.x, bottom.y - top.y};
@@ -55,6 +55,10 @@ std::vector<const Item*> itemsIn(Rect area, const std::vector<Item>& items, cons
 }
 
 }  // namespace
+
+Rect boundsOf(const Shape& shape) {
+    return std::visit([](const auto& item) { return extentOf(item); }, shape);
+}
 
 std::vector<Point> wire(Point from, Point to) {
     const float middle = (from.x + to.x) / 2;
@@ -122,6 +126,10 @@ void Picture::add(Region region) {
         region.subject = Subject::other(region.name);
     regionIndex_.add(region.rect);
     regions_.push_back(std::move(region));
+}
+
+void Picture::add(const Shape& shape, Point offset) {
+    std::visit([&](const auto& item) { add(moved(item, offset)); }, shape);
 }
 
 void Picture::add(const Picture& other, Point offset, std::string_view prefix) {
@@ -220,7 +228,7 @@ const Region* Picture::findRegion(std::string_view name) const {
 }
 
 void Picture::append(Shape shape) {
-    shapeIndex_.add(std::visit([](const auto& item) { return boundsOf(item); }, shape));
+    shapeIndex_.add(boundsOf(shape));
     shapes_.push_back(std::move(shape));
 }
 

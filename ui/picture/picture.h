@@ -47,6 +47,15 @@ struct Line {
 };
 
 using Shape = std::variant<Box, Label, Line>;
+Rect boundsOf(const Shape& shape);
+
+/// What is wrong with a student's figure for a region.
+struct Objection {
+    std::optional<Rect> place;  ///< where the figure would put it, from the region's top left corner
+    std::string rule;           ///< that this would break, if the analysis can tell
+};
+/// `quantity` is "row", "offset" or whatever else was asked about. One that it does not know gets an empty objection.
+using Judge = std::function<Objection(std::string_view quantity, uint64_t value)>;
 
 /// A part of a picture that answers the mouse. Hovering shows the explanation's title and facts, and clicking selects
 /// the subject and puts the whole explanation into the inspector. Where regions overlap, the last one wins.
@@ -57,6 +66,7 @@ struct Region {
     Explainer explain;
     std::vector<Subject> litBy;  ///< it is also outlined while one of these is hovered or selected
     std::optional<size_t> tag;   ///< the view's own, for telling which region was clicked
+    Judge judge;
 };
 
 /// The points of a smooth wire that leaves `from` and reaches `to` horizontally, or vertically.
@@ -74,6 +84,7 @@ public:
     void add(Label label);
     void add(Line line);
     void add(Region region);
+    void add(const Shape& shape, Point offset);
     /// All of another picture, moved; `prefix` goes in front of its regions' names.
     void add(const Picture& other, Point offset, std::string_view prefix = {});
 

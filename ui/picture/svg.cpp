@@ -105,6 +105,10 @@ std::string escapedXml(std::string_view characters) {
     return escaped;
 }
 
+std::string xmlElement(std::string_view tag, std::string_view characters) {
+    return text("<{0}>{1}</{0}>\n", tag, escapedXml(characters));
+}
+
 std::string toSvg(const Picture& picture, Theme theme, Tooltips tooltips) {
     constexpr size_t kMostTooltips = 600;
     const SvgWriter writer(theme);

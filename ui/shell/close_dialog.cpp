@@ -4,12 +4,10 @@
 #include "ui/widgets/drawing.h"
 #include "ui/widgets/text.h"
 
-#include <algorithm>
+#include "ui/widgets/panel.h"
 
 namespace dxlens::ui {
 namespace {
-
-constexpr const char* kClosePopup = "unsaved work";
 
 std::string questionAbout(Unsaved::Kind kind, const std::string& name) {
     if (kind == Unsaved::Kind::Source)
@@ -23,24 +21,9 @@ void CloseDialog::draw(Workspace& workspace, Deferred& deferred) {
     const std::optional<Unsaved> work = workspace.question();
     if (!work)
         problem_.clear();
-    if (!ImGui::IsPopupOpen(kClosePopup)) {
-        if (!work)
-            return;
-        ImGui::OpenPopup(kClosePopup);
-    }
-    const ImVec2 screen = ImGui::GetIO().DisplaySize;
-    ImGui::SetNextWindowPos({screen.x / 2, screen.y * 0.3F}, ImGuiCond_Always, {0.5F, 0});
-    ImGui::SetNextWindowSize({std::min(px(520), screen.x), 0});
-    ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, {px(18), px(16)});
-    const bool isOpen =
-        ImGui::BeginPopupModal(kClosePopup, nullptr, ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoMove);
-    ImGui::PopStyleVar();
-    if (!isOpen)
+    if (!beginDialog("unsaved work", work.has_value(), 520))
         return;
-    if (work)
-        drawQuestion(*work, workspace, deferred);
-    else
-        ImGui::CloseCurrentPopup();
+    drawQuestion(work.value(), workspace, deferred);
     ImGui::EndPopup();
 }
 

@@ -23,6 +23,20 @@ std::string withoutIdMarks(std::string title) {
     return title;
 }
 
+/// Gives whether it was chosen.
+bool drawMenuItem(const Command& command) {
+    const bool isChosen = ImGui::MenuItem(withoutIdMarks(command.title).c_str(), shortcutText(command.shortcut).c_str(),
+                                          command.isChecked, command.isEnabled);
+    nameLastItem(text("menu/{}/{}", command.menu, command.title));
+    for (const auto& [line, role] : {std::pair(command.detail, Role::DimText), {command.whyNot, Role::Warning}}) {
+        if (line.empty())
+            continue;
+        ImGui::SetCursorPos({ImGui::GetCursorPosX() + px(12), ImGui::GetCursorPosY() - px(4)});
+        label(line, role, Font::Small);
+    }
+    return isChosen;
+}
+
 /// `commands` all lie in the menu `path`, directly or in one of its submenus.
 const Command* drawMenu(std::span<const Command> commands, const std::string& path) {
     const Command* chosen = nullptr;
@@ -39,14 +53,12 @@ const Command* drawMenu(std::span<const Command> commands, const std::string& pa
             const ImVec2 corner = ImGui::GetCursorScreenPos();
             nameRect("menu/" + submenu, {corner.x, corner.y, px(textWidth(title)), ImGui::GetFontSize()});
             if (ImGui::BeginMenu(title.c_str())) {
-                chosen = drawMenu(commands.first(count), submenu);
+                if (const Command* inner = drawMenu(commands.first(count), submenu))
+                    chosen = inner;
                 ImGui::EndMenu();
             }
-        } else if (!path.empty()) {
-            if (ImGui::MenuItem(withoutIdMarks(first.title).c_str(), shortcutText(first.shortcut).c_str(),
-                                first.isChecked, first.isEnabled))
-                chosen = &first;
-            nameLastItem(text("menu/{}/{}", path, first.title));
+        } else if (!path.empty() && drawMenuItem(first)) {
+            chosen = &first;
         }
         commands = commands.subspan(count);
     }

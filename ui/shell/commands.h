@@ -15,6 +15,8 @@ struct Command {
     bool isEnabled = true;
     bool isChecked = false;
     bool startsGroup = false;
+    std::string detail;  ///< what it does, for a line below the title
+    std::string whyNot;  ///< why it is not enabled, for another
 };
 
 /// "Ctrl+Shift+P".

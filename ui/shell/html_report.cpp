@@ -14,10 +14,6 @@ constexpr std::string_view kStyle =
     "h2{border-top:1px solid #cdd3dc;padding-top:1em}svg{max-width:100%;height:auto}"
     "pre{background:#f3f5f8;padding:1em;overflow:auto}.error{color:#cb2431}.warning{color:#9e6500}";
 
-std::string element(std::string_view tag, std::string_view characters) {
-    return text("<{0}>{1}</{0}>\n", tag, escapedXml(characters));
-}
-
 /// A report is for sharing, and its reader has other folders.
 std::string errorWithoutFolder(const project::BadFile& file) {
     llvm::StringRef error = file.error;
@@ -27,22 +23,22 @@ std::string errorWithoutFolder(const project::BadFile& file) {
 std::string findingsAndPatches(const Scene& scene) {
     std::string html;
     for (const PatchStep& step : scene.patches)
-        html += element("p", text("Patched with {}: {}", step.pass, step.log.summary));
-    html += element("h2", "Findings");
+        html += xmlElement("p", text("Patched with {}: {}", step.pass, step.log.summary));
+    html += xmlElement("h2", "Findings");
     for (const project::BadFile& file : scene.resolved->badFiles)
         html += text(R"(<p><b class="error">cannot be used</b>: {}</p>)", escapedXml(errorWithoutFolder(file)));
     if (scene.findings.empty())
-        html += element("p", scene.unchecked.empty() ? "The checks found nothing wrong."
-                                                     : "No fault in what could be checked.");
+        html += xmlElement("p", scene.unchecked.empty() ? "The checks found nothing wrong."
+                                                        : "No fault in what could be checked.");
     for (const Finding& finding : scene.findings)
         html += text(R"(<p><b class="{0}">{0}</b> in {1}: {2} <i>{3}</i></p>)",
                      finding.severity == Severity::Error ? "error" : "warning", escapedXml(fileName(finding.file)),
                      escapedXml(finding.message), escapedXml(finding.fix));
     if (scene.unchecked.empty())
         return html;
-    html += element("h2", "Not checked") + "<ul>\n";
+    html += xmlElement("h2", "Not checked") + "<ul>\n";
     for (const std::string& sentence : scene.unchecked)
-        html += element("li", sentence);
+        html += xmlElement("li", sentence);
     return html + "</ul>\n";
 }
 
@@ -54,9 +50,10 @@ std::string figure(Driver& driver, size_t member, const Tab& tab) {
         return {};
     driver.settle();
     if (!tab.error.empty())
-        return element("h3", tab.title) + element("p", tab.error);
+        return xmlElement("h3", tab.title) + xmlElement("p", tab.error);
     const std::vector<const CanvasState*> canvases = driver.context().drawnCanvases();
-    return canvases.empty() ? "" : element("h3", tab.title) + toSvg(figureOf(canvases), Theme::Light, Tooltips::With);
+    return canvases.empty() ? ""
+                            : xmlElement("h3", tab.title) + toSvg(figureOf(canvases), Theme::Light, Tooltips::With);
 }
 
 }  // namespace
@@ -72,14 +69,14 @@ Expected<std::string> htmlReport(const Recipe& recipe, std::optional<size_t> mem
 
     std::string html =
         text("<!DOCTYPE html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n{}<style>{}</style>\n{}{}",
-             element("title", recipe.name), kStyle, element("h1", recipe.name), findingsAndPatches(*scene));
+             xmlElement("title", recipe.name), kStyle, xmlElement("h1", recipe.name), findingsAndPatches(*scene));
     for (const Tab& tab : workspace.tabs())
         if (tab.id == "pipeline" && !member)
             html += figure(*driver, 0, tab);
     for (const auto [index, shader] : llvm::enumerate(scene->shaders())) {
         if (member && member != index)
             continue;
-        html += element("h2", fileName(shader->path));
+        html += xmlElement("h2", fileName(shader->path));
         for (const Tab& tab : workspace.tabs())
             if (tab.id != "pipeline" && tab.id != "code" && tab.id != "diff" && tab.id != "run")
                 html += figure(*driver, index, tab);
@@ -87,7 +84,7 @@ Expected<std::string> htmlReport(const Recipe& recipe, std::optional<size_t> mem
         named.path = fileName(shader->path);  // a report is for sharing, and its reader has other folders
         Expected<std::string> analyses = report::inspectionText(named, scene->checkSettings->application);
         html += text("<details><summary>As text</summary>{}</details>\n",
-                     element("pre", analyses ? *analyses : messageOf(analyses.takeError())));
+                     xmlElement("pre", analyses ? *analyses : messageOf(analyses.takeError())));
     }
     return html + "</html>\n";
 }

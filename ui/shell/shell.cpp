@@ -1,9 +1,13 @@
 #include "ui/shell/shell.h"
 
+#include "core/support/assets.h"
 #include "core/support/files.h"
+#include "ui/shell/header.h"
 #include "ui/shell/inspector.h"
+#include "ui/shell/presenter.h"
+#include "ui/shell/welcome.h"
 #include "ui/widgets/controls.h"
-#include "ui/widgets/drawing.h"
+#include "ui/widgets/panel.h"
 #include "ui/widgets/text.h"
 
 #include <algorithm>
@@ -15,23 +19,6 @@ namespace {
 
 constexpr float kStatusHeight = 24;
 constexpr float kLeastPanel = 160;
-
-/// A child window that begins at a place, and ends with the object.
-class Panel {
-public:
-    Panel(const char* name, Rect rect, Color background, Point padding, ImGuiWindowFlags flags = 0) {
-        ImGui::SetCursorScreenPos({rect.x, rect.y});
-        ImGui::PushStyleColor(ImGuiCol_ChildBg, packed(background));
-        ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, {px(padding.x), px(padding.y)});
-        ImGui::BeginChild(name, {std::max(rect.width, 1.0F), std::max(rect.height, 1.0F)},
-                          ImGuiChildFlags_AlwaysUseWindowPadding, flags);
-        ImGui::PopStyleVar();
-        ImGui::PopStyleColor();
-    }
-    Panel(const Panel&) = delete;
-    Panel& operator=(const Panel&) = delete;
-    ~Panel() { ImGui::EndChild(); }
-};
 
 /// Gives whether it is being dragged. `gap` is the strip between two panels, and `line` its visible part.
 bool splitter(const char* name, Rect gap, float line) {
@@ -64,24 +51,6 @@ HueTable huesOf(const Scene& scene) {
     return hues;
 }
 
-bool tabButton(std::string_view title, std::string_view purpose, bool isCurrent, float padding) {
-    const std::string name = text("tab/{}", title);
-    const bool isPressed =
-        ImGui::InvisibleButton(name.c_str(), {px(textWidth(title, Font::Bold) + 2 * padding), px(32)});
-    nameLastItem(name);
-    if (!isCurrent)
-        tooltip(purpose);
-    const Rect rect = lastItemRect();
-    const Font font = isCurrent ? Font::Bold : Font::Body;
-    const ScopedFont face(font);
-    drawText({rect.center().x - px(textWidth(title, font)) / 2, rect.y + px(6)}, title,
-             isCurrent || ImGui::IsItemHovered() ? Role::Text : Role::DimText);
-    if (isCurrent)
-        fillRect({rect.x + px(4), rect.bottom() - px(3), rect.width - px(8), px(3)}, Role::Accent, px(1.5F));
-    ImGui::SameLine(0, 0);
-    return isPressed;
-}
-
 /// A field of one line counts only once it is left. The source editor's text always does, so it keeps its caret.
 bool isTypingInField() {
     const ImGuiInputTextState* field = ImGui::GetInputTextState(ImGui::GetActiveID());
@@ -98,9 +67,13 @@ Shell::Shell(Context& context, Settings settings, const std::function<void()>& w
 
 bool Shell::runFrame(float monitorScale) {
     if (!workspace_.lessonToStart.empty())
-        lesson_.start(std::exchange(workspace_.lessonToStart, {}), workspace_);
+        lesson_.start(std::exchange(workspace_.lessonToStart, {}));
     bool hasChanged = workspace_.update();
-    context_->beginFrame(workspace_.settings.theme, monitorScale * workspace_.settings.zoom);
+    if (workspace_.visitCount() > lastVisitOfPage_)
+        page_ = Page::None;
+    const ImVec2 screen = ImGui::GetIO().DisplaySize;
+    context_->beginFrame(workspace_.settings.theme, isPresenting_ ? presenterScale({screen.x, screen.y})
+                                                                  : monitorScale * workspace_.settings.zoom);
     for (Toast& toast : std::exchange(workspace_.toasts, {})) {
         if (toast.isError)
             closeDialog_.showProblem(toast.message);
@@ -112,13 +85,13 @@ bool Shell::runFrame(float monitorScale) {
     }
     if (const ScenePtr& scene = workspace_.scene(); scene && std::exchange(huedScene_, scene) != scene)
         context_->hues = huesOf(*scene);
-    context_->spotlight = lesson_.screen() ? lesson_.screen()->point : "";
-    context_->covers = lesson_.screen() ? lesson_.screen()->covers : std::vector<std::string>();
+    lesson_.beforeView(*context_);
     const Deferred waiting = std::exchange(afterTyping_, {});
     if (!waiting.empty())
         finishTyping();
     draw();
     ImGui::Render();
+    hasChanged |= lesson_.afterView(*context_);
 
     llvm::append_range(deferred_, waiting);
     hasChanged |=
@@ -128,6 +101,39 @@ bool Shell::runFrame(float monitorScale) {
     for (const std::function<void()>& action : std::exchange(deferred_, {}))
         action();
     return hasChanged;
+}
+
+void Shell::start(const std::vector<std::string>& paths, const Opening& opening) {
+    workspace_.start(paths, opening);
+    if (!paths.empty() || !opening.view.empty() || !opening.passes.empty() ||
+        std::exchange(workspace_.settings.wasWelcomed, true))
+        return;
+    showPage(Page::Welcome);
+    ++lastVisitOfPage_;  // the examples are on their way
+}
+
+void Shell::showPage(Page page) {
+    page_ = page;
+    lastVisitOfPage_ = workspace_.visitCount();
+    isPresenting_ = false;
+}
+
+void Shell::showManual(std::string_view address) {
+    manual_.open(address);
+    showPage(Page::Manual);
+}
+
+void Shell::closeTopmost() {
+    if (!toasts_.isEmpty())
+        toasts_.clear();
+    else if (isPresenting_)
+        isPresenting_ = false;
+    else if (page_ != Page::None)
+        page_ = Page::None;
+    else if (workspace_.selection().subject || !workspace_.selection().explanation.title.empty())
+        workspace_.apply(Select{});
+    else if (lesson_.isPlaying())
+        lesson_.leave();
 }
 
 void Shell::open(std::vector<std::string> paths) {
@@ -154,19 +160,17 @@ void Shell::finishTyping() {
 void Shell::draw() {
     const ImVec2 screen = ImGui::GetIO().DisplaySize;
     const std::vector<Command> all = commands();
-    const auto run = [&](const Command* command) {
-        if (command)
-            deferred_.push_back(command->run);
-    };
     Deferred& typedFirst = isTypingInField() ? afterTyping_ : deferred_;
+    const bool hasDialog = ImGui::GetTopMostPopupModal() != nullptr;
     ImGui::PushStyleVar(ImGuiStyleVar_WindowBorderSize, 0);
-    const bool hasMenuBar = ImGui::BeginMainMenuBar();
+    const bool hasMenuBar = !isPresenting_ && ImGui::BeginMainMenuBar();
     ImGui::PopStyleVar();
     if (hasMenuBar) {
-        run(drawMenus(all));
+        if (const Command* command = drawMenus(all))
+            deferred_.push_back(command->run);
         ImGui::EndMainMenuBar();
     }
-    const float top = ImGui::GetFrameHeight();
+    const float top = isPresenting_ ? 0 : ImGui::GetFrameHeight();
     ImGui::SetNextWindowPos({0, top});
     ImGui::SetNextWindowSize({screen.x, screen.y - top});
     ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, {0, 0});
@@ -176,31 +180,47 @@ void Shell::draw() {
                  ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoMove | ImGuiWindowFlags_NoBringToFrontOnFocus |
                      ImGuiWindowFlags_NoScrollWithMouse);
     ImGui::PopStyleVar(3);
-    const float statusTop = std::round(screen.y - px(kStatusHeight));
-    drawPanels({0, top + 1, screen.x, statusTop - top - 2});
-    for (const float y : {top, statusTop - 1})
-        fillRect({0, y, screen.x, 1}, Role::Border);
-    {
-        const Panel status("status", {0, statusTop, screen.x, px(kStatusHeight)}, Role::Panel, {12, 4},
-                           ImGuiWindowFlags_NoScrollbar);
-        drawStatusLine(workspace_, device);
-    }
+    context_->legend.clear();
+    if (isPresenting_)
+        drawPresenter(workspace_, lesson_, body_, requests_, deferred_);
+    else
+        drawWorkbench(all, {0, top, screen.x, screen.y - top});
     for (const Command* command : pressedShortcuts(all))
         typedFirst.push_back(command->run);
-    run(palette_.draw(all));
-    if (!browser_.isOpen())
-        closeDialog_.draw(workspace_, deferred_);
-    if (std::vector<std::string> paths = browser_.draw(); !paths.empty())
-        deferred_.emplace_back([this, paths = std::move(paths)] { finishChoice(paths); });
+    drawDialogs(all);
+    if (!hasDialog && context_->takeEscape())
+        deferred_.emplace_back([this] { closeTopmost(); });
     // The extra buttons of a mouse.
     if (ImGui::IsMouseClicked(3) || ImGui::IsMouseClicked(4))
         typedFirst.emplace_back(
             [this, isBack = ImGui::IsMouseClicked(3)] { isBack ? workspace_.goBack() : workspace_.goForward(); });
     ImGui::End();
-    toasts_.draw({screen.x - px(14), statusTop - px(12)});
+    toasts_.draw({screen.x - px(14), screen.y - px(kStatusHeight + 12)});
 }
 
-void Shell::drawPanels(Rect area) {
+void Shell::drawDialogs(const std::vector<Command>& all) {
+    if (const Command* command = palette_.draw(all))
+        deferred_.push_back(command->run);
+    if (!browser_.isOpen()) {
+        closeDialog_.draw(workspace_, deferred_);
+        if (!workspace_.question())
+            stepDialog_.draw(workspace_, deferred_);
+    }
+    if (std::vector<std::string> paths = browser_.draw(); !paths.empty())
+        deferred_.emplace_back([this, paths = std::move(paths)] { finishChoice(paths); });
+}
+
+void Shell::drawWorkbench(const std::vector<Command>& all, Rect area) {
+    const float statusTop = std::round(area.bottom() - px(kStatusHeight));
+    drawPanels(all, {0, area.y + 1, area.width, statusTop - area.y - 2});
+    for (const float y : {area.y, statusTop - 1})
+        fillRect({0, y, area.width, 1}, Role::Border);
+    const Panel status("status", {0, statusTop, area.width, px(kStatusHeight)}, Role::Panel, {12, 4},
+                       ImGuiWindowFlags_NoScrollbar);
+    drawStatusLine(workspace_, device);
+}
+
+void Shell::drawPanels(const std::vector<Command>& all, Rect area) {
     PanelWidths& widths = workspace_.settings.panels;
     const float units = area.width / px(1);
     const auto widthOf = [&](float chosen, float usual) {
@@ -214,6 +234,14 @@ void Shell::drawPanels(Rect area) {
                           ImGuiWindowFlags_NoScrollbar);
         files_.draw(workspace_, deferred_);
     }
+    const float mouse = ImGui::GetMousePos().x;
+    if (splitter("files splitter", {left - gap, area.y, gap, area.height}, left - 1))
+        widths.files = std::max(kLeastPanel, mouse / px(1));
+    if (page_ != Page::None ||
+        (workspace_.pipelines().empty() && workspace_.jobs().running().empty() && !lesson_.isPlaying())) {
+        const Panel page("page", {left, area.y, area.width - left, area.height}, Role::Background, {24, 14});
+        return drawPage(all);
+    }
     {
         const Panel centre("centre", {left, area.y, right - left, area.height}, Role::Background, {0, 0},
                            ImGuiWindowFlags_NoScrollbar);
@@ -223,13 +251,10 @@ void Shell::drawPanels(Rect area) {
         const Panel inspector("inspector", {right + gap, area.y, area.width - right - gap, area.height}, Role::Panel,
                               {10, 12});
         if (lesson_.isPlaying())
-            lesson_.draw(workspace_, deferred_);
+            lessonPanel_.draw(lesson_, deferred_);
         if (!lesson_.awaitsPrediction())
             drawInspector(workspace_, requests_);
     }
-    const float mouse = ImGui::GetMousePos().x;
-    if (splitter("files splitter", {left - gap, area.y, gap, area.height}, left - 1))
-        widths.files = std::max(kLeastPanel, mouse / px(1));
     if (splitter("inspector splitter", {right, area.y, gap, area.height}, right))
         widths.inspector = std::max(kLeastPanel, (area.width - mouse) / px(1));
 }
@@ -238,119 +263,52 @@ void Shell::drawCentre() {
     const ImVec2 corner = ImGui::GetWindowPos();
     const ImVec2 size = ImGui::GetWindowSize();
     const Pipeline* pipeline = workspace_.active();
-    Tab* tab = workspace_.currentTab();
-    const float headerHeight = tab || workspace_.showsSource() ? std::round(px(72)) : 0;
+    const float headerHeight = workspace_.currentTab() || workspace_.showsSource() ? std::round(px(kHeaderHeight)) : 0;
     if (headerHeight > 0) {
-        const Panel header("header", {corner.x, corner.y, size.x, headerHeight}, Role::None, {16, 9},
+        const Panel header("header", {corner.x, corner.y, size.x, headerHeight}, Role::None, {16, 7},
                            ImGuiWindowFlags_NoScrollbar | ImGuiWindowFlags_NoScrollWithMouse);
-        drawHeader();
-        ImGui::SetCursorPos({px(6), headerHeight - px(32)});
-        drawTabs();
+        drawHeader(workspace_, requests_, deferred_);
     }
     fillRect({corner.x, corner.y + headerHeight - 1, size.x, 1}, Role::Border);
-    // Each tab has a window of its own, which keeps its scroll position and scopes its IDs.
-    const Panel body(tab ? std::string(tab->id).c_str() : "none",
-                     {corner.x, corner.y + headerHeight, size.x, size.y - headerHeight}, Role::None, {16, 11});
     context_->summary.clear();
-    context_->legend.clear();
+    const Rect area = {corner.x, corner.y + headerHeight, size.x, size.y - headerHeight};
+    if (workspace_.currentTab())
+        return body_.draw(area, workspace_, requests_);
+    const Panel body("none", area, Role::None, {16, 11});
     if (workspace_.showsSource())
-        return editor_.draw(workspace_, deferred_);
-    if (tab && pipeline && !pipeline->error.empty())
-        banner(pipeline->error, Role::Error);
-    if (tab && tab->model)
-        tab->view->drawModel(tab->model.get(), workspace_.frameFor(*tab, requests_));
-    else if (tab && !tab->error.empty())
-        emptyState(text("{} cannot be shown", tab->title), tab->error);
-    else if (!tab && pipeline && !pipeline->error.empty())
+        editor_.draw(workspace_, deferred_);
+    else if (pipeline && !pipeline->error.empty())
         emptyState(text("{} cannot be opened", pipeline->recipe.name), pipeline->error);
-    else if (!tab && pipeline && pipeline->contents)
+    else if (pipeline && pipeline->contents)
         emptyState("A root signature without shaders",
                    "Select a pipeline, then right-click this file and add it, to check the shaders against it.");
-    else if (!tab && !workspace_.jobs().running().empty())
+    else if (!workspace_.jobs().running().empty())
         emptyState(workspace_.jobs().running().front().name + "…");
-    else if (workspace_.pipelines().empty())
-        drawWelcome();
 }
 
-void Shell::drawHeader() {
-    const ScenePtr& scene = workspace_.scene();
-    ImGui::AlignTextToFramePadding();
-    if (!scene || workspace_.showsSource())
-        return label(workspace_.active()->recipe.name, Role::Text, Font::Title);
-    const dxil::Shader& shader = scene->shader();
-    const float room = ImGui::GetContentRegionAvail().x / px(1);
-    label(elided(fileName(shader.path), room * 0.5F, Font::Title), Role::Text, Font::Title);
-    const auto addBadge = [](std::string_view caption, Color color) {
-        ImGui::SameLine(0, px(10));
-        ImGui::SetCursorPosY(px(11));
-        badge(caption, color);
-    };
-    addBadge(shader.profile(), colorOf(shader.stage));
-    for (const PatchStep& step : scene->patches) {
-        addBadge(step.pass, Role::Changed);
-        tooltip(step.log.summary);
+void Shell::drawPage(const std::vector<Command>& all) {
+    if (page_ != Page::None && (page_ != Page::Welcome || !workspace_.pipelines().empty())) {
+        const ImVec2 start = ImGui::GetCursorPos();
+        ImGui::SetCursorPos({ImGui::GetWindowWidth() - px(84), start.y - px(4)});
+        if (button("page\tClose"))
+            deferred_.emplace_back([this] { page_ = Page::None; });
+        ImGui::SetCursorPos(start);
     }
-    if (shader.entries.size() < 2)
-        return drawFeeders();
-    std::vector<std::string> entries;
-    for (const dxil::EntryPoint& entry : shader.entries)
-        entries.push_back(entry.name);
-    ImGui::SameLine(0, px(16));
-    ImGui::SetCursorPosY(px(10));
-    if (size_t chosen = scene->activeEntry; dropdown("Entry point", chosen, entries))
-        requests_.emplace_back(Activate{scene->active, chosen});
-}
-
-void Shell::drawFeeders() {
-    constexpr size_t kMostOffered = 200;
-    const std::vector<std::string>& paths = workspace_.offeredFeeders();
-    if (paths.empty())
-        return;
-    std::vector<std::string> choices = {paths.size() == 1 ? "1 stage fits before it"
-                                                          : text("{} stages fit before it", paths.size())};
-    for (const std::string& path : llvm::ArrayRef(paths).take_front(kMostOffered))
-        choices.push_back(fileName(path));
-    ImGui::SameLine(0, px(16));
-    ImGui::SetCursorPosY(px(10));
-    if (size_t chosen = 0; dropdown("Feed with\t", chosen, choices))
-        deferred_.emplace_back([this, path = paths[chosen - 1]] { workspace_.feedWith(path); });
-}
-
-void Shell::drawTabs() {
-    const ScenePtr& scene = workspace_.scene();
-    const Tab* current = workspace_.currentTab();
-    const float padding = ImGui::GetContentRegionAvail().x < px(720) ? 6 : 11;
-    const Pipeline* pipeline = workspace_.active();
-    if (pipeline && pipeline->recipe.isSource() && tabButton("Source", "Edit the HLSL", !current, padding))
-        requests_.emplace_back(ShowView{std::string(kSourceTab)});
-    for (const Tab& tab : workspace_.tabs())
-        if (scene && tab.view->appliesTo(*scene) && tabButton(tab.title, tab.purpose, &tab == current, padding))
-            requests_.emplace_back(ShowView{std::string(tab.id)});
-}
-
-void Shell::drawWelcome() {
-    ImGui::Dummy({0, ImGui::GetContentRegionAvail().y * 0.16F});
-    const float margin = std::max(0.0F, (ImGui::GetContentRegionAvail().x - px(480)) / 2);
-    ImGui::Indent(margin);
-    ImGui::PushTextWrapPos(margin + px(500));
-    label("dxlens", Role::Text, Font::Title);
-    label("Drop compiled shaders, a folder, an HLSL file or a scenario on this window.", Role::DimText);
-    ImGui::PopTextWrapPos();
-    if (primaryButton("Open…"))
-        requests_.emplace_back(ChooseFile{.title = "Open shaders"});
-    sameLineOrWrap();
-    if (button("Open the examples"))
-        deferred_.emplace_back([this] { workspace_.openExamples(); });
-    std::string menu;
-    for (const Command& command : commands()) {
-        if (command.menu != "File/Recent" && command.menu != "Learn")
-            continue;
-        if (std::exchange(menu, command.menu) != command.menu)
-            heading(menu == "Learn" ? "Lessons" : "Recent");
-        if (link("welcome\t" + command.title))
-            deferred_.push_back(command.run);
+    if (page_ == Page::Manual)
+        return manual_.draw();
+    if (page_ == Page::Exercise)
+        return exercise_.draw();
+    const WelcomeChoice choice = drawWelcome(all);
+    if (choice.command)
+        deferred_.push_back(choice.command->run);
+    if (const Problem* problem = choice.toRead)
+        deferred_.emplace_back([this, problem] { showManual(problem->manualPage); });
+    if (const Problem* problem = choice.toShow) {
+        std::vector<std::string> files;
+        for (const std::string_view file : problem->files)
+            files.push_back(assetPath(file));
+        deferred_.emplace_back([this, files, problem] { workspace_.open(files, {std::string(problem->view)}); });
     }
-    ImGui::Unindent(margin);
 }
 
 void Shell::finishChoice(const std::vector<std::string>& paths) {

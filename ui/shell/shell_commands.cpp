@@ -1,8 +1,12 @@
 #include "core/ir/printer.h"
+#include "core/patch/applicability.h"
 #include "core/patch/driver.h"
+#include "core/signature/wording.h"
 #include "core/support/files.h"
 #include "core/viewid/storage.h"
 #include "ui/shell/html_report.h"
+#include "ui/shell/keys.h"
+#include "ui/shell/lesson_page.h"
 #include "ui/shell/shell.h"
 #include "ui/widgets/export/picture_export.h"
 
@@ -42,11 +46,12 @@ std::function<void()> Shell::asking(Request request) {
 std::vector<Command> Shell::commands() {
     std::vector<Command> all;
     addFileCommands(all);
+    addEditCommands(all);
     addPatchCommands(all);
     addViewCommands(all);
     addGoCommands(all);
-    for (const auto& [title, path] : lessons_)
-        all.push_back({"Learn", title, 0, [this, path] { lesson_.start(path, workspace_); }});
+    addLearnCommands(all);
+    addHelpCommands(all);
     return all;
 }
 
@@ -135,6 +140,28 @@ void Shell::addExportCommands(std::vector<Command>& commands) {
     }
 }
 
+void Shell::addEditCommands(std::vector<Command>& commands) {
+    const auto titled = [](std::string_view verb, const std::string& what) {
+        return text("{}{}{}", verb, what.empty() ? "" : " ", what);
+    };
+    const std::string undone = workspace_.undoName();
+    const std::string redone = workspace_.redoName();
+    commands.push_back(
+        {"Edit", titled("Undo", undone), kCtrl | ImGuiKey_Z, [this] { workspace_.undo(); }, !undone.empty()});
+    commands.push_back(
+        {"Edit", titled("Redo", redone), kCtrlShift | ImGuiKey_Z, [this] { workspace_.redo(); }, !redone.empty()});
+    const auto find = [this] {
+        if (!workspace_.showsSource())
+            workspace_.apply(ShowView{"code"});
+        page_ = Page::None;
+        context_->wantsSearch = true;
+    };
+    const ScenePtr& scene = workspace_.scene();
+    commands.push_back(
+        startingGroup({"Edit", "Find in the IR and the HLSL…", kCtrl | ImGuiKey_F, find,
+                       workspace_.showsSource() || (scene && !scene->shader().module.functions().empty())}));
+}
+
 void Shell::addPatchCommands(std::vector<Command>& commands) {
     const ScenePtr& scene = workspace_.scene();
     const auto applying = [this](const std::string& pass) {
@@ -143,16 +170,23 @@ void Shell::addPatchCommands(std::vector<Command>& commands) {
             workspace_.apply(ShowView{"diff"});
         };
     };
-    commands.push_back({"Patch", "Undo", kCtrl | ImGuiKey_Z, asking(UndoPatch{}), scene && !scene->patches.empty()});
-    commands.push_back(
-        {"Patch", "Redo", kCtrlShift | ImGuiKey_Z, asking(RedoPatch{}), scene && !scene->undonePasses.empty()});
-    const size_t firstPass = commands.size();
-    for (const patch::PassInfo& pass : patch::allPasses())
-        for (uint32_t argument = 0; argument < (pass.argument.empty() ? 1 : viewid::kMaxViews); ++argument) {
-            const std::string spelling = patch::Step{std::string(pass.name), argument}.spelling();
-            commands.push_back({"Patch", text("Apply {}", spelling), 0, applying(spelling), scene != nullptr});
+    for (const patch::PassInfo& pass : patch::allPasses()) {
+        const std::string whyNot(patch::whyNotApplicable(pass.name, scene ? std::span(scene->shaders())
+                                                                          : std::span<const dxil::ShaderPtr>()));
+        const uint32_t count = pass.argument.empty() || !whyNot.empty() ? 1 : viewid::kMaxViews;
+        for (uint32_t argument = 0; argument < count; ++argument) {
+            const std::string spelling =
+                count == 1 ? pass.spelling() : patch::Step{std::string(pass.name), argument}.spelling();
+            commands.push_back(
+                {.menu = "Patch",
+                 .title = text("Apply {}", spelling),
+                 .run = applying(spelling),
+                 .isEnabled = whyNot.empty(),
+                 .startsGroup = argument == 0,
+                 .detail = argument + 1 == count ? signature::capitalized(std::string(pass.purpose)) + '.' : "",
+                 .whyNot = whyNot});
         }
-    commands[firstPass].startsGroup = true;
+    }
 }
 
 void Shell::addViewCommands(std::vector<Command>& commands) {
@@ -162,6 +196,11 @@ void Shell::addViewCommands(std::vector<Command>& commands) {
         commands.push_back(
             {"View", std::string(tab.title), index < 10 ? kAlt | (ImGuiKey_0 + static_cast<int>(index + 1) % 10) : 0,
              asking(ShowView{std::string(tab.id)}), scene && tab.view->appliesTo(*scene), &tab == current});
+    const auto present = [this] {
+        isPresenting_ = !isPresenting_;
+        page_ = Page::None;
+    };
+    commands.push_back(startingGroup({"View", "Present", ImGuiKey_F9, present, current || isPresenting_}));
     Settings& settings = workspace_.settings;
     const auto zoomingTo = [&settings](float zoom) {
         return [&settings, zoom] { settings.zoom = std::clamp(zoom, Settings::kLeastZoom, Settings::kMostZoom); };
@@ -202,6 +241,48 @@ void Shell::addGoCommands(std::vector<Command>& commands) {
     commands.push_back({"Go", "Next pipeline", kAlt | ImGuiKey_DownArrow, stepPipeline(1)});
     commands.push_back({"Go", "Previous stage", kCtrlShift | ImGuiKey_Tab, stepStage(stages - 1), stages > 1});
     commands.push_back({"Go", "Next stage", kCtrl | ImGuiKey_Tab, stepStage(1), stages > 1});
+}
+
+void Shell::addLearnCommands(std::vector<Command>& commands) {
+    for (const auto& [title, path] : lessons_)
+        commands.push_back({"Learn/Lessons", title, 0, [this, path] { lesson_.start(path); }});
+    for (const auto& [kind, title] :
+         {std::pair(ExerciseKind::Signature, "Pack a signature"), {ExerciseKind::Record, "Lay out a shader record"}})
+        commands.push_back({"Learn/Exercises", title, 0, [this, kind] {
+                                exercise_.start(kind);
+                                showPage(Page::Exercise);
+                            }});
+    commands.push_back(
+        startingGroup({"Learn", "Add this screen to a lesson…", 0, [this] { stepDialog_.show(*context_, workspace_); },
+                       workspace_.currentTab() && page_ == Page::None}));
+    const auto write = [this, lesson = lesson_.path()](const std::string& path) -> Expected<std::string> {
+        DXLENS_ASSIGN(const std::string html, lessonPage(lesson, workspace_.settings.compiler));
+        DXLENS_TRY(writeFile(path, asBytes(html)));
+        return text("Saved {}", path);
+    };
+    const std::string name = fileName(lesson_.path());
+    commands.push_back(
+        {.menu = "Learn",
+         .title = "Export the lesson as a web page…",
+         .run = asking(ChooseFile{"Export the lesson", Purpose::Save, name.substr(0, name.find('.')) + ".html", write}),
+         .isEnabled = lesson_.isPlaying(),
+         .whyNot = lesson_.isPlaying() ? "" : "Start the lesson first."});
+}
+
+void Shell::addHelpCommands(std::vector<Command>& commands) {
+    const Tab* tab = workspace_.currentTab();
+    const std::string_view page = page_ == Page::Exercise    ? "lessons.md"
+                                  : page_ != Page::None      ? kManualContents
+                                  : workspace_.showsSource() ? "window.md#editing-hlsl"
+                                  : tab                      ? tab->manualPage
+                                                             : kManualContents;
+    commands.push_back({"Help", "Manual for this view", ImGuiKey_F1, [this, page] { showManual(page); }});
+    commands.push_back({"Help", "Manual from the start", 0, [this] { showManual(kManualContents); }});
+    commands.push_back({"Help", "Keys", 0, [this] {
+                            manual_.openText(keysPage(this->commands()));
+                            showPage(Page::Manual);
+                        }});
+    commands.push_back(startingGroup({"Help", "Welcome page", 0, [this] { showPage(Page::Welcome); }}));
 }
 
 std::vector<Command> Shell::jumps() {

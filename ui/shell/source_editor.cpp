@@ -101,11 +101,23 @@ void SourceEditor::drawToolbar(Workspace& workspace, SourceDocument& document, D
     if (button("Add a stage"))
         targets_.push_back({"ps_6_6"});
     sameLineOrWrap();
+    drawSearch(document);
+    sameLineOrWrap();
     const bool isCompiled = workspace.active()->contents->badFiles.empty();
     if (document.isEdited())
         badge("unsaved", Role::Changed);
     else
         badge(isCompiled ? "compiled" : "not compiled", isCompiled ? Role::Success : Role::Error);
+}
+
+void SourceEditor::drawSearch(const SourceDocument& document) {
+    const auto lines = llvm::to_vector(llvm::split(document.characters, '\n'));
+    const SearchedText whole = {lines.size(), [&](size_t line) -> std::string_view { return lines[line]; }};
+    if (searched_ != document.characters) {
+        searched_ = document.characters;
+        search_.findMatches({&whole, 1});
+    }
+    revealsMatch_ = search_.draw({&whole, 1});
 }
 
 void SourceEditor::draw(Workspace& workspace, Deferred& deferred) {
@@ -154,12 +166,16 @@ void SourceEditor::drawText(const Pipeline& pipeline, SourceDocument& document, 
     nameLastItem("source");
 
     ImGuiWindow* outer = ImGui::GetCurrentWindow();
-    const ImGuiWindow& field = *outer->DC.ChildWindows.back();
+    ImGuiWindow& field = *outer->DC.ChildWindows.back();
     const ImVec2 padding = ImGui::GetStyle().FramePadding;
     const bool isEditing = state && ImGui::IsItemActive();
     const float left = field.Pos.x + padding.x - (isEditing ? state->Scroll.x : 0);
     ImDrawList* const outerList = std::exchange(outer->DrawList, field.DrawList);
     float top = field.Pos.y + padding.y - field.Scroll.y;
+    if (const std::optional<Search::Match> match = search_.current(); match && revealsMatch_)
+        ImGui::SetScrollY(&field, std::max(0.0F, ImGui::GetFontSize() * static_cast<float>(match->line) - height / 3));
+    std::map<size_t, Color> matches;
+    search_.addMarks(0, matches);
     uint32_t number = 0;
     for (const llvm::StringRef line : llvm::split(document.characters, '\n')) {
         const Rect row = {corner.x, top, field.InnerRect.Max.x - corner.x, ImGui::GetFontSize()};
@@ -169,7 +185,7 @@ void SourceEditor::drawText(const Pipeline& pipeline, SourceDocument& document, 
             continue;
         const Color mark = markOf(pipeline.contents->messages, pipeline.recipe.files.front(), number);
         field.DrawList->PushClipRect({corner.x, corner.y}, {row.right(), corner.y + height});
-        fillRect(row, mark.faded(0.16F));
+        fillRect(row, matches.contains(number - 1) ? matches[number - 1] : mark.faded(0.16F));
         ui::drawText({row.x, row.y}, text("{:>4}", number), mark ? mark : Role::FaintText);
         field.DrawList->PushClipRect(field.InnerRect.Min, field.InnerRect.Max, true);
         drawCode({left, row.y}, line, Language::Hlsl);

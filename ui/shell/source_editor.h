@@ -1,5 +1,6 @@
 #pragma once
 
+#include "ui/widgets/search.h"
 #include "ui/workspace/workspace.h"
 
 namespace dxlens::ui {
@@ -16,6 +17,7 @@ public:
 
 private:
     void drawToolbar(Workspace& workspace, SourceDocument& document, Deferred& deferred);
+    void drawSearch(const SourceDocument& document);
     void drawText(const Pipeline& pipeline, SourceDocument& document, float height);
     void drawMessages(const Contents& contents, const std::string& path, Workspace& workspace, Deferred& deferred);
 
@@ -23,6 +25,9 @@ private:
     std::vector<hlsl::Target> chosenTargets_;
     std::vector<hlsl::Target> targets_;  ///< those on screen, which can have a row that was only just added
     uint32_t wantedLine_ = 0;
+    Search search_;
+    std::string searched_;  ///< the text that the matches are of
+    bool revealsMatch_ = false;
 };
 
 }  // namespace dxlens::ui

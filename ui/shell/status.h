@@ -12,6 +12,8 @@ void drawStatusLine(Workspace& workspace, std::string_view device);
 class ToastStack {
 public:
     void add(Toast toast);
+    bool isEmpty() const { return shown_.empty(); }
+    void clear() { shown_.clear(); }
     /// `corner` is the stack's bottom right, on screen.
     void draw(Point corner);
     /// Every error so far, shown or gone.

@@ -1,6 +1,5 @@
 #include "core/support/files.h"
 #include "ui/views/code/focus.h"
-#include "ui/views/code/search.h"
 #include "ui/views/view.h"
 #include "ui/views/views.h"
 #include "ui/widgets/canvas.h"
@@ -8,6 +7,7 @@
 #include "ui/widgets/controls.h"
 #include "ui/widgets/drawing.h"
 #include "ui/widgets/listing.h"
+#include "ui/widgets/search.h"
 #include "ui/widgets/syntax.h"
 #include "ui/widgets/text.h"
 
@@ -39,6 +39,15 @@ std::string sentenceOf(const Model& model) {
              counted(model.blockLines.size(), "block"), counted(model.functions.size(), "function"));
     return model.sources.empty() ? size + '.'
                                  : text("{}, from {} of HLSL.", size, counted(model.linesBySource.size(), "line"));
+}
+
+/// The IR, then each file of HLSL.
+std::vector<SearchedText> textsOf(const Model& model) {
+    std::vector<SearchedText> texts = {
+        {model.lines.size(), [&](size_t line) -> std::string_view { return model.lines[line].text; }}};
+    for (const dxil::SourceFile& file : model.sources.files)
+        texts.push_back({file.lines.size(), [&](size_t line) -> std::string_view { return file.lines[line]; }});
+    return texts;
 }
 
 /// A hovered instruction lights only its HLSL line, or the IR would flicker under the mouse.
@@ -147,7 +156,7 @@ private:
         source_ = start.source.value_or(SourceKey{});
         if (std::exchange(shownPath_, model.shader->path) != model.shader->path && !hasChosenBeside_)
             beside_ = model.sources.empty() ? Beside::Graph : Beside::Hlsl;
-        search_.findMatches(model);
+        search_.findMatches(textsOf(model));
     }
 
     void moveTo(const Model& model, size_t line) {
@@ -156,12 +165,30 @@ private:
             function_ = model.lines[line].function;
     }
 
-    void drawToolbar(const Model& model) {
-        if (search_.draw(model)) {
-            irMarks_.reset();
-            if (const std::optional<size_t> line = search_.currentLine())
-                moveTo(model, *line);
+    /// At the first match, the HLSL shows its own first one too, which comes only after all those of the IR.
+    void showMatch(const Model& model) {
+        irMarks_.reset();
+        const std::optional<Search::Match> current = search_.current();
+        if (!current)
+            return;
+        const auto inHlsl = std::ranges::find_if(search_.matches(), &Search::Match::text);
+        std::optional<Search::Match> beside = current;
+        if (current->text == 0) {
+            moveTo(model, current->line);
+            const bool isFirst = current->line == search_.matches().front().line;
+            beside = isFirst && inHlsl != search_.matches().end() ? std::optional(*inHlsl) : std::nullopt;
+        } else {
+            beside_ = Beside::Hlsl;
         }
+        if (beside) {
+            source_ = SourceKey(beside->text - 1, beside->line + 1);
+            revealsBeside_ = true;
+        }
+    }
+
+    void drawToolbar(const Model& model) {
+        if (search_.draw(textsOf(model)))
+            showMatch(model);
         if (model.functions.size() > 1) {
             sameLineOrWrap();
             if (size_t chosen = std::ranges::find(model.functions, function_) - model.functions.begin();
@@ -185,7 +212,7 @@ private:
         if (irMarks_)
             return *irMarks_;
         std::map<size_t, Color>& marks = irMarks_.emplace(focus_.irMarks);
-        search_.addMarks(marks);
+        search_.addMarks(0, marks);
         if (marksIr(hovered_))
             marks.insert(hoverFocus_.irMarks.begin(), hoverFocus_.irMarks.end());
         return marks;
@@ -240,6 +267,7 @@ private:
              {std::pair(hoverFocus_.source, kRelatedMark), std::pair(focus_.source, kSelectedMark)})
             if (place && place->first == file)
                 marks[place->second - 1] = color;
+        search_.addMarks(file + 1, marks);
         const auto reveal =
             revealsBeside_ && source_.second > 0 ? std::optional<size_t>(source_.second - 1) : std::nullopt;
         const Listing source{.name = "hlsl",

@@ -25,11 +25,12 @@ public:
 
     void enter(const Scene& scene) override {
         function_ = scene.shader().isLibrary() && scene.entry() ? scene.entry()->name : "";
+        registers_.reset();
     }
 
 private:
     using Model = cost_view::Model;
-    enum class Pane : uint8_t { Code, Figures, Gpus, Assembly, Folder };
+    enum class Pane : uint8_t { Code, Figures, Occupancy, Gpus, Assembly, Folder };
 
     void draw(const Model& model, const Frame& frame) override {
         summary(cost_view::summaryOf(model));
@@ -43,8 +44,9 @@ private:
         switch (pane_) {
         case Pane::Code: return drawCodePane(model, frame);
         case Pane::Figures: return cost_view::drawFigures(model, frame, ImGui::GetContentRegionAvail().y / px(1));
+        case Pane::Occupancy: return drawOccupancy(model, frame);
         case Pane::Gpus:
-            legend({{Role::Accent, "what its registers allow"}, {Role::Success, "the next step up"}});
+            drawStairsLegend();
             canvas(frame, "gpus", [&](Size room) { return cost_view::layOutGpus(model, room.width); });
             return;
         case Pane::Assembly: return assembly_.draw(model, frame);
@@ -52,8 +54,29 @@ private:
         }
     }
 
+    static void drawStairsLegend() {
+        legend({{Role::Accent, "what its registers allow"}, {Role::Success, "the next step up"}});
+    }
+
+    void drawOccupancy(const Model& model, const Frame& frame) {
+        constexpr uint32_t kMostRegisters = 256;
+        uint32_t registers =
+            registers_.value_or(std::clamp(model.now().code.totals.peakLive.perLane, 1U, kMostRegisters));
+        if (stepper("Registers", registers, 1, kMostRegisters))
+            registers_ = registers;
+        sameLineOrWrap();
+        segmented("Lanes", isWide_, {"32", "64"});
+        paragraph("What a number of registers allows. It starts at the most values that are live for each lane, which "
+                  "is an estimate: for a driver's own count, choose a GPU.",
+                  Role::DimText);
+        drawStairsLegend();
+        canvas(frame, "occupancy",
+               [&](Size room) { return cost_view::layOutOccupancy(registers, isWide_ ? 64 : 32, room.width); },
+               {.revision = llvm::hash_combine(registers, isWide_)});
+    }
+
     void drawToolbar(const Frame& frame) {
-        segmented("Show\t", pane_, {"Code", "Figures", "GPUs", "Assembly", "Folder"});
+        segmented("Show\t", pane_, {"Code", "Figures", "Occupancy", "GPUs", "Assembly", "Folder"});
         drawGpuToggle("AMD", "amd");
         drawGpuToggle("Intel", "intel");
         for (const std::string& gpu : std::vector(options.gpus))
@@ -98,7 +121,7 @@ private:
         std::erase(options.gpus, gpu);
         if (isOn)
             options.gpus.push_back(gpu);
-        if (isOn && pane_ == Pane::Code)
+        if (isOn && (pane_ == Pane::Code || pane_ == Pane::Occupancy))
             pane_ = Pane::Gpus;
     }
 
@@ -128,7 +151,9 @@ private:
     void drawDetails(const Model& /*model*/, const Frame& frame) override { folder_.drawDetails(frame); }
 
     Pane pane_ = Pane::Code;
-    std::string function_;  ///< whose live values are drawn; empty for the busiest
+    std::string function_;               ///< whose live values are drawn; empty for the busiest
+    std::optional<uint32_t> registers_;  ///< once the user has set them
+    bool isWide_ = false;
     bool hasAskedForDevices_ = false;
     std::vector<run::DeviceSummary> devices_;
     cost_view::SourcePane source_;

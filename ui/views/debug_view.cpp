@@ -1,9 +1,12 @@
 #include "ui/views/debug/panes.h"
+#include "ui/views/debug/wave_picture.h"
 #include "ui/views/view.h"
 #include "ui/views/views.h"
+#include "ui/widgets/canvas.h"
 #include "ui/widgets/controls.h"
 #include "ui/widgets/drawing.h"
 #include "ui/widgets/text.h"
+#include <llvm/ADT/StringExtras.h>
 
 namespace dxlens::ui {
 namespace {
@@ -29,6 +32,7 @@ public:
     }
 
 private:
+    enum class Code : uint8_t { Hlsl, Ir, Wave };
     /// A line, and how often it had been entered before.
     struct Place {
         uint32_t line = 0;
@@ -56,6 +60,8 @@ private:
         drawStepControls(model, *session);
         for (const std::string& note : session->trace.notes)
             banner(note, Role::Warning);
+        if (code_ == Code::Wave)
+            return drawWave(*session, frame);
         const uint32_t shown = question_ && question_->event != debug::kNone ? question_->event : halt_->lastValue;
         label(text("The wave{}; lanes with this one's value share its colour",
                    question_ ? " at " + question_->name : " at the last value"),
@@ -90,6 +96,10 @@ private:
             if (atProblem_.empty())
                 begin({*target});
         }
+        if (model.session && model.session->hasSources()) {
+            sameLineOrWrap();
+            drawLineField(*model.session);
+        }
         for (size_t index = 0; index < trail_.size(); ++index) {
             sameLineOrWrap();
             if (link(text("trail {}\tBack to {}", index, trail_[index].first.label()))) {
@@ -106,8 +116,8 @@ private:
         const Cursor from = halt_->cursor;
         const auto isBreak = [&](const dxil::SourceLine& line) { return breaks_.contains({line.file, line.line}); };
         const auto step = [&](Move move, bool isBackwards) {
-            return code_ == 1 && move == Move::Into ? session.stepInstruction(from, isBackwards)
-                                                    : session.step(from, move, isBackwards);
+            return code_ == Code::Ir && move == Move::Into ? session.stepInstruction(from, isBackwards)
+                                                           : session.step(from, move, isBackwards);
         };
         const auto offer = [&](std::string_view name, ImGuiKeyChord keys, std::string_view help, auto destination) {
             const bool isPressed = button(name) || ImGui::IsKeyChordPressed(keys);
@@ -127,7 +137,7 @@ private:
               [&] { return step(Move::Out, false); });
         offer("Continue", ImGuiKey_F8, "To the next break, or to the end (F8). A click on a line sets a break.",
               [&] { return session.resume(from, false, isBreak); });
-        isFresh_ = segmented("Code\t", code_, {"HLSL", "IR"}) || isFresh_;
+        isFresh_ = segmented("Code\t", code_, {"HLSL", "IR", "Wave"}) || isFresh_;
         if (const std::optional<debug::Divergence>& first = model.divergence) {
             sameLineOrWrap();
             if (link(text("difference\tFirst difference: {} was {}, and is {}", first->name, first->oldValue,
@@ -138,12 +148,44 @@ private:
         }
     }
 
+    void drawWave(const Session& session, const Frame& frame) {
+        constexpr size_t kRowsOnPage = 48;
+        const debug::Stop& stop = session.stopAt(halt_->cursor);
+        const size_t page = static_cast<size_t>(&stop - session.stops().data()) / kRowsOnPage;
+        if (std::exchange(wavePage_, page) != page)
+            waveRows_ = waveRows(session, page * kRowsOnPage, kRowsOnPage);
+        if (session.stops().size() > kRowsOnPage)
+            label(text("Steps {} to {} of {}; the picture follows as you step.", page * kRowsOnPage + 1,
+                       page * kRowsOnPage + waveRows_.size(), session.stops().size()),
+                  Role::DimText, Font::Small);
+        legend(waveLegend());
+        const debug::WaveRow& row = *std::ranges::find(waveRows_, stop.cursor, &debug::WaveRow::cursor);
+        const CanvasEvents events =
+            canvas(frame, "wave", [&](Size room) { return layOutWave(session, waveRows_, stop.cursor, room.width); },
+                   {.revision = stop.cursor,
+                    .reveal = std::exchange(isFresh_, false) ? text("wave/{}:{}", row.line.line, row.visit) : ""});
+        if (events.clicked && events.clicked->tag)
+            moveTo(session, *events.clicked->tag);
+    }
+
+    /// Typing a line's number goes to the first time that it runs.
+    void drawLineField(const Session& session) {
+        if (uint32_t line = 0; textField("Line", line_, 56) && llvm::to_integer(line_, line, 10)) {
+            const auto isOnLine = [&](const debug::Stop& stop) {
+                return session.lineOf(session.eventAt(stop.cursor)).line == line;
+            };
+            if (const auto stop = std::ranges::find_if(session.stops(), isOnLine); stop != session.stops().end())
+                moveTo(session, stop->cursor);
+        }
+        tooltip("Goes to the first time that this line runs.");
+    }
+
     void drawPanes(const Session& session, const Frame& frame) {
         const float width = ImGui::GetContentRegionAvail().x * 0.66F;
         const debug::Event& located = session.eventAt(session.stopAt(halt_->cursor).cursor);
         const std::optional<dxil::SourceLocation> place = session.sourcesOf(located).find(located.instruction);
         const bool reveals = std::exchange(isFresh_, false);
-        if (code_ == 0 && place && !session.sourcesOf(located).files[place->file].lines.empty())
+        if (code_ == Code::Hlsl && place && !session.sourcesOf(located).files[place->file].lines.empty())
             drawSource(session, *halt_, breaks_, width, reveals);
         else if (const std::optional<uint32_t> event = drawInstructions(session, *halt_, width, reveals))
             ask(session, describe(session, *event).label, *event);
@@ -216,6 +258,7 @@ private:
         at_ = llvm::StringRef(model.target.label()).split(' ').second.str();
         question_.reset();
         halt_.reset();
+        wavePage_.reset();
         if (!model.session)
             return;
         const Session& session = *model.session;
@@ -235,7 +278,7 @@ private:
     }
 
     void goToEvent(const Session& session, uint32_t event) {
-        moveTo(session, code_ == 1 ? event : session.stopAt(event).cursor);
+        moveTo(session, code_ == Code::Ir ? event : session.stopAt(event).cursor);
         ask(session, describe(session, event).label, event);
     }
 
@@ -248,6 +291,7 @@ private:
             return session.sourcesOf(event).find(event.instruction).value_or(dxil::SourceLocation()).line;
         };
         const debug::Stop& own = session.stopAt(cursor);
+        line_ = std::to_string(lineOf(own));
         resumeAt_ = {lineOf(own),
                      static_cast<size_t>(std::ranges::count(session.stops().data(), &own, lineOf(own), lineOf))};
     }
@@ -267,7 +311,10 @@ private:
     std::optional<debug::Link> link_;  ///< that the next model is opened for
     std::string at_;
     std::string atProblem_;
-    size_t code_ = 0;
+    Code code_ = Code::Hlsl;
+    std::vector<debug::WaveRow> waveRows_;
+    std::optional<size_t> wavePage_;  ///< that those are of
+    std::string line_;
     size_t memory_ = 0;
     bool isFresh_ = false;
 };

@@ -8,6 +8,7 @@
 #include "ui/views/views.h"
 #include "ui/widgets/canvas.h"
 #include "ui/widgets/controls.h"
+#include "ui/widgets/drawing.h"
 #include "ui/widgets/table.h"
 #include "ui/widgets/text.h"
 
@@ -22,6 +23,8 @@ using raytracing::TableKind;
 
 /// The two lines of controls between the records and the tables, and the tables' margins.
 constexpr float kRayControlsHeight = 80;
+/// With less than this left for the records, the tables are only on their own page.
+constexpr float kLeastRecordsHeight = 380;
 
 // DXR reads only the low bits of these indices.
 constexpr uint32_t kMost4Bits = 0xF;
@@ -67,7 +70,7 @@ public:
     }
 
 private:
-    enum class Page : uint8_t { Layout, Dump, StateObject };
+    enum class Page : uint8_t { Layout, Tables, Dump, StateObject };
 
     void draw(const RecordsModel& model, const Frame& frame) override {
         editor_.applyChosenFiles(frame);
@@ -75,9 +78,10 @@ private:
         summary(model.sentence);
         for (const std::string& problem : model.problems)
             banner(problem, Role::Error);
-        segmented("Page\t", page_, {"Layout", "Dumped table", "State object"});
+        segmented("Page\t", page_, {"Layout", "Tables", "Dumped table", "State object"});
         switch (page_) {
         case Page::Layout: return drawLayout(model, frame);
+        case Page::Tables: return drawTables(model, frame);
         case Page::Dump: return drawDump(model, frame);
         case Page::StateObject: return editor_.draw(model, frame);
         }
@@ -100,7 +104,9 @@ private:
                 kPaddingLegend,
                 {Role::DimText, "feeds", LegendItem::Mark::Line},
                 {Role::Error, "not bound"}});
-        CanvasOptions recordsCanvas{.leaveBelow = shaderTablesHeight(model) + kRayControlsHeight};
+        const float tablesHeight = shaderTablesHeight(model) + kRayControlsHeight;
+        const bool hasRoomForTables = ImGui::GetContentRegionAvail().y / px(1) - tablesHeight >= kLeastRecordsHeight;
+        CanvasOptions recordsCanvas{.leaveBelow = hasRoomForTables ? tablesHeight : 0};
         if (const Record* record = selectedRecord(model, frame); record && frame.selected != revealed_)
             recordsCanvas.reveal = model.ownerOf(*record).name;
         revealed_ = frame.selected;
@@ -110,7 +116,11 @@ private:
             revealedEntry_ = frame.scene.activeEntry;
         }
         canvas(frame, "records", [&](Size room) { return layOutRecords(model, room); }, recordsCanvas);
+        if (hasRoomForTables)
+            drawTables(model, frame);
+    }
 
+    void drawTables(const RecordsModel& model, const Frame& frame) {
         drawRayControls(model);
         const uint64_t revision = llvm::hash_combine(ray_.rayContribution, ray_.multiplier, ray_.geometry,
                                                      ray_.instanceContribution, ray_.missIndex, ray_.callableIndex);

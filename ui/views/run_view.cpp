@@ -1,6 +1,8 @@
+#include "core/devices/devices.h"
 #include "core/image/png.h"
 #include "core/run/data_files.h"
 #include "core/scenario/file.h"
+#include "ui/views/debug/model.h"
 #include "ui/views/run/outputs.h"
 #include "ui/views/run/scenario_editor.h"
 #include "ui/views/view.h"
@@ -9,8 +11,6 @@
 #include "ui/widgets/drawing.h"
 #include "ui/widgets/text.h"
 
-#include "core/devices/devices.h"
-#include "ui/views/debug/model.h"
 #include <algorithm>
 
 namespace dxlens::ui {
@@ -169,9 +169,10 @@ private:
 
     void drawToolbar(const RunModel& model, const Frame& frame) {
         std::vector<std::string> names = comparisons_;
+        std::ranges::replace(names, std::string("none"), std::string("encoding again"));
         names.back() = "no comparison";
         dropdown("Compare with", options.comparison, names);
-        tooltip("A patch to run beside the original. `none` decodes the shaders and encodes them again.");
+        tooltip("A patch to run beside the original. Encoding again, which is the patch none, changes no code.");
         if (!devices_.empty() && !options.findsFaults) {
             sameLineOrWrap();
             if (dropdown("Device\t", device_, devices_))
@@ -255,7 +256,6 @@ private:
         const ImageGrid::Events events =
             place_.grid.draw(tiles_, std::max(room - px(kTableHeight), px(120)), place_.pixel);
         editor_.orbit(events.turn, events.away);
-        editor_.update(frame, pair.model.use);
         if (events.hovered && ImGui::BeginTooltip()) {
             const Explanation explanation = explainPixel(pair, *events.hovered);
             label(explanation.title, Role::Text, Font::Bold);

@@ -87,11 +87,27 @@ private:
                        model.faults.empty() ? "" : model.faults.front());
             return;
         }
+        followWhatIf(model, frame);
         switch (mode_) {
         case Mode::Layout: drawLayout(model, frame); break;
         case Mode::Steps: drawSteps(model, frame); break;
         case Mode::WhatIf: drawWhatIf(model, frame); break;
         }
+    }
+
+    /// The workspace keeps the edits, so that they can be undone. An undo brings the edited sheet into sight.
+    void followWhatIf(const Model& model, const Frame& frame) {
+        const std::shared_ptr<const WhatIf> edited = frame.whatIf;
+        if (!frame.isRebuilding) {
+            const std::shared_ptr<const WhatIf> before = std::exchange(whatIf_, edited);
+            if (std::exchange(undoCount_, frame.undoCount) != frame.undoCount && before != edited) {
+                mode_ = Mode::WhatIf;
+                options.sheet = (edited ? edited : before)->sheet;
+            }
+        }
+        const bool applies = edited && edited->shader == frame.scene.shader().path && edited->sheet == options.sheet &&
+                             edited->original == model.original;
+        options.draft = applies ? std::optional(edited->draft) : std::nullopt;
     }
 
     void modeControl() { segmented("Mode\t", mode_, {"Layout", "Packer steps", "What if"}); }
@@ -166,7 +182,8 @@ private:
         draftButtons(model, draft);
         editMember(draft, member_, site);
         if (draft != before && options.sheet == model.chosen)
-            options.draft = std::move(draft);
+            frame.request(SetWhatIf{std::make_shared<const WhatIf>(
+                WhatIf{frame.scene.shader().path, model.chosen, model.original, draft})});
         for (const std::string& fault : model.draftFaults)
             banner(fault, Role::Error);
         layoutLegend({&model.drafted, 1});
@@ -214,6 +231,8 @@ private:
     Strategy strategy_ = Strategy::PrefixStable;
     size_t step_ = 0;
     size_t member_ = 0;
+    std::shared_ptr<const WhatIf> whatIf_;
+    uint64_t undoCount_ = 0;
 };
 
 }  // namespace

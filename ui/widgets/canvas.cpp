@@ -28,10 +28,14 @@ Explanation explanationOf(const Region& region) {
 
 /// Gives whether the picture is a new one.
 bool refresh(CanvasState& state, const Frame& frame, const Layout& layout, Size room, uint64_t revision) {
+    const Marks& marks = Context::current().marks;
     if (state.lastFrame >= 0 && state.modelVersion == frame.modelVersion && state.room == room &&
-        state.revision == revision)
+        state.revision == revision && state.marks == marks)
         return false;
-    state.picture = layout(room);
+    MarkedPicture laidOut = marked(layout(room), marks);
+    state.picture = std::move(laidOut.picture);
+    state.focus = laidOut.focus;
+    state.marks = marks;
     state.modelVersion = frame.modelVersion;
     state.room = room;
     state.revision = revision;
@@ -39,8 +43,8 @@ bool refresh(CanvasState& state, const Frame& frame, const Layout& layout, Size 
     return true;
 }
 
-/// Shows whether a region has changed, is selected, is hovered or is pointed at by a lesson.
-void paintMarks(const Painter& painter, const Region& region, const Frame& frame) {
+/// Shows whether a region has changed, is selected or is hovered.
+void paintState(const Painter& painter, const Region& region, const Frame& frame) {
     const Color accent = Role::Accent;
     const Rect& rect = region.rect;
     if (std::ranges::find(frame.scene.changes, region.subject, &Change::subject) != frame.scene.changes.end())
@@ -54,45 +58,6 @@ void paintMarks(const Painter& painter, const Region& region, const Frame& frame
         painter.paint(Box{.rect = rect, .fill = Color(Role::Text).faded(0.08F), .border = Role::Text, .radius = 3});
     else if (std::ranges::any_of(region.litBy, [&](const Subject& subject) { return frame.isLit(subject); }))
         painter.paint(Box{.rect = rect, .fill = accent.faint(), .border = accent, .radius = 3, .borderWidth = 2});
-    if (region.name == Context::current().spotlight)
-        painter.paint(Box{.rect = rect.inset(-4), .border = Role::Warning, .radius = 7, .borderWidth = 3});
-}
-
-/// Hides what a lesson asks about. Gives whether the mouse is on a cover.
-bool paintCovers(const Painter& painter, const CanvasState& state) {
-    bool isMouseCovered = false;
-    for (const std::string& prefix : Context::current().covers) {
-        ImRect bounds(FLT_MAX, FLT_MAX, -FLT_MAX, -FLT_MAX);
-        for (const Region& region : state.picture.regions())
-            if (region.name.starts_with(prefix))
-                bounds.Add(ImRect(region.rect.x, region.rect.y, region.rect.right(), region.rect.bottom()));
-        if (bounds.IsInverted())
-            continue;
-        const Rect rect = Rect{bounds.Min.x, bounds.Min.y, bounds.GetWidth(), bounds.GetHeight()}.inset(-2);
-        painter.paint(Box{.rect = rect, .fill = Role::Cell, .border = Role::Border, .radius = 5});
-        painter.paint(Label{rect, "?", Font::Title, Role::Warning, Align::Center});
-        isMouseCovered |= onScreen(state, rect).contains({ImGui::GetMousePos().x, ImGui::GetMousePos().y});
-    }
-    const Region* spotlit =
-        Context::current().covers.empty() ? nullptr : state.picture.findRegion(Context::current().spotlight);
-    if (spotlit) {  // it shows through
-        const Rect hole = onScreen(state, spotlit->rect);
-        ImGui::PushClipRect({hole.x, hole.y}, {hole.right(), hole.bottom()}, true);
-        Painter(*ImGui::GetWindowDrawList(), state.origin, px(state.zoom)).paint(state.picture);
-        ImGui::PopClipRect();
-    }
-    return isMouseCovered;
-}
-
-/// Says what the selection means in this picture, preferring the region that it was made in.
-void explainSelection(const CanvasState& state, const Frame& frame) {
-    const Region* found = state.picture.findRegion(state.clickedRegion);
-    if (!found || found->subject != frame.selected) {
-        const auto match = std::ranges::find(state.picture.regions(), frame.selected, &Region::subject);
-        found = match == state.picture.regions().end() ? nullptr : &*match;
-    }
-    if (found && found->explain)
-        frame.request(Explain{found->explain()});
 }
 
 /// Ctrl and the wheel zoom around the mouse, and dragging pans.
@@ -152,13 +117,26 @@ void drawMenu(CanvasState& state, const Frame& frame) {
     ImGui::EndPopup();
 }
 
-void scrollTo(const CanvasState& state, std::string_view regionName) {
-    const Region* region = regionName.empty() ? nullptr : state.picture.findRegion(regionName);
-    if (!region)
-        return;
-    const Rect rect = onScreen(state, region->rect.inset(-12, -std::min(90.0F, state.room.height / 4)));
+void scrollTo(const CanvasState& state, Rect part) {
+    const Rect rect = onScreen(state, part);
     ImGui::ScrollToRect(state.window, {rect.x, rect.y, rect.right(), rect.bottom()},
                         ImGuiScrollFlags_KeepVisibleEdgeX | ImGuiScrollFlags_KeepVisibleEdgeY);
+}
+
+void scrollTo(const CanvasState& state, std::string_view regionName) {
+    if (const Region* region = regionName.empty() ? nullptr : state.picture.findRegion(regionName))
+        scrollTo(state, region->rect.inset(-12, -std::min(90.0F, state.room.height / 4)));
+}
+
+/// To all that a lesson's marks are about or, where that is too tall, to what they point at.
+void scrollToMarks(const CanvasState& state) {
+    if (!state.focus)
+        return;
+    const float spare = state.room.height - state.focus->height;
+    if (spare >= 0 || !state.picture.findRegion(state.marks.point))
+        scrollTo(state, state.focus->inset(0, -std::clamp(spare / 2, 0.0F, 56.0F)));
+    else
+        scrollTo(state, state.marks.guess ? kGuessRegion : std::string_view(state.marks.point));
 }
 
 }  // namespace
@@ -192,14 +170,14 @@ CanvasEvents canvas(const Frame& frame, std::string_view name, const Layout& lay
     state.window = ImGui::GetCurrentWindow();
     const Painter painter(*ImGui::GetWindowDrawList(), state.origin, scale);
     painter.paint(state.picture, [&](const Subject& subject) { return frame.isLit(subject); });
-    const bool isMouseCovered = paintCovers(painter, state);
     for (const Region* region : state.picture.regionsIn(painter.visible()))
-        paintMarks(painter, *region, frame);
+        paintState(painter, *region, frame);
     scrollTo(state, options.reveal);
-    if (std::exchange(state.spotlight, context.spotlight) != context.spotlight || isNewPicture)
-        scrollTo(state, context.spotlight);
-    if (frame.wantsExplanation)
-        explainSelection(state, frame);
+    if (isNewPicture)
+        scrollToMarks(state);
+    if (const Region* selected = frame.wantsExplanation ? regionOf(state, frame.selected) : nullptr;
+        selected && selected->explain)
+        frame.request(Explain{selected->explain()});
 
     const ImVec2 inside = ImGui::GetContentRegionAvail();
     const bool wasPressed = ImGui::InvisibleButton(
@@ -207,7 +185,7 @@ CanvasEvents canvas(const Frame& frame, std::string_view name, const Layout& lay
         ImGuiButtonFlags_MouseButtonLeft | ImGuiButtonFlags_MouseButtonMiddle);
     nameRect(name, {ImGui::GetWindowPos().x, ImGui::GetWindowPos().y, available.x, height});
     navigate(state);
-    const CanvasEvents events = isMouseCovered ? CanvasEvents{} : answerMouse(state, frame, wasPressed);
+    const CanvasEvents events = answerMouse(state, frame, wasPressed);
     drawMenu(state, frame);
     ImGui::EndChild();
     return events;

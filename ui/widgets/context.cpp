@@ -42,6 +42,13 @@ std::vector<ImGuiInputEvent> holdBackReleases(ImVector<ImGuiInputEvent>& queue) 
 
 }  // namespace
 
+const Region* regionOf(const CanvasState& canvas, const Subject& subject) {
+    if (const Region* clicked = canvas.picture.findRegion(canvas.clickedRegion); clicked && clicked->subject == subject)
+        return clicked;
+    const auto match = std::ranges::find(canvas.picture.regions(), subject, &Region::subject);
+    return match == canvas.picture.regions().end() ? nullptr : &*match;
+}
+
 Rect onScreen(const CanvasState& canvas, Rect rect) {
     const float scale = canvas.zoom * Context::current().scale();
     return Rect{rect.x * scale, rect.y * scale, rect.width * scale, rect.height * scale}.moved(canvas.origin);
@@ -98,6 +105,11 @@ void Context::beginFrame(Theme theme, float scale) {
     ImGui::NewFrame();
     for (const ImGuiInputEvent& event : heldBack)
         imgui_->InputEventsQueue.push_back(event);
+    hasEscape_ = ImGui::IsKeyPressed(ImGuiKey_Escape, false) && !ImGui::GetInputTextState(imgui_->ActiveId);
+    if (const ImVector<ImGuiPopupData>& popups = imgui_->OpenPopupStack;
+        !popups.empty() && popups.back().Window && (popups.back().Window->Flags & ImGuiWindowFlags_Modal) == 0 &&
+        takeEscape())
+        ImGui::ClosePopupToLevel(popups.Size - 1, true);
 }
 
 void Context::redrawIn(double seconds) {

@@ -5,10 +5,12 @@
 #include "ui/picture/legend.h"
 #include "ui/picture/theme.h"
 
+#include "ui/picture/marks.h"
 #include <array>
 #include <map>
 #include <memory>
 #include <optional>
+#include <utility>
 
 struct ImFont;
 struct ImGuiContext;
@@ -36,7 +38,8 @@ struct CanvasState {
     uint64_t revision = 0;
     float zoom = 1;
     std::string clickedRegion;
-    std::string spotlight;  ///< the one that it last scrolled to
+    Marks marks;                ///< that the picture has
+    std::optional<Rect> focus;  ///< of those
     std::string hoveredRegion;
     Explanation hoveredExplanation;
 
@@ -44,6 +47,20 @@ struct CanvasState {
     Point origin;  ///< on screen
     ImGuiWindow* window = nullptr;
 };
+
+/// The values of a view's switches, lists and fields, by their names.
+using ControlValues = std::map<std::string, std::string>;
+
+/// Lets a lesson note how a view's controls stand, and put them so again.
+struct ControlLog {
+    bool isOpen = false;  ///< only while a view is drawn
+    ControlValues seen;
+    ControlValues presets;
+    bool hasPreset = false;  ///< whether a control took its preset in this frame
+};
+
+/// The region that shows a subject, preferably the one that it was clicked in; null if there is none.
+const Region* regionOf(const CanvasState& canvas, const Subject& subject);
 
 /// Where a part of the canvas's picture was last drawn.
 Rect onScreen(const CanvasState& canvas, Rect rect);
@@ -67,6 +84,10 @@ public:
     float scale() const { return scale_; }
     ImFont* face(Font font) const { return faces_[isMono(font) ? 2 : isBold(font) ? 1 : 0]; }
 
+    /// Whether Escape was pressed in this frame, and nothing has closed for it yet. One press closes one thing, so what
+    /// lies on top must ask first. A text field, a menu and a list have had their turn when the frame begins.
+    bool takeEscape() { return std::exchange(hasEscape_, false); }
+
     /// Asks for another frame within this time, for something that changes without input.
     void redrawIn(double seconds);
     std::optional<double> nextRedraw() const { return nextRedraw_; }
@@ -85,10 +106,11 @@ public:
     std::string droppedFile;
     /// Set by sameLineOrWrap for the next control, which alone knows how wide it is.
     bool wrapsNextControl = false;
-    /// The name of a region that canvases point at, as a lesson does.
-    std::string spotlight;
-    /// Canvases hide the regions whose names start with one of these.
-    std::vector<std::string> covers;
+    /// Set by Ctrl+F, until a search field takes the keyboard.
+    bool wantsSearch = false;
+    /// A lesson's, for the view in sight.
+    Marks marks;
+    ControlLog controls;
 
     /// By ImGui's ID.
     CanvasState& canvasState(uint32_t id) { return canvases_[id]; }
@@ -110,6 +132,7 @@ private:
     std::array<ImFont*, 3> faces_ = {};
     Theme theme_ = Theme::Dark;
     float scale_ = 0;
+    bool hasEscape_ = false;
     std::optional<double> nextRedraw_;
     std::map<uint32_t, CanvasState> canvases_;
     std::vector<Texture> textures_;

@@ -8,6 +8,7 @@
 #include <algorithm>
 #include <imgui_internal.h>
 #include <imgui_stdlib.h>
+#include <llvm/ADT/StringExtras.h>
 
 namespace dxlens::ui {
 namespace {
@@ -29,6 +30,25 @@ public:
     std::string_view caption() const { return caption_; }
     const std::string& path() const { return path_; }
     std::string part(std::string_view which) const { return text("{}/{}", path_, which); }
+
+    /// Notes the control's value, and gives the one that a lesson wants in its place, if any.
+    std::optional<std::string> preset(const std::string& value) const {
+        ControlLog& log = Context::current().controls;
+        if (!log.isOpen)
+            return std::nullopt;
+        log.seen[path_] = value;
+        const auto wanted = log.presets.find(path_);
+        if (wanted == log.presets.end() || wanted->second == value)
+            return std::nullopt;
+        log.hasPreset = true;
+        return wanted->second;
+    }
+
+    void presetChoice(size_t& chosen, const std::vector<std::string>& choices) const {
+        if (const std::optional<std::string> wanted = chosen < choices.size() ? preset(choices[chosen]) : std::nullopt)
+            if (const auto found = std::ranges::find(choices, *wanted); found != choices.end())
+                chosen = found - choices.begin();
+    }
 
     /// Makes room for the caption and for `width` more pixels, and draws the caption.
     void leadIn(float width) const {
@@ -139,7 +159,8 @@ bool toggle(std::string_view fullName, bool& value) {
     const Name name(fullName);
     const float width = px(34 + textWidth(name.caption()));
     makeRoom(width);
-    const bool pressed = ImGui::InvisibleButton("##toggle", {width, ImGui::GetFrameHeight()});
+    const bool pressed = ImGui::InvisibleButton("##toggle", {width, ImGui::GetFrameHeight()}) ||
+                         name.preset(value ? "on" : "off") == (value ? "off" : "on");
     nameLastItem(name.path());
     value ^= pressed;
     const Rect rect = lastItemRect();
@@ -155,6 +176,9 @@ bool toggle(std::string_view fullName, bool& value) {
 bool stepper(std::string_view fullName, uint32_t& value, uint32_t least, uint32_t most) {
     const Name name(fullName);
     const uint32_t before = value;
+    if (const std::optional<std::string> wanted = name.preset(std::to_string(value));
+        wanted && llvm::to_integer(*wanted, value, 10))
+        value = std::clamp(value, least, std::max(least, most));
     const float side = ImGui::GetFrameHeight();
     const float fieldWidth = paddedWidth(std::to_string(std::max(value, 10U)));
     name.leadIn(2 * side + fieldWidth + px(2));
@@ -186,9 +210,12 @@ bool textField(std::string_view fullName, std::string& value, float width, std::
     const Name name(fullName);
     name.leadIn(px(width == 0 ? 120 : width));
     ImGui::SetNextItemWidth(width == 0 ? -FLT_MIN : px(width));
+    const std::optional<std::string> wanted = name.preset(value);
+    if (wanted)
+        value = *wanted;
     const bool changed = ImGui::InputTextWithHint("##text", std::string(hint).c_str(), &value);
     nameLastItem(name.path());
-    return changed;
+    return changed || wanted;
 }
 
 bool listItem(std::string_view fullName, bool isSelected, bool isDimmed) {
@@ -213,6 +240,7 @@ bool segmented(std::string_view fullName, size_t& chosen, const std::vector<std:
     const ImVec2 corner = ImGui::GetCursorScreenPos();
     fillRect({corner.x, corner.y, width, ImGui::GetFrameHeight()}, Role::Cell, ImGui::GetStyle().FrameRounding);
     const size_t before = chosen;
+    name.presetChoice(chosen, choices);
     ImGui::BeginGroup();
     for (size_t index = 0; index < choices.size(); ++index) {
         if (index > 0)
@@ -248,8 +276,9 @@ bool dropdown(std::string_view fullName, size_t& chosen, const std::vector<std::
                        packed(Role::DimText), ImGuiDir_Down, 0.65F);
 
     const size_t before = chosen;
+    name.presetChoice(chosen, choices);
     if (!ImGui::IsPopupOpen("choices"))
-        return false;
+        return chosen != before;
     ImGui::SetNextWindowPos({rect.x, rect.bottom() + px(2)});
     ImGui::SetNextWindowSizeConstraints(
         {width + px(12), 0}, {FLT_MAX, std::max(px(60), ImGui::GetIO().DisplaySize.y - rect.bottom() - px(8))});

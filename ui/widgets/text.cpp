@@ -113,6 +113,8 @@ void paragraph(std::string_view characters, Color color, Font font) {
 }
 
 void summary(std::string_view sentence) {
+    if (Context::current().marks.hides("summary"))
+        sentence = "The summary is hidden until you have answered.";
     Context::current().summary = sentence;
     paragraph(sentence, Role::Text, Font::Bold);
 }
@@ -135,6 +137,8 @@ void badge(std::string_view characters, Color color) {
 }
 
 void modelBadge() {
+    makeRoom(px(textWidth("model", Font::Small) + 14));
+    ImGui::AlignTextToFramePadding();
     badge("model", Role::Model);
     nameLastItem("model");
     tooltip("These figures come from a model of Intel's shader compiler. A driver may lay things out differently.");

@@ -9,6 +9,7 @@ namespace dxlens::ui {
 struct Edits {
     std::optional<SourceDocument> source;
     std::shared_ptr<const raytracing::ApplicationState> stateDraft;
+    std::shared_ptr<const WhatIf> whatIf;
     /// The pipeline's edited scenario, as long as a file holds it.
     std::shared_ptr<const scenario::Scenario> savedScenario;
 };

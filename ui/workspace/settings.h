@@ -27,6 +27,7 @@ struct Settings {
     std::string compiler;                                      ///< empty for the one on PATH
     std::vector<std::string> recent;                           ///< the newest first
     std::map<std::string, std::vector<hlsl::Target>> targets;  ///< by HLSL file
+    bool wasWelcomed = false;
     friend bool operator==(const Settings&, const Settings&) = default;
 };
 
@@ -54,9 +55,6 @@ private:
     std::string lastError_;
 };
 
-/// Without the flags that only the user may give.
-std::vector<hlsl::Target> withHarmlessFlags(std::vector<hlsl::Target> targets);
-
 /// The open files with their patches, and what was on screen.
 struct SavedWorkspace {
     std::vector<Recipe> recipes;
@@ -69,6 +67,7 @@ struct SavedWorkspace {
 };
 
 inline constexpr std::string_view kWorkspaceSuffix = ".dxlens";
+inline constexpr std::string_view kLessonSuffix = ".lesson.json";
 
 /// Paths in the file are relative to it, so it can be moved and shared with its shaders.
 Expected<SavedWorkspace> loadWorkspace(const std::string& path);

@@ -34,27 +34,14 @@ struct Workspace::Applier {
         Expected<std::vector<patch::Step>> steps = patch::parseSteps(request.passes);
         if (!steps)
             return self.toasts.push_back({messageOf(steps.takeError()), true});
-        self.edit([&](Pipeline& pipeline) {
-            for (const patch::Step& step : *steps)
-                pipeline.recipe.passes.push_back(step.spelling());
-            pipeline.undonePasses.clear();
-        });
+        for (const patch::Step& step : *steps)
+            self.pushPatch(step.spelling());
     }
-    void operator()(UndoPatch&) const {
-        self.edit([](Pipeline& pipeline) {
-            if (pipeline.recipe.passes.empty())
-                return;
-            pipeline.undonePasses.insert(pipeline.undonePasses.begin(), pipeline.recipe.passes.back());
-            pipeline.recipe.passes.pop_back();
-        });
-    }
-    void operator()(RedoPatch&) const {
-        self.edit([](Pipeline& pipeline) {
-            if (pipeline.undonePasses.empty())
-                return;
-            pipeline.recipe.passes.push_back(pipeline.undonePasses.front());
-            pipeline.undonePasses.erase(pipeline.undonePasses.begin());
-        });
+    void operator()(UndoPatch&) const { self.popPatch(); }
+    void operator()(RedoPatch&) const { self.repeatPatch(); }
+    void operator()(SetWhatIf& request) const {
+        if (const Pipeline* pipeline = self.onScreen())
+            self.setWhatIf(pipeline->id, std::move(request.edited));
     }
     void operator()(SetApplicationFiles& request) const {
         self.edit([&](Pipeline& pipeline) { pipeline.recipe.applicationFiles = request.inputs; });
@@ -68,10 +55,9 @@ struct Workspace::Applier {
             self.askToSaveStateDraft(*pipeline);
     }
     void operator()(SetScenario& request) const {
-        if (Pipeline* pipeline = self.onScreen()) {
-            pipeline->editedScenario = std::move(request.scenario);
-            self.needsRefresh_ = true;
-        }
+        if (Pipeline* pipeline = self.onScreen())
+            self.setScenario(*pipeline, std::move(request.scenario),
+                             request.movesCamera ? kCameraMove : "the scenario edit");
     }
     void operator()(SaveScenario& request) const {
         if (const Pipeline* pipeline = self.onScreen())
@@ -118,6 +104,9 @@ bool Workspace::update() {
         startRefresh();
     if (Tab* tab = currentTab()) {
         tab->update(scene_, scenePipeline_, jobs_);
+        if (tab->model || !tab->error.empty())
+            if (Tab* last = std::exchange(lastDrawnTab_, tab); last && last != tab && !last->showsShaderOf(*scene_))
+                last->dropModel();
         if (std::exchange(explainedVersion_, tab->modelVersion) != tab->modelVersion)
             wantsExplanation_ = static_cast<bool>(selection_.subject);
     }
@@ -138,6 +127,8 @@ Frame Workspace::frameFor(const Tab& tab, std::vector<Request>& requests) const 
             .urbReadBack = pipeline ? pipeline->urbReadBack : nullptr,
             .lastRun = pipeline ? pipeline->lastRun : nullptr,
             .stateDraft = edits == edits_.end() ? nullptr : edits->second.stateDraft,
+            .whatIf = edits == edits_.end() ? nullptr : edits->second.whatIf,
+            .undoCount = undoCount_,
             .modelVersion = tab.modelVersion,
             .isRebuilding = !isCurrent,
             .wantsExplanation = wantsExplanation_ && isCurrent,
@@ -190,7 +181,18 @@ Tab* Workspace::currentTab() {
     return wanted != tabs_.end() && wanted->view->appliesTo(*scene_) ? &*wanted : &tabs_.front();
 }
 
+Tab* Workspace::bridgingTab() {
+    const Tab* tab = currentTab();
+    return tab && !tab->model && tab->error.empty() && lastDrawnTab_ && lastDrawnTab_->model ? lastDrawnTab_ : nullptr;
+}
+
+bool Workspace::isAtRest() {
+    const Tab* tab = currentTab();
+    return jobs_.running().empty() && !needsRefresh_ && (!tab || tab->isCurrent(scene_));
+}
+
 void Workspace::goTo(Place place) {
+    ++visitCount_;
     if (!place.view.empty() && !llvm::is_contained(viewIds(), place.view))
         toasts.push_back(
             {text("There is no view called \"{}\"; choose {}", std::exchange(place.view, {}), listed(viewIds(), "or")),
@@ -277,6 +279,7 @@ void Workspace::finishRefresh(Pipeline refreshed, const std::string& refusal) {
         selection_ = {};
     followScenarioFile(*pipeline, refreshed);
     *pipeline = std::move(refreshed);
+    history_.forgetPatchesAbove(pipeline->id, pipeline->recipe.passes.size());
     edits_.try_emplace(pipeline->id);
     if (pipeline->recipe.isSource())
         sourceOf(*pipeline).read();
@@ -301,10 +304,9 @@ void Workspace::publishScene() {
     } else {
         scene_.reset();
     }
-    // Only the tab in sight bridges the wait with its old model; in another it would be a flash of the wrong shader.
-    const Tab* shown = currentTab();
+    // An old model bridges the wait for the new one. Out of sight, that of another shader would come back as a flash.
     for (Tab& tab : tabs_)
-        if (&tab != shown)
+        if (!scene_ || (&tab != lastDrawnTab_ && !tab.showsShaderOf(*scene_)))
             tab.dropModel();
 }
 

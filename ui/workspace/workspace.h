@@ -2,6 +2,7 @@
 
 #include "ui/workspace/edits.h"
 #include "ui/workspace/file_watcher.h"
+#include "ui/workspace/history.h"
 #include "ui/workspace/settings.h"
 #include "ui/workspace/tabs.h"
 
@@ -92,6 +93,16 @@ public:
     void cancelClosing() { closing_.reset(); }
     std::vector<uint64_t> pipelineIds() const;
 
+    // Undo
+
+    /// "the what-if edit"; empty if there is nothing to undo, or to redo.
+    std::string undoName() const;
+    std::string redoName() const;
+    void undo();
+    void redo();
+    /// For what the shell itself closes.
+    void offerUndo(Undoable done) { history_.add(std::move(done)); }
+
     // Navigation
 
     void goTo(Place place);
@@ -100,6 +111,10 @@ public:
     bool canGoBack() const { return !back_.empty(); }
     bool canGoForward() const { return !forward_.empty(); }
     const Place& place() const { return place_; }
+    /// Grows with each call of `goTo`, even for the place that is shown.
+    uint64_t visitCount() const { return visitCount_; }
+    /// Whether what is on screen is all that was asked for.
+    bool isAtRest();
 
     /// Null while there is no shader to show. It stays the previous one while a new pipeline loads.
     const ScenePtr& scene() const { return scene_; }
@@ -108,6 +123,8 @@ public:
     bool showsSource() const;
     /// Null without a scene, and on the Source tab.
     Tab* currentTab();
+    /// The tab that was in sight before, while the current one has yet to build its first model; else null.
+    Tab* bridgingTab();
 
     // Selection
 
@@ -139,6 +156,7 @@ private:
 
     /// Of listed files that stay loaded until they are shown. In memory they take some twenty times as much.
     static constexpr uint64_t kRecentFileBytes = 2 << 20;
+    static constexpr const char* kCameraMove = "the camera's move";
 
     Pipeline* find(uint64_t id) { return const_cast<Pipeline*>(pipelineWith(id)); }
     /// The one whose model the view shows, and its edits belong to. It lags behind the active one while that loads.
@@ -156,6 +174,14 @@ private:
     void remember(const std::string& path);
     /// Changes the active pipeline, if there is one, and refreshes it.
     void edit(const std::function<void(Pipeline&)>& change);
+    void pushPatch(const std::string& pass);
+    void popPatch();
+    void repeatPatch();
+    /// `name` is that of the step in the history.
+    void setScenario(Pipeline& pipeline, std::shared_ptr<const scenario::Scenario> edited, const std::string& name);
+    void setWhatIf(uint64_t id, std::shared_ptr<const WhatIf> edited);
+    /// Before they are closed.
+    void keepForUndo(const std::vector<uint64_t>& ids);
     bool proceedIfAnswered();
     void askToSaveScenario(const Pipeline& shown, std::shared_ptr<const scenario::Scenario> scenario);
     void askToSaveStateDraft(const Pipeline& shown);
@@ -170,6 +196,9 @@ private:
     std::vector<Pipeline> pipelines_;
     std::map<uint64_t, Edits> edits_;  ///< of each pipeline that has been shown
     std::optional<Closing> closing_;
+    History history_;
+    uint64_t undoCount_ = 0;
+    uint64_t visitCount_ = 0;
     uint64_t lastId_ = 0;
     uint64_t listVersion_ = 0;
     Place place_;
@@ -182,6 +211,7 @@ private:
         std::vector<std::string> paths;
     } feeders_;
     std::vector<Tab> tabs_;
+    Tab* lastDrawnTab_ = nullptr;
     Select selection_;
     Subject hovered_;
     bool wantsExplanation_ = false;

@@ -105,8 +105,9 @@ void Workspace::askToSaveStateDraft(const Pipeline& shown) {
 }
 
 void Workspace::discardScenarioEdits() {
-    edit([](Pipeline& pipeline) { pipeline.editedScenario.reset(); });
-    reload();  // the views' editors take a scenario that was read anew as the end of their edits
+    edit([this](Pipeline& pipeline) { setScenario(pipeline, nullptr, "discarding the scenario edits"); });
+    ++undoCount_;
+    reload();
 }
 
 void Workspace::followScenarioFile(const Pipeline& old, Pipeline& refreshed) {

@@ -1,8 +1,8 @@
 #include "core/support/assets.h"
 #include "core/support/files.h"
 #include "core/support/paths.h"
-#include "ui/workspace/lesson.h"
 #include "ui/workspace/listing.h"
+#include "ui/workspace/recipe_json.h"
 #include "ui/workspace/workspace.h"
 
 #include <algorithm>
@@ -210,6 +210,7 @@ void Workspace::remember(const std::string& path) {
 }
 
 void Workspace::drop(std::vector<uint64_t> ids) {
+    keepForUndo(ids);
     std::ranges::sort(ids);
     const auto isDropped = [&](uint64_t id) { return std::ranges::binary_search(ids, id); };
     std::erase_if(pipelines_, [&](const Pipeline& pipeline) { return isDropped(pipeline.id); });

@@ -22,6 +22,5 @@ inline constexpr Color kSelectedMark = Color(Role::Accent).faded(0.3F);
 inline constexpr Color kRelatedMark = Color(Role::Accent).faded(0.16F);
 inline constexpr Color kDefinitionMark = Color(Role::Success).faded(0.16F);
 inline constexpr Color kUseMark = Color(Role::Keyword).faded(0.2F);
-inline constexpr Color kMatchMark = Color(Role::Warning).faded(0.2F);
 
 }  // namespace dxlens::ui::code

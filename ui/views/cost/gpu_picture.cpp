@@ -1,6 +1,7 @@
 #include "ui/views/cost/pictures.h"
 
 #include "core/chips/chips.h"
+#include "core/chips/figures.h"
 #include "ui/picture/flow.h"
 
 #include <algorithm>
@@ -13,19 +14,22 @@ constexpr Size kTile = {108, 44};
 constexpr float kTileGap = 6;
 
 /// One step for each number of waves, as wide as its range of registers. Gives the height.
-float addStairs(Picture& picture, const chips::Executable& program, float top, float width) {
-    const chips::Occupancy& occupancy = program.occupancy;
+float addStairs(Picture& picture, const chips::Occupancy& occupancy, uint64_t used, float top, float width) {
     const auto xOf = [&](uint64_t registers) {
         return width *
                std::min(1.0F, static_cast<float>(registers) / static_cast<float>(occupancy.steps.back().registers));
     };
     const float bottom = top + kStairsHeight;
-    const uint64_t used = program.figures.registers.value_or(0);
+    const auto heightOf = [most = occupancy.mostWaves](uint64_t waves) {
+        return 14 + (kStairsHeight - 36) * static_cast<float>(waves) / static_cast<float>(most);
+    };
+    picture.add(Box{.rect = {0, bottom - heightOf(occupancy.mostWaves), width, heightOf(occupancy.mostWaves)},
+                    .fill = Role::Cell});
+    std::optional<Region> current;
     uint32_t least = 0;
     float axisEnd = 0;
     for (const chips::OccupancyStep& step : occupancy.steps) {
-        const float height =
-            14 + (kStairsHeight - 36) * static_cast<float>(step.waves) / static_cast<float>(occupancy.mostWaves);
+        const float height = heightOf(step.waves);
         const Rect rect = {xOf(least), bottom - height, xOf(step.registers) - xOf(least), height};
         const bool isCurrent = used <= step.registers && (used > least || least == 0);
         const Color color = isCurrent ? Role::Accent : step == occupancy.next ? Role::Success : Role::Neutral;
@@ -42,13 +46,29 @@ float addStairs(Picture& picture, const chips::Executable& program, float top, f
             picture.add(Label{tick, std::to_string(step.registers), Font::Tiny, Role::DimText, Align::Right});
             axisEnd = tick.right();
         }
-        picture.add(Region{text("step/{}", step.waves), rect, {}, [step, least] {
-                               return Explanation{counted(step.waves, "wave") + " on a SIMD",
-                                                  {{"Registers", text("{} to {}", least + 1, step.registers)}},
-                                                  {"A SIMD's waves share its registers. More waves hide more of the "
-                                                   "time that each waits for memory."}};
-                           }});
+        Region region{text("step/{}", step.waves), rect, {}, [step, least] {
+                          return Explanation{counted(step.waves, "wave") + " on a SIMD",
+                                             {{"Waves", std::to_string(step.waves)},
+                                              {"Registers", text("{} to {}", least + 1, step.registers)},
+                                              {"Most registers", std::to_string(step.registers)}},
+                                             {"A SIMD's waves share its registers. More waves hide more of the time "
+                                              "that each waits for memory."}};
+                      }};
+        region.judge = [rect, heightOf, scale = xOf(1)](std::string_view quantity, uint64_t value) {
+            if (quantity == "waves")
+                return Objection{Rect{0, rect.height - heightOf(value), rect.width, heightOf(value)}};
+            if (quantity == "most registers")
+                return Objection{Rect{scale * static_cast<float>(value) - rect.x - 3, 0, 6, rect.height}};
+            return Objection();
+        };
+        if (isCurrent)
+            current = region;
+        picture.add(std::move(region));
         least = step.registers;
+    }
+    if (current) {
+        current->name = "step/current";
+        picture.add(std::move(*current));
     }
     const std::string caption = counted(used, "register");
     const float captionWidth = textWidth(caption, Font::Small) + 4;
@@ -106,7 +126,7 @@ Picture layOutGpuSide(const Model& model, size_t side, size_t gpu, float width) 
         return picture;
     }
     if (!cost.total.occupancy.steps.empty())
-        top += addStairs(picture, cost.total, top, width);
+        top += addStairs(picture, cost.total.occupancy, cost.total.figures.registers.value_or(0), top, width);
     top = addTiles(picture, model, side, gpu, top, width) + kTileGap;
     std::string remarks;
     for (const std::string& sentence : measure::remarksOn(cost))
@@ -136,6 +156,20 @@ Picture layOutGpus(const Model& model, float width) {
             picture.add(layOutGpuSide(model, side, gpu, columnWidth),
                         {static_cast<float>(side) * (columnWidth + kSideGap), top},
                         text("{}/{}", cost.gpu, model.prefixOf(side)));
+    }
+    return picture;
+}
+
+Picture layOutOccupancy(uint32_t registers, uint32_t waveSize, float width) {
+    Picture picture;
+    for (const auto& [chip, file] : chips::kKnownRegisterFiles) {
+        Picture part;
+        part.add(Label{{0, 0, width, 24},
+                       text("{}: {} registers for each lane of a SIMD", captionOf(std::string(chip)),
+                            file.registers * 64 / waveSize),
+                       Font::Bold});
+        addStairs(part, chips::occupancyOf(registers, waveSize, file), registers, 24, width);
+        picture.add(part, {0, picture.size().height == 0 ? 0 : picture.size().height + 14}, text("{}/", chip));
     }
     return picture;
 }

@@ -23,6 +23,8 @@ Picture layOutCode(const Model& model, const std::string& function, float width)
 
 /// For each GPU and side, its registers against the occupancy steps, and its other figures.
 Picture layOutGpus(const Model& model, float width);
+/// The same steps for any number of registers, on the chips whose register files are known without a driver.
+Picture layOutOccupancy(uint32_t registers, uint32_t waveSize, float width);
 /// "RDNA 3, Radeon RX 7900" for a chip, and a device's own name.
 std::string captionOf(const std::string& gpu);
 

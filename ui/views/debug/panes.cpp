@@ -19,6 +19,11 @@ void drawBeside(Rect rect, std::string_view code, std::string_view value) {
     const float edge = ImGui::GetWindowPos().x + ImGui::GetWindowWidth() - ImGui::GetStyle().ScrollbarSize - px(2);
     const float after = rect.x + ImGui::CalcTextSize(code.data(), code.data() + code.size()).x + px(14);
     const float left = std::min(after, std::max(edge - width, (rect.x + edge) / 2));
+    if (left < after) {  // so that the code does not run into the value, or come out behind it
+        const float gap = ImGui::CalcTextSize("…").x + px(6);
+        fillRect({left - gap, rect.y, rect.right() - left + gap, rect.height}, Role::Panel);
+        drawToken({left - gap + px(2), rect.y}, "…", Role::DimText);
+    }
     fillRect({left, rect.y, width, rect.height}, Role::Cell, px(3));
     drawText({left + px(5), rect.y}, value, Role::Accent);
 }

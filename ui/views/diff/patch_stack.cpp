@@ -7,6 +7,8 @@
 #include "ui/widgets/controls.h"
 #include "ui/widgets/text.h"
 
+#include "core/patch/applicability.h"
+#include "core/patch/driver.h"
 #include <algorithm>
 #include <llvm/Support/Path.h>
 
@@ -15,21 +17,13 @@ namespace {
 
 constexpr size_t kMostListedEdits = 12;
 
-template <class Predicate>
-bool anyShader(const Scene& scene, const Predicate& predicate) {
-    return std::ranges::any_of(scene.shaders(), [&](const dxil::ShaderPtr& shader) { return predicate(*shader); });
+bool applies(const Scene& scene, std::string_view pass) {
+    return patch::whyNotApplicable(pass, scene.shaders()).empty();
 }
 
-bool hasStage(const Scene& scene, dxil::Stage stage) {
-    return anyShader(scene, [&](const dxil::Shader& shader) { return shader.stage == stage; });
-}
-
-/// `whyNot` is empty if the pass applies.
-void offer(const Frame& frame, std::string_view caption, const std::string& pass, std::string_view whyNot) {
-    if (anyShader(frame.scene, [](const dxil::Shader& shader) { return shader.form != dxil::Form::Bitcode; }))
-        whyNot = "Only compiled DXIL can be patched.";
-    if (button(caption, whyNot))
-        frame.request(ApplyPatch{pass});
+void offer(const Frame& frame, std::string_view caption, const patch::Step& step) {
+    if (button(caption, patch::whyNotApplicable(step.pass, frame.scene.shaders())))
+        frame.request(ApplyPatch{step.spelling()});
     sameLineOrWrap();
 }
 
@@ -118,20 +112,17 @@ void drawLog(const patch::EditLog& log, size_t activeShader) {
 
 void drawPatchControls(const Frame& frame, uint32_t& view) {
     const Scene& scene = frame.scene;
-    const bool readsViewId =
-        anyShader(scene, [](const dxil::Shader& shader) { return shader.has(dxil::ShaderFlag::ViewId); });
-    const std::string_view whyNoLink = scene.shaders().size() > 1 ? "" : "Open the neighbouring stage too.";
-    offer(frame, "Pin view", text("view={}", view), readsViewId ? "" : "No shader here reads SV_ViewID.");
-    if (readsViewId) {
+    offer(frame, "Pin view", {"view", view});
+    if (applies(scene, "view")) {
         stepper("View\t", view, 0, viewid::kMaxViews - 1);
         sameLineOrWrap();
     }
-    offer(frame, "Repack", "repack", whyNoLink);
-    offer(frame, "Relink", "relink", whyNoLink);
-    if (hasStage(scene, dxil::Stage::Library))
-        offer(frame, "Lower records", "records", "");
-    if (hasStage(scene, dxil::Stage::Hull))
-        offer(frame, "Lower to URB", "urb", "");
+    offer(frame, "Repack", {"repack"});
+    offer(frame, "Relink", {"relink"});
+    if (applies(scene, "records"))
+        offer(frame, "Lower records", {"records"});
+    if (applies(scene, "urb"))
+        offer(frame, "Lower to URB", {"urb"});
 
     const std::string_view whyNoPatch = scene.patches.empty() ? "No patch is applied." : "";
     if (button("Undo", whyNoPatch))

@@ -3,6 +3,7 @@
 #include "ui/views/overview/model.h"
 
 #include <algorithm>
+#include <map>
 
 namespace dxlens::ui::overview {
 namespace {
@@ -148,12 +149,19 @@ private:
                            Font::SmallMono,
                            Role::DimText,
                            Align::Right});
+        for (uint32_t offset = start; offset < rowEnd; offset += 4)
+            picture_.add(Box{.rect = {at.x + kOffsetColumn + (offset - start) * unitsPerByte, at.y,
+                                      std::min(rowEnd - offset, 4U) * unitsPerByte - 2, kRow},
+                             .fill = Role::Cell,
+                             .radius = 3});
+        (*rows_)[row] = {at.x + kOffsetColumn, at.y, kBufferRowBytes * unitsPerByte, kRow};
         for (uint32_t offset = start, end = start; offset < rowEnd; offset = end) {
             const BufferField* field = buffer_.fieldAt(offset);
             while (end < rowEnd && buffer_.fieldAt(end) == field)
                 ++end;
             const Rect rect = {at.x + kOffsetColumn + (offset - start) * unitsPerByte, at.y,
                                (end - offset) * unitsPerByte - 2, kRow};
+            picture_.add(Box{.rect = rect, .fill = Role::Background});
             if (field)
                 drawField(*field, rect);
             else
@@ -172,9 +180,23 @@ private:
         const Font font = smallFontFor(field.name, rect.width - 6);
         picture_.add(Label{rect.inset(2, 0), field.name, font, isUnused ? Role::DimText : Role::Text, Align::Center,
                            tailOf(field.name)});
-        addRegion(field.name, rect, [&buffer = buffer_, layout = layout_, &field] {
-            return layout ? explainTightField(*layout, field) : explainField(buffer, field);
-        });
+        const Judge judge = [&buffer = buffer_, &field, rect, rows = rows_](std::string_view quantity,
+                                                                            uint64_t offset) {
+            if (quantity != "offset")
+                return Objection();
+            Objection objection = {.rule = dxil::objectionToOffset(buffer, field, offset)};
+            if (const auto row = rows->find(offset / kBufferRowBytes); row != rows->end())
+                objection.place = {row->second.x + row->second.width * (offset % kBufferRowBytes) / kBufferRowBytes -
+                                       rect.x,
+                                   row->second.y - rect.y, rect.width, kRow};
+            return objection;
+        };
+        addRegion(
+            field.name, rect,
+            [&buffer = buffer_, layout = layout_, &field] {
+                return layout ? explainTightField(*layout, field) : explainField(buffer, field);
+            },
+            layout_ ? Judge() : judge);
     }
 
     void drawPadding(uint32_t offset, uint32_t size, Rect rect) {
@@ -183,15 +205,22 @@ private:
                   [&buffer = buffer_, offset, size] { return explainPadding(buffer, offset, size); });
     }
 
-    void addRegion(const std::string& name, Rect rect, Explainer explain) {
-        picture_.add(Region{text("{}/{}", buffer_.name, name), rect,
-                            Subject::other(text("{}{}", kInBuffer, name), buffer_.resource), std::move(explain)});
+    void addRegion(const std::string& name, Rect rect, Explainer explain, Judge judge = {}) {
+        picture_.add(Region{text("{}/{}", buffer_.name, name),
+                            rect,
+                            Subject::other(text("{}{}", kInBuffer, name), buffer_.resource),
+                            std::move(explain),
+                            {},
+                            {},
+                            std::move(judge)});
     }
 
     const ConstantBuffer& buffer_;
     const MemoryLayout* layout_;
     Picture& picture_;
     float width_;
+    /// Where each row was drawn. The regions' judges share it.
+    std::shared_ptr<std::map<uint64_t, Rect>> rows_ = std::make_shared<std::map<uint64_t, Rect>>();
 };
 
 Picture layOutRows(const ConstantBuffer& buffer, const MemoryLayout* layout, const std::string& note, Region heading,

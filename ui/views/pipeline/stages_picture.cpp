@@ -65,21 +65,22 @@ uint32_t freeColumnsAfter(const dxil::Signature& signature, const SignatureEleme
     return std::max(end - element.startCol - static_cast<int32_t>(element.cols), 0);
 }
 
-/// A name that is too long for its block shrinks, loses its "SV_", and then stands upright or in the `spare` width to
-/// the right of the block.
+/// A name that is too long for its block shrinks, loses its "SV_", and then stands upright, or in the `spare` width to
+/// the right of the block if that shows more of it. It never crosses the block's edge.
 Label labelFor(const std::string& name, Rect block, float spare) {
-    const Rect inner = block.inset(2, 0);
+    const Rect inner = block.inset(3, 0);
     Label label{.rect = inner,
                 .text = name,
                 .font = smallFontFor(name, inner.width),
                 .align = Align::Center,
                 .shortText = withoutSvPrefix(name)};
-    if (std::min(textWidth(name, label.font), textWidth(withoutSvPrefix(name), label.font)) <= inner.width)
+    if (textWidth(label.shortText, label.font) <= inner.width)
         return label;
-    label.isVertical = block.height > block.width + spare;
-    if (!label.isVertical && spare > 0) {
-        const float skipped = textWidth(name, label.font) + 4 <= spare ? block.width : 0;
-        label.rect = {block.x + skipped + 4, block.y, block.width + spare - skipped - 4, block.height};
+    label.isVertical = block.height > std::max(block.width, spare);
+    if (label.isVertical) {
+        label.rect = block.inset(0, 3);
+    } else if (spare > block.width) {
+        label.rect = {block.right() + 3, block.y, spare - 4, block.height};
         label.align = Align::Left;
     }
     return label;

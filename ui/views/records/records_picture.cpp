@@ -31,11 +31,13 @@ constexpr float kMostByteWidth = 15;
 /// A longer argument is drawn at this length, with a break in it, so that its neighbours stay readable.
 constexpr uint64_t kLongestDrawnBytes = 64;
 
-uint64_t drawnBytes(const RecordLayout& layout) {
-    uint64_t bytes = layout.stride;
+/// In bytes as they are drawn, from the start of the record.
+float distanceTo(const RecordLayout& layout, uint64_t offset) {
+    uint64_t bytes = offset;
     for (const RecordField& field : layout.fields)
-        bytes -= field.size - std::min(field.size, kLongestDrawnBytes);
-    return bytes;
+        if (field.end() <= offset)
+            bytes -= field.size - std::min(field.size, kLongestDrawnBytes);
+    return static_cast<float>(bytes);
 }
 
 /// What hangs below a ruler: a resource, or a range that feeds none.
@@ -145,8 +147,17 @@ private:
             [&state = state_, &item = item_, &layout = layout_] { return explainRecord(state, item, layout); }};
         for (const size_t shader : item_.shaders)
             region.litBy.push_back(Subject::exported(state_.exports[shader].name));
+        const Rect ruler = {0, kTitleHeight + (parameters_.empty() ? 0 : kAxisHeight), 0, rulerHeight()};
+        region.judge = [&layout = layout_, ruler, byteWidth = byteWidth_](std::string_view quantity, uint64_t bytes) {
+            if (quantity != "size" && quantity != "stride")
+                return Objection();
+            return Objection{Rect{0, ruler.y, distanceTo(layout, bytes) * byteWidth, ruler.height},
+                             quantity == "stride" ? objectionToStride(layout, bytes) : ""};
+        };
         picture_.add(std::move(region));
     }
+
+    float rulerHeight() const { return parameters_.empty() ? kBareRulerHeight : kRulerHeight; }
 
     /// The next stretch of the ruler, with its offset above it where there is room.
     Rect advance(Rect& cursor, uint64_t offset, uint64_t size) {
@@ -161,7 +172,11 @@ private:
     }
 
     float addRuler(float top) {
-        Rect cursor{0, top, 0, parameters_.empty() ? kBareRulerHeight : kRulerHeight};
+        Rect cursor{0, top, 0, rulerHeight()};
+        picture_.add(
+            Box{.rect = Rect{0, top, distanceTo(layout_, layout_.stride) * byteWidth_, cursor.height}.inset(1, 0),
+                .fill = Role::Cell,
+                .radius = 3});
         const Rect identifier = advance(cursor, 0, layout_.identifierBytes);
         picture_.addBlock(identifier.inset(1, 0), Role::Neutral, "shader identifier");
         picture_.add(Region{regionName("identifier"), identifier, {}, [&item = item_, &layout = layout_] {
@@ -212,11 +227,22 @@ private:
             for (const float x : {rect.right() - 26, rect.right() - 20})
                 picture_.add(Line{{{x + 6, rect.y - 2}, {x, rect.bottom() + 2}}, Role::DimText, 1.5F});
         fields_.push_back(rect);
-        picture_.add(Region{regionName(std::to_string(parameter)), rect, parameterSubject(parameter),
+        const Judge judge = [parameters = parameters_, &layout = layout_, parameter, rect,
+                             byteWidth = byteWidth_](std::string_view quantity, uint64_t offset) {
+            if (quantity != "offset")
+                return Objection();
+            return Objection{Rect{distanceTo(layout, offset) * byteWidth - rect.x, 0, rect.width, rect.height},
+                             objectionToOffset(parameters, layout, parameter, offset)};
+        };
+        picture_.add(Region{regionName(std::to_string(parameter)),
+                            rect,
+                            parameterSubject(parameter),
                             [&state = state_, &item = item_, &layout = layout_, parameter] {
                                 return explainField(state, item, layout, parameter);
                             },
-                            std::move(fed)});
+                            std::move(fed),
+                            {},
+                            judge});
     }
 
     /// Whether nothing binds it, as far as the root signatures that we have can tell.
@@ -339,16 +365,15 @@ private:
 Picture layOutRecords(const RecordsModel& model, Size room) {
     // Records with arguments first, and among them the hit groups, which most often have something to show.
     std::vector<const Record*> records;
-    uint64_t longest = 1;
+    float longest = 1;
     for (const Record& record : model.tables.records) {
         records.push_back(&record);
-        longest = std::max(longest, drawnBytes(record.layout));
+        longest = std::max(longest, distanceTo(record.layout, record.layout.stride));
     }
     std::ranges::stable_sort(records, {}, [](const Record* record) {
         return std::pair(record->layout.fields.empty(), record->table != TableKind::HitGroup);
     });
-    const float byteWidth =
-        std::clamp((room.width - kAxisOverhang) / static_cast<float>(longest), kLeastByteWidth, kMostByteWidth);
+    const float byteWidth = std::clamp((room.width - kAxisOverhang) / longest, kLeastByteWidth, kMostByteWidth);
 
     Picture picture;
     float top = 0;

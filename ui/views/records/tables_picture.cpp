@@ -12,6 +12,7 @@ using raytracing::ShaderTable;
 using raytracing::TableKind;
 
 constexpr float kRowHeight = 30;
+constexpr float kTallestTableRow = 46;
 constexpr float kRowGap = 5;
 constexpr float kCaptionWidth = 118;
 constexpr float kVerdictWidth = 150;
@@ -108,8 +109,14 @@ private:
         const bool isSelected = selected_.entry == entry && table_.kind != TableKind::RayGeneration;
         picture_.add(Box{
             .rect = outline, .border = isSelected ? Color(Role::Accent) : color, .borderWidth = isSelected ? 2.5F : 1});
-        picture_.add(
-            Label{outline.inset(5, 0), isSelected ? "▶ " + name : name, Font::Small, Role::Text, Align::Left, name});
+        const std::string caption = isSelected ? "▶ " + name : name;
+        const Rect inner = outline.inset(5, 0);
+        // Hatching would run through the letters.
+        if (const float width = std::min(textWidth(caption, Font::Small), inner.width);
+            inner.x + width > filled.right())
+            picture_.add(
+                Box{.rect = {inner.x - 2, inner.center().y - 8, width + 4, 16}, .fill = Role::Panel, .radius = 3});
+        picture_.add(Label{inner, caption, Font::Small, Role::Text, Align::Left, name});
         picture_.add(Region{text("{}/{}", name_, entry), rect, record ? Subject::exported(name) : Subject(),
                             [&model = model_, kind = table_.kind, entry] {
                                 return explainEntry(model.state, model.tables, kind, entry);
@@ -144,9 +151,13 @@ Picture layOutShaderTables(const RecordsModel& model, const RayIndices& ray, Siz
     const float byteWidth =
         std::min((room.width - kCaptionWidth - kVerdictWidth) / static_cast<float>(longest), kMostTableByteWidth);
 
+    const float height = std::clamp(room.height / std::max<size_t>(tables.size(), 1) / (1 + kRowGap / kRowHeight),
+                                    kRowHeight, kTallestTableRow);
+
     Picture picture;
     for (size_t index = 0; index < tables.size(); ++index)
-        TableLine(picture, model, *tables[index], ray, {0, index * (kRowHeight + kRowGap), room.width, kRowHeight})
+        TableLine(picture, model, *tables[index], ray,
+                  {0, index * height * (1 + kRowGap / kRowHeight), room.width, height})
             .draw(byteWidth, gapAfter(index));
     return picture;
 }

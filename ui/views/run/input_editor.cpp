@@ -16,17 +16,25 @@ const scenario::Scenario& InputEditor::latest(const ScenarioInUse& use) const {
     return isSuperseded(use) ? *edited_ : *use.scenario;
 }
 
-void InputEditor::submit(const Frame& frame, const ScenarioInUse& use, scenario::Scenario edited) {
+bool InputEditor::followUndo(const Frame& frame) {
+    if (std::exchange(undoCount_, frame.undoCount) == frame.undoCount)
+        return false;
+    superseded_.clear();
+    return true;
+}
+
+void InputEditor::submit(const Frame& frame, const ScenarioInUse& use, scenario::Scenario edited, bool movesCamera) {
     if (isSuperseded(use))
         superseded_.push_back(edited_);
     else
         superseded_ = {use.scenario};
     edited_ = std::make_shared<const scenario::Scenario>(std::move(edited));
-    frame.request(SetScenario{edited_});
+    frame.request(SetScenario{edited_, movesCamera});
 }
 
 std::shared_ptr<const scenario::Scenario> InputEditor::draw(const Frame& frame, const ScenarioInUse& use,
                                                             const scenario::InputGroup& group) {
+    followUndo(frame);
     std::shared_ptr<const scenario::Scenario> result;
     for (size_t index = 0; index < group.inputs.size(); ++index) {
         const scenario::Input& input = group.inputs[index];

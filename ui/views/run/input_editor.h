@@ -14,7 +14,9 @@ public:
 
     /// With the edits that `use` is too old to have.
     const scenario::Scenario& latest(const ScenarioInUse& use) const;
-    void submit(const Frame& frame, const ScenarioInUse& use, scenario::Scenario edited);
+    void submit(const Frame& frame, const ScenarioInUse& use, scenario::Scenario edited, bool movesCamera = false);
+    /// Forgets its edits if there has been an undo, and gives whether there was.
+    bool followUndo(const Frame& frame);
 
 private:
     bool isSuperseded(const ScenarioInUse& use) const;
@@ -23,6 +25,7 @@ private:
     std::vector<std::weak_ptr<const scenario::Scenario>> superseded_;
     std::shared_ptr<const scenario::Scenario> edited_;
     std::string draft_;
+    uint64_t undoCount_ = 0;
 };
 
 }  // namespace dxlens::ui

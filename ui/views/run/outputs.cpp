@@ -259,7 +259,7 @@ std::optional<size_t> faultTable(const Frame& frame, std::span<const run::Fault>
                         .explain = [explanation] { return explanation; },
                         .swatch = Role::Error};
     };
-    return table(frame, "faults", {{"Fault", 150}, {"Place", 200}, {"Times", 70}, {"What happens"}}, faults.size(),
+    return table(frame, "faults", {{"Fault", 135}, {"Place", 150}, {"Times", 48}, {"What happens"}}, faults.size(),
                  rowAt, height);
 }
 

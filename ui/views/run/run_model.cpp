@@ -1,13 +1,14 @@
 #include "ui/views/run/run_model.h"
 
+#include "core/cost/cost.h"
+#include "core/devices/devices.h"
 #include "core/dxil/stages.h"
+#include "core/run/data_files.h"
 #include "core/scenario/file.h"
 #include "core/scenario/generate.h"
 #include "core/support/files.h"
 
-#include "core/cost/cost.h"
-#include "core/devices/devices.h"
-#include "core/run/data_files.h"
+#include "core/patch/applicability.h"
 #include <algorithm>
 #include <llvm/ADT/SmallString.h>
 #include <llvm/ADT/StringExtras.h>
@@ -109,11 +110,7 @@ std::vector<dxil::ShaderPtr> lastBuildOf(const Scene& scene) {
 }
 
 std::vector<std::string> comparisonsFor(const Scene& scene) {
-    const auto has = [&](bool (*isOfKind)(dxil::Stage)) {
-        return std::ranges::any_of(scene.originals, [&](const dxil::ShaderPtr& shader) {
-            return std::ranges::any_of(shader->entries, isOfKind, &dxil::EntryPoint::stage);
-        });
-    };
+    const auto canUse = [&](std::string_view pass) { return patch::whyNotApplicable(pass, scene.originals).empty(); };
     std::vector<std::string> stack;
     for (const PatchStep& step : scene.patches)
         stack.push_back(step.pass);
@@ -124,12 +121,10 @@ std::vector<std::string> comparisonsFor(const Scene& scene) {
     };
     offer(!stack.empty(), llvm::join(stack, ","));
     offer(!lastBuildOf(scene).empty(), std::string(kLastBuild));
-    offer(has(dxil::isRayTracing), "records");
-    offer(has(dxil::isTessellation), "urb");
-    offer(dxil::isGraphics(scene.originals.front()->stage), "repack");
-    offer(std::ranges::any_of(scene.originals,
-                              [](const dxil::ShaderPtr& shader) { return shader->has(dxil::ShaderFlag::ViewId); }),
-          "view=1");
+    offer(canUse("records"), "records");
+    offer(canUse("urb"), "urb");
+    offer(canUse("repack"), "repack");
+    offer(canUse("view"), "view=1");
     offer(true, "none");
     offer(true, "");
     return choices;

@@ -111,6 +111,8 @@ void ScenarioEditor::orbit(Point turn, float away) {
 }
 
 void ScenarioEditor::update(const Frame& frame, const ScenarioInUse& use) {
+    if (inputs_.followUndo(frame))
+        camera_ = {};
     if (std::exchange(pipeline_, frame.scene.name) != pipeline_) {
         camera_ = {};
         hasCameraMoved_ = hasToldOfNoCamera_ = false;
@@ -124,7 +126,7 @@ void ScenarioEditor::update(const Frame& frame, const ScenarioInUse& use) {
         return;
     scenario::Scenario edited = latest(use);
     if (moveCamera(edited, frame.scene.originals, camera_))
-        inputs_.submit(frame, use, std::move(edited));
+        inputs_.submit(frame, use, std::move(edited), /*movesCamera=*/true);
     else if (!std::exchange(hasToldOfNoCamera_, true))
         frame.request(Toast{"There is no camera to turn: no constant has a name such as viewProjection or eye."});
 }

@@ -210,13 +210,14 @@ Picture cardContents(const Card& card, float width, uint32_t rows, float rowHeig
     addEmptyCells(picture, frame, card.rows());
     addReservedCells(picture, frame, reservedRowsOf(card), elements);
     addSavedRows(picture, card, frame);
-    for (const Placed& placed : elements)
+    for (const Placed& placed : elements) {
         if (placed.location().isAllocated())
             addElement(picture, frame, placed);
+        if (hasModes && !hasNotes)
+            addRowModes(picture, frame, elements, placed);
+    }
     if (hasNotes)
         addNotes(picture, frame, elements, width - kCardPadding);
-    else if (hasModes)
-        addRowModes(picture, frame, elements);
     addUnplaced(picture, elements, {left + 1.5F, frame.rowRect(0, rows).bottom()}, width - left - kCardPadding);
     return picture;
 }

@@ -127,6 +127,23 @@ bool covers(const Placed& placed, int32_t row) {
     return start.isAllocated() && row >= start.row && row < start.row + static_cast<int32_t>(placed.element().rows);
 }
 
+Objection judgeSpot(const Placed& placed, const GridFrame& frame, std::string_view quantity, uint64_t value) {
+    const signature::SignatureAnalysis& analysis = placed.sheet.analysis;
+    const std::optional<signature::Strategy> strategy = placed.strategy ? placed.strategy : analysis.compiledWith();
+    const bool isRow = quantity == "row";
+    if (!isRow && quantity != "col")
+        return {};
+    const auto number = static_cast<int32_t>(std::min<uint64_t>(value, isRow ? dxil::kSignatureRows : kColumns));
+    const Location own = placed.location();
+    const Location spot = isRow ? Location{number, -1} : Location{own.row, number};
+    const Rect block = frame.rectOf(own).inset(kCellGap);
+    const SignatureElement& element = placed.element();
+    const Rect there = isRow ? frame.rowRect(number, element.rows) : frame.rectOf(spot, element.rows, element.cols);
+    return {there.inset(kCellGap).moved({-block.x, -block.y}),
+            strategy ? objectionToSpot(analysis.elements, analysis.site, analysis.packing(*strategy), placed.id, spot)
+                     : ""};
+}
+
 }  // namespace
 
 Rect GridFrame::rectOf(Location start, uint32_t rowCount, uint32_t colCount) const {
@@ -191,20 +208,27 @@ void addElement(Picture& picture, const GridFrame& frame, const Placed& placed) 
         caption = {block.x + 10, block.y, block.width - 10, block.height};
     }
     addCaption(picture, placed, caption, masks.usage != 0);
-    picture.add(placed.region(block));
+    Region region = placed.region(block);
+    region.judge = [placed, frame](std::string_view quantity, uint64_t value) {
+        return judgeSpot(placed, frame, quantity, value);
+    };
+    picture.add(std::move(region));
 }
 
-void addRowModes(Picture& picture, const GridFrame& frame, std::span<const Placed> placed) {
-    for (int32_t row = 0; row < static_cast<int32_t>(frame.rows); ++row) {
+void addRowModes(Picture& picture, const GridFrame& frame, std::span<const Placed> placed, const Placed& owner) {
+    const Interpolation mode = owner.element().interpolation;
+    for (int32_t row = 0; row < static_cast<int32_t>(frame.rows) && mode != Interpolation::Undefined; ++row) {
         const auto occupant = std::ranges::find_if(placed, [&](const Placed& other) { return covers(other, row); });
-        if (occupant == placed.end() || occupant->element().interpolation == Interpolation::Undefined)
+        if (occupant == placed.end() || occupant->id != owner.id)
             continue;
-        const Interpolation mode = occupant->element().interpolation;
         const Rect cells = frame.rowRect(row);
-        picture.add(Label{.rect = {cells.right() + 4, cells.y, kModeWidth - 4, cells.height},
-                          .text = std::string(shortNameOf(mode)),
-                          .font = Font::Tiny,
-                          .color = Role::DimText});
+        const Rect beside = {cells.right() + 4, cells.y, kModeWidth - 4, cells.height};
+        picture.add(Label{beside, std::string(shortNameOf(mode)), Font::Tiny, Role::DimText});
+        picture.add(Region{text("mode of row {}", row), beside, {}, [row, mode] {
+                               return Explanation{text("Row {}", row),
+                                                  {{"Interpolation", std::string(dxil::nameOf(mode))}},
+                                                  {std::string(motiveOf(signature::Rule::Interpolation))}};
+                           }});
     }
 }
 

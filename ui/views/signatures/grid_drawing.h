@@ -46,8 +46,8 @@ void addEmptyCells(Picture& picture, const GridFrame& frame, uint32_t rows);
 /// Hatches the free cells of the rows whose bits are set.
 void addReservedCells(Picture& picture, const GridFrame& frame, uint32_t reservedRows, std::span<const Placed> placed);
 void addElement(Picture& picture, const GridFrame& frame, const Placed& placed);
-/// To the right of the grid.
-void addRowModes(Picture& picture, const GridFrame& frame, std::span<const Placed> placed);
+/// To the right of the rows in which `owner` comes first of all that are `placed`.
+void addRowModes(Picture& picture, const GridFrame& frame, std::span<const Placed> placed, const Placed& owner);
 
 /// Chips are elements outside a grid, laid out like words.
 Flow chipFlow(Point topLeft, float width);

@@ -5,7 +5,14 @@
 
 namespace dxlens::ui {
 struct Scene;
-}
+
+struct WhatIf {
+    std::string shader;  ///< its path
+    size_t sheet = 0;
+    signature::Draft original;  ///< the edit holds only while the shader has this signature
+    signature::Draft draft;
+};
+}  // namespace dxlens::ui
 
 namespace dxlens::ui::signatures {
 

@@ -129,7 +129,8 @@ Picture gridAfter(const Walk& walk, size_t current, const GridFrame& frame) {
     addReservedCells(picture, frame, reservedRows, elements);
     for (const Placed& placed : elements)
         addElement(picture, frame, placed);
-    addRowModes(picture, frame, elements);
+    for (const Placed& placed : elements)
+        addRowModes(picture, frame, elements, placed);
     if (const Placed newest = placedBy(walk, current); newest.location().isAllocated())
         picture.add(Box{.rect = frame.rectOf(newest.location(), newest.element().rows, newest.element().cols),
                         .border = Role::Success,

@@ -120,10 +120,21 @@ private:
         picture_.add(Box{.rect = {0, y_ + 7, 8, 8}, .fill = hueOf(shader_->name), .radius = 2});
         picture_.add(Label{{14, y_, nameEnd - 14, kTitleHeight}, shader_->name, Font::Bold});
         picture_.add(Label{{nameEnd, y_, width_ - nameEnd, kTitleHeight}, facts, Font::Small, Role::DimText});
+        const Judge judge = [&frame = *frame_, byteWidth = byteWidth_](std::string_view quantity, uint64_t bytes) {
+            if (quantity != "frame_bytes" && quantity != "spill_bytes")
+                return Objection();
+            const uint64_t first = quantity == "spill_bytes" ? frame.spillStart() : 0;
+            const float left = distanceTo(frame, first) * byteWidth;
+            return Objection{Rect{left, kTitleHeight + kRulerHeight,
+                                  distanceTo(frame, first + bytes) * byteWidth - left, kBarHeight}};
+        };
         picture_.add(Region{name_,
                             {0, y_, width_, kTitleHeight},
                             Subject::exported(shader_->name),
-                            [&shader = *shader_, &frame = *frame_] { return explainFrame(shader, frame); }});
+                            [&shader = *shader_, &frame = *frame_] { return explainFrame(shader, frame); },
+                            {},
+                            {},
+                            judge});
         y_ += kTitleHeight;
     }
 

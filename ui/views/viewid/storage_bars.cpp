@@ -86,9 +86,14 @@ void drawCard(Picture& picture, const StorageCard& card, float left, float width
                           Font::Small,
                           storage.fits(views) ? Role::Text : Role::Error,
                           Align::Right});
-        picture.add(Region{.name = text("storage/{}/{}", card.title, views), .rect = line, .explain = [&card, views] {
-                               return explainBar(card, views);
-                           }});
+        const Judge judge = [scale](std::string_view quantity, uint64_t amount) {
+            return quantity == "needed" ? Objection{Rect{0, 0, scale * static_cast<float>(amount), kBarPitch}}
+                                        : Objection();
+        };
+        picture.add(Region{.name = text("storage/{}/{}", card.title, views),
+                           .rect = {barLeft, line.y, line.right() - barLeft, line.height},
+                           .explain = [&card, views] { return explainBar(card, views); },
+                           .judge = judge});
     }
     picture.add(Line{.points = {{barLeft + limit, kCardTitleHeight}, {barLeft + limit, kStorageCardHeight}},
                      .color = Role::Text,

@@ -29,6 +29,26 @@ Picture figureOf(const std::vector<const CanvasState*>& canvases) {
     return figure;
 }
 
+std::optional<Picture> slideOf(const Context& context) {
+    constexpr float kMargin = 10;
+    constexpr float kHeightPerWidth = 0.42F;
+    const std::vector<const CanvasState*> canvases = context.drawnCanvases();
+    if (canvases.empty())
+        return std::nullopt;
+    const auto marked =
+        std::ranges::find_if(canvases, [](const CanvasState* canvas) { return canvas->focus.has_value(); });
+    const CanvasState& canvas = **(marked == canvases.end() ? canvases.begin() : marked);
+    const float width = canvas.picture.size().width;
+    const Region* selected = canvas.picture.findRegion(canvas.clickedRegion);
+    Picture slide;
+    slide.add(layOutLegend(canvas.legend, std::max(width, 480.0F)), {kMargin, kMargin});
+    slide.add(
+        bandAround(canvas.picture, canvas.focus.value_or(selected ? selected->rect : Rect()), width * kHeightPerWidth),
+        {kMargin, slide.size().height + kMargin});
+    slide.add(Box{.rect = {slide.size().width, slide.size().height, kMargin, kMargin}});
+    return slide;
+}
+
 Error writePicture(const std::string& path, const Picture& picture, PictureFormat format, Theme theme) {
     if (format == PictureFormat::Svg)
         return writeFile(path, asBytes(toSvg(picture, theme)));

@@ -17,4 +17,7 @@ struct Bitmap {
 /// size. `scale` is lowered where the bitmap would be huge. Not to be called while a frame is being drawn.
 Expected<Bitmap> rasterize(const Picture& picture, Theme theme, float scale);
 
+/// A part of the frame that was last drawn, in the same way.
+Bitmap rasterizeScreen(Rect area);
+
 }  // namespace dxlens::ui

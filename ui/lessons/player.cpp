@@ -1,0 +1,128 @@
+#include "ui/lessons/player.h"
+
+#include "ui/lessons/answers.h"
+
+#include <algorithm>
+
+namespace dxlens::ui {
+
+void LessonPlayer::start(const std::string& path) {
+    Expected<Lesson> lesson = loadLesson(path);
+    if (!lesson)
+        return workspace_.toasts.push_back({messageOf(lesson.takeError()), true});
+    for (const std::string& remark : lesson->remarks)
+        workspace_.toasts.push_back({.message = remark, .isWarning = true});
+    state_ = {.path = path, .lesson = std::move(*lesson)};
+    state_.wasRight.resize(state_.lesson.steps.size());
+    enter(0);
+}
+
+void LessonPlayer::leave() {
+    const auto resume = [this, left = std::exchange(state_, {})] {
+        state_ = left;
+        showScreen();
+    };
+    workspace_.offerUndo({.name = "leaving the lesson", .swap = resume, .canRedo = false});
+}
+
+void LessonPlayer::showScreen() {
+    constexpr uint32_t kMostRounds = 8;
+    roundsLeft_ = kMostRounds;
+    workspace_.apply(Select{});
+    workspace_.openRecipes({screen().recipe}, {0, screen().shader, screen().entry, screen().view});
+}
+
+void LessonPlayer::enter(size_t position) {
+    state_.position = position;
+    state_.prediction.clear();
+    state_.isRevealed = step().question.empty();
+    state_.answer =
+        std::make_shared<Answer>(step().source == LessonStep::Source::Stated ? Answer(step().answer) : Answer());
+    showScreen();
+    if (step().question.empty() || step().source != LessonStep::Source::Query)
+        return;
+    const auto lookUp = [asked = step(), compiler = workspace_.settings.compiler,
+                         slot = state_.answer]() -> Expected<RunJob::Finish> {
+        DXLENS_ASSIGN(const std::string found, answerToQuery(asked.after, asked.answer, compiler));
+        return [slot, found] { *slot = found; };
+    };
+    workspace_.apply(RunJob{"Working out the answer", lookUp});
+}
+
+void LessonPlayer::predict(std::string prediction) {
+    state_.prediction = std::move(prediction);
+    state_.isRevealed = true;
+    showScreen();
+}
+
+void LessonPlayer::goOn() {
+    if (!state_.isRevealed)
+        predict({});
+    else if (isAtLastStep())
+        finish();
+    else
+        enter(state_.position + 1);
+}
+
+void LessonPlayer::goBack() {
+    if (state_.isRevealed && !step().question.empty())
+        return enter(state_.position);
+    if (state_.position == 0)
+        return;
+    enter(state_.position - 1);
+    predict({});
+}
+
+void LessonPlayer::finish() {
+    const size_t asked =
+        std::ranges::count_if(lesson().steps, [](const LessonStep& one) { return !one.question.empty(); });
+    workspace_.toasts.push_back({text(
+        "You finished \"{}\"{}.", lesson().title,
+        asked == 0 ? "" : text(" with {} of {} predictions right", std::ranges::count(state_.wasRight, true), asked))});
+    state_ = {};
+}
+
+std::string LessonPlayer::answerClause() const {
+    return text("the {} says {}", step().source == LessonStep::Source::Stated ? "lesson" : "analysis",
+                answer().value_or(""));
+}
+
+std::optional<Guess> LessonPlayer::guess() const {
+    const std::optional<std::string>& wanted = answer();
+    if (prediction().empty() || !wanted || isRightAnswer(prediction(), *wanted))
+        return std::nullopt;
+    return Guess{step().quantity, prediction(), numberTyped(prediction()), step().rule};
+}
+
+void LessonPlayer::beforeView(Context& context) const {
+    context.marks = isPlaying() ? screen().marks : Marks();
+    context.marks.guess = guess();
+    context.controls = {};
+    if (isPlaying() && roundsLeft_ > 0 && workspace_.isAtRest())
+        context.controls.presets = screen().controls;
+}
+
+bool LessonPlayer::afterView(const Context& context) {
+    if (!isPlaying())
+        return false;
+    if (!prediction().empty() && answer())
+        state_.wasRight[state_.position] = !guess();
+    if (roundsLeft_ == 0)
+        return false;
+    if (context.controls.hasPreset && roundsLeft_ > 1) {
+        --roundsLeft_;
+        return true;
+    }
+    if (!workspace_.isAtRest())
+        return workspace_.jobs().running().empty();  // else a job's end brings the next frame
+    roundsLeft_ = 0;
+    if (state_.isRevealed && !step().question.empty() && step().source == LessonStep::Source::Fact && !answer()) {
+        if (Expected<std::string> found = answerFromFact(context, step().answer))
+            *state_.answer = std::move(*found);
+        else
+            workspace_.toasts.push_back({messageOf(found.takeError()), true});
+    }
+    return true;
+}
+
+}  // namespace dxlens::ui

@@ -1,0 +1,66 @@
+#pragma once
+
+#include "ui/lessons/lesson.h"
+#include "ui/workspace/workspace.h"
+
+namespace dxlens::ui {
+
+/// Where a student is in a lesson. It puts each screen into the workspace, and draws nothing.
+class LessonPlayer {
+public:
+    explicit LessonPlayer(Workspace& workspace) : workspace_(workspace) {}
+
+    void start(const std::string& path);
+    /// This can be undone.
+    void leave();
+    void enter(size_t position);
+    /// An empty prediction only reveals the answer.
+    void predict(std::string prediction);
+    /// From the question to its answer, and from there to the next step or the end; and the other way.
+    void goOn();
+    void goBack();
+
+    bool isPlaying() const { return !state_.lesson.steps.empty(); }
+    /// While the user has yet to predict, nothing else should give the answer away.
+    bool awaitsPrediction() const { return isPlaying() && !state_.isRevealed; }
+    const std::string& path() const { return state_.path; }
+    const Lesson& lesson() const { return state_.lesson; }
+    size_t position() const { return state_.position; }
+    const LessonStep& step() const { return state_.lesson.steps[state_.position]; }
+    bool isAtLastStep() const { return state_.position + 1 == state_.lesson.steps.size(); }
+    const std::string& prediction() const { return state_.prediction; }
+    /// None until it is known, and where it cannot be found.
+    const std::optional<std::string>& answer() const { return *state_.answer; }
+    /// "the analysis says 32".
+    std::string answerClause() const;
+    /// Of a wrong prediction.
+    std::optional<Guess> guess() const;
+
+    /// Gives the frame its marks, and the view's controls their values.
+    void beforeView(Context& context) const;
+    /// Gives whether the screen is still being set up, and needs another frame.
+    bool afterView(const Context& context);
+
+private:
+    using Answer = std::optional<std::string>;
+    struct State {
+        std::string path;
+        Lesson lesson;
+        size_t position = 0;
+        std::string prediction;
+        bool isRevealed = false;
+        std::shared_ptr<Answer> answer = std::make_shared<Answer>();  ///< shared with the job that works it out
+        std::vector<bool> wasRight;
+    };
+
+    const LessonScreen& screen() const { return state_.isRevealed ? step().after : step().before; }
+    void showScreen();
+    void finish();
+
+    Workspace& workspace_;
+    State state_;
+    /// One control can bring others into sight, so they are set in rounds; but a value may never be taken.
+    uint32_t roundsLeft_ = 0;
+};
+
+}  // namespace dxlens::ui
