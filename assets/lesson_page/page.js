@@ -13,7 +13,9 @@ function numberTyped(prediction) {
 
 function isRightAnswer(prediction, answer) {
   const wanted = /^(\d+)( |$)/.exec(answer);
-  return bare(prediction) === bare(answer) || (wanted !== null && Number(wanted[1]) === numberTyped(prediction));
+  const afterWords = /^[a-z ]* ([^a-z ].*)$/.exec(bare(answer));
+  if (wanted !== null && Number(wanted[1]) === numberTyped(prediction)) return true;
+  return bare(prediction) === bare(answer) || bare(prediction) === afterWords?.[1];
 }
 
 // Draws the prediction into the picture, and gives the rule that it breaks.

@@ -1,6 +1,7 @@
 #include "core/debug/wave.h"
 
 #include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/MathExtras.h>
 
 namespace dxlens::debug {
 namespace {
@@ -10,18 +11,21 @@ void noteNonFinite(const Session& session, uint32_t index, WaveRow& row) {
     const Event& event = trace.events[index];
     if (!event.isFloat || session.isAnnotation(event))
         return;
-    // A double's exponent is in its second word.
-    const uint32_t exponent = event.bits == 16 ? 0x7C00 : event.bits == 64 ? 0x7FF00000 : 0x7F800000;
-    const uint32_t each = event.bits == 64 ? 2 : 1;
     const uint32_t laneCount = trace.activations[event.activation].laneCount;
-    for (uint32_t word = each - 1; word < event.rows; word += each) {
-        if ((trace.wordsOf(event)[word] & exponent) == exponent) {
-            row.nonFinite.add(row.ownLane);
-            row.nonFiniteEvent = std::min(row.nonFiniteEvent, index);
-        }
+    const uint32_t each = event.bits == 64 ? 2 : 1;
+    // Without its sign, an infinity is its exponent's bits, and a NaN is more.
+    const uint64_t infinity = event.bits == 16 ? 0x7C00 : event.bits == 64 ? uint64_t{0x7FF} << 52 : 0x7F800000;
+    const auto note = [&](uint32_t lane, const uint32_t* low, size_t stride) {
+        const uint64_t bits = llvm::Make_64(each == 2 ? low[stride] : 0, *low) & llvm::maxUIntN(event.bits - 1);
+        if (bits >= infinity)
+            (bits == infinity ? row.withInfinity : row.withNan).add(lane);
+        if (bits > infinity && lane == row.ownLane)
+            row.nanEvent = std::min(row.nanEvent, index);
+    };
+    for (size_t word = 0; word + each <= event.rows; word += each) {
+        note(row.ownLane, &trace.wordsOf(event)[word], 1);
         for (const uint32_t lane : event.firstLaneWord == kNone ? cpu::LaneMask() : trace.masks[event.mask])
-            if ((trace.laneWords[event.firstLaneWord + word * laneCount + lane] & exponent) == exponent)
-                row.nonFinite.add(lane);
+            note(lane, &trace.laneWords[event.firstLaneWord + word * laneCount + lane], laneCount);
     }
 }
 

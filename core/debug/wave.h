@@ -14,9 +14,9 @@ struct WaveRow {
     uint32_t laneCount = 0;
     uint32_t ownLane = 0;
     cpu::LaneMask active;
-    cpu::LaneMask nonFinite;  ///< those that computed a NaN or an infinity in it
-    /// The first event that gave the invocation itself one; else kNone.
-    uint32_t nonFiniteEvent = kNone;
+    cpu::LaneMask withNan;       ///< those that computed one in it, if only on the way to their result
+    cpu::LaneMask withInfinity;  ///< likewise
+    uint32_t nanEvent = kNone;   ///< the first that gave the invocation itself a NaN
 };
 
 /// For `count` of the session's stops, or as many as there are from `first` on. Branches that only other lanes took are

@@ -7,6 +7,7 @@
 #include "tests/support/data.h"
 #include "tests/support/program.h"
 
+#include "core/chips/figures.h"
 #include <cstdio>
 #include <gmock/gmock.h>
 #include <nlohmann/json.hpp>
@@ -27,6 +28,20 @@ TEST(CompileOnly, GivesFiguresAndAssemblyForEachVendor) {
         EXPECT_EQ(executable.at("stages"), nlohmann::json::array({"compute"}));
         EXPECT_GT(executable.at("registers").get<int>(), 0);
         EXPECT_THAT(executable.at("assembly").get<std::string>(), HasSubstr(instruction));
+    }
+}
+
+TEST(CompileOnly, GivesTheOccupancyThatIsWorkedOutWithoutADriver) {
+    for (const auto& [chip, file] : chips::kKnownRegisterFiles) {
+        for (const char* shader :
+             {"lessons/shaders/spread.two_passes.ps.dxil", "problems/cost/after/denoise.ps.dxil"}) {
+            const test::ProgramResult result =
+                test::runDxlens({"run", assetPath(shader), "--compile-only", "--device", std::string(chip), "--json"});
+            ASSERT_EQ(result.status, 0) << result.errors;
+            const auto pixel = nlohmann::json::parse(result.output).at("executables").back();
+            EXPECT_EQ(chips::occupancyOf(pixel.at("registers"), pixel.at("wave_size"), file).waves, pixel.at("waves"))
+                << chip << ' ' << shader;
+        }
     }
 }
 

@@ -6,6 +6,15 @@ add_dependencies(ui_tests dxlens dxlens-window)
 if(WIN32)
   return()  # tests/wine drives the real window
 endif()
+find_program(CHROMIUM NAMES chromium chromium-browser google-chrome)
+if(CHROMIUM AND DXLENS_PYTHON)
+  add_test(NAME LessonPage.PlaysInABrowser COMMAND ${DXLENS_PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/lesson_page_test.py
+    $<TARGET_FILE:dxlens> ${PROJECT_SOURCE_DIR}/assets/lessons ${CHROMIUM})
+  set_tests_properties(LessonPage.PlaysInABrowser PROPERTIES TIMEOUT 300)
+else()
+  message(STATUS "The test of exported lessons is left out: it needs chromium and python3")
+endif()
+
 find_program(XVFB_RUN xvfb-run)
 find_program(XDOTOOL xdotool)
 if(XVFB_RUN AND XDOTOOL)

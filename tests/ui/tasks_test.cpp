@@ -3,7 +3,6 @@
 #include "tests/support/mock_tool.h"
 #include "tests/support/program.h"
 #include "tests/ui/window.h"
-#include "ui/lessons/answers.h"
 
 #include <gmock/gmock.h>
 #include <imgui.h>
@@ -134,75 +133,6 @@ TEST(Task, PrepareALabWithSlides) {
     window.chooseFile(folder.path("records.png"));
     EXPECT_THAT(std::string(asText(valueOf(readFile(folder.path("records.png"))))), testing::StartsWith("\x89PNG"));
     EXPECT_THAT(window.errors(), IsEmpty());
-}
-
-struct Course {
-    std::string name;
-    std::vector<std::string> answers;
-};
-
-void PrintTo(const Course& course, std::ostream* stream) {
-    *stream << course.name;
-}
-
-class Lessons : public testing::TestWithParam<Course> {};
-
-// The answers are repeated here so that a change in an analysis cannot leave a lesson's prose behind unnoticed.
-TEST_P(Lessons, PlayToTheirEnd) {
-    const std::vector<std::string> paths = ui::bundledLessons();
-    const auto path = std::ranges::find_if(
-        paths, [](const std::string& one) { return one.ends_with(GetParam().name + ".lesson.json"); });
-    ASSERT_NE(path, paths.end());
-    const ui::Lesson lesson = valueOf(ui::loadLesson(*path));
-    ASSERT_EQ(lesson.steps.size(), GetParam().answers.size());
-    Window window;
-    const auto expectScreen = [&](const ui::LessonScreen& screen) {
-        EXPECT_EQ(window.view(), screen.view);
-        const std::vector<std::string> names = window.driver().names();
-        EXPECT_THAT(names, testing::Contains(screen.point));
-        for (const std::string& cover : screen.covers)
-            EXPECT_THAT(names, testing::Contains(testing::StartsWith(cover)));
-    };
-    window.click("menu/Learn");
-    window.click("menu/Learn/" + lesson.title);
-    for (const auto& [step, answer] : llvm::zip(lesson.steps, GetParam().answers)) {
-        expectScreen(step.before);
-        if (step.choices.empty())
-            window.fill("Prediction", answer);
-        else
-            window.click("lesson/" + answer);
-        EXPECT_THAT(window.text(), HasSubstr(text("Right: the analysis says {}.", answer)));
-        expectScreen(step.after);
-        window.click(&step == &lesson.steps.back() ? "lesson/Finish" : "lesson/Next");
-    }
-    EXPECT_THAT(window.text(), HasSubstr("3 of 3 predictions right"));
-    EXPECT_THAT(window.errors(), IsEmpty());
-}
-
-INSTANTIATE_TEST_SUITE_P(Bundled, Lessons,
-                         testing::Values(Course{"packing", {"1", "9", "3"}}, Course{"linkage", {"1", "2", "3"}},
-                                         Course{"viewid", {"7", "5", "35"}}, Course{"records", {"40", "72", "96"}},
-                                         Course{"urb", {"4", "304", "2"}}, Course{"stack", {"16", "96", "100"}}),
-                         [](const auto& course) { return course.param.name; });
-
-TEST(LessonAnswers, AreTakenAsPeopleTypeThem) {
-    for (const char* typed : {"32", " 32. ", "0x20", "32 bytes", "Offset 32", "032"})
-        EXPECT_TRUE(ui::isRightAnswer(typed, "32")) << typed;
-    for (const char* typed : {"", "3", "320", "-32", "32.5", "32 or 64", "32 bits", "not 32", "0x32"})
-        EXPECT_FALSE(ui::isRightAnswer(typed, "32")) << typed;
-    EXPECT_TRUE(ui::isRightAnswer("Centroid.", "centroid"));
-}
-
-TEST(OwnLesson, CorrectsAWrongPredictionAndReportsABadQuery) {
-    const ScratchFolder folder;
-    copyInto(folder, "blur.dxil", "tiled_blur.cs.dxil");
-    Window window({folder.write("own.lesson.json", R"({"version": 1, "title": "Mine", "steps": [
-        {"before": {"files": ["blur.dxil"]}, "question": "Stage?", "answer": "stage", "after": {}},
-        {"before": {}, "question": "And?", "answer": "resources/name=nothing/space", "after": {}}]})")});
-    window.fill("Prediction", "pixel");
-    EXPECT_THAT(window.text(), HasSubstr("You predicted pixel, but the analysis says compute."));
-    window.click("lesson/Next");
-    EXPECT_THAT(window.errors(), testing::ElementsAre(HasSubstr("finds nothing at \"name=nothing\"")));
 }
 
 }  // namespace

@@ -59,6 +59,14 @@ void Window::rightClick(std::string_view name) {
     require(driver_->click(name, ImGuiMouseButton_Right));
 }
 
+void Window::dragOnto(std::string_view name, std::string_view target) {
+    hover(target);
+    hover(name);
+    const ui::Rect from = driver_->locate(name).value();
+    const ui::Rect to = driver_->locate(target).value();
+    require(driver_->drag(name, {to.x - from.x, to.y - from.y}));
+}
+
 void Window::fill(std::string_view name, const std::string& characters) {
     click(name);
     press(ImGuiMod_Ctrl | ImGuiKey_A);

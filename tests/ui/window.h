@@ -29,6 +29,8 @@ public:
     void click(std::string_view name);
     void doubleClick(std::string_view name);
     void rightClick(std::string_view name);
+    /// By its top left corner, to that of the other.
+    void dragOnto(std::string_view name, std::string_view target);
     /// Replaces what a text field or a stepper holds, and presses Enter.
     void fill(std::string_view name, const std::string& characters);
     /// An ImGuiKeyChord.

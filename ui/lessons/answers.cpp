@@ -97,7 +97,12 @@ std::optional<uint64_t> numberWanted(std::string_view answer) {
 
 bool isRightAnswer(std::string_view prediction, std::string_view answer) {
     const std::optional<uint64_t> wanted = numberWanted(answer);
-    return bare(prediction) == bare(answer) || (wanted && wanted == numberTyped(prediction));
+    const std::string whole = bare(answer);
+    const std::string_view afterWords =
+        llvm::StringRef(whole).drop_while([](char letter) { return llvm::isLower(letter) || letter == ' '; });
+    const bool leavesOutWords =
+        !afterWords.empty() && whole.ends_with(text(" {}", afterWords)) && bare(prediction) == afterWords;
+    return bare(prediction) == whole || leavesOutWords || (wanted && wanted == numberTyped(prediction));
 }
 
 }  // namespace dxlens::ui

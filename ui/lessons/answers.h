@@ -16,7 +16,8 @@ std::optional<uint64_t> numberTyped(std::string_view prediction);
 /// The number that an answer starts with, if that is a word of its own: "16 of 32".
 std::optional<uint64_t> numberWanted(std::string_view answer);
 
-/// Case, space and a full stop do not count. assets/lesson_page/page.js judges in the same way.
+/// Case, space and a full stop do not count, nor the word in front of "register 1.w". assets/lesson_page/page.js judges
+/// in the same way.
 bool isRightAnswer(std::string_view prediction, std::string_view answer);
 
 }  // namespace dxlens::ui

@@ -122,8 +122,8 @@ std::optional<BoardCell> ExercisePage::landing(const Drag& drag, const Board& bo
     if (!Rect{board.origin.x, board.origin.y, columns * board.cell.width, rows * board.cell.height}.contains(mouse))
         return std::nullopt;
     const Piece& piece = exercise_.pieces[drag.piece];
-    const int32_t row = static_cast<int32_t>((mouse.y - board.origin.y) / board.cell.height) - drag.held.row;
-    const int32_t col = static_cast<int32_t>((mouse.x - board.origin.x) / board.cell.width) - drag.held.col;
+    const auto row = static_cast<int32_t>(std::lround((mouse.y - drag.held.y - board.origin.y) / board.cell.height));
+    const auto col = static_cast<int32_t>(std::lround((mouse.x - drag.held.x - board.origin.x) / board.cell.width));
     if (!exercise_.wraps)
         return BoardCell{std::clamp(row, 0, rows - piece.rows), std::clamp(col, 0, columns - piece.cols)};
     const int32_t cell = std::clamp(row * columns + col, 0, rows * columns - piece.cols);
@@ -133,11 +133,9 @@ std::optional<BoardCell> ExercisePage::landing(const Drag& drag, const Board& bo
 void ExercisePage::pickUp(const Region& region, const Board& board, Point mouse) {
     if (!region.tag)
         return;
-    Drag drag = {*region.tag,
-                 {static_cast<int32_t>((mouse.y - region.rect.y) / board.cell.height),
-                  static_cast<int32_t>((mouse.x - region.rect.x) / board.cell.width)}};
+    Drag drag = {*region.tag, {mouse.x - region.rect.x, mouse.y - region.rect.y}};
     if (const std::optional<BoardCell>& place = places_[drag.piece]; place && region.name.ends_with("/rest"))
-        drag.held.col += countOf(exercise_.columnLabels) - place->col;
+        drag.held.x += (countOf(exercise_.columnLabels) - place->col) * board.cell.width;
     drag_ = drag;
     isMarked_ = false;
 }
@@ -218,10 +216,9 @@ Picture ExercisePage::layOut(const Board& board, Point mouse) const {
     if (drag_) {
         const Piece& piece = exercise_.pieces[drag_->piece];
         const Size size = {piece.cols * board.cell.width, piece.rows * board.cell.height};
-        const Rect afloat = {
-            std::min(mouse.x - (drag_->held.col + 0.5F) * board.cell.width, picture.size().width - size.width),
-            std::min(mouse.y - (drag_->held.row + 0.5F) * board.cell.height, picture.size().height - size.height),
-            size.width, size.height};
+        const Rect afloat = {std::min(mouse.x - drag_->held.x, picture.size().width - size.width),
+                             std::min(mouse.y - drag_->held.y, picture.size().height - size.height), size.width,
+                             size.height};
         const std::optional<BoardCell> cell = landing(*drag_, board, mouse);
         addPiece(picture, drag_->piece, cell ? partsOf(piece, *cell, board) : std::vector{afloat});
     }

@@ -16,7 +16,7 @@ public:
 private:
     struct Drag {
         size_t piece = 0;
-        BoardCell held;  ///< the piece's own cell that is under the mouse
+        Point held;  ///< where the mouse is on it, from its top left corner
     };
     /// Where things lie for one size of the page.
     struct Board {

@@ -50,7 +50,7 @@ LessonStep stepOf(const JsonField& item, const LessonScreen& last, const std::st
                        .rule = item["rule"].stringOr(""),
                        .because = item["because"].stringOr(""),
                        .before = screenOf(item["before"], last, folder)};
-    step.after = screenOf(item["after"], step.before, folder);
+    step.after = step.question.empty() && !item["after"] ? step.before : screenOf(item["after"], step.before, folder);
     size_t answers = 0;
     for (const auto [source, key] : llvm::enumerate(kAnswerKeys)) {
         if (item[key]) {
@@ -62,8 +62,6 @@ LessonStep stepOf(const JsonField& item, const LessonScreen& last, const std::st
     if (answers != (step.question.empty() ? 0 : 1))
         item.fail("must have a \"question\" with one of \"answer\", \"fact\" and \"stated\", or none of the four");
     step.quantity = item["quantity"].stringOr(llvm::StringRef(step.answer).substr(step.answer.rfind('/') + 1).lower());
-    if (step.question.empty() && !item["after"])
-        step.after = step.before;
     return step;
 }
 

@@ -26,8 +26,8 @@ void LessonPlayer::leave() {
 }
 
 void LessonPlayer::showScreen() {
-    constexpr uint32_t kMostRounds = 8;
-    roundsLeft_ = kMostRounds;
+    presets_.want(screen().controls);
+    awaitsFact_ = state_.isRevealed && !step().question.empty() && step().source == LessonStep::Source::Fact;
     workspace_.apply(Select{});
     workspace_.openRecipes({screen().recipe}, {0, screen().shader, screen().entry, screen().view});
 }
@@ -94,35 +94,23 @@ std::optional<Guess> LessonPlayer::guess() const {
     return Guess{step().quantity, prediction(), numberTyped(prediction()), step().rule};
 }
 
-void LessonPlayer::beforeView(Context& context) const {
-    context.marks = isPlaying() ? screen().marks : Marks();
-    context.marks.guess = guess();
-    context.controls = {};
-    if (isPlaying() && roundsLeft_ > 0 && workspace_.isAtRest())
-        context.controls.presets = screen().controls;
+Marks LessonPlayer::marks() const {
+    Marks shown = isPlaying() ? screen().marks : Marks();
+    shown.guess = guess();
+    return shown;
 }
 
-bool LessonPlayer::afterView(const Context& context) {
+void LessonPlayer::afterView(const Context& context) {
     if (!isPlaying())
-        return false;
-    if (!prediction().empty() && answer())
-        state_.wasRight[state_.position] = !guess();
-    if (roundsLeft_ == 0)
-        return false;
-    if (context.controls.hasPreset && roundsLeft_ > 1) {
-        --roundsLeft_;
-        return true;
-    }
-    if (!workspace_.isAtRest())
-        return workspace_.jobs().running().empty();  // else a job's end brings the next frame
-    roundsLeft_ = 0;
-    if (state_.isRevealed && !step().question.empty() && step().source == LessonStep::Source::Fact && !answer()) {
+        return;
+    if (presets_.isSettled() && std::exchange(awaitsFact_, false)) {
         if (Expected<std::string> found = answerFromFact(context, step().answer))
             *state_.answer = std::move(*found);
         else
             workspace_.toasts.push_back({messageOf(found.takeError()), true});
     }
-    return true;
+    if (!prediction().empty() && answer())
+        state_.wasRight[state_.position] = !guess();
 }
 
 }  // namespace dxlens::ui

@@ -1,14 +1,14 @@
 #pragma once
 
 #include "ui/lessons/lesson.h"
-#include "ui/workspace/workspace.h"
+#include "ui/lessons/presets.h"
 
 namespace dxlens::ui {
 
 /// Where a student is in a lesson. It puts each screen into the workspace, and draws nothing.
 class LessonPlayer {
 public:
-    explicit LessonPlayer(Workspace& workspace) : workspace_(workspace) {}
+    LessonPlayer(Workspace& workspace, Presets& presets) : workspace_(workspace), presets_(presets) {}
 
     void start(const std::string& path);
     /// This can be undone.
@@ -36,10 +36,10 @@ public:
     /// Of a wrong prediction.
     std::optional<Guess> guess() const;
 
-    /// Gives the frame its marks, and the view's controls their values.
-    void beforeView(Context& context) const;
-    /// Gives whether the screen is still being set up, and needs another frame.
-    bool afterView(const Context& context);
+    /// For the view in sight.
+    Marks marks() const;
+    /// Takes the answer from the frame's pictures, where it is to be found there, and keeps the score.
+    void afterView(const Context& context);
 
 private:
     using Answer = std::optional<std::string>;
@@ -58,9 +58,9 @@ private:
     void finish();
 
     Workspace& workspace_;
+    Presets& presets_;
     State state_;
-    /// One control can bring others into sight, so they are set in rounds; but a value may never be taken.
-    uint32_t roundsLeft_ = 0;
+    bool awaitsFact_ = false;
 };
 
 }  // namespace dxlens::ui

@@ -42,7 +42,7 @@ void StepDialog::show(const Context& context, Workspace& workspace) {
         if (const Region* region = regionOf(*canvas, workspace.selection().subject)) {
             form.screen.marks.point = region->name;
             form.facts = region->explain ? region->explain().facts : std::vector<Fact>();
-            form.hiding = Hiding::Selection;
+            form.hiding = Hiding::FromSelection;
             break;
         }
     }

@@ -85,6 +85,10 @@ Picture covered(const Picture& picture, const std::vector<Regions>& groups, cons
     Picture result = partOf(
         picture,
         [&](const Shape& shape) {
+            if (const Line* line = std::get_if<Line>(&shape); line && !line->litBy.empty())  // a wire
+                return llvm::none_of(std::array{line->points.front(), line->points.back()}, [&](Point end) {
+                    return !showsThrough({end.x, end.y}) && isIn(lifted, {end.x, end.y});
+                });
             const Rect rect = boundsOf(shape);
             return !isIn(plates, rect) &&
                    (showsThrough(rect) || !isIn(lifted, rect) || isEmptyCell(shape) || isHeading(shape));
@@ -93,7 +97,7 @@ Picture covered(const Picture& picture, const std::vector<Regions>& groups, cons
             return &region == pointedAt || (!isIn(plates, region.rect) && !isIn(lifted, region.rect));
         });
     for (const Rect& plate : plates) {
-        result.add(Box{.rect = plate.inset(-2), .fill = Role::Panel, .border = Role::Border, .radius = 5});
+        result.add(Box{.rect = plate, .fill = Role::Panel, .border = Role::Border, .radius = 5});
         result.add(Label{plate, "?", Font::Title, Role::Warning, Align::Center});
     }
     if (pointedAt && isIn(plates, pointedAt->rect))
@@ -107,6 +111,7 @@ Picture covered(const Picture& picture, const std::vector<Regions>& groups, cons
 /// Gives all that it and the region take.
 Rect addGuess(Picture& picture, const Guess& guess, const Region& region) {
     constexpr float kWidth = 400;
+    constexpr float kLeastWidth = 270;
     constexpr float kPadding = 9;
     const Objection objection = objectionTo(guess, region, picture.size());
     const Rect both = region.rect.joined(objection.place.value_or(region.rect));
@@ -118,14 +123,23 @@ Rect addGuess(Picture& picture, const Guess& guess, const Region& region) {
                         .radius = 4,
                         .borderWidth = 2,
                         .isDashed = true});
-    const float width = std::min(kWidth, picture.size().width);
+    // Beside it, it hides less of what the rule is about; a region as wide as the picture does not count.
+    const float beside = (region.rect.width < picture.size().width / 2 ? both : source).right() + 24;
+    const bool fitsBeside = picture.size().width - beside >= kLeastWidth;
+    const float width = std::min(kWidth, picture.size().width - (fitsBeside ? beside : 0));
     Picture words;
     words.add(Label{{0, 0, width - 2 * kPadding, 20}, text("Not {}", guess.words), Font::Bold, Role::Error});
     words.addParagraph({0, 20}, width - 2 * kPadding, objection.rule, Font::Body, Role::Text);
-    const Rect note = {std::max(0.0F, std::min(source.x, picture.size().width - width)), both.bottom() + 14, width,
-                       words.size().height + 2 * kPadding - 4};
+    Rect note = {std::max(0.0F, std::min(source.x, picture.size().width - width)), both.bottom() + 14, width,
+                 words.size().height + 2 * kPadding - 4};
     const float stem = std::clamp(source.center().x, note.x + 12, std::max(note.right() - 12, note.x + 12));
-    picture.add(Line{.points = {{stem, source.bottom()}, {stem, note.y}}, .color = Role::Error, .width = 2});
+    std::vector<Point> link = {{stem, source.bottom()}, {stem, note.y}};
+    if (fitsBeside) {
+        note.x = beside;
+        note.y = std::max(0.0F, std::min(source.center().y - note.height / 2, picture.size().height - note.height));
+        link = {source.rightMiddle(), {note.x, source.center().y}};
+    }
+    picture.add(Line{.points = link, .color = Role::Error, .width = 2});
     picture.add(Box{.rect = note, .fill = Role::Background, .border = Role::Error, .radius = 6, .borderWidth = 2});
     picture.add(words, {note.x + kPadding, note.y + kPadding - 3});
     picture.add(Region{std::string(kGuessRegion), objection.place.value_or(note), {}, [guess, rule = objection.rule] {
@@ -160,10 +174,12 @@ bool Marks::hides(std::string_view name) const {
 
 Objection objectionTo(const Guess& guess, const Region& region, Size picture) {
     Objection objection = region.judge && guess.value ? region.judge(guess.quantity, *guess.value) : Objection();
-    if (objection.place)
-        objection.place = objection.place->moved({region.rect.x, region.rect.y});
-    if (objection.place && !Rect{0, 0, picture.width, picture.height}.inset(-2).encloses(*objection.place))
-        objection.place.reset();
+    if (const std::optional<Rect> own = std::exchange(objection.place, std::nullopt)) {
+        Rect place = own->moved({region.rect.x, region.rect.y});
+        place.width = std::min(place.width, picture.width - place.x);
+        if (place.width > 0 && Rect{0, 0, picture.width, picture.height}.inset(-2).encloses(place))
+            objection.place = place;
+    }
     if (objection.rule.empty())
         objection.rule = guess.rule;
     if (objection.rule.empty() && region.explain)

@@ -216,9 +216,11 @@ void drawRow(const Pipeline& pipeline, const std::string& title, bool showsWaste
     drawText({at.x + px(2), at.y + px(2)}, elided(note, (row.right() - at.x) / px(1) - 4, Font::Small), color);
     ImGui::SetCursorScreenPos({row.x, row.y});
     ImGui::Dummy({0, row.height});
-    if (member || (isClicked && !isActive))
-        deferred.emplace_back(
-            [&workspace, wanted = Place{pipeline.id, member.value_or(0), 0, place.view}] { workspace.goTo(wanted); });
+    if (!member && !isClicked)
+        return;
+    // Going to the place that is shown still closes a page in front of it.
+    const Place wanted = isActive && !member ? place : Place{pipeline.id, member.value_or(0), 0, place.view};
+    deferred.emplace_back([&workspace, wanted] { workspace.goTo(wanted); });
 }
 
 }  // namespace

@@ -105,8 +105,9 @@ Expected<std::string> lessonPage(const std::string& path, const std::string& com
     DXLENS_ASSIGN(const std::string script, readTextFile(assetPath("lesson_page/page.js")));
     DXLENS_ASSIGN(const Lesson lesson, loadLesson(path));
     DXLENS_ASSIGN(const std::unique_ptr<Driver> driver,
-                  Driver::create({1540, 780}, {.theme = Theme::Light, .compiler = compiler}));
+                  Driver::create({1440, 900}, {.theme = Theme::Light, .compiler = compiler}));
     LessonPlayer& player = driver->shell().lesson();
+    driver->shell().present();
     player.start(path);
     std::string sections;
     for (size_t position = 0; position < player.lesson().steps.size(); ++position) {

@@ -111,6 +111,7 @@ void drawPresenter(Workspace& workspace, LessonPlayer& player, ViewBody& body, s
         const Panel title("title", {0, 0, screen.x, top}, Role::Panel, {kSlideMargin, 8}, ImGuiWindowFlags_NoScrollbar);
         drawSlideTitle(workspace, player);
     }
+    fillRect(stage, Role::Background);
     if (workspace.currentTab())
         body.draw(stage, workspace, requests);
     if (const std::optional<Picture> slide = slideOf(context))

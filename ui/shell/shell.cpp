@@ -85,13 +85,16 @@ bool Shell::runFrame(float monitorScale) {
     }
     if (const ScenePtr& scene = workspace_.scene(); scene && std::exchange(huedScene_, scene) != scene)
         context_->hues = huesOf(*scene);
-    lesson_.beforeView(*context_);
+    context_->marks = lesson_.marks();
+    context_->isSlide = isPresenting_ && presets_.isSettled();
+    presets_.beforeView(*context_, workspace_);
     const Deferred waiting = std::exchange(afterTyping_, {});
     if (!waiting.empty())
         finishTyping();
     draw();
     ImGui::Render();
-    hasChanged |= lesson_.afterView(*context_);
+    hasChanged |= presets_.afterView(*context_, workspace_);
+    lesson_.afterView(*context_);
 
     llvm::append_range(deferred_, waiting);
     hasChanged |=
@@ -307,7 +310,10 @@ void Shell::drawPage(const std::vector<Command>& all) {
         std::vector<std::string> files;
         for (const std::string_view file : problem->files)
             files.push_back(assetPath(file));
-        deferred_.emplace_back([this, files, problem] { workspace_.open(files, {std::string(problem->view)}); });
+        deferred_.emplace_back([this, files, problem] {
+            presets_.want(problem->controls);
+            workspace_.open(files, {std::string(problem->view)});
+        });
     }
 }
 

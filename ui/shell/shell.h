@@ -25,6 +25,7 @@ public:
     bool runFrame(float monitorScale = 1);
 
     Workspace& workspace() { return workspace_; }
+    void present() { isPresenting_ = true; }
     LessonPlayer& lesson() { return lesson_; }
     /// Every error that has been shown as a toast.
     const std::vector<std::string>& errors() const { return toasts_.errors(); }
@@ -91,7 +92,8 @@ private:
     Manual manual_;
     ExercisePage exercise_;
     bool isPresenting_ = false;
-    LessonPlayer lesson_{workspace_};
+    Presets presets_;
+    LessonPlayer lesson_{workspace_, presets_};
     LessonPanel lessonPanel_;
     StepDialog stepDialog_;
     std::vector<std::pair<std::string, std::string>> lessons_;  ///< the titles and files of the bundled ones

@@ -22,14 +22,16 @@ const std::vector<Problem>& problems() {
          "check.md"},
         {"The GPU hangs in DispatchRays",
          "Trace the rays on the CPU, and catch the one that goes wrong.",
-         {"problems/hang/mirrors.run.json"},
+         {"problems/hang/two_records.run.json"},
          "run",
-         "hang.md"},
+         "hang.md",
+         {{"Find faults", "on"}, {"Compare with", "no comparison"}}},
         {"This pixel is NaN",
          "Find the line that makes the NaN, and step through that pixel.",
          {"problems/nan/ball.run.json"},
          "run",
-         "nan.md"},
+         "nan.md",
+         {{"Find faults", "on"}, {"Compare with", "no comparison"}}},
         {"Did my change cost anything?",
          "Compare instructions, live values and registers with the last build.",
          {"problems/cost/before/denoise.ps.dxil", "problems/cost/after/denoise.ps.dxil"},
@@ -41,7 +43,7 @@ const std::vector<Problem>& problems() {
 
 void drawProblems(float width, WelcomeChoice& choice) {
     const ImVec2 corner = ImGui::GetCursorScreenPos();
-    const Size card = {(width - px(kWelcomeGap)) / 2, px(width < px(800) ? 112 : 92)};
+    const Size card = {(width - px(kWelcomeGap)) / 2, px(width < px(600) ? 126 : 106)};
     for (size_t index = 0; index < problems().size(); ++index) {
         const Problem& problem = problems()[index];
         const size_t row = index / 2;

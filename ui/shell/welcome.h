@@ -2,6 +2,7 @@
 
 #include "ui/shell/commands.h"
 
+#include "ui/widgets/context.h"
 #include <span>
 
 namespace dxlens::ui {
@@ -13,6 +14,7 @@ struct Problem {
     std::vector<std::string_view> files;  ///< among the assets
     std::string_view view;
     std::string_view manualPage;
+    ControlValues controls;
 };
 
 struct WelcomeChoice {

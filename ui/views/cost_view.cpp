@@ -82,7 +82,8 @@ private:
         for (const std::string& gpu : std::vector(options.gpus))
             if (gpu != "amd" && gpu != "intel")
                 drawGpuToggle(gpu, gpu);
-        drawGpuList(frame);
+        if (pane_ != Pane::Code && pane_ != Pane::Occupancy)
+            drawGpuList(frame);
         if (frame.scene.baseline && !frame.scene.patches.empty()) {
             sameLineOrWrap();
             toggle("Against the other build", options.comparesWithBaseline);

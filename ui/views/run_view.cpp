@@ -7,6 +7,7 @@
 #include "ui/views/run/scenario_editor.h"
 #include "ui/views/view.h"
 #include "ui/views/views.h"
+#include "ui/widgets/context.h"
 #include "ui/widgets/controls.h"
 #include "ui/widgets/drawing.h"
 #include "ui/widgets/text.h"
@@ -87,6 +88,8 @@ private:
             adopt(model, frame);
         editor_.update(frame, model.use);
         drawVerdict(model, frame);
+        if (Context::current().isSlide && drawSlide(model))
+            return;
         drawToolbar(model, frame);
         if (!model.problem.empty())
             banner(model.problem, Role::Error);
@@ -99,9 +102,7 @@ private:
         const std::vector<const Output*> outputs = listedOutputs(model);
         if (outputs.empty())
             return emptyState("The run wrote nothing", "These shaders have no colour target and no UAV.");
-        const auto chosen = std::ranges::find(outputs, place_.output, &Output::name);
-        const Output& output = **(chosen == outputs.end() ? outputs.begin() : chosen);
-        const OutputPair pair = mips_.pairAt(model, version_, output, place_.mip);
+        const OutputPair pair = chosenPair(model, outputs);
         if (pair.original.image)
             drawImages(pair, frame);
         if (pair.original.image && place_.pixel && visits_)
@@ -114,6 +115,32 @@ private:
             if (const std::optional<size_t> row = valueTable(frame, pair))
                 offer_ = DebugStart{.writes = std::pair(pair.original.name, *row * bytesOf(pair.original.values.type))};
         }
+    }
+
+    OutputPair chosenPair(const RunModel& model, const std::vector<const Output*>& outputs) {
+        const auto chosen = std::ranges::find(outputs, place_.output, &Output::name);
+        return mips_.pairAt(model, version_, **(chosen == outputs.end() ? outputs.begin() : chosen), place_.mip);
+    }
+
+    /// Gives false where there is no image to fill it with.
+    bool drawSlide(const RunModel& model) {
+        const std::vector<const Output*> outputs = model.report ? listedOutputs(model) : std::vector<const Output*>();
+        if (outputs.empty() || !model.problem.empty())
+            return false;
+        const OutputPair pair = chosenPair(model, outputs);
+        if (!pair.original.image)
+            return false;
+        refreshTiles(pair);
+        place_.grid.draw(tiles_, ImGui::GetContentRegionAvail().y, place_.pixel);
+        return true;
+    }
+
+    void refreshTiles(const OutputPair& pair) {
+        const uint32_t layers = pair.original.image->layers;
+        place_.layer = layers > kMostLayers ? std::min(place_.layer, layers - 1) : 0;
+        const TileKey key = {version_, pair.original.name, choice_, place_.layer, pair.mip, look_};
+        if (std::exchange(tileKey_, key) != key)
+            tiles_ = tilesOf(pair, choice_, place_.layer, layers > kMostLayers ? 1 : layers, look_);
     }
 
     void drawFaults(const RunModel& model, const Frame& frame) {
@@ -224,10 +251,7 @@ private:
             stepper("Layer", place_.layer, 0, layers - 1);
             sameLineOrWrap();
         }
-        place_.layer = layers > kMostLayers ? std::min(place_.layer, layers - 1) : 0;
-        const TileKey key = {version_, pair.original.name, choice_, place_.layer, pair.mip, look_};
-        if (std::exchange(tileKey_, key) != key)
-            tiles_ = tilesOf(pair, choice_, place_.layer, layers > kMostLayers ? 1 : layers, look_);
+        refreshTiles(pair);
         if (button("Save PNG", tiles_.front().isBlank ? "No pixel differs, so there is no image." : "")) {
             frame.request(ChooseFile{.title = text("Save '{}'", tiles_.front().title),
                                      .purpose = ChooseFile::Purpose::Save,

@@ -173,7 +173,8 @@ CanvasEvents canvas(const Frame& frame, std::string_view name, const Layout& lay
     for (const Region* region : state.picture.regionsIn(painter.visible()))
         paintState(painter, *region, frame);
     scrollTo(state, options.reveal);
-    if (isNewPicture)
+    // The window learns of a picture's new height a frame later.
+    if (std::exchange(state.wasNew, isNewPicture) || isNewPicture)
         scrollToMarks(state);
     if (const Region* selected = frame.wantsExplanation ? regionOf(state, frame.selected) : nullptr;
         selected && selected->explain)

@@ -44,7 +44,8 @@ struct CanvasState {
     Explanation hoveredExplanation;
 
     int lastFrame = -1;
-    Point origin;  ///< on screen
+    bool wasNew = false;  ///< in that frame
+    Point origin;         ///< on screen
     ImGuiWindow* window = nullptr;
 };
 
@@ -108,6 +109,8 @@ public:
     bool wrapsNextControl = false;
     /// Set by Ctrl+F, until a search field takes the keyboard.
     bool wantsSearch = false;
+    /// Tells a view that draws images, and no picture, to leave all else out.
+    bool isSlide = false;
     /// A lesson's, for the view in sight.
     Marks marks;
     ControlLog controls;

@@ -49,17 +49,13 @@ float addStairs(Picture& picture, const chips::Occupancy& occupancy, uint64_t us
         Region region{text("step/{}", step.waves), rect, {}, [step, least] {
                           return Explanation{counted(step.waves, "wave") + " on a SIMD",
                                              {{"Waves", std::to_string(step.waves)},
-                                              {"Registers", text("{} to {}", least + 1, step.registers)},
-                                              {"Most registers", std::to_string(step.registers)}},
+                                              {"Registers", text("{} to {}", least + 1, step.registers)}},
                                              {"A SIMD's waves share its registers. More waves hide more of the time "
                                               "that each waits for memory."}};
                       }};
-        region.judge = [rect, heightOf, scale = xOf(1)](std::string_view quantity, uint64_t value) {
-            if (quantity == "waves")
-                return Objection{Rect{0, rect.height - heightOf(value), rect.width, heightOf(value)}};
-            if (quantity == "most registers")
-                return Objection{Rect{scale * static_cast<float>(value) - rect.x - 3, 0, 6, rect.height}};
-            return Objection();
+        region.judge = [rect, heightOf](std::string_view quantity, uint64_t waves) {
+            return quantity == "waves" ? Objection{Rect{0, rect.height - heightOf(waves), rect.width, heightOf(waves)}}
+                                       : Objection();
         };
         if (isCurrent)
             current = region;
@@ -72,7 +68,10 @@ float addStairs(Picture& picture, const chips::Occupancy& occupancy, uint64_t us
     }
     const std::string caption = counted(used, "register");
     const float captionWidth = textWidth(caption, Font::Small) + 4;
-    picture.add(Line{.points = {{xOf(used), top + 17}, {xOf(used), bottom}}, .color = Role::Warning, .width = 2});
+    // In two parts, so that it crosses no step's label.
+    picture.add(Line{.points = {{xOf(used), top + 17}, {xOf(used), top + 25}}, .color = Role::Warning, .width = 2});
+    picture.add(
+        Line{.points = {{xOf(used), bottom - 12}, {xOf(used), bottom + 2}}, .color = Role::Warning, .width = 2});
     picture.add(
         Label{{std::max(0.0F, std::min(xOf(used) - captionWidth / 2, width - captionWidth)), top, captionWidth, 17},
               caption,

@@ -17,18 +17,20 @@ Explanation explainWaveRow(const debug::Session& session, const WaveRow& row) {
     Explanation explanation = {row.code,
                                {{"Line", std::to_string(row.line.line)},
                                 {"Active lanes", text("{} of {}", row.active.count(), row.laneCount)},
-                                {"Lanes with NaN or infinity", std::to_string(row.nonFinite.count())}}};
+                                {"Lanes with NaN", std::to_string(row.withNan.count())},
+                                {"On the way, it meets", row.withNan.has(row.ownLane)        ? "NaN"
+                                                         : row.withInfinity.has(row.ownLane) ? "infinity"
+                                                                                             : "finite values"}}};
     if (!row.values.empty())
         explanation.facts.push_back({text("In lane {}", row.ownLane), row.values});
     if (row.active.count() < row.laneCount)
         explanation.reasons.emplace_back("The other lanes are not in use, or have taken another branch. The line takes "
                                          "as long as if all had run it.");
-    if (row.nonFiniteEvent != debug::kNone) {
-        const debug::Event& event = session.trace.events[row.nonFiniteEvent];
+    if (row.nanEvent != debug::kNone) {
+        const debug::Event& event = session.trace.events[row.nanEvent];
         const std::string instruction = session.printerOf(event).instruction(event.instruction);
-        explanation.facts.push_back({"First such value", session.valueText(event)});
         explanation.reasons.push_back(
-            text("It comes from {}", llvm::StringRef(instruction).split(", !dbg").first.trim().str()));
+            text("Its first NaN on this line is {}", llvm::StringRef(instruction).split(", !dbg").first.trim().str()));
     }
     return explanation;
 }
@@ -39,9 +41,12 @@ void addLaneCells(Picture& picture, const WaveRow& row, Rect rect) {
         const Rect cell = {rect.x + pitch * static_cast<float>(lane), rect.y + 3, std::max(pitch - 1, 1.0F),
                            rect.height - 6};
         picture.add(Box{.rect = cell, .fill = Role::Cell, .radius = 1});
-        if (row.active.has(lane) || row.nonFinite.has(lane))
+        if (row.active.has(lane) || row.withNan.has(lane))
             picture.add(Box{.rect = cell,
-                            .fill = Color(row.nonFinite.has(lane) ? Role::Error : Role::Accent).faded(0.8F),
+                            .fill = Color(row.withNan.has(lane)        ? Role::Error
+                                          : row.withInfinity.has(lane) ? Role::Warning
+                                                                       : Role::Accent)
+                                        .faded(0.8F),
                             .border = lane == row.ownLane ? Role::Text : Role::None,
                             .radius = 1});
     }
@@ -53,17 +58,18 @@ std::vector<LegendItem> waveLegend() {
     using enum LegendItem::Mark;
     return {{Role::Accent, "active lane", Solid},
             {Role::Cell, "idle", Solid},
-            {Role::Error, "computes NaN or infinity", Solid},
+            {Role::Error, "meets a NaN", Solid},
+            {Role::Warning, "meets an infinity", Solid},
             {Role::Text, "this invocation", Outline}};
 }
 
 Picture layOutWave(const debug::Session& session, std::span<const WaveRow> rows, debug::Cursor current, float width) {
-    const float codeWidth = std::floor(width * 0.44F);
-    const float lanesWidth = std::floor(width * 0.3F);
+    const float codeWidth = std::floor(width * 0.42F);
+    const float lanesWidth = std::floor(width * 0.24F);
     Picture picture;
     picture.add(Label{{0, 0, codeWidth, kWaveRow}, "The lines that it runs, in order", Font::Small, Role::DimText});
     picture.add(Label{{codeWidth, 0, lanesWidth, kWaveRow}, "Lanes, from 0", Font::Small, Role::DimText});
-    bool hasMetNonFinite = rows.empty() || rows.front().cursor != session.stops().front().cursor;
+    bool hasMetNan = rows.empty() || rows.front().cursor != session.stops().front().cursor;
     float top = kWaveRow;
     for (const WaveRow& row : rows) {
         if (row.cursor == current)
@@ -85,14 +91,14 @@ Picture layOutWave(const debug::Session& session, std::span<const WaveRow> rows,
         picture.add(Label{{left, top, width - left, kWaveRow},
                           row.values,
                           Font::SmallMono,
-                          row.nonFiniteEvent == debug::kNone ? Role::Accent : Role::Error});
+                          row.nanEvent == debug::kNone ? Role::Accent : Role::Error});
         Region region = {.name = text("wave/{}:{}", row.line.line, row.visit),
                          .rect = {lanes.x, top, width - lanes.x, kWaveRow},
                          .explain = [&session, row] { return explainWaveRow(session, row); },
                          .tag = row.cursor};
         picture.add(region);
-        if (row.nonFiniteEvent != debug::kNone && !std::exchange(hasMetNonFinite, true)) {
-            region.name = "wave/first non-finite";
+        if (row.nanEvent != debug::kNone && !std::exchange(hasMetNan, true)) {
+            region.name = "wave/first NaN";
             region.judge = [rows = std::vector(rows.begin(), rows.end()), region, lanes](std::string_view quantity,
                                                                                          uint64_t line) {
                 const auto other = std::ranges::find(rows, line, [](const WaveRow& one) { return one.line.line; });
@@ -100,13 +106,14 @@ Picture layOutWave(const debug::Session& session, std::span<const WaveRow> rows,
                     return Objection();
                 const float y = kWaveRow * static_cast<float>(other - rows.begin() + 1) - lanes.y;
                 return Objection{Rect{-lanes.x, y, region.rect.right(), kWaveRow},
-                                 y < 0 ? "All that this line computes here is finite."
-                                       : "An earlier line has made a NaN or an infinity already."};
+                                 y < 0 ? "This line computes no NaN in this lane."
+                                       : "An earlier line has made a NaN already."};
             };
             picture.add(std::move(region));
         }
         top += kWaveRow;
     }
+    picture.add(Box{.rect = {width, 0}});
     return picture;
 }
 

@@ -159,43 +159,54 @@ private:
 
     float rulerHeight() const { return parameters_.empty() ? kBareRulerHeight : kRulerHeight; }
 
-    /// The next stretch of the ruler, with its offset above it where there is room.
-    Rect advance(Rect& cursor, uint64_t offset, uint64_t size) {
+    /// The next stretch of the ruler, as empty cells of 4 bytes.
+    Rect advance(Rect& cursor, uint64_t size) {
         cursor.x = cursor.right();
         cursor.width = static_cast<float>(std::min(size, kLongestDrawnBytes)) * byteWidth_;
-        const std::string number = std::to_string(offset);
-        const float numberWidth = textWidth(number, Font::Tiny) + 2;
-        if (!parameters_.empty() && (size == 0 ? offset == layout_.stride : numberWidth <= cursor.width))
+        for (uint64_t byte = 0; byte + 4 <= std::min(size, kLongestDrawnBytes); byte += 4)
             picture_.add(
-                Label{{cursor.x, cursor.y - kAxisHeight, numberWidth, kAxisHeight}, number, Font::Tiny, Role::DimText});
+                Box{.rect = Rect{cursor.x + byte * byteWidth_, cursor.y, 4 * byteWidth_, cursor.height}.inset(1, 0),
+                    .fill = Role::Cell,
+                    .radius = 3});
+        picture_.add(Box{.rect = cursor, .fill = Role::Background});
         return cursor;
+    }
+
+    /// Above the start of a stretch, where there is room. It is named after it, so that a lesson's cover hides both.
+    void addOffset(Rect stretch, uint64_t offset, std::string_view part) {
+        const std::string number = std::to_string(offset);
+        const Rect rect = {stretch.x, stretch.y - kAxisHeight, textWidth(number, Font::Tiny) + 2, kAxisHeight};
+        if (parameters_.empty() || rect.width > stretch.width)
+            return;
+        picture_.add(Label{rect, number, Font::Tiny, Role::DimText});
+        picture_.add(Region{regionName(text("{}/offset", part)), rect, {}, [offset] {
+                                return Explanation{text("Byte {} ({:#x}) of the record", offset, offset)};
+                            }});
     }
 
     float addRuler(float top) {
         Rect cursor{0, top, 0, rulerHeight()};
-        picture_.add(
-            Box{.rect = Rect{0, top, distanceTo(layout_, layout_.stride) * byteWidth_, cursor.height}.inset(1, 0),
-                .fill = Role::Cell,
-                .radius = 3});
-        const Rect identifier = advance(cursor, 0, layout_.identifierBytes);
+        const Rect identifier = advance(cursor, layout_.identifierBytes);
         picture_.addBlock(identifier.inset(1, 0), Role::Neutral, "shader identifier");
         picture_.add(Region{regionName("identifier"), identifier, {}, [&item = item_, &layout = layout_] {
                                 return explainIdentifier(item, layout);
                             }});
+        addOffset(identifier, 0, "identifier");
         for (size_t parameter = 0; parameter < layout_.fields.size(); ++parameter) {
             const RecordField& field = layout_.fields[parameter];
             addPadding(cursor, field.offset - field.paddingBefore, field.paddingBefore, parameter);
-            addField(advance(cursor, field.offset, field.size), parameter);
+            addField(advance(cursor, field.size), parameter);
+            addOffset(cursor, field.offset, std::to_string(parameter));
         }
         addPadding(cursor, layout_.size, layout_.stride - layout_.size, layout_.fields.size());
-        advance(cursor, layout_.stride, 0);
+        addOffset({cursor.right(), top, width_, 0}, layout_.stride, "end");
         return cursor.bottom();
     }
 
     void addPadding(Rect& cursor, uint64_t offset, uint64_t size, size_t nextParameter) {
         if (size == 0)
             return;
-        const Rect rect = advance(cursor, offset, size);
+        const Rect rect = advance(cursor, size);
         picture_.addPadding(rect.inset(1, 0), std::to_string(size));
         picture_.add(Region{regionName(text("padding {}", nextParameter)),
                             rect,
@@ -203,6 +214,7 @@ private:
                             [&state = state_, &item = item_, &layout = layout_, nextParameter] {
                                 return explainPadding(state, item, layout, nextParameter);
                             }});
+        addOffset(rect, offset, text("padding {}", nextParameter));
     }
 
     void addField(Rect rect, size_t parameter) {

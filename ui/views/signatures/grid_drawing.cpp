@@ -159,7 +159,13 @@ Region Placed::region(Rect rect) const {
     return {.name = element().displayName(),
             .rect = rect,
             .subject = Subject::semantic(element()),
-            .explain = [placed = *this] { return explainElement(placed.sheet.analysis, placed.id, placed.strategy); },
+            .explain =
+                [placed = *this] {
+                    Explanation explanation = explainElement(placed.sheet.analysis, placed.id, placed.strategy);
+                    if (placed.location().isAllocated())  // by itself, for a lesson to ask about
+                        explanation.facts.push_back({"Row", std::to_string(placed.location().row)});
+                    return explanation;
+                },
             .tag = id};
 }
 
