@@ -5,6 +5,7 @@
 #include "core/cpu/launch.h"
 #include "core/cpu/numbers.h"
 #include "core/cpu/observer.h"
+#include "core/support/half.h"
 
 #include <algorithm>
 #include <cstring>

@@ -2,6 +2,7 @@
 #include "core/debug/session.h"
 #include "core/dxil/metadata_view.h"
 #include "core/ir/debug_info.h"
+#include "core/support/half.h"
 
 #include "core/dxil/calls.h"
 #include <llvm/ADT/StringExtras.h>
@@ -46,7 +47,7 @@ struct Annotation {
 /// `bits` of a value, which has fewer than its variable if that is a bool or has minimum precision.
 Number numberOf(uint64_t word, uint32_t bits, ScalarType type) {
     if (isFloat(type))
-        return bits == 64 ? std::bit_cast<double>(word) : bits == 16 ? cpu::fromHalf(word) : cpu::asFloat(word);
+        return bits == 64 ? std::bit_cast<double>(word) : bits == 16 ? fromHalf(word) : cpu::asFloat(word);
     const bool isSigned = type == ScalarType::I16 || type == ScalarType::I32 || type == ScalarType::I64;
     word &= llvm::maxUIntN(bits);
     return isSigned && bits > 1 ? Number(llvm::SignExtend64(word, bits)) : Number(word);

@@ -1,6 +1,7 @@
 #include "core/media/blocks.h"
 
 #include "core/cpu/numbers.h"
+#include "core/support/half.h"
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/MathExtras.h>
 
@@ -228,7 +229,7 @@ void decodeBc6(BlockBits bits, bool isSigned, std::span<Texel> texels) {
         const uint32_t first = 2 * partition.subsetOf(index / 3);
         const int32_t value = between(ends[first][index % 3], ends[first + 1][index % 3], weights[index / 3]);
         texels[index / 3][index % 3] =
-            cpu::fromHalf((std::abs(value) * 31 >> (isSigned ? 5 : 6)) | (value < 0 ? 0x8000 : 0));
+            fromHalf((std::abs(value) * 31 >> (isSigned ? 5 : 6)) | (value < 0 ? 0x8000 : 0));
     }
 }
 

@@ -1,8 +1,8 @@
 #include "core/media/dxgi_format.h"
 
 #include "core/media/blocks.h"
+#include "core/support/half.h"
 
-#include "core/cpu/numbers.h"
 #include <bit>
 #include <cmath>
 #include <llvm/ADT/StringExtras.h>
@@ -90,7 +90,7 @@ double valueOf(uint32_t word, uint32_t bits, Kind kind) {
     case Kind::Sint: return llvm::SignExtend32(word, bits);
     // Floats of 10 and 11 bits are halves without the sign and the lowest bits.
     case Kind::Float:
-        return bits == 32 ? std::bit_cast<float>(word) : cpu::fromHalf(bits == 16 ? word : word << (15 - bits));
+        return bits == 32 ? std::bit_cast<float>(word) : fromHalf(bits == 16 ? word : word << (15 - bits));
     default: return word;
     }
 }

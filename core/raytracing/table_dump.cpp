@@ -1,10 +1,10 @@
 #include "core/raytracing/table_dump.h"
 
 #include "core/raytracing/record_members.h"
+#include "core/support/half.h"
 
 #include <algorithm>
 #include <bit>
-#include <llvm/ADT/APFloat.h>
 #include <llvm/ADT/StringExtras.h>
 #include <map>
 
@@ -20,8 +20,7 @@ bool isZero(Bytes bytes) {
 
 std::string nextScalar(ByteReader& reader, ComponentType type) {
     switch (type) {
-    case ComponentType::F16:
-        return text("{}", llvm::APFloat(llvm::APFloat::IEEEhalf(), llvm::APInt(16, reader.u16())).convertToFloat());
+    case ComponentType::F16: return text("{}", fromHalf(reader.u16()));
     case ComponentType::F32: return text("{}", reader.f32());
     case ComponentType::F64: return text("{}", std::bit_cast<double>(reader.u64()));
     case ComponentType::I16: return std::to_string(static_cast<int16_t>(reader.u16()));

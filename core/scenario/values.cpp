@@ -1,12 +1,13 @@
 #include "core/scenario/values.h"
 
+#include "core/support/half.h"
 #include "core/support/text.h"
 
 #include <algorithm>
 #include <bit>
 #include <charconv>
 #include <cmath>
-#include <llvm/ADT/APFloat.h>
+#include <cstring>
 #include <llvm/Support/MathExtras.h>
 
 namespace dxlens::scenario {
@@ -21,10 +22,7 @@ uint64_t floatBits(double value, ScalarType type) {
         return std::bit_cast<uint64_t>(value);
     if (type == ScalarType::F32)
         return std::bit_cast<uint32_t>(static_cast<float>(value));
-    llvm::APFloat half(value);
-    bool losesDigits = false;
-    half.convert(llvm::APFloat::IEEEhalf(), llvm::APFloat::rmNearestTiesToEven, &losesDigits);
-    return half.bitcastToAPInt().getZExtValue();
+    return toHalf(value);
 }
 
 std::optional<uint64_t> integerBits(Number number, ScalarType type) {
@@ -57,7 +55,7 @@ Number numberAt(Bytes bytes, size_t index, ScalarType type) {
     uint64_t bits = 0;
     std::memcpy(&bits, bytes.data() + index * width, width);
     switch (type) {
-    case ScalarType::F16: return llvm::APFloat(llvm::APFloat::IEEEhalf(), llvm::APInt(16, bits)).convertToDouble();
+    case ScalarType::F16: return double{fromHalf(static_cast<uint32_t>(bits))};
     case ScalarType::F32: return double{std::bit_cast<float>(static_cast<uint32_t>(bits))};
     case ScalarType::F64: return std::bit_cast<double>(bits);
     case ScalarType::Mixed: return mixedNumber(bits);

@@ -1,6 +1,6 @@
-#include "core/cpu/numbers.h"
 #include "core/run/selftest.h"
 #include "core/scenario/generate.h"
+#include "core/support/half.h"
 #include "tests/cpu/runs.h"
 
 #include <gmock/gmock.h>

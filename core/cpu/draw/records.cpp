@@ -1,6 +1,7 @@
 #include "core/cpu/draw/records.h"
 
 #include "core/cpu/numbers.h"
+#include "core/support/half.h"
 
 #include "core/cpu/launch.h"
 #include <llvm/ADT/STLExtras.h>

@@ -1,5 +1,6 @@
 // The `dx.op` calls that compute, as DXIL.rst and D3D11.3's chapter 22 define them.
 #include "core/cpu/ops/lanewise.h"
+#include "core/support/half.h"
 
 #include <cmath>
 #include <llvm/Support/MathExtras.h>

@@ -2,6 +2,7 @@
 #include "core/cpu/group.h"
 #include "core/cpu/numbers.h"
 #include "core/cpu/ops/ops.h"
+#include "core/support/half.h"
 #include "core/support/text.h"
 
 #include <cmath>

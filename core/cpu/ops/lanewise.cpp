@@ -1,5 +1,7 @@
 #include "core/cpu/ops/lanewise.h"
 
+#include "core/support/half.h"
+
 #include <cmath>
 
 namespace dxlens::cpu {

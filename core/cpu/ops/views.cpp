@@ -1,6 +1,7 @@
 #include "core/cpu/ops/views.h"
 
 #include "core/cpu/numbers.h"
+#include "core/support/half.h"
 
 #include "core/cpu/observer.h"
 #include <cmath>

@@ -1,9 +1,10 @@
-#include "core/cpu/numbers.h"
+#include "core/support/half.h"
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 
-namespace dxlens::cpu {
+namespace dxlens {
 namespace {
 
 constexpr uint32_t kHalfInfinity = 0x7C00;
@@ -30,10 +31,10 @@ float fromHalf(uint32_t bits) {
     const uint32_t sign = (bits & 0x8000) << 16;
     const uint32_t magnitude = bits & 0x7FFF;
     if (magnitude >= kHalfInfinity)
-        return asFloat(sign | 0x7F800000 | magnitude << 13);
+        return std::bit_cast<float>(sign | 0x7F800000 | magnitude << 13);
     if (magnitude < 0x400)
-        return asFloat(sign | bitsOf(static_cast<float>(magnitude) * 0x1p-24F));
-    return asFloat(sign | ((magnitude << 13) + (112U << 23)));
+        return std::bit_cast<float>(sign | std::bit_cast<uint32_t>(static_cast<float>(magnitude) * 0x1p-24F));
+    return std::bit_cast<float>(sign | ((magnitude << 13) + (112U << 23)));
 }
 
 uint32_t toHalf(double value) {
@@ -44,4 +45,4 @@ uint32_t toHalfTowardsZero(float value) {
     return halfOf(value, kHalfInfinity - 1, [](double units) { return units; });
 }
 
-}  // namespace dxlens::cpu
+}  // namespace dxlens
