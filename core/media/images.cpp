@@ -14,7 +14,7 @@ using scenario::Texture;
 
 Error checkMemory(Texture shape, const DxgiFormat& format) {
     shape.format = format.wideFormat();
-    if (shape.valueCount() * bytesOf(scalarOf(shape.format)) > scenario::kMemoryLimit.bytes)
+    if (shape.byteCount() > scenario::kMemoryLimit.bytes)
         return failure("its {} by {} texels take more than {} once they are decoded; use a smaller image",
                        shape.size[0], shape.size[1], scenario::kMemoryLimit.label);
     return Error::success();

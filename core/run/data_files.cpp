@@ -25,7 +25,7 @@ Error checkMemory(const Scenario& scenario) {
         if (const auto* buffer = std::get_if<scenario::Buffer>(&resource))
             bytes += buffer->data.bytes.size();
         else if (const auto* texture = std::get_if<Texture>(&resource))
-            bytes += texture->valueCount() * texture->samples() * bytesOf(scalarOf(texture->format));
+            bytes += texture->byteCount();
     }
     if (bytes > scenario::kMemoryLimit.bytes)
         return failure("it takes the resources past {}; use smaller files", scenario::kMemoryLimit.label);

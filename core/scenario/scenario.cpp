@@ -48,6 +48,10 @@ uint64_t Texture::valueCount() const {
     return texels * channelsOf(format);
 }
 
+uint64_t Texture::byteCount() const {
+    return valueCount() * samples() * bytesOf(scalarOf(format));
+}
+
 std::string fileOf(const Resource& resource) {
     const auto* buffer = std::get_if<Buffer>(&resource);
     const auto* texture = std::get_if<Texture>(&resource);

@@ -50,6 +50,8 @@ struct Texture {
     Extent sizeOfMip(uint32_t mip) const;
     /// Of all channels and mips.
     uint64_t valueCount() const;
+    /// What it counts against the limit on memory, with all its samples.
+    uint64_t byteCount() const;
     friend bool operator==(const Texture&, const Texture&) = default;
 };
 

@@ -297,7 +297,7 @@ private:
         const uint32_t depth = texture.dimension == Dimension::D3 ? texture.size[2] : 1;
         const uint32_t mostMips = std::bit_width(std::max({texture.size[0], texture.size[1], depth}));
         texture.mips = field["mips"].integerOr(1, 1, texture.isMultisampled() ? 1 : mostMips);
-        reserve(field, texture.valueCount() * texture.samples() * bytesOf(scalarOf(texture.format)));
+        reserve(field, texture.byteCount());
         if (field["pattern"])
             texture.pattern = field["pattern"].choice<Pattern>(spelling::kPatterns);
         if (const JsonField data = field["data"]) {
