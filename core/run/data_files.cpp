@@ -40,12 +40,29 @@ Error loadTexture(const Scenario& scenario, Texture& texture, FileServer serve) 
     return within(texture.file, checkMemory(scenario));
 }
 
+uint32_t lastViewOffset(const Scenario& scenario, const std::string& resource) {
+    uint32_t last = 0;
+    const auto consider = [&](const scenario::View& view) {
+        if (view.resource == resource)
+            last = std::max(last, view.offset);
+    };
+    llvm::for_each(llvm::make_second_range(scenario.bindings), consider);
+    llvm::for_each(scenario.heap, consider);
+    if (const auto* trace = std::get_if<scenario::Trace>(&scenario.work))
+        for (const scenario::RecordId id : trace->recordIds())
+            for (const scenario::Argument& argument : trace->record(id).arguments)
+                if (const auto* view = std::get_if<scenario::View>(&argument))
+                    consider(*view);
+    return last;
+}
+
 Error replaceBytes(Scenario& scenario, const std::string& name, const std::string& path) {
     auto& buffer = std::get<scenario::Buffer>(scenario.resources.at(name));
     DXLENS_TRY(fillFromFile(buffer, path));
-    DXLENS_TRY(within(path, checkMemory(scenario)));
-    // Reading the scenario again checks every view's offset against the new size.
-    return within(path, scenario::parseScenario(writeScenario(scenario, "."), ".").takeError());
+    if (const uint32_t offset = lastViewOffset(scenario, name); offset > buffer.data.bytes.size())
+        return failure("{}: has {}, and a view of '{}' starts at byte {}; use a larger file, or lower that `offset`",
+                       path, counted(buffer.data.bytes.size(), "byte"), name, offset);
+    return within(path, checkMemory(scenario));
 }
 
 }  // namespace

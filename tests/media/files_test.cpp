@@ -156,5 +156,20 @@ TEST(OwnData, AMissingFileNamesItsKey) {
     EXPECT_THAT(errorOf(loadFiles(bench.scenario)), AllOf(HasSubstr("resources.Picture"), HasSubstr("tile.png.gone")));
 }
 
+TEST(OwnData, ABufferTakesNoFileThatEndsBeforeOneOfItsViews) {
+    const test::ScratchFolder folder;
+    const scenario::View view{"Data", 8};
+    std::array<scenario::Scenario, 3> scenarios;
+    scenarios[0].bindings[{}] = view;
+    scenarios[1].heap = {{"Other", 64}, view};
+    scenarios[2].work.emplace<scenario::Trace>().table(raytracing::TableKind::HitGroup).records = {{"Group", {view}}};
+    for (scenario::Scenario& each : scenarios) {
+        each.resources["Data"] = scenario::Buffer{scenario::Values::zeros(scenario::ScalarType::U32, 4)};
+        EXPECT_EQ(errorOf(withFile(each, "Data", folder.write("enough.bin", "12345678"))), "");
+        EXPECT_THAT(errorOf(withFile(each, "Data", folder.write("short.bin", "1234"))),
+                    HasSubstr("short.bin: has 4 bytes, and a view of 'Data' starts at byte 8"));
+    }
+}
+
 }  // namespace
 }  // namespace dxlens::run
