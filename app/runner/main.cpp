@@ -3,12 +3,13 @@
 #include "core/gpu/abilities.h"
 #include "core/gpu/compile.h"
 #include "core/gpu/run.h"
+#include "core/media/media.h"
+#include "core/run/child.h"
 #include "core/run/messages.h"
 #include "core/scenario/file.h"
 #include "core/support/files.h"
 #include "core/support/platform/platform.h"
 
-#include "core/media/media.h"
 #include <chrono>
 #include <cstdio>
 #include <cstdlib>
@@ -58,6 +59,7 @@ Expected<run::Program> loadProgram(const run::RunRequest& request) {
     DXLENS_ASSIGN(const std::string json, readTextFile(request.scenarioPath));
     DXLENS_ASSIGN(scenario::Scenario loaded,
                   scenario::parseScenario(json, llvm::sys::path::parent_path(request.scenarioPath).str()));
+    DXLENS_TRY(run::receiveDecodedFiles(request, loaded));
     DXLENS_TRY(run::loadFiles(loaded, media::serve));
     DXLENS_ASSIGN(std::vector<dxil::ShaderPtr> shaders, run::loadShaders(loaded));
     // The folders are temporary ones, which would mean nothing in a message.

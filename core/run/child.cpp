@@ -1,12 +1,12 @@
 #include "core/run/child.h"
 
 #include "core/run/messages.h"
+#include "core/run/program.h"
 #include "core/scenario/file.h"
 #include "core/support/files.h"
 #include "core/support/output_files.h"
 #include "core/support/process.h"
 
-#include "core/run/program.h"
 #include <filesystem>
 #include <llvm/ADT/SmallString.h>
 #include <llvm/Support/FileSystem.h>
@@ -15,13 +15,18 @@
 namespace dxlens::run {
 namespace {
 
-/// With the resources, the targets and the URB entries in it, a reply may be larger than `readFile` allows.
-Expected<ByteBuffer> readReply(const std::string& path) {
+/// With the resources, the targets and the URB entries in it, a message may be larger than `readFile` allows.
+Expected<ByteBuffer> readMessage(const std::string& path) {
     const auto file = llvm::MemoryBuffer::getFile(path, /*IsText=*/false, /*RequiresNullTerminator=*/false);
     if (!file)
-        return failure("dxlens-runner left no reply in {}: {}", path, file.getError().message());
+        return failure("the message between dxlens and dxlens-runner in {} cannot be read: {}", path,
+                       file.getError().message());
     const Bytes bytes = asBytes((*file)->getBuffer());
     return ByteBuffer(bytes.begin(), bytes.end());
+}
+
+std::string decodedFilesBeside(const std::string& scenarioPath) {
+    return scenarioPath + ".decoded";
 }
 
 Phase lastPhase(const std::string& reply) {
@@ -86,7 +91,7 @@ public:
             return timeFailure(seconds, lastPhase(reply));
         if (status != static_cast<int>(RunnerStatus::Replied) && status != static_cast<int>(RunnerStatus::Failed))
             return crashFailure(end.cause, end.output, lastPhase(reply));
-        DXLENS_ASSIGN(ByteBuffer bytes, readReply(reply));
+        DXLENS_ASSIGN(ByteBuffer bytes, readMessage(reply));
         if (status == static_cast<int>(RunnerStatus::Failed))
             return failureFromText(std::string(asText(bytes)));
         return bytes;
@@ -110,7 +115,19 @@ Expected<ByteBuffer> askChild(RunRequest request, scenario::Scenario scenario, s
     }
     request.scenarioPath = exchange.path(text("scenario{}", scenario::kFileSuffix));
     DXLENS_TRY(saveScenario(scenario, request.scenarioPath));
+    if (const DecodedFiles files = takeDecodedFiles(scenario); !files.empty())
+        DXLENS_TRY(writeFile(decodedFilesBeside(request.scenarioPath), encode(files)));
     return exchange.ask(encode(request), setting, request.timeLimitSeconds);
+}
+
+Error receiveDecodedFiles(const RunRequest& request, scenario::Scenario& scenario) {
+    const std::string path = decodedFilesBeside(request.scenarioPath);
+    if (!llvm::sys::fs::exists(path))
+        return Error::success();
+    DXLENS_ASSIGN(const ByteBuffer bytes, readMessage(path));
+    DXLENS_ASSIGN(DecodedFiles files, decode<DecodedFiles>(bytes));
+    restoreDecodedFiles(scenario, std::move(files));
+    return Error::success();
 }
 
 Expected<ByteBuffer> askChildForDevices() {

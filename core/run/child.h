@@ -15,6 +15,8 @@ struct ChildSetting {
 /// `shaders` take the place of the files that the scenario names.
 Expected<ByteBuffer> askChild(RunRequest request, scenario::Scenario scenario, std::span<const dxil::ShaderPtr> shaders,
                               const ChildSetting& setting);
+/// In the child: the images and meshes that the caller of `askChild` had decoded already.
+Error receiveDecodedFiles(const RunRequest& request, scenario::Scenario& scenario);
 Expected<ByteBuffer> askChildForDevices();
 Expected<ByteBuffer> askChildAboutFile(Bytes request);
 

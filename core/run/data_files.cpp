@@ -32,11 +32,15 @@ Error checkMemory(const Scenario& scenario) {
     return Error::success();
 }
 
+void fillTexture(Texture& texture, Texture decoded) {
+    decoded.file = texture.file;
+    decoded.fileFormat = texture.fileFormat;
+    texture = std::move(decoded);
+}
+
 Error loadTexture(const Scenario& scenario, Texture& texture, FileServer serve) {
     DXLENS_ASSIGN(FileContents contents, serve({FileRequest::Job::ReadImage, texture.file, texture.fileFormat}));
-    contents.texture.file = texture.file;
-    contents.texture.fileFormat = texture.fileFormat;
-    texture = std::move(contents.texture);
+    fillTexture(texture, std::move(contents.texture));
     return within(texture.file, checkMemory(scenario));
 }
 
@@ -88,6 +92,25 @@ Error loadFiles(Scenario& scenario, FileServer serve) {
         draw->mesh->data = std::make_shared<const scenario::MeshData>(std::move(contents.mesh));
     }
     return Error::success();
+}
+
+DecodedFiles takeDecodedFiles(Scenario& scenario) {
+    DecodedFiles files;
+    for (auto& [name, resource] : scenario.resources)
+        if (auto* texture = std::get_if<Texture>(&resource); texture && !texture->file.empty() && !isUnread(texture))
+            files.images.push_back(
+                {name, std::exchange(*texture, Texture{.file = texture->file, .fileFormat = texture->fileFormat})});
+    if (auto* draw = std::get_if<scenario::Draw>(&scenario.work); draw && draw->mesh && draw->mesh->data)
+        files.mesh = *std::exchange(draw->mesh->data, nullptr);
+    return files;
+}
+
+void restoreDecodedFiles(Scenario& scenario, DecodedFiles files) {
+    for (auto& [name, decoded] : files.images)
+        if (auto* texture = std::get_if<Texture>(&scenario.resources[name]))
+            fillTexture(*texture, std::move(decoded));
+    if (auto* draw = std::get_if<scenario::Draw>(&scenario.work); hasUnreadMesh(draw) && !files.mesh.indices.empty())
+        draw->mesh->data = std::make_shared<const scenario::MeshData>(std::move(files.mesh));
 }
 
 Expected<Scenario> withFile(Scenario scenario, const std::string& resource, const std::string& path) {

@@ -28,6 +28,21 @@ bool hasUnreadFiles(const scenario::Scenario& scenario);
 /// Reads those that have not been read. An error names the key, the file and the cause.
 Error loadFiles(scenario::Scenario& scenario, FileServer serve = serveInChild);
 
+/// What `loadFiles` has read. A scenario's file holds only the paths, so this goes to a child beside it.
+struct DecodedFiles {
+    struct Image {
+        std::string resource;
+        scenario::Texture texture;
+    };
+    std::vector<Image> images;
+    scenario::MeshData mesh;
+
+    bool empty() const { return images.empty() && mesh.indices.empty(); }
+};
+/// Leaves the files unread.
+DecodedFiles takeDecodedFiles(scenario::Scenario& scenario);
+void restoreDecodedFiles(scenario::Scenario& scenario, DecodedFiles files);
+
 /// Gives a buffer or texture the contents of a file; without a name, the draw gets it as its mesh.
 Expected<scenario::Scenario> withFile(scenario::Scenario scenario, const std::string& resource,
                                       const std::string& path);

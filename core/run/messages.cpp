@@ -26,6 +26,12 @@ static auto fieldsOf(Is<FileRequest> auto& item) {
 static auto fieldsOf(Is<FileContents> auto& item) {
     return std::tie(item.texture, item.mesh.streams, item.mesh.indices);
 }
+static auto fieldsOf(Is<DecodedFiles::Image> auto& item) {
+    return std::tie(item.resource, item.texture);
+}
+static auto fieldsOf(Is<DecodedFiles> auto& item) {
+    return std::tie(item.images, item.mesh.streams, item.mesh.indices);
+}
 static auto fieldsOf(Is<RunRequest> auto& item) {
     return std::tie(item.scenarioPath, item.passes, item.device, item.timeLimitSeconds, item.validates, item.loggedRay);
 }
@@ -126,6 +132,10 @@ ByteBuffer encode(const FileContents& contents) {
     return wire::encode(contents);
 }
 
+ByteBuffer encode(const DecodedFiles& files) {
+    return wire::encode(files);
+}
+
 template <class Message>
 Expected<Message> decode(Bytes bytes) {
     return wire::decode<Message>(bytes);
@@ -135,6 +145,7 @@ template Expected<RunRequest> decode(Bytes);
 template Expected<RunResult> decode(Bytes);
 template Expected<FileRequest> decode(Bytes);
 template Expected<FileContents> decode(Bytes);
+template Expected<DecodedFiles> decode(Bytes);
 template Expected<std::vector<DeviceSummary>> decode(Bytes);
 
 }  // namespace dxlens::run

@@ -28,6 +28,7 @@ ByteBuffer encode(const RunResult& result);
 ByteBuffer encode(const std::vector<DeviceSummary>& devices);
 ByteBuffer encode(const FileRequest& request);
 ByteBuffer encode(const FileContents& contents);
+ByteBuffer encode(const DecodedFiles& files);
 
 /// For those types.
 template <class Message>

@@ -1,5 +1,6 @@
 #include "core/run/selftest.h"
 
+#include "core/run/data_files.h"
 #include "core/run/program.h"
 #include "core/scenario/file.h"
 #include "core/support/files.h"
@@ -42,7 +43,8 @@ std::optional<RunResult> recordTrial(Trial& trial, Expected<RunReport> report, c
 
 Expected<std::vector<Trial>> trialsOf(const std::string& path, const std::string& name, const RunRequest& request,
                                       const DeviceSummary& device, const Runner& run) {
-    DXLENS_ASSIGN(const scenario::Scenario scenario, scenario::loadScenario(path));
+    DXLENS_ASSIGN(scenario::Scenario scenario, scenario::loadScenario(path));
+    DXLENS_TRY(within(path, loadFiles(scenario)));
     DXLENS_ASSIGN(const std::vector<dxil::ShaderPtr> shaders, loadShaders(scenario));
     std::vector<Trial> trials = {{.scenario = name}};
     if (const std::string_view ability = abilityFor(scenario); llvm::is_contained(device.gaps, ability)) {

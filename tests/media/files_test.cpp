@@ -1,4 +1,5 @@
 #include "core/run/data_files.h"
+#include "core/run/messages.h"
 #include "core/support/files.h"
 #include "tests/cpu/runs.h"
 #include "tests/support/program.h"
@@ -169,6 +170,28 @@ TEST(OwnData, ABufferTakesNoFileThatEndsBeforeOneOfItsViews) {
         EXPECT_THAT(errorOf(withFile(each, "Data", folder.write("short.bin", "1234"))),
                     HasSubstr("short.bin: has 4 bytes, and a view of 'Data' starts at byte 8"));
     }
+}
+
+TEST(OwnData, DecodedFilesSurviveTheWayToAChild) {
+    for (const std::string name : {"png", "mesh"}) {
+        test::CpuBench bench("own_data/" + name + ".run.json");
+        const scenario::Scenario unread = bench.scenario;
+        ASSERT_EQ(errorOf(loadFiles(bench.scenario)), "");
+        const DecodedFiles files = takeDecodedFiles(bench.scenario);
+        EXPECT_EQ(bench.scenario, unread) << name;
+        restoreDecodedFiles(bench.scenario, valueOf(decode<DecodedFiles>(encode(files))));
+        EXPECT_FALSE(hasUnreadFiles(bench.scenario)) << name;
+        EXPECT_EQ(bench.unmet(), "") << name;
+    }
+}
+
+TEST(OwnData, AChildDoesNotOpenAnImageThatIsDecodedAlready) {
+    test::CpuBench bench("own_data/png.run.json");
+    ASSERT_EQ(errorOf(loadFiles(bench.scenario)), "");
+    std::get<Texture>(bench.scenario.resources.at("Picture")).file += ".gone";
+    // The child looks for its device only when it has all the files.
+    EXPECT_THAT(errorOf(runInChild({.device = "no such device"}, bench.scenario, bench.shaders)),
+                AllOf(HasSubstr("Vulkan"), testing::Not(HasSubstr(".gone"))));
 }
 
 }  // namespace
