@@ -1,5 +1,6 @@
 #include "core/gpu/launch.h"
 
+#include "core/run/messages.h"
 #include "core/run/unexamined.h"
 #include <algorithm>
 #include <llvm/ADT/STLExtras.h>
@@ -155,7 +156,7 @@ private:
     Error createTargets(const dxil::Signature& outputs) {
         if (work_.blend != scenario::Blend::None && (featuresOf(device_, vectorFormatOf(ScalarType::F32)) &
                                                      VK_FORMAT_FEATURE_2_COLOR_ATTACHMENT_BLEND_BIT) == 0)
-            return failure("{} cannot blend targets of 32-bit floats", device_.name());
+            return run::shortfallFailure(text("{} cannot blend targets of 32-bit floats", device_.name()));
         for (const dxil::SignatureElement& element : outputs) {
             for (const uint32_t index : element.indices) {
                 if (element.kind != dxil::SemanticKind::Target || index >= kMaxTargets)
@@ -174,8 +175,9 @@ private:
     Error uploadVertices() {
         for (const scenario::VertexData::Stream& stream : launch_.program().vertices.streams) {
             if (stream.location >= device_.limits().maxVertexInputAttributes)
-                return failure("the vertex shader reads row {}, and {} has {} vertex attributes", stream.location,
-                               device_.name(), device_.limits().maxVertexInputAttributes);
+                return run::shortfallFailure(text("the vertex shader reads row {}, and {} has {} vertex attributes",
+                                                  stream.location, device_.name(),
+                                                  device_.limits().maxVertexInputAttributes));
             const uint32_t binding = countOf(vertexBuffers_);
             bindings_.push_back({binding, kVectorBytes,
                                  stream.isPerInstance ? VK_VERTEX_INPUT_RATE_INSTANCE : VK_VERTEX_INPUT_RATE_VERTEX});

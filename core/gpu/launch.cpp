@@ -1,6 +1,7 @@
 #include "core/gpu/launch.h"
 
 #include "core/gpu/abilities.h"
+#include "core/run/messages.h"
 #include "core/scenario/checks.h"
 #include "core/scenario/limits.h"
 #include "core/spirv/linking.h"
@@ -56,7 +57,7 @@ Error requireFeatures(const Device& device, std::span<const spirv::Feature> feat
     }
     if (missing.empty())
         return Error::success();
-    return failure("it needs {}, which {} lacks; `dxlens devices` lists the others", listed(missing), device.name());
+    return run::shortfallFailure(text("it needs {}, which {} lacks", listed(missing), device.name()));
 }
 
 }  // namespace
@@ -117,15 +118,17 @@ Error Launch::requireWaveSize(const dxil::WaveSize& wanted, VkPipelineShaderStag
         const auto range = [](uint32_t from, uint32_t to) {
             return to > from ? text("{} to {}", from, to) : text("{}", from);
         };
-        return failure("it asks for waves of {}, and those of {} have {} lanes", range(wanted.min, wanted.max),
-                       device_.name(), range(limits.minSubgroupSize, limits.maxSubgroupSize));
+        return run::shortfallFailure(text("it asks for waves of {}, and those of {} have {} lanes",
+                                          range(wanted.min, wanted.max), device_.name(),
+                                          range(limits.minSubgroupSize, limits.maxSubgroupSize)));
     }
     if ((limits.requiredSubgroupSizeStages & stage.stage) != 0) {
         stage.pNext = &waveSizes_.emplace_back(VkPipelineShaderStageRequiredSubgroupSizeCreateInfo{
             .sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_REQUIRED_SUBGROUP_SIZE_CREATE_INFO,
             .requiredSubgroupSize = std::clamp(wanted.preferred, least, most)});
     } else if (least > limits.minSubgroupSize || most < limits.maxSubgroupSize) {
-        return failure("it asks for a wave size, which {} cannot set in this stage", device_.name());
+        return run::shortfallFailure(
+            text("it asks for a wave size, which {} cannot set in this stage", device_.name()));
     }
     return Error::success();
 }
@@ -187,8 +190,8 @@ Error Launch::requireStorage(const spirv::Translation& translation) {
             if (!resources_.offers(spirv::Binding::SampledImages, view.slot))
                 continue;
             if (!resources_.offers(spirv::Binding::StorageImages, view.slot))
-                return failure("{} cannot write to a texture like that of {}; `dxlens devices` lists the others",
-                               device_.name(), resource->displayName());
+                return run::shortfallFailure(
+                    text("{} cannot write to a texture like that of {}", device_.name(), resource->displayName()));
             const VkFormatFeatureFlags2 features = featuresOf(device_, resources_.images()[view.slot].shape.format);
             if (reads && (features & VK_FORMAT_FEATURE_2_STORAGE_READ_WITHOUT_FORMAT_BIT) == 0)
                 addCaveat(text("The device cannot load from a UAV in the format of {}.", resource->displayName()));

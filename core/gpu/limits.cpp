@@ -1,5 +1,6 @@
 #include "core/gpu/limits.h"
 
+#include "core/run/messages.h"
 #include "core/spirv/linking.h"
 
 #include <llvm/ADT/STLExtras.h>
@@ -195,9 +196,9 @@ Demands demandsOf(const Features& device, std::span<const VkDescriptorSetLayoutB
 Error requireLimits(const Features& device, const Demands& demands) {
     for (const Demand& demand : demands) {
         if (demand.needed > demand.allowed)
-            return failure("it needs {} {}, and {} allows {} ({}); `dxlens devices` lists the others", demand.needed,
-                           demand.what, std::string_view(device.properties.properties.deviceName), demand.allowed,
-                           demand.limit);
+            return run::shortfallFailure(text("it needs {} {}, and {} allows {} ({})", demand.needed, demand.what,
+                                              std::string_view(device.properties.properties.deviceName), demand.allowed,
+                                              demand.limit));
     }
     return Error::success();
 }

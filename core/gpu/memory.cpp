@@ -1,5 +1,7 @@
 #include "core/gpu/memory.h"
 
+#include "core/run/messages.h"
+
 #include <algorithm>
 #include <llvm/Support/MathExtras.h>
 #include <vma/vk_mem_alloc.h>
@@ -90,10 +92,12 @@ Error requireSupport(const Device& device, const VkImageCreateInfo& info) {
                      "create an image"));
     if (info.extent.width > most.maxExtent.width || info.extent.height > most.maxExtent.height ||
         info.extent.depth > most.maxExtent.depth || info.arrayLayers > most.maxArrayLayers)
-        return failure("the device's largest such image is {} by {} by {}, with {}", most.maxExtent.width,
-                       most.maxExtent.height, most.maxExtent.depth, counted(most.maxArrayLayers, "layer"));
+        return run::shortfallFailure(text("the device's largest such image is {} by {} by {}, with {}",
+                                          most.maxExtent.width, most.maxExtent.height, most.maxExtent.depth,
+                                          counted(most.maxArrayLayers, "layer")));
     if ((most.sampleCounts & info.samples) == 0)
-        return failure("the device has no such image with {} samples", static_cast<int>(info.samples));
+        return run::shortfallFailure(
+            text("the device has no such image with {} samples", static_cast<int>(info.samples)));
     return Error::success();
 }
 

@@ -1,6 +1,7 @@
 #include "core/gpu/resources.h"
 
 #include "core/gpu/limits.h"
+#include "core/run/messages.h"
 #include "core/scenario/builtin/patterns.h"
 
 #include <algorithm>
@@ -159,8 +160,7 @@ Error Resources::addDepthImage(uint32_t slot) {
     shape.usage = VK_IMAGE_USAGE_SAMPLED_BIT;
     shape.atomicFormat = VK_FORMAT_UNDEFINED;
     if ((featuresOf(device_, shape.format) & VK_FORMAT_FEATURE_2_SAMPLED_IMAGE_DEPTH_COMPARISON_BIT) == 0)
-        return failure("{}: {} cannot compare with 32-bit depths; `dxlens devices` lists the others", name,
-                       device_.name());
+        return run::shortfallFailure(text("{}: {} cannot compare with 32-bit depths", name, device_.name()));
 
     const scenario::Values& texels = firstTexels_.at(name);
     const uint32_t channels = channelsOf(scenario_.find<scenario::Texture>(name)->format);
@@ -251,10 +251,10 @@ Expected<spirv::Descriptor> Resources::addSampler(const rootsig::StaticSampler& 
                                                                         ? VK_SAMPLER_REDUCTION_MODE_MIN
                                                                         : VK_SAMPLER_REDUCTION_MODE_MAX};
     if (reduction >= Reduction::Minimum && !device_.features().v12.samplerFilterMinmax)
-        return failure("the device lacks samplerFilterMinmax, which a static sampler needs");
+        return run::shortfallFailure("the device lacks samplerFilterMinmax, which a static sampler needs");
     if ((sampler.filter & kAnisotropic) != 0 && sampler.maxAnisotropy > 1 &&
         !device_.features().base.features.samplerAnisotropy)
-        return failure("the device lacks samplerAnisotropy, which a static sampler needs");
+        return run::shortfallFailure("the device lacks samplerAnisotropy, which a static sampler needs");
     if ((sampler.flags & kNonNormalizedCoordinates) != 0)
         return failure("the static sampler at s{} has NON_NORMALIZED_COORDINATES, which dxlens cannot run",
                        sampler.shaderRegister);
@@ -263,7 +263,7 @@ Expected<spirv::Descriptor> Resources::addSampler(const rootsig::StaticSampler& 
                                                    limits.maxSamplerAllocationCount}}));
     if (llvm::is_contained({sampler.addressU, sampler.addressV, sampler.addressW}, kMirrorOnceAddress) &&
         !device_.features().v12.samplerMirrorClampToEdge)
-        return failure("the device lacks samplerMirrorClampToEdge, which a static sampler needs");
+        return run::shortfallFailure("the device lacks samplerMirrorClampToEdge, which a static sampler needs");
     if (reduction != Reduction::Comparison &&
         (sampler.filter & (kLinearMips | kLinearMagnification | kLinearMinification)) != 0)
         filterFeatures_ |= reduction == Reduction::Average ? VK_FORMAT_FEATURE_2_SAMPLED_IMAGE_FILTER_LINEAR_BIT

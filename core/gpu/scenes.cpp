@@ -1,6 +1,7 @@
 #include "core/gpu/scenes.h"
 
 #include "core/gpu/limits.h"
+#include "core/run/messages.h"
 
 #include <algorithm>
 #include <llvm/Support/MathExtras.h>
@@ -113,7 +114,7 @@ Expected<AccelerationStructure> buildTop(const Device& device,
 
 Expected<BuiltScene> buildScene(const Device& device, const scenario::Scene& scene) {
     if (!device.features().acceleration.accelerationStructure)
-        return failure("the device has no ray tracing (accelerationStructure); `dxlens devices` lists the others");
+        return run::shortfallFailure("the device has no ray tracing (accelerationStructure)");
     DXLENS_TRY(requireLimits(device.features(), demandsOf(device.features(), scene)));
     BuiltScene built;
     std::vector<const std::vector<scenario::Geometry>*> distinct;

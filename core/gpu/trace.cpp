@@ -1,4 +1,5 @@
 #include "core/gpu/launch.h"
+#include "core/run/messages.h"
 #include "core/scenario/checks.h"
 
 #include <algorithm>
@@ -84,13 +85,13 @@ private:
 
     Expected<uint32_t> recursionDepth() const {
         if (!device_.features().rayPipeline.rayTracingPipeline)
-            return failure("{} lacks rayTracingPipeline; `dxlens devices` lists the others", device_.name());
+            return run::shortfallFailure(text("{} lacks rayTracingPipeline", device_.name()));
         const raytracing::ScopedSubobject* config = pipelineConfig();
         if (!config)
             return limits_.maxRayRecursionDepth;
         if (config->maxRecursionDepth > limits_.maxRayRecursionDepth) {
-            return failure("{} asks for a recursion depth of {}, and {} allows {}", config->name,
-                           config->maxRecursionDepth, device_.name(), limits_.maxRayRecursionDepth);
+            return run::shortfallFailure(text("{} asks for a recursion depth of {}, and {} allows {}", config->name,
+                                              config->maxRecursionDepth, device_.name(), limits_.maxRayRecursionDepth));
         }
         return config->maxRecursionDepth;
     }

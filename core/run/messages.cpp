@@ -55,6 +55,8 @@ static auto fieldsOf(Is<DeviceSummary> auto& item) {
 
 namespace {
 
+constexpr std::string_view kShortfallAdvice = "; `dxlens devices` lists the others";
+
 /// As many whole lines as fit, and the last one however long it is.
 llvm::StringRef lastLinesOf(llvm::StringRef output) {
     constexpr size_t kQuotedBytes = 1000;
@@ -103,6 +105,14 @@ Error crashFailure(std::string_view cause, std::string_view output, Phase phase)
     const PhaseWords words = wordsFor(phase);
     return failure("dxlens-runner crashed ({}) while {}; {}{}{}", cause, words.activity, words.advice,
                    lastLines.empty() ? "" : "\n", lastLines);
+}
+
+Error shortfallFailure(std::string_view problem) {
+    return failure("{}{}", problem, kShortfallAdvice);
+}
+
+bool isShortfall(std::string_view message) {
+    return message.ends_with(kShortfallAdvice);
 }
 
 Error timeFailure(uint32_t seconds, Phase phase) {

@@ -19,6 +19,11 @@ inline constexpr std::string_view kFileArgument = "file";
 /// Where the child keeps its present `Phase`, as the last byte.
 std::string phaseFileFor(std::string_view reply);
 
+/// For a run that is sound, but needs a feature or a size that this device does not have.
+Error shortfallFailure(std::string_view problem);
+/// Whether an error is one of those. Only its text comes back from the child.
+bool isShortfall(std::string_view message);
+
 Error timeFailure(uint32_t seconds, Phase phase);
 /// For any other status. It quotes the last lines of the child's `output`, each of them whole.
 Error crashFailure(std::string_view cause, std::string_view output, Phase phase = Phase::Running);

@@ -1,6 +1,7 @@
 #include "core/run/selftest.h"
 
 #include "core/run/data_files.h"
+#include "core/run/messages.h"
 #include "core/run/program.h"
 #include "core/scenario/file.h"
 #include "core/support/files.h"
@@ -33,6 +34,7 @@ TrialOutcome trialOutcomeOf(const RunReport& report) {
 std::optional<RunResult> recordTrial(Trial& trial, Expected<RunReport> report, const scenario::Scenario& scenario) {
     if (!report) {
         trial.detail = messageOf(report.takeError());
+        trial.outcome = isShortfall(trial.detail) ? TrialOutcome::Unsupported : TrialOutcome::Failed;
         return std::nullopt;
     }
     trial.outcome = trialOutcomeOf(*report);

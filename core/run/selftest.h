@@ -8,7 +8,7 @@ namespace dxlens::run {
 enum class TrialOutcome : uint8_t {
     Passed,
     Ran,          ///< with nothing to hold the results to
-    Unsupported,  ///< the device lacks this kind of pipeline
+    Unsupported,  ///< the device lacks this kind of pipeline, or a feature or a size that it needs
     Unproved,     ///< the comparison says nothing
     Failed
 };

@@ -32,6 +32,16 @@ TEST(SelfTest, DoesNotTryWhatTheDeviceLacks) {
     EXPECT_EQ(trials[0].outcome, TrialOutcome::Unsupported);
 }
 
+TEST(SelfTest, AMissingFeatureIsNoFailure) {
+    const auto lacking = [](const auto&...) -> Expected<RunResult> {
+        return within("cs_counter.cs.dxil", shortfallFailure("it needs shaderFloat64, which the device lacks"));
+    };
+    const std::vector<Trial> trials = tryScenario(test::dataPath("run/cs_counter.run.json"), {}, {}, lacking);
+    ASSERT_EQ(trials.size(), 1U);
+    EXPECT_EQ(trials[0].outcome, TrialOutcome::Unsupported);
+    EXPECT_THAT(report::selfTestEnding(trials), HasSubstr("it needs shaderFloat64"));
+}
+
 TEST(SelfTest, PassesNothingOnADeviceThatWritesNothing) {
     const auto idle = [](const auto&...) -> Expected<RunResult> { return RunResult(); };
     const std::vector<Trial> trials = tryScenario(test::dataPath("examples/terrain_quads.run.json"), {}, {}, idle);
