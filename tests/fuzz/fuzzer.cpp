@@ -1,5 +1,7 @@
 // libFuzzer's entry points: `dxlens-fuzz TARGET FOLDER [libFuzzer's flags]`. The target's seeds are put into FOLDER.
+#include "core/media/media.h"
 #include "core/support/files.h"
+#include "tests/fuzz/readers.h"
 #include "tests/fuzz/targets.h"
 
 #include <algorithm>
@@ -16,6 +18,10 @@ const dxlens::fuzz::Target* chosenTarget = nullptr;
 }
 
 }  // namespace
+
+dxlens::Expected<dxlens::run::FileContents> dxlens::fuzz::serveFile(const run::FileRequest& request) {
+    return media::serve(request);
+}
 
 extern "C" int LLVMFuzzerInitialize(int* argumentCount, char*** arguments) {
     using namespace dxlens;

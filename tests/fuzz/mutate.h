@@ -20,4 +20,17 @@ ByteBuffer mutateWords(Bytes bytes, std::mt19937& random);
 /// Changes or drops one part, and signs the result.
 ByteBuffer mutateContainer(Bytes bytes, std::mt19937& random);
 
+/// Changes one record in a container's DXIL part, or in its ILDB part.
+ByteBuffer mutateCode(Bytes bytes, std::mt19937& random);
+ByteBuffer mutateDebugCode(Bytes bytes, std::mt19937& random);
+
+/// Changes the container inside.
+ByteBuffer mutatePdb(Bytes bytes, std::mt19937& random);
+
+/// Changes a number or a byte, mostly in the header, and mends a PNG's checksums.
+ByteBuffer mutateImage(Bytes bytes, std::mt19937& random);
+
+/// As text, also inside a GLB.
+ByteBuffer mutateMesh(Bytes bytes, std::mt19937& random);
+
 }  // namespace dxlens::fuzz

@@ -1,9 +1,12 @@
 #include "core/container/container_writer.h"
+#include "core/container/pdb.h"
 #include "tests/fuzz/mutate.h"
 
 #include <cstring>
 #include <llvm/Bitstream/BitstreamReader.h>
 #include <llvm/Bitstream/BitstreamWriter.h>
+#include <llvm/Support/CRC.h>
+#include <llvm/Support/Endian.h>
 
 namespace dxlens::fuzz {
 namespace {
@@ -101,6 +104,27 @@ void mutateRecord(std::vector<StreamItem>& items, std::mt19937& random) {
     }
 }
 
+ByteBuffer mutatePart(Bytes bytes, std::string_view name, std::mt19937& random) {
+    const std::optional<container::Container> whole = llvm::expectedToStdOptional(container::readContainer(bytes));
+    const std::optional<Bytes> part = whole ? whole->find(name) : std::nullopt;
+    if (!whole || !part)
+        return {bytes.begin(), bytes.end()};
+    return container::withPart(*whole, name, mutateProgram(*part, random)).bytes;
+}
+
+/// Each chunk has its length, its type, its data, and a checksum of the last two.
+void mendPngChecksums(ByteBuffer& file) {
+    constexpr size_t kSignatureBytes = 8;
+    constexpr size_t kFrameBytes = 12;
+    for (size_t start = kSignatureBytes; start + kFrameBytes <= file.size();) {
+        const size_t length = llvm::support::endian::read32be(&file[start]);
+        if (length > file.size() - start - kFrameBytes)
+            return;
+        llvm::support::endian::write32be(&file[start + 8 + length], llvm::crc32({&file[start + 4], length + 4}));
+        start += kFrameBytes + length;
+    }
+}
+
 }  // namespace
 
 ByteBuffer mutateProgram(Bytes part, std::mt19937& random) {
@@ -136,6 +160,67 @@ ByteBuffer mutateContainer(Bytes bytes, std::mt19937& random) {
     else
         part->data = (container::isProgram(part->data) ? mutateProgram : mutateWords)(part->data, random);
     return container::assembleContainer(parts).bytes;
+}
+
+ByteBuffer mutateCode(Bytes bytes, std::mt19937& random) {
+    return mutatePart(bytes, "DXIL", random);
+}
+
+ByteBuffer mutateDebugCode(Bytes bytes, std::mt19937& random) {
+    return mutatePart(bytes, "ILDB", random);
+}
+
+ByteBuffer mutatePdb(Bytes bytes, std::mt19937& random) {
+    std::optional<container::Pdb> pdb = llvm::expectedToStdOptional(container::readPdb(bytes));
+    if (!pdb)
+        return {bytes.begin(), bytes.end()};
+    if (const std::optional<Bytes> part = pdb->container.find("SRCI"); part && !part->empty() && random() % 2 == 0) {
+        constexpr std::string_view kPathSigns = "./\\:\" -@";
+        ByteBuffer changed(part->begin(), part->end());
+        const size_t start = random() % changed.size();
+        for (uint8_t& byte :
+             std::span(changed).subspan(start, std::min<size_t>(1 + random() % 3, changed.size() - start)))
+            byte = kPathSigns[random() % kPathSigns.size()];
+        pdb->container = container::withPart(pdb->container, "SRCI", changed);
+    } else if (auto changed = llvm::expectedToStdOptional(
+                   container::readContainer(mutateContainer(pdb->container.bytes, random)))) {
+        pdb->container = std::move(*changed);
+    }
+    return container::writePdb(*pdb);
+}
+
+ByteBuffer mutateImage(Bytes bytes, std::mt19937& random) {
+    constexpr size_t kHeaderBytes = 400;
+    ByteBuffer result(bytes.begin(), bytes.end());
+    if (result.empty())
+        return result;
+    const size_t start = random() % (random() % 4 == 0 ? result.size() : std::min(result.size(), kHeaderBytes));
+    if (random() % 2 == 0)
+        result[start] = static_cast<uint8_t>(otherNumber(result[start], random));
+    else
+        std::ranges::copy(mutateWords(bytes.subspan(start, std::min<size_t>(4, bytes.size() - start)), random),
+                          &result[start]);
+    if (asText(result).starts_with("\x89PNG"))
+        mendPngChecksums(result);
+    return result;
+}
+
+ByteBuffer mutateMesh(Bytes bytes, std::mt19937& random) {
+    if (!asText(bytes).starts_with("glTF"))
+        return mutateText(bytes, random);
+    ByteReader reader(bytes);
+    ByteWriter writer;
+    writer.append(reader.take(12));
+    const uint32_t length = reader.u32();
+    const uint32_t type = reader.u32();
+    const ByteBuffer json = mutateText(reader.take(length), random);
+    if (reader.overran())
+        return {bytes.begin(), bytes.end()};
+    writer.u32(static_cast<uint32_t>(json.size()));
+    writer.u32(type);
+    writer.append(json);
+    writer.append(reader.take(reader.remaining()));
+    return writer.take();
 }
 
 }  // namespace dxlens::fuzz

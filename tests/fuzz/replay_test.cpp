@@ -1,9 +1,22 @@
 #include "tests/fuzz/targets.h"
 
+#include "tests/fuzz/readers.h"
+
 #include <gtest/gtest.h>
 #include <random>
 
 namespace dxlens::fuzz {
+
+Expected<run::FileContents> serveFile(const run::FileRequest& request) {
+    Expected<run::FileContents> contents = run::serveInChild(request);
+    if (contents)
+        return contents;
+    // A crash of the child is an error too, but it does not begin with the file.
+    const std::string message = messageOf(contents.takeError());
+    EXPECT_TRUE(message.starts_with(request.path)) << message;
+    return failureFromText(message);
+}
+
 namespace {
 
 class Replay : public testing::TestWithParam<size_t> {};

@@ -18,6 +18,8 @@
 #include "core/scenario/generate.h"
 #include "core/spirv/translate.h"
 #include "core/support/files.h"
+#include "tests/fuzz/readers.h"
+#include "tests/fuzz/seeds.h"
 #include "tests/support/data.h"
 
 #include <llvm/Support/xxhash.h>
@@ -25,8 +27,6 @@
 
 namespace dxlens::fuzz {
 namespace {
-
-constexpr size_t kLargestSeedBytes = 24 << 10;
 
 template <class T>
 bool succeeds(Expected<T> result) {
@@ -108,13 +108,6 @@ bool openScenario(Bytes input) {
     return true;
 }
 
-std::vector<ByteBuffer> filesIn(std::string_view folder, std::string_view suffix) {
-    std::vector<ByteBuffer> files;
-    for (const std::string& name : test::dataFiles(folder, suffix))
-        files.push_back(test::valueOf(readFile(test::dataPath(name))));
-    return files;
-}
-
 std::vector<ByteBuffer> smallContainers() {
     std::vector<ByteBuffer> files = filesIn("features", ".dxil");
     std::erase_if(files, [](const ByteBuffer& file) { return file.size() > kLargestSeedBytes; });
@@ -164,6 +157,13 @@ constexpr Target kTargets[] = {
     {"root_signature_text", [](Bytes input) { return useRootSignature(rootsig::parseRootSignature(asText(input))); },
      rootSignatureTexts, mutateText},
     {"scenario", openScenario, [] { return filesIn("run", ".run.json"); }, mutateText},
+    {"image", openImage, images, mutateImage},
+    {"mesh", openMesh, meshes, mutateMesh},
+    {"project", openProjectFile, projectFiles, mutateText},
+    {"symbols", openSymbols, symbolFiles, mutatePdb},
+    {"debugger", debugShader, shadersWithDebugInformation, mutateDebugCode},
+    {"reference", runShader, shadersToRun, mutateCode},
+    {"work_graph", openWorkGraph, workGraphs, mutateCode},
 };
 
 }  // namespace
