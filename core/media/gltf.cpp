@@ -112,6 +112,8 @@ public:
             for (const JsonField& node : scene["nodes"].items())
                 addNode(follow(node, "nodes"), scenario::kIdentity, 0);
         }
+        if (isTooLarge_)
+            return {};
         for (scenario::MeshData::Stream& stream : mesh_.streams)
             stream.values.resize(vertexCount_, {0, 0, 0, 1});
         return std::move(mesh_);
@@ -202,15 +204,31 @@ private:
         }
     }
 
+    /// Every attribute of any primitive takes memory for all the vertices of the scene.
+    bool fitsLimits(const JsonField& mesh, uint64_t vertices) {
+        if (std::max<uint64_t>(vertices, mesh_.indices.size()) > scenario::kMaxVertices)
+            mesh.fail(text("takes the scene past {} vertices or indices; use a smaller one", scenario::kMaxVertices));
+        else if (mesh_.streams.size() * vertices * sizeof(Float4) > scenario::kMemoryLimit.bytes)
+            mesh.fail(text("takes the scene's {} attributes past {}; export fewer", mesh_.streams.size(),
+                           scenario::kMemoryLimit.label));
+        else
+            return true;
+        isTooLarge_ = true;
+        return false;
+    }
+
     void addMesh(const JsonField& mesh, const Placement& placement) {
+        if (isTooLarge_)
+            return;
         for (const JsonField& primitive : mesh["primitives"].items()) {
             const uint32_t count = follow(primitive["attributes"]["POSITION"], "accessors")["count"].integer();
-            if (std::max<uint64_t>(uint64_t{vertexCount_} + count, mesh_.indices.size()) > scenario::kMaxVertices)
-                return mesh.fail(
-                    text("takes the scene past {} vertices or indices; use a smaller one", scenario::kMaxVertices));
             for (const auto& [name, accessor] : primitive["attributes"].members()) {
+                if (const uint32_t own = follow(accessor, "accessors")["count"].integer(); own != count)
+                    return accessor.fail(text("has {} values, and POSITION has {}; export the mesh again", own, count));
                 const std::string key = keyOf(name);
                 std::vector<Float4>& values = mesh_.stream(key);
+                if (!fitsLimits(mesh, uint64_t{vertexCount_} + count))
+                    return;
                 values.resize(vertexCount_, {0, 0, 0, 1});
                 for (const auto& element : elementsOf(accessor)) {
                     Float4 value{};
@@ -221,6 +239,8 @@ private:
             }
             addTriangles(primitive, count, placement.handedness < 0);
             vertexCount_ += count;
+            if (!fitsLimits(mesh, vertexCount_))
+                return;
         }
     }
 
@@ -240,6 +260,7 @@ private:
     std::map<uint32_t, ByteBuffer> buffers_;
     scenario::MeshData mesh_;
     uint32_t vertexCount_ = 0;
+    bool isTooLarge_ = false;
     std::set<const Json*> visited_;
 };
 

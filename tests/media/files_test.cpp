@@ -137,6 +137,27 @@ TEST(DataFiles, ADamagedFileIsNamedWithItsCause) {
                 HasSubstr("16384 by 16384 texels take more than 1 GiB"));
 }
 
+TEST(DataFiles, GltfAttributesMustMatchTheirPositionsAndFitInMemory) {
+    const test::ScratchFolder folder;
+    folder.write("zeros.bin", std::string(1 << 16, '\0'));
+    const auto errorWith = [&](const std::string& primitives) {
+        const std::string file = R"({"buffers": [{"uri": "zeros.bin"}], "bufferViews": [{"buffer": 0}],
+            "accessors": [{"bufferView": 0, "componentType": 5121, "type": "SCALAR", "count": 3},
+                          {"bufferView": 0, "componentType": 5121, "type": "SCALAR", "count": 65536}],
+            "meshes": [{"primitives": [)" +
+                                 primitives + "]}]}";
+        return errorOf(serveInChild({FileRequest::Job::ReadMesh, folder.write("m.gltf", file)}));
+    };
+    EXPECT_THAT(errorWith(R"({"attributes": {"POSITION": 1, "NORMAL": 0}})"),
+                HasSubstr("primitives[0].attributes.NORMAL has 3 values, and POSITION has 65536"));
+    std::string many = R"({"attributes": {"POSITION": 0)";
+    for (int index = 0; index < 1024; ++index)
+        many += text(R"(, "TEXCOORD_{}": 0)", index);
+    EXPECT_EQ(errorWith(many + "}}"), "");
+    EXPECT_THAT(errorWith(many + R"(}}, {"attributes": {"POSITION": 1}})"),
+                HasSubstr("meshes[0] takes the scene's 1025 attributes past 1 GiB"));
+}
+
 TEST(OwnData, ScenariosMeetTheirExpectationsOnBothDevicesAndKeepTheirFilesWhenSaved) {
     const test::ScratchFolder folder;
     for (const std::string& file : test::scenariosIn({"own_data"})) {
