@@ -2,6 +2,7 @@
 
 #include "core/container/pdb.h"
 #include "core/support/files.h"
+#include "core/support/folders.h"
 
 #include <algorithm>
 #include <llvm/Support/FileSystem.h>
@@ -59,15 +60,7 @@ private:
     };
 
     void list(const std::string& folder) {
-        namespace fs = llvm::sys::fs;
-        std::vector<std::string> paths;
-        std::error_code code;
-        for (fs::recursive_directory_iterator entry(folder, code, /*follow_symlinks=*/false), end; entry != end;
-             entry.increment(code))
-            if (llvm::sys::path::extension(entry->path()).equals_insensitive(".pdb"))
-                paths.push_back(entry->path());
-        std::ranges::sort(paths);
-        for (const std::string& path : paths)
+        for (const std::string& path : filesWithExtension(folder, {".pdb"}))
             byName_[llvm::sys::path::filename(path).lower()].push_back(path);
     }
 

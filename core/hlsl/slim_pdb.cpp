@@ -5,9 +5,9 @@
 #include "core/hlsl/command_line.h"
 #include "core/hlsl/tool.h"
 #include "core/support/files.h"
+#include "core/support/folders.h"
 #include "core/support/output_files.h"
 
-#include <llvm/ADT/ScopeExit.h>
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/FileSystem.h>
 
@@ -50,19 +50,16 @@ RecordedBuild recordedBuildOf(const container::Container& pdb) {
 Expected<ByteBuffer> recompile(const std::string& compiler, const RecordedBuild& build) {
     if (build.sources.empty())
         return failure("it holds no source that can be read");
-    llvm::SmallString<128> temporary;
-    if (const std::error_code code = llvm::sys::fs::createUniqueDirectory("dxlens", temporary))
-        return failure("no temporary folder for dxc ({}); check the temporary folder", code.message());
-    const std::string root(temporary);
-    const llvm::scope_exit remover([&] { std::ignore = llvm::sys::fs::remove_directories(root); });
-    const std::string folder = pathIn(root, dxil::kRecompiledFolder);
+    TemporaryFolder root;
+    DXLENS_TRY(root.create("dxlens"));
+    const std::string folder = root.path(dxil::kRecompiledFolder);
     for (const dxil::EmbeddedSource& source : build.sources)
         DXLENS_TRY(writeEditedFile(pathIn(folder, confinedPath(source.name, build.sources)), asBytes(source.contents)));
 
-    const std::string output = pathIn(root, "full.pdb");
+    const std::string output = root.path("full.pdb");
     std::vector<std::string> words = safeArguments(build, folder);
     words.insert(words.begin(), compiler);
-    words.insert(words.end(), {"-Zi", "-Fd", output, "-Fo", pathIn(root, "full.dxil"),
+    words.insert(words.end(), {"-Zi", "-Fd", output, "-Fo", root.path("full.dxil"),
                                pathIn(folder, confinedPath(build.sources.front().name, build.sources))});
     DXLENS_ASSIGN(const ToolResult result,
                   runTool(std::vector<llvm::StringRef>(words.begin(), words.end()), "compiling a slim PDB's sources"));

@@ -3,6 +3,7 @@
 #include "core/hlsl/command_line.h"
 #include "core/project/names.h"
 #include "core/support/files.h"
+#include "core/support/folders.h"
 #include "core/support/output_files.h"
 #include "core/support/paths.h"
 
@@ -17,18 +18,6 @@ namespace dxlens::project {
 namespace {
 
 constexpr size_t kMostVariants = 4096;
-
-std::vector<std::string> filesWithExtension(const std::string& folder, llvm::ArrayRef<llvm::StringRef> extensions) {
-    std::vector<std::string> paths;
-    std::error_code code;
-    for (llvm::sys::fs::recursive_directory_iterator entry(withSystemSlashes(folder), code, /*follow_symlinks=*/false),
-         end;
-         entry != end; entry.increment(code))
-        if (llvm::is_contained(extensions, llvm::sys::path::extension(entry->path()).lower()))
-            paths.push_back(entry->path());
-    std::ranges::sort(paths);
-    return paths;
-}
 
 bool isWordCharacter(char character) {
     return llvm::isAlnum(character) || character == '_';
@@ -56,7 +45,8 @@ public:
     SourceTree(const std::string& folder, const SourceOptions& options)
         : top_(absolutePath(folder)), options_(options), includeFolders_(options.includeFolders) {
         includeFolders_.push_back(folder);
-        for (const std::string& header : filesWithExtension(folder, {".hlsli", ".h", ".fxh", ".inc"}))
+        for (const std::string& header :
+             filesWithExtension(withSystemSlashes(folder), {".hlsli", ".h", ".fxh", ".inc"}))
             if (!llvm::is_contained(includeFolders_, folderOf(header)))
                 includeFolders_.push_back(folderOf(header));
     }
@@ -202,7 +192,7 @@ std::string SourceVariant::outputOf(const hlsl::Target& target) const {
 }
 
 std::vector<std::string> sourcesBelow(const std::string& folder) {
-    return filesWithExtension(folder, {".hlsl", ".fx"});
+    return filesWithExtension(withSystemSlashes(folder), {".hlsl", ".fx"});
 }
 
 Expected<std::vector<SourceVariant>> variantsBelow(const std::string& folder, const SourceOptions& options) {

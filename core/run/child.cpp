@@ -4,11 +4,9 @@
 #include "core/run/program.h"
 #include "core/scenario/file.h"
 #include "core/support/files.h"
-#include "core/support/output_files.h"
+#include "core/support/folders.h"
 #include "core/support/process.h"
 
-#include <filesystem>
-#include <llvm/ADT/SmallString.h>
 #include <llvm/Support/FileSystem.h>
 #include <llvm/Support/MemoryBuffer.h>
 
@@ -37,25 +35,8 @@ Phase lastPhase(const std::string& reply) {
 /// A temporary folder for the files of one child.
 class Exchange {
 public:
-    Exchange() = default;
-    Exchange(const Exchange&) = delete;
-    Exchange& operator=(const Exchange&) = delete;
-    ~Exchange() {
-        // On Windows, LLVM's remove_directories would start the shell's COM objects for this.
-        std::error_code ignored;
-        if (!folder_.empty())
-            std::filesystem::remove_all(std::u8string(folder_.begin(), folder_.end()), ignored);
-    }
-
-    Error open() {
-        llvm::SmallString<128> folder;
-        if (const std::error_code error = llvm::sys::fs::createUniqueDirectory("dxlens-run", folder))
-            return failure("cannot create a temporary folder: {}", error.message());
-        folder_ = folder.str();
-        return Error::success();
-    }
-
-    std::string path(std::string_view name) const { return pathIn(folder_, name); }
+    Error open() { return folder_.create("dxlens-run"); }
+    std::string path(std::string_view name) const { return folder_.path(name); }
 
     /// A file that holds the shader as it is in memory, under its own name. Bare bitcode stays in its own file.
     Expected<std::string> share(const dxil::Shader& shader, size_t position) const {
@@ -98,7 +79,7 @@ public:
     }
 
 private:
-    std::string folder_;
+    TemporaryFolder folder_;
 };
 
 }  // namespace
