@@ -2,6 +2,7 @@
 #include "core/project/store.h"
 #include "core/signature/llvm_emit.h"
 #include "core/signature/llvm_form.h"
+#include "core/support/identifiers.h"
 #include "core/support/output_files.h"
 
 #include <algorithm>
@@ -41,7 +42,7 @@ public:
 private:
     /// A function's name can hold anything, so one that is no identifier gives way to its position.
     std::string baseName(const dxil::EntryPoint& entry, size_t position) const {
-        const bool isPlain = std::ranges::all_of(entry.name, [](char c) { return llvm::isAlnum(c) || c == '_'; });
+        const bool isPlain = std::ranges::all_of(entry.name, isNameCharacter);
         return text("{}.{}", llvm::sys::path::stem(path_).str(), isPlain ? entry.name : text("entry-{}", position));
     }
 

@@ -1,13 +1,11 @@
 #include "core/debug/assigned.h"
 
+#include "core/support/identifiers.h"
+
 #include <llvm/ADT/StringExtras.h>
 
 namespace dxlens::debug {
 namespace {
-
-bool isOfName(char letter) {
-    return llvm::isAlnum(letter) || letter == '_';
-}
 
 /// Takes "[...]" or ".name" off the end, or else the name itself.
 llvm::StringRef takeLastPart(llvm::StringRef& code) {
@@ -17,7 +15,7 @@ llvm::StringRef takeLastPart(llvm::StringRef& code) {
         for (int depth = 0; start > 0 && (depth > 0 || start == code.size()); --start)
             depth += code[start - 1] == ']' ? 1 : code[start - 1] == '[' ? -1 : 0;
     } else {
-        while (start > 0 && isOfName(code[start - 1]))
+        while (start > 0 && isNameCharacter(code[start - 1]))
             --start;
         start -= start > 0 && code[start - 1] == '.' ? 1 : 0;
     }

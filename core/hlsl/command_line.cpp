@@ -1,5 +1,6 @@
 // Reads dxc's arguments as dxc does: with a dash or a slash, with quotes, and with values joined or apart.
 #include "core/hlsl/command_line.h"
+#include "core/support/identifiers.h"
 
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/CommandLine.h>
@@ -83,10 +84,6 @@ bool namesCompiler(StringRef word) {
     return name.equals_insensitive("dxc") || name.equals_insensitive("dxc.exe");
 }
 
-bool isIdentifier(StringRef word) {
-    return llvm::all_of(word, [](char character) { return llvm::isAlnum(character) || character == '_'; });
-}
-
 }  // namespace
 
 std::vector<std::string> wordsOf(StringRef command) {
@@ -124,7 +121,7 @@ Target targetOfComment(std::string_view comment) {
     const std::vector<Option> options = optionsIn(llvm::ArrayRef(words).drop_front(compiler - words.begin() + 1));
     Target target{.flags = harmlessAmong(options)};
     for (const Option& option : options)
-        if ((option.name == "T" || option.name == "E") && isIdentifier(option.value))
+        if ((option.name == "T" || option.name == "E") && llvm::all_of(option.value, isNameCharacter))
             (option.name == "T" ? target.profile : target.entry) = option.value;
     return target;
 }

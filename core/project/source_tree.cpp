@@ -4,6 +4,7 @@
 #include "core/project/names.h"
 #include "core/support/files.h"
 #include "core/support/folders.h"
+#include "core/support/identifiers.h"
 #include "core/support/output_files.h"
 #include "core/support/paths.h"
 
@@ -19,14 +20,10 @@ namespace {
 
 constexpr size_t kMostVariants = 4096;
 
-bool isWordCharacter(char character) {
-    return llvm::isAlnum(character) || character == '_';
-}
-
 bool mentionsWord(llvm::StringRef source, llvm::StringRef word) {
     for (size_t at = source.find(word); at != llvm::StringRef::npos; at = source.find(word, at + 1))
-        if ((at == 0 || !isWordCharacter(source[at - 1])) &&
-            (at + word.size() == source.size() || !isWordCharacter(source[at + word.size()])))
+        if ((at == 0 || !isNameCharacter(source[at - 1])) &&
+            (at + word.size() == source.size() || !isNameCharacter(source[at + word.size()])))
             return true;
     return false;
 }
@@ -159,7 +156,7 @@ private:
             for (const std::string& value : permutation.values) {
                 SourceVariant& choice = all.emplace_back(variant);
                 std::string tag = value;
-                std::ranges::replace_if(tag, [](char c) { return !isWordCharacter(c) && c != '.' && c != '-'; }, '_');
+                std::ranges::replace_if(tag, [](char c) { return !isNameCharacter(c) && c != '.' && c != '-'; }, '_');
                 choice.name += permutation.values.size() > 1 ? text(".{}={}", permutation.macro, tag) : "";
                 for (hlsl::Target& target : choice.targets)
                     target.flags += ' ' + hlsl::asOneWord(text("-D{}={}", permutation.macro, value));
@@ -178,7 +175,7 @@ private:
 Expected<Permutation> Permutation::parse(std::string_view spelling) {
     const auto [macro, values] = llvm::StringRef(spelling).split('=');
     Permutation permutation = {macro.trim().str()};
-    if (permutation.macro.empty() || !llvm::all_of(permutation.macro, isWordCharacter))
+    if (permutation.macro.empty() || !llvm::all_of(permutation.macro, isNameCharacter))
         return failure("'{}' names no macro; write NAME, NAME=VALUE or NAME=VALUE,VALUE", spelling);
     for (const llvm::StringRef value : llvm::split(values.empty() ? "1" : values, ','))
         if (!llvm::is_contained(permutation.values, value.trim()))

@@ -1,5 +1,6 @@
 #include "core/rootsig/source.h"
 
+#include "core/support/identifiers.h"
 #include "core/support/text.h"
 
 #include <algorithm>
@@ -76,10 +77,6 @@ std::optional<bool> isDeclaredLocal(const LiteralRun& run) {
         llvm::StringRef(run.contents.characters).contains_insensitive("LOCAL_ROOT_SIGNATURE"))
         return true;
     return std::nullopt;
-}
-
-bool isNameCharacter(char character) {
-    return llvm::isAlnum(character) || character == '_';
 }
 
 /// The name of a macro that would add to the run; empty if there is none.
