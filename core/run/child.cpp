@@ -1,27 +1,30 @@
 #include "core/run/child.h"
 
 #include "core/run/messages.h"
+#include "core/run/program.h"
 #include "core/scenario/file.h"
 #include "core/support/files.h"
-#include "core/support/output_files.h"
+#include "core/support/folders.h"
 #include "core/support/process.h"
 
-#include "core/run/program.h"
-#include <filesystem>
-#include <llvm/ADT/SmallString.h>
 #include <llvm/Support/FileSystem.h>
 #include <llvm/Support/MemoryBuffer.h>
 
 namespace dxlens::run {
 namespace {
 
-/// With the resources, the targets and the URB entries in it, a reply may be larger than `readFile` allows.
-Expected<ByteBuffer> readReply(const std::string& path) {
+/// With the resources, the targets and the URB entries in it, a message may be larger than `readFile` allows.
+Expected<ByteBuffer> readMessage(const std::string& path) {
     const auto file = llvm::MemoryBuffer::getFile(path, /*IsText=*/false, /*RequiresNullTerminator=*/false);
     if (!file)
-        return failure("dxlens-runner left no reply in {}: {}", path, file.getError().message());
+        return failure("the message between dxlens and dxlens-runner in {} cannot be read: {}", path,
+                       file.getError().message());
     const Bytes bytes = asBytes((*file)->getBuffer());
     return ByteBuffer(bytes.begin(), bytes.end());
+}
+
+std::string decodedFilesBeside(const std::string& scenarioPath) {
+    return scenarioPath + ".decoded";
 }
 
 Phase lastPhase(const std::string& reply) {
@@ -32,25 +35,8 @@ Phase lastPhase(const std::string& reply) {
 /// A temporary folder for the files of one child.
 class Exchange {
 public:
-    Exchange() = default;
-    Exchange(const Exchange&) = delete;
-    Exchange& operator=(const Exchange&) = delete;
-    ~Exchange() {
-        // On Windows, LLVM's remove_directories would start the shell's COM objects for this.
-        std::error_code ignored;
-        if (!folder_.empty())
-            std::filesystem::remove_all(std::u8string(folder_.begin(), folder_.end()), ignored);
-    }
-
-    Error open() {
-        llvm::SmallString<128> folder;
-        if (const std::error_code error = llvm::sys::fs::createUniqueDirectory("dxlens-run", folder))
-            return failure("cannot create a temporary folder: {}", error.message());
-        folder_ = folder.str();
-        return Error::success();
-    }
-
-    std::string path(std::string_view name) const { return pathIn(folder_, name); }
+    Error open() { return folder_.create("dxlens-run"); }
+    std::string path(std::string_view name) const { return folder_.path(name); }
 
     /// A file that holds the shader as it is in memory, under its own name. Bare bitcode stays in its own file.
     Expected<std::string> share(const dxil::Shader& shader, size_t position) const {
@@ -86,14 +72,14 @@ public:
             return timeFailure(seconds, lastPhase(reply));
         if (status != static_cast<int>(RunnerStatus::Replied) && status != static_cast<int>(RunnerStatus::Failed))
             return crashFailure(end.cause, end.output, lastPhase(reply));
-        DXLENS_ASSIGN(ByteBuffer bytes, readReply(reply));
+        DXLENS_ASSIGN(ByteBuffer bytes, readMessage(reply));
         if (status == static_cast<int>(RunnerStatus::Failed))
             return failureFromText(std::string(asText(bytes)));
         return bytes;
     }
 
 private:
-    std::string folder_;
+    TemporaryFolder folder_;
 };
 
 }  // namespace
@@ -110,7 +96,19 @@ Expected<ByteBuffer> askChild(RunRequest request, scenario::Scenario scenario, s
     }
     request.scenarioPath = exchange.path(text("scenario{}", scenario::kFileSuffix));
     DXLENS_TRY(saveScenario(scenario, request.scenarioPath));
+    if (const DecodedFiles files = takeDecodedFiles(scenario); !files.empty())
+        DXLENS_TRY(writeFile(decodedFilesBeside(request.scenarioPath), encode(files)));
     return exchange.ask(encode(request), setting, request.timeLimitSeconds);
+}
+
+Error receiveDecodedFiles(const RunRequest& request, scenario::Scenario& scenario) {
+    const std::string path = decodedFilesBeside(request.scenarioPath);
+    if (!llvm::sys::fs::exists(path))
+        return Error::success();
+    DXLENS_ASSIGN(const ByteBuffer bytes, readMessage(path));
+    DXLENS_ASSIGN(DecodedFiles files, decode<DecodedFiles>(bytes));
+    restoreDecodedFiles(scenario, std::move(files));
+    return Error::success();
 }
 
 Expected<ByteBuffer> askChildForDevices() {

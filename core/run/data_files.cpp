@@ -25,27 +25,48 @@ Error checkMemory(const Scenario& scenario) {
         if (const auto* buffer = std::get_if<scenario::Buffer>(&resource))
             bytes += buffer->data.bytes.size();
         else if (const auto* texture = std::get_if<Texture>(&resource))
-            bytes += texture->valueCount() * texture->samples() * bytesOf(scalarOf(texture->format));
+            bytes += texture->byteCount();
     }
     if (bytes > scenario::kMemoryLimit.bytes)
         return failure("it takes the resources past {}; use smaller files", scenario::kMemoryLimit.label);
     return Error::success();
 }
 
+void fillTexture(Texture& texture, Texture decoded) {
+    decoded.file = texture.file;
+    decoded.fileFormat = texture.fileFormat;
+    texture = std::move(decoded);
+}
+
 Error loadTexture(const Scenario& scenario, Texture& texture, FileServer serve) {
     DXLENS_ASSIGN(FileContents contents, serve({FileRequest::Job::ReadImage, texture.file, texture.fileFormat}));
-    contents.texture.file = texture.file;
-    contents.texture.fileFormat = texture.fileFormat;
-    texture = std::move(contents.texture);
+    fillTexture(texture, std::move(contents.texture));
     return within(texture.file, checkMemory(scenario));
+}
+
+uint32_t lastViewOffset(const Scenario& scenario, const std::string& resource) {
+    uint32_t last = 0;
+    const auto consider = [&](const scenario::View& view) {
+        if (view.resource == resource)
+            last = std::max(last, view.offset);
+    };
+    llvm::for_each(llvm::make_second_range(scenario.bindings), consider);
+    llvm::for_each(scenario.heap, consider);
+    if (const auto* trace = std::get_if<scenario::Trace>(&scenario.work))
+        for (const scenario::RecordId id : trace->recordIds())
+            for (const scenario::Argument& argument : trace->record(id).arguments)
+                if (const auto* view = std::get_if<scenario::View>(&argument))
+                    consider(*view);
+    return last;
 }
 
 Error replaceBytes(Scenario& scenario, const std::string& name, const std::string& path) {
     auto& buffer = std::get<scenario::Buffer>(scenario.resources.at(name));
     DXLENS_TRY(fillFromFile(buffer, path));
-    DXLENS_TRY(within(path, checkMemory(scenario)));
-    // Reading the scenario again checks every view's offset against the new size.
-    return within(path, scenario::parseScenario(writeScenario(scenario, "."), ".").takeError());
+    if (const uint32_t offset = lastViewOffset(scenario, name); offset > buffer.data.bytes.size())
+        return failure("{}: has {}, and a view of '{}' starts at byte {}; use a larger file, or lower that `offset`",
+                       path, counted(buffer.data.bytes.size(), "byte"), name, offset);
+    return within(path, checkMemory(scenario));
 }
 
 }  // namespace
@@ -71,6 +92,25 @@ Error loadFiles(Scenario& scenario, FileServer serve) {
         draw->mesh->data = std::make_shared<const scenario::MeshData>(std::move(contents.mesh));
     }
     return Error::success();
+}
+
+DecodedFiles takeDecodedFiles(Scenario& scenario) {
+    DecodedFiles files;
+    for (auto& [name, resource] : scenario.resources)
+        if (auto* texture = std::get_if<Texture>(&resource); texture && !texture->file.empty() && !isUnread(texture))
+            files.images.push_back(
+                {name, std::exchange(*texture, Texture{.file = texture->file, .fileFormat = texture->fileFormat})});
+    if (auto* draw = std::get_if<scenario::Draw>(&scenario.work); draw && draw->mesh && draw->mesh->data)
+        files.mesh = *std::exchange(draw->mesh->data, nullptr);
+    return files;
+}
+
+void restoreDecodedFiles(Scenario& scenario, DecodedFiles files) {
+    for (auto& [name, decoded] : files.images)
+        if (auto* texture = std::get_if<Texture>(&scenario.resources[name]))
+            fillTexture(*texture, std::move(decoded));
+    if (auto* draw = std::get_if<scenario::Draw>(&scenario.work); hasUnreadMesh(draw) && !files.mesh.indices.empty())
+        draw->mesh->data = std::make_shared<const scenario::MeshData>(std::move(files.mesh));
 }
 
 Expected<Scenario> withFile(Scenario scenario, const std::string& resource, const std::string& path) {

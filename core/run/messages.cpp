@@ -26,6 +26,12 @@ static auto fieldsOf(Is<FileRequest> auto& item) {
 static auto fieldsOf(Is<FileContents> auto& item) {
     return std::tie(item.texture, item.mesh.streams, item.mesh.indices);
 }
+static auto fieldsOf(Is<DecodedFiles::Image> auto& item) {
+    return std::tie(item.resource, item.texture);
+}
+static auto fieldsOf(Is<DecodedFiles> auto& item) {
+    return std::tie(item.images, item.mesh.streams, item.mesh.indices);
+}
 static auto fieldsOf(Is<RunRequest> auto& item) {
     return std::tie(item.scenarioPath, item.passes, item.device, item.timeLimitSeconds, item.validates, item.loggedRay);
 }
@@ -48,6 +54,8 @@ static auto fieldsOf(Is<DeviceSummary> auto& item) {
 }
 
 namespace {
+
+constexpr std::string_view kShortfallAdvice = "; `dxlens devices` lists the others";
 
 /// As many whole lines as fit, and the last one however long it is.
 llvm::StringRef lastLinesOf(llvm::StringRef output) {
@@ -99,6 +107,14 @@ Error crashFailure(std::string_view cause, std::string_view output, Phase phase)
                    lastLines.empty() ? "" : "\n", lastLines);
 }
 
+Error shortfallFailure(std::string_view problem) {
+    return failure("{}{}", problem, kShortfallAdvice);
+}
+
+bool isShortfall(std::string_view message) {
+    return message.ends_with(kShortfallAdvice);
+}
+
 Error timeFailure(uint32_t seconds, Phase phase) {
     return failure("the run was stopped after {}, while {}; {}", counted(seconds, "second"), wordsFor(phase).activity,
                    phase == Phase::Running ? "look for a loop that never ends, or allow more time, which a software "
@@ -126,6 +142,10 @@ ByteBuffer encode(const FileContents& contents) {
     return wire::encode(contents);
 }
 
+ByteBuffer encode(const DecodedFiles& files) {
+    return wire::encode(files);
+}
+
 template <class Message>
 Expected<Message> decode(Bytes bytes) {
     return wire::decode<Message>(bytes);
@@ -135,6 +155,7 @@ template Expected<RunRequest> decode(Bytes);
 template Expected<RunResult> decode(Bytes);
 template Expected<FileRequest> decode(Bytes);
 template Expected<FileContents> decode(Bytes);
+template Expected<DecodedFiles> decode(Bytes);
 template Expected<std::vector<DeviceSummary>> decode(Bytes);
 
 }  // namespace dxlens::run

@@ -1,4 +1,5 @@
 #include "core/run/data_files.h"
+#include "core/run/messages.h"
 #include "core/support/files.h"
 #include "tests/cpu/runs.h"
 #include "tests/support/program.h"
@@ -136,6 +137,27 @@ TEST(DataFiles, ADamagedFileIsNamedWithItsCause) {
                 HasSubstr("16384 by 16384 texels take more than 1 GiB"));
 }
 
+TEST(DataFiles, GltfAttributesMustMatchTheirPositionsAndFitInMemory) {
+    const test::ScratchFolder folder;
+    folder.write("zeros.bin", std::string(1 << 16, '\0'));
+    const auto errorWith = [&](const std::string& primitives) {
+        const std::string file = R"({"buffers": [{"uri": "zeros.bin"}], "bufferViews": [{"buffer": 0}],
+            "accessors": [{"bufferView": 0, "componentType": 5121, "type": "SCALAR", "count": 3},
+                          {"bufferView": 0, "componentType": 5121, "type": "SCALAR", "count": 65536}],
+            "meshes": [{"primitives": [)" +
+                                 primitives + "]}]}";
+        return errorOf(serveInChild({FileRequest::Job::ReadMesh, folder.write("m.gltf", file)}));
+    };
+    EXPECT_THAT(errorWith(R"({"attributes": {"POSITION": 1, "NORMAL": 0}})"),
+                HasSubstr("primitives[0].attributes.NORMAL has 3 values, and POSITION has 65536"));
+    std::string many = R"({"attributes": {"POSITION": 0)";
+    for (int index = 0; index < 1024; ++index)
+        many += text(R"(, "TEXCOORD_{}": 0)", index);
+    EXPECT_EQ(errorWith(many + "}}"), "");
+    EXPECT_THAT(errorWith(many + R"(}}, {"attributes": {"POSITION": 1}})"),
+                HasSubstr("meshes[0] takes the scene's 1025 attributes past 1 GiB"));
+}
+
 TEST(OwnData, ScenariosMeetTheirExpectationsOnBothDevicesAndKeepTheirFilesWhenSaved) {
     const test::ScratchFolder folder;
     for (const std::string& file : test::scenariosIn({"own_data"})) {
@@ -154,6 +176,43 @@ TEST(OwnData, AMissingFileNamesItsKey) {
     test::CpuBench bench("own_data/png.run.json");
     std::get<Texture>(bench.scenario.resources.at("Picture")).file += ".gone";
     EXPECT_THAT(errorOf(loadFiles(bench.scenario)), AllOf(HasSubstr("resources.Picture"), HasSubstr("tile.png.gone")));
+}
+
+TEST(OwnData, ABufferTakesNoFileThatEndsBeforeOneOfItsViews) {
+    const test::ScratchFolder folder;
+    const scenario::View view{"Data", 8};
+    std::array<scenario::Scenario, 3> scenarios;
+    scenarios[0].bindings[{}] = view;
+    scenarios[1].heap = {{"Other", 64}, view};
+    scenarios[2].work.emplace<scenario::Trace>().table(raytracing::TableKind::HitGroup).records = {{"Group", {view}}};
+    for (scenario::Scenario& each : scenarios) {
+        each.resources["Data"] = scenario::Buffer{scenario::Values::zeros(scenario::ScalarType::U32, 4)};
+        EXPECT_EQ(errorOf(withFile(each, "Data", folder.write("enough.bin", "12345678"))), "");
+        EXPECT_THAT(errorOf(withFile(each, "Data", folder.write("short.bin", "1234"))),
+                    HasSubstr("short.bin: has 4 bytes, and a view of 'Data' starts at byte 8"));
+    }
+}
+
+TEST(OwnData, DecodedFilesSurviveTheWayToAChild) {
+    for (const std::string name : {"png", "mesh"}) {
+        test::CpuBench bench("own_data/" + name + ".run.json");
+        const scenario::Scenario unread = bench.scenario;
+        ASSERT_EQ(errorOf(loadFiles(bench.scenario)), "");
+        const DecodedFiles files = takeDecodedFiles(bench.scenario);
+        EXPECT_EQ(bench.scenario, unread) << name;
+        restoreDecodedFiles(bench.scenario, valueOf(decode<DecodedFiles>(encode(files))));
+        EXPECT_FALSE(hasUnreadFiles(bench.scenario)) << name;
+        EXPECT_EQ(bench.unmet(), "") << name;
+    }
+}
+
+TEST(OwnData, AChildDoesNotOpenAnImageThatIsDecodedAlready) {
+    test::CpuBench bench("own_data/png.run.json");
+    ASSERT_EQ(errorOf(loadFiles(bench.scenario)), "");
+    std::get<Texture>(bench.scenario.resources.at("Picture")).file += ".gone";
+    // The child looks for its device only when it has all the files.
+    EXPECT_THAT(errorOf(runInChild({.device = "no such device"}, bench.scenario, bench.shaders)),
+                AllOf(HasSubstr("Vulkan"), testing::Not(HasSubstr(".gone"))));
 }
 
 }  // namespace
