@@ -23,10 +23,12 @@ std::optional<uint64_t> statisticNamed(std::span<const Statistic> statistics,
 
 std::vector<OccupancyStep> stepsOf(RegisterFile file, uint32_t waveSize) {
     constexpr uint32_t kMostRegisters = 256;
-    // The larger files of RDNA 3 are half as large again, and so are their blocks, which the extension leaves out.
+    // RADV's extension gives too small a block for newer chips. From RDNA 2 on, whose SIMDs hold 16 waves, it is 8; the
+    // larger files of RDNA 3 are half as large again, and so are their blocks.
     constexpr uint32_t kLargeFile = 768;
     const uint32_t scale = waveSize == 32 ? 2 : 1;
-    const uint32_t block = scale * (file.registers == kLargeFile ? 12 : std::max(file.granularity, 1U));
+    const uint32_t block =
+        scale * (file.registers == kLargeFile ? 12 : std::max(file.granularity, file.mostWaves == 16 ? 8U : 1U));
     std::vector<OccupancyStep> steps;
     for (uint32_t allocated = block; allocated < kMostRegisters + block; allocated += block) {
         const uint32_t waves = std::min(scale * file.registers / allocated, file.mostWaves);

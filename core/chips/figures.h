@@ -24,7 +24,7 @@ struct KnownRegisterFile {
     RegisterFile file;
 };
 /// What the drivers of two chips report, for working out occupancy where there is no driver.
-inline constexpr KnownRegisterFile kKnownRegisterFiles[] = {{"navi31", {768, 8, 16}}, {"navi21", {512, 8, 16}}};
+inline constexpr KnownRegisterFile kKnownRegisterFiles[] = {{"navi31", {768, 4, 16}}, {"navi21", {512, 4, 16}}};
 
 /// Where nothing but its registers limits a program. `registers` is at most 256.
 Occupancy occupancyOf(uint32_t registers, uint32_t waveSize, RegisterFile file);

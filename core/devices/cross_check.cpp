@@ -33,7 +33,9 @@ public:
     };
     Outcome judge(const Output& found) const {
         Outcome outcome;
-        for (size_t index = 0; found.values != exact_.values && index < exact_.values.size(); ++index) {
+        if (found.values == exact_.values)
+            return outcome;
+        for (size_t index = 0; index < exact_.values.size(); ++index) {
             const double gap = gapAt(found, index);
             if (gap > tolerance_ + (reach_.empty() ? 0 : kMargin * reach_[index] + lastPlaceAt(index)))
                 outcome.outside.push_back(index);

@@ -7,8 +7,8 @@ namespace dxlens::chips {
 namespace {
 
 constexpr RegisterFile kGcn{256, 4, 10};
-constexpr RegisterFile kRdna2{512, 8, 16};
-constexpr RegisterFile kRdna3{768, 8, 16};
+constexpr RegisterFile kRdna2{512, 4, 16};
+constexpr RegisterFile kRdna3{768, 4, 16};
 
 Occupancy occupancyWith(RegisterFile file, uint32_t waveSize, double registers, double reportedWaves) {
     Executable executable{.waveSize = waveSize,
@@ -39,6 +39,7 @@ TEST(DriverFigures, AddUpCodeAndTakeTheMostRegisters) {
 
 TEST(DriverOccupancy, NamesTheNextStepUp) {
     EXPECT_EQ(occupancyWith(kGcn, 64, 44, 5).next, (OccupancyStep{40, 6}));
+    EXPECT_EQ(occupancyWith(kRdna2, 64, 104, 8).next, (OccupancyStep{96, 5}));
     EXPECT_EQ(occupancyWith(kRdna2, 32, 80, 12).next, (OccupancyStep{64, 16}));
     EXPECT_EQ(occupancyWith(kRdna3, 32, 120, 12).next, (OccupancyStep{96, 16}));
 }

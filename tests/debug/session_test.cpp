@@ -1,5 +1,6 @@
 #include "core/debug/causes.h"
 #include "core/debug/open.h"
+#include "core/debug/wave.h"
 #include "tests/cpu/runs.h"
 
 #include <gmock/gmock.h>
@@ -65,6 +66,24 @@ TEST(Debugger, ShowsMatricesByRowsHoweverTheyAreStored) {
     }
     const SessionPtr optimized = open("debug/matrices_optimized.run.json", "compute", "2");
     EXPECT_EQ(variableAt(*optimized, optimized->end(), "sum").valueText(), "(77, 84, 91, 147, 154, 161)");
+}
+
+TEST(Debugger, TellsANanFromAnInfinityInTheLanesOfAWave) {
+    const auto rowOfPow = [](const std::string& file) {
+        const SessionPtr pixel = open("../../assets/problems/nan/" + file, "pixel", "55,15");
+        const std::vector<WaveRow> rows = waveRows(*pixel, 0, 100);
+        EXPECT_EQ(rows.size(), pixel->stops().size());
+        const auto row = std::ranges::find(rows, 33U, [](const WaveRow& one) { return one.line.line; });
+        EXPECT_TRUE(
+            std::none_of(rows.begin(), row, [](const WaveRow& one) { return one.withNan || one.withInfinity; }));
+        return rows.at(row - rows.begin());
+    };
+    const WaveRow faulty = rowOfPow("ball.run.json");
+    const WaveRow fixed = rowOfPow("ball_fixed.run.json");
+    EXPECT_TRUE(faulty.withNan.has(faulty.ownLane) && faulty.nanEvent != kNone);
+    EXPECT_LT(faulty.withNan.count(), faulty.active.count());
+    EXPECT_TRUE(!fixed.withNan && fixed.withInfinity == faulty.withNan);
+    EXPECT_EQ(fixed.values, "highlight = 0");
 }
 
 TEST(Debugger, ForgetsAPayloadThatARayHasChanged) {

@@ -66,7 +66,8 @@ void Tracer::run(LaneMask lanes, std::span<Visit> visits, const PerLane<Invocati
 
 void Tracer::noteUndefined(std::string_view sentence) {
     if (noted_.insert(sentence).second)
-        worker_.launch().addCaveat(text("{} D3D12 leaves that undefined, and --sanitize says where.", sentence));
+        worker_.launch().addCaveat(text("{} D3D12 leaves that undefined{}.", sentence,
+                                        worker_.launch().options().sanitizes ? "" : ", and --sanitize says where"));
 }
 
 ShaderRun::ShaderRun(Tracer& tracer, const RayShader& shader)
