@@ -82,6 +82,9 @@ Label labelFor(const std::string& name, Rect block, float spare) {
     } else if (spare > block.width) {
         label.rect = {block.right() + 3, block.y, spare - 4, block.height};
         label.align = Align::Left;
+    } else if (elided(label.shortText, inner.width, label.font).empty()) {
+        label.rect = block;
+        label.shortText = brokenName(label.shortText, block.width - 3, label.font, 2).front();
     }
     return label;
 }
