@@ -187,6 +187,11 @@ private:
         DXLENS_TRY(chooseStops(report));
         if (!why_.empty())
             DXLENS_TRY(explain(debuggee, report));
+        if (constexpr size_t kMostPrinted = 1000; !asJson_ && report.stops.size() > kMostPrinted) {
+            report.notes.push_back(text("Of {} stops, the first {} and the last are shown; --json has them all.",
+                                        report.stops.size(), kMostPrinted - 1));
+            report.stops.erase(report.stops.begin() + kMostPrinted - 1, report.stops.end() - 1);
+        }
         print(asJson_ ? toLine(report::debugJson(report)) : report::debugText(report));
         return report.divergence ? ExitStatus::Finding : ExitStatus::Fine;
     }

@@ -149,7 +149,10 @@ private:
         if (!compares_ && otherFiles_.empty())
             return devices::runAndJudge(request, scenario_, shaders);
         DXLENS_ASSIGN(shaders, withOtherBuild(shaders_, otherFiles_));
-        DXLENS_ASSIGN(const run::RunResult original, devices::runOnce(request.unpatched(), scenario_, shaders_));
+        Expected<run::RunResult> before = devices::runOnce(request.unpatched(), scenario_, shaders_);
+        if (!before)
+            return compares_ ? before.takeError() : within("with the old shaders", before.takeError());
+        const run::RunResult& original = *before;
         return compares_ ? devices::runAndJudge(request, scenario_, shaders, &original)
                          : devices::runAgainst(request, scenario_, shaders_, original, shaders);
     }

@@ -5,6 +5,7 @@
 #include "core/project/resolve.h"
 #include "core/raytracing/record_members.h"
 #include "core/report/shader_tables.h"
+#include "core/scenario/scenario.h"
 #include "core/support/files.h"
 
 #include <algorithm>
@@ -54,7 +55,7 @@ public:
         if (state.exports.empty())
             return failure("{}: there is no ray-tracing shader or hit group; give a library that has some",
                            files_.front());
-        DXLENS_ASSIGN(const inspect::TablesInspection result, inspectTables(state));
+        DXLENS_ASSIGN(const inspect::TablesInspection result, inspectTables(state, libraries.scenario.get()));
         DXLENS_TRY(requireEffect(state, result.tables));
         warnAbout(state, result);
         warnOfLostBits("--ray-contribution", rayContribution_, 4);
@@ -117,15 +118,53 @@ private:
         return libraries;
     }
 
-    Expected<inspect::TablesInspection> inspectTables(const raytracing::StateObject& state) {
+    /// A table that no flag lists is the scenario's, if there is one.
+    void chooseTables(const scenario::Scenario* given) {
+        const auto* trace = given ? std::get_if<scenario::Trace>(&given->work) : nullptr;
+        for (const TableKind kind : raytracing::kTableKinds) {
+            raytracing::TableChoices& choices = tables_[kind];
+            choices.order = raytracing::splitNames(orders_[static_cast<size_t>(kind)]);
+            if (!trace || !choices.order.empty())
+                continue;
+            for (const scenario::Record& record : trace->table(kind).records)
+                choices.order.push_back(record.name.empty() ? std::string(raytracing::kNullRecordName) : record.name);
+            if (!choices.stride && !choices.order.empty())
+                choices.stride = trace->table(kind).stride;
+        }
+    }
+
+    /// What the answer rests on, and the user has not said.
+    void noteAssumptions(inspect::TablesInspection& result, std::span<const raytracing::CallSite> sites,
+                         bool hasScenario) const {
         for (const TableKind kind : raytracing::kTableKinds)
-            tables_[kind].order = raytracing::splitNames(orders_[static_cast<size_t>(kind)]);
+            if (hasScenario && tables_[kind].order.empty() && !result.tables[kind].entries.empty())
+                result.doubts.push_back(
+                    text("The scenario has no {0} records; this shows one for each {0} export.", nameOf(kind)));
+        if (!choosesRay() || sites.empty())
+            return;
+        const raytracing::CallSite& site = sites[call_.value_or(0)];
+        const raytracing::RayIndices usual;
+        for (const auto& [flag, isOpen, value] :
+             {std::tuple("--ray-contribution", !site.isCallable && !site.rayContribution && !rayContribution_,
+                         usual.rayContribution),
+              {"--multiplier", !site.isCallable && !site.multiplier && !multiplier_, usual.multiplier},
+              {"--miss-index", !site.isCallable && !site.missIndex && !missIndex_, usual.missIndex},
+              {"--callable-index", site.isCallable && !site.callableIndex && !callableIndex_, usual.callableIndex}})
+            if (isOpen)
+                result.doubts.push_back(text("{} computes an index at run time, which is taken as {}; give it with {}.",
+                                             site.caller, value, flag));
+    }
+
+    Expected<inspect::TablesInspection> inspectTables(const raytracing::StateObject& state,
+                                                      const scenario::Scenario* given) {
+        chooseTables(given);
         const std::vector<raytracing::CallSite> sites = raytracing::callSitesOf(state);
         DXLENS_ASSIGN(raytracing::ShaderTables tables, raytracing::layOutTables(state, tables_));
         if (call_ && *call_ >= sites.size())
             return failure("--call is {}, but the shaders have {}, numbered from 0", *call_,
                            counted(sites.size(), "call"));
         inspect::TablesInspection result = inspect::inspectTables(state, std::move(tables), sites, chosenRay(sites));
+        noteAssumptions(result, sites, given != nullptr);
         if (dump_.empty())
             return result;
         const std::string_view wanted = dumpedTable_.empty() ? nameOf(TableKind::HitGroup) : dumpedTable_;

@@ -194,10 +194,12 @@ bool Wave::repeat(const Block& block) {
         for (size_t outer = position_ + 1; outer < rounds_.size(); ++outer)
             if (rounds_[outer] > most / kMostInnerRounds && code_.blocks[outer].edges[0].target <= position_)
                 blamed = outer;
-        launch_.stop(worker_, text("{}, in the loop at {}, which had gone round {} times; look for what keeps it from "
-                                   "ending, or allow more time with --timeout",
-                                   launch_.timeLimitMessage(),
-                                   launch_.placeOf(code_.infos[code_.blocks[blamed].exitStep].site), rounds_[blamed]));
+        const dxil::Stage stage = code_.stage.entry->stage;
+        launch_.stop(worker_,
+                     text("{}, in the loop at {}, which had gone round {} times in {}; look for what keeps it "
+                          "from ending, or allow more time with --timeout",
+                          launch_.timeLimitMessage(), launch_.placeOf(code_.infos[code_.blocks[blamed].exitStep].site),
+                          rounds_[blamed], run::invocationText(stage, numbersOf(stage, invocations[active_.first()]))));
     }
     waiting_[position_ = block.edges[0].target] |= active_;
     return !launch_.isStopped();

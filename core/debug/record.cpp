@@ -102,8 +102,14 @@ public:
             return std::nullopt;
         Candidate& found = hasStayed_ ? candidates_.front() : candidates_.back();
         Trace trace = std::move(found.recording.trace);
-        trace.target = {target_.stage, numbersOf(target_.stage, found.invocation), found.invocation.serial};
-        if (target_.stage == Stage::Pixel && !hasStayed_ && !hasStopped_)
+        trace.target = {target_.stage, numbersOf(target_.stage, found.invocation), found.invocation.serial,
+                        target_.fragment};
+        if (fragmentCount_ > 1)
+            trace.notes.push_back(
+                text("This is fragment {} of the {} that were shaded in this pixel. A fault may be in "
+                     "another; put #{} behind the coordinates for that.",
+                     found.fragment, fragmentCount_, found.fragment == 1 ? 2 : 1));
+        if (target_.stage == Stage::Pixel && target_.fragment == 0 && !hasStayed_ && !hasStopped_)
             trace.notes.emplace_back("No fragment stays in this pixel; this is the last one that was shaded.");
         if (trace.events.size() >= kMaxEvents)
             trace.notes.push_back(text("The trace ends after {} instructions, before the shader does.", kMaxEvents));
@@ -114,6 +120,7 @@ private:
     struct Candidate {
         cpu::Invocation invocation;
         Recording recording;
+        uint32_t fragment = 0;
     };
 
     bool isLauncher(Stage stage) const { return stage == Stage::Amplification && target_.stage == Stage::Mesh; }
@@ -131,11 +138,14 @@ private:
     Candidate* candidateFor(const cpu::Wave& wave, const cpu::Invocation& invocation) {
         if (!hasSerial(invocation) || (wave.code().isPatchPhase ? invocation.at[0] != at_[0] : invocation.at != at_))
             return nullptr;
+        if (target_.stage == Stage::Pixel && ++fragmentCount_ != target_.fragment && target_.fragment != 0)
+            return nullptr;
         if (candidates_.empty() || target_.stage == Stage::Pixel) {
             // A control point that the patch does not have is not found by way of its constants.
             if (wave.code().isPatchPhase && at_[1] != 0)
                 return nullptr;
-            return &candidates_.emplace_back(Candidate{invocation, Recording(target_, program_.shaders)});
+            return &candidates_.emplace_back(
+                Candidate{invocation, Recording(target_, program_.shaders), fragmentCount_});
         }
         Candidate& first = candidates_.front();
         const bool goesOn =
@@ -181,6 +191,7 @@ private:
     uint32_t group_ = 0;
     double distance_ = HUGE_VAL;
     bool hasStayed_ = false;
+    uint32_t fragmentCount_ = 0;
     bool hasStopped_ = false;
 };
 

@@ -17,12 +17,16 @@ struct StageForm {
     std::string_view numbers;
 };
 
-constexpr StageForm kForms[] = {
-    {Stage::Compute, 1, 3, "the thread's X,Y,Z"},       {Stage::Mesh, 1, 3, "the thread's X,Y,Z"},
-    {Stage::Amplification, 1, 3, "the thread's X,Y,Z"}, {Stage::Node, 1, 3, "the thread's X,Y,Z"},
-    {Stage::Vertex, 1, 2, "VERTEX or VERTEX,INSTANCE"}, {Stage::Geometry, 1, 1, "PRIMITIVE"},
-    {Stage::Hull, 1, 2, "PATCH,CONTROL POINT"},         {Stage::Domain, 3, 3, "PATCH,U,V"},
-    {Stage::Pixel, 2, 3, "X,Y or X,Y,LAYER"},           {Stage::RayGeneration, 1, 3, "the ray's X,Y,Z"}};
+constexpr StageForm kForms[] = {{Stage::Compute, 1, 3, "the thread's X,Y,Z"},
+                                {Stage::Mesh, 1, 3, "the thread's X,Y,Z"},
+                                {Stage::Amplification, 1, 3, "the thread's X,Y,Z"},
+                                {Stage::Node, 1, 3, "the thread's X,Y,Z"},
+                                {Stage::Vertex, 1, 2, "VERTEX or VERTEX,INSTANCE"},
+                                {Stage::Geometry, 1, 1, "PRIMITIVE"},
+                                {Stage::Hull, 1, 2, "PATCH,CONTROL POINT"},
+                                {Stage::Domain, 3, 3, "PATCH,U,V"},
+                                {Stage::Pixel, 2, 3, "X,Y or X,Y,LAYER, and #N for its Nth fragment"},
+                                {Stage::RayGeneration, 1, 3, "the ray's X,Y,Z"}};
 
 }  // namespace
 
@@ -31,11 +35,17 @@ std::string_view stageWordOf(Stage stage) {
 }
 
 std::string Target::label() const {
-    return text("{} {}", stageWordOf(stage),
-                llvm::join(llvm::map_range(at, [](double number) { return text("{:g}", number); }), ","));
+    return text("{} {}{}", stageWordOf(stage),
+                llvm::join(llvm::map_range(at, [](double number) { return text("{:g}", number); }), ","),
+                fragment == 0 ? "" : text("#{}", fragment));
 }
 
 Expected<Target> parseTarget(std::string_view stage, std::string_view at) {
+    // A fault's report names the shader that a ray was in.
+    for (const Stage own :
+         {Stage::RayGeneration, Stage::Intersection, Stage::AnyHit, Stage::ClosestHit, Stage::Miss, Stage::Callable})
+        if (equalsIgnoringCase(dxil::nameOf(own), stage))
+            stage = stageWordOf(own);
     const auto* form = llvm::find_if(
         kForms, [&](const StageForm& known) { return equalsIgnoringCase(stageWordOf(known.stage), stage); });
     if (form == std::end(kForms)) {
@@ -45,8 +55,11 @@ Expected<Target> parseTarget(std::string_view stage, std::string_view at) {
         return failure("--stage takes {}, not '{}'", listed(words, "or"), stage);
     }
     Target target{form->stage};
-    bool isWellFormed = true;
-    for (const llvm::StringRef part : llvm::split(at, ',')) {
+    const auto [numbers, fragment] = llvm::StringRef(at).split('#');
+    bool isWellFormed =
+        numbers == llvm::StringRef(at) ||
+        (form->stage == Stage::Pixel && llvm::to_integer(fragment.trim(), target.fragment, 10) && target.fragment > 0);
+    for (const llvm::StringRef part : llvm::split(numbers, ',')) {
         const bool isFraction = form->stage == Stage::Domain && !target.at.empty();
         double& number = target.at.emplace_back();
         isWellFormed = isWellFormed && !part.trim().getAsDouble(number) && number >= 0 &&

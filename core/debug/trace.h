@@ -12,6 +12,7 @@ struct Target {
     dxil::Stage stage = dxil::Stage::Compute;  ///< RayGeneration stands for a ray, through all its shaders
     std::vector<double> at;
     std::optional<uint32_t> serial;  ///< see cpu::Invocation; none takes the first or, of a pixel, the one that stays
+    uint32_t fragment = 0;           ///< of a pixel, from 1 in the order of shading; 0 leaves the choice to the above
 
     /// "pixel 5,2".
     std::string label() const;

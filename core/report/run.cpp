@@ -124,11 +124,8 @@ std::string sizeOf(const Output& output) {
 }
 
 std::string occurrencesOf(const run::Fault& fault) {
-    std::vector<std::string> numbers;
-    for (const double number : fault.invocation)
-        numbers.push_back(text("{}", number));
-    return text("{}, first in the {} shader at {}", fault.count == 1 ? "Once" : text("{} times", fault.count),
-                dxil::nameOf(fault.stage), llvm::join(numbers, ","));
+    return text("{}, first in {}", fault.count == 1 ? "Once" : text("{} times", fault.count),
+                run::invocationText(fault.stage, fault.invocation));
 }
 
 std::string describe(const run::RecordVisit& visit, const scenario::Trace& trace) {

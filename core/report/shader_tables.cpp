@@ -146,7 +146,8 @@ std::string shaderTablesText(const StateObject& state, const inspect::TablesInsp
     for (const inspect::ListedRecord& record : inspection.records)
         result += recordText(state, record);
     if (!inspection.calls.empty())
-        result += "\nCalls, at geometry 0 of an instance that contributes 0\n";
+        result += "\nCalls, at geometry 0 of an instance that contributes 0, with 0 for an index that varies and 1 for "
+                  "such a multiplier\n";
     for (size_t index = 0; index < inspection.calls.size(); ++index) {
         const auto& [site, selections] = inspection.calls[index];
         result += text("  {}: {}\n{}", index, site.label(), selectionText(state, tables, selections));

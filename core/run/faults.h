@@ -2,8 +2,8 @@
 
 #include "core/dxil/enums.h"
 #include "core/dxil/source_line.h"
-
 #include "core/support/text.h"
+
 #include <array>
 #include <vector>
 
@@ -28,6 +28,14 @@ constexpr std::string_view nameOf(FaultKind kind) {
         "non-finite",        "out-of-bounds", "uninitialized", "race",   "divergent-barrier",
         "non-uniform-index", "descriptor",    "inactive-lane", "record", "recursion"};
     return kNames[static_cast<size_t>(kind)];
+}
+
+/// "the pixel shader at 5,2", which `dxlens debug` takes as --stage and --at.
+inline std::string invocationText(dxil::Stage stage, std::span<const double> at) {
+    std::string numbers;
+    for (const double number : at)
+        numbers += text("{}{}", numbers.empty() ? "" : ",", number);
+    return text("the {} shader at {}", dxil::nameOf(stage), numbers);
 }
 
 /// All that went wrong in one way at one place of a shader.

@@ -22,6 +22,21 @@ json jsonOf(const std::vector<std::string>& arguments) {
     return json::parse(result.output);
 }
 
+TEST(Sbt, TakesTheTablesOfAScenario) {
+    const std::string scenario = dataPath("../../assets/problems/hang/two_records.run.json");
+    EXPECT_EQ(jsonOf({"sbt", scenario, "--instance", "1", "--json"})["selects"]["hit"]["export"], "mirrorGroup");
+    EXPECT_EQ(
+        jsonOf({"sbt", scenario, "--hit", "mirrorGroup", "--instance", "1", "--json"})["selects"]["hit"]["export"],
+        nullptr);
+}
+
+TEST(Sbt, NamesAnIndexThatItHadToAssume) {
+    const std::string library = dataPath("faults/record_overrun.lib.dxil");
+    const auto assumes = HasSubstr("taken as 1; give it with --multiplier");
+    EXPECT_THAT(runDxlens({"sbt", library, "--geometry", "1"}).errors, assumes);
+    EXPECT_THAT(runDxlens({"sbt", library, "--multiplier", "2"}).errors, testing::Not(assumes));
+}
+
 TEST(Sbt, ReportsTablesRecordsAndCalls) {
     const ProgramResult result = runDxlens({"sbt", dataPath("examples/raytracing_mistakes.lib.dxil")});
     EXPECT_EQ(result.status, 0);

@@ -86,6 +86,13 @@ TEST(Debugger, TellsANanFromAnInfinityInTheLanesOfAWave) {
     EXPECT_EQ(fixed.values, "highlight = 0");
 }
 
+TEST(Debugger, TakesTheStageThatAFaultNames) {
+    EXPECT_EQ(test::valueOf(parseTarget("closesthit", "6,11,0")), test::valueOf(parseTarget("ray", "6,11,0")));
+    EXPECT_EQ(test::valueOf(parseTarget("pixel", "6,11#2")).label(), "pixel 6,11#2");
+    for (const auto& [stage, at] : {std::pair("pixel", "1,1#0"), {"pixel", "1,1#"}, {"compute", "1#1"}})
+        EXPECT_THAT(test::errorOf(parseTarget(stage, at)), testing::HasSubstr("--at takes"));
+}
+
 TEST(Debugger, ForgetsAPayloadThatARayHasChanged) {
     const SessionPtr ray = open("debug/rays.run.json", "ray", "1");
     EXPECT_THAT(valuesAt(*ray, 24, "payload"), ElementsAre("optimized away"));

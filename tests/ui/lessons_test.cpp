@@ -153,6 +153,13 @@ TEST(LessonCover, LeavesTheGridAndTheMembersBeforeTheAnswer) {
     EXPECT_FLOAT_EQ(picture.findRegion(ui::kGuessRegion)->rect.y, right.y + 2 * pitch);
 }
 
+TEST(LessonCover, HidesAFigureInATitle) {
+    Window window({lessonPath("records")});
+    window.fill("Prediction", "40");
+    window.click("lesson/Next");
+    EXPECT_THAT(window.text(), AllOf(HasSubstr("\nmeshGroup\n"), Not(HasSubstr("72 bytes"))));
+}
+
 TEST(LessonAnswers, AreTakenAsPeopleTypeThem) {
     for (const char* typed : {"32", " 32. ", "0x20", "32 bytes", "Offset 32", "032"})
         EXPECT_TRUE(ui::isRightAnswer(typed, "32")) << typed;

@@ -22,6 +22,16 @@ bool isEmptyCell(const Shape& shape) {
     return box && box->fill == Role::Cell && !box->border;
 }
 
+/// A label's rectangle may be far wider than its text.
+Rect inkOf(const Shape& shape) {
+    Rect rect = boundsOf(shape);
+    if (const Label* label = std::get_if<Label>(&shape); label && !label->isVertical) {
+        const float spare = rect.width - textWidth(label->text, label->font);
+        rect = {rect.x + spare * static_cast<float>(label->align) / 2, rect.y, rect.width - spare, rect.height};
+    }
+    return rect;
+}
+
 bool isHeading(const Shape& shape) {
     const Label* label = std::get_if<Label>(&shape);
     return label && isBold(label->font);
@@ -89,7 +99,7 @@ Picture covered(const Picture& picture, const std::vector<Regions>& groups, cons
                 return llvm::none_of(std::array{line->points.front(), line->points.back()}, [&](Point end) {
                     return !showsThrough({end.x, end.y}) && isIn(lifted, {end.x, end.y});
                 });
-            const Rect rect = boundsOf(shape);
+            const Rect rect = inkOf(shape);
             return !isIn(plates, rect) &&
                    (showsThrough(rect) || !isIn(lifted, rect) || isEmptyCell(shape) || isHeading(shape));
         },
