@@ -1,26 +1,24 @@
-// Asks an exported lesson's questions one after another. It judges answers as ui/lessons/answers.cpp does.
+// Asks an exported lesson's questions one after another. It judges answers as ui/lessons/answer_key.cpp does.
 "use strict";
 
 const bare = (words) => words.trim().replace(/[.!]+$/, "").trim().toLowerCase();
 
-// "row 1", "0x20", "32 bytes"; but no second number, and no unit that would change the amount.
-function numberTyped(prediction) {
-  const typed = bare(prediction);
-  const match = /^[a-z ]*(0x[0-9a-f]+|\d+)(\D*)$/.exec(typed);
-  if (!match || typed.startsWith("not ") || /^(k|kb|kib|bits?)$/.test(match[2].trim())) return null;
-  return Number(match[1]);
+// `key` is an AnswerKey.
+function amountIn(prediction, key) {
+  const parts = new RegExp(key.pattern).exec(bare(prediction));
+  if (!parts) return null;
+  const words = `${parts[1] ?? ""} ${parts[6]}`.split(/[^a-z]+/);
+  const isOutOfOther = key.outOf !== null && parts[5] !== undefined && Number(parts[5]) !== key.outOf;
+  return isOutOfOther || words.some((word) => key.refusedWords.includes(word)) ? null : Number(parts[2]);
 }
 
-function isRightAnswer(prediction, answer) {
-  const wanted = /^(\d+)( |$)/.exec(answer);
-  const afterWords = /^[a-z ]* ([^a-z ].*)$/.exec(bare(answer));
-  if (wanted !== null && Number(wanted[1]) === numberTyped(prediction)) return true;
-  return bare(prediction) === bare(answer) || bare(prediction) === afterWords?.[1];
+function isRightAnswer(prediction, key) {
+  return key.spellings.includes(bare(prediction)) || (key.number !== null && key.number === amountIn(prediction, key));
 }
 
 // Draws the prediction into the picture, and gives the rule that it breaks.
-function object(section, prediction) {
-  const objection = section.querySelector(`li[data-value="${numberTyped(prediction)}"]`) ?? section.querySelector("li");
+function object(section, amount) {
+  const objection = section.querySelector(`li[data-value="${amount}"]`) ?? section.querySelector("li");
   const picture = section.querySelector(".after svg");
   if (picture && objection.dataset.place) {
     const mark = document.createElementNS(picture.namespaceURI, "rect");
@@ -50,10 +48,11 @@ for (const section of questions) {
   form.addEventListener("submit", (event) => {
     event.preventDefault();
     const prediction = (form.querySelector("input") ?? event.submitter).value;
-    const isRight = isRightAnswer(prediction, section.dataset.answer);
+    const key = JSON.parse(section.dataset.key);
+    const isRight = isRightAnswer(prediction, key);
     section.querySelector(".verdict").textContent = isRight
       ? `Right: ${section.dataset.says}.`
-      : `You predicted ${prediction}, but ${section.dataset.says}. ${object(section, prediction)}`;
+      : `You predicted ${prediction}, but ${section.dataset.says}. ${object(section, amountIn(prediction, key))}`;
     section.classList.add("answered");
     section.classList.toggle("right", isRight);
     for (const control of form.elements) control.disabled = true;

@@ -204,6 +204,16 @@ TEST(Undo, OpensAClosedPipelineWithItsPatchesAndDiscardedWork) {
     EXPECT_THAT(window.workspace().unsavedIn(*window.workspace().active()), IsEmpty());
 }
 
+TEST(Undo, DoesNotListAReopenedPipelineTwice) {
+    Window window({"examples/tiled_blur.cs.dxil"});
+    window.request(ui::ApplyPatch{"none"});
+    window.press(ImGuiMod_Ctrl | ImGuiKey_W);
+    window.open({"examples/tiled_blur.cs.dxil"});
+    window.press(kUndo);
+    EXPECT_EQ(window.workspace().pipelines().size(), 1U);
+    EXPECT_EQ(window.scene().patches.size(), 1U);
+}
+
 TEST(PatchMenu, SaysWhatEachPassDoesAndWhyOneDoesNotApply) {
     Window window({"examples/pbr_forward.vs.dxil", "examples/pbr_forward.ps.dxil"});
     window.click("menu/Patch");

@@ -2,6 +2,7 @@
 #include "ui/lessons/exercise.h"
 
 #include <gmock/gmock.h>
+#include <imgui.h>
 #include <set>
 
 namespace dxlens::test {
@@ -30,11 +31,14 @@ TEST_P(Exercises, AreSolvedByDraggingAndMarkedByTheAnalysis) {
     dragTo(window, first, {0, 0});
     window.click("exercise/Check");
     EXPECT_THAT(window.text(), HasSubstr(first.name + " is not where the analysis puts it"));
-    EXPECT_THAT(window.text(),
-                HasSubstr(GetParam() == ExerciseKind::Record ? "are the shader identifier" : "SV_Position"));
+    EXPECT_THAT(window.text(), HasSubstr(GetParam() == ExerciseKind::Record ? "The first 32 bytes" : "SV_Position"));
     EXPECT_TRUE(window.has(ui::kGuessRegion));
 
     dragTo(window, first, first.solution);
+    dragTo(window, first, {0, 0});
+    window.press(ImGuiKey_F1);
+    window.press(ImGuiKey_Escape);
+    window.press(ImGuiMod_Ctrl | ImGuiKey_Z);
     window.click("exercise/Check");
     EXPECT_THAT(window.text(), HasSubstr("All right: the analysis gives this layout. " + exercise.conclusion));
 }

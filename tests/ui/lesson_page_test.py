@@ -79,7 +79,7 @@ class Browser:
 
 
 def question(index):
-    return f"document.querySelectorAll('section[data-answer]')[{index}]"
+    return f"document.querySelectorAll('section[data-key]')[{index}]"
 
 
 class ExportedLessons(unittest.TestCase):
@@ -103,7 +103,7 @@ class ExportedLessons(unittest.TestCase):
         for name, page in self.pages.items():
             with self.subTest(name):
                 self.browser.open(page)
-                answers = self.browser.value("[...document.querySelectorAll('[data-answer]')].map(s => s.dataset.answer)")
+                answers = self.browser.value("[...document.querySelectorAll('[data-key]')].map(s => JSON.parse(s.dataset.key).spellings[0])")
                 self.assertGreater(len(answers), 1)
                 for index, answer in enumerate(answers):
                     self.assertTrue(self.is_shown(f"{question(index)}.querySelector('.before > *')"))
@@ -125,12 +125,14 @@ class ExportedLessons(unittest.TestCase):
         self.assertIn("You predicted <b>0x48</b>", self.browser.value("document.body.innerText"))
 
     def test_answers_are_judged_as_in_the_window(self):
-        self.browser.open(self.pages["packing"])
-        for typed in ("32", " 32. ", "0x20", "32 bytes", "Offset 32", "032"):
-            self.assertTrue(self.browser.value(f"isRightAnswer({json.dumps(typed)}, '32')"), typed)
-        for typed in ("", "3", "320", "-32", "32.5", "32 or 64", "32 bits", "not 32", "0x32"):
-            self.assertIs(self.browser.value(f"isRightAnswer({json.dumps(typed)}, '32')"), False, typed)
-        self.assertTrue(self.browser.value("isRightAnswer('1.W', 'register 1.w') && !isRightAnswer('3', 'float3')"))
+        cases = {"constants": (["16", " 16. ", "0x10", "16 bytes", "Offset 16", "016", "C1.x"],
+                               ["", "1", "160", "-16", "16.5", "16 or 32", "16 dwords", "not 16", "0x16", "c16"]),
+                 "waves": (["8", "8/32", "8 out of 32", "8 lanes"], ["32", "8 of 64", "less than 8"])}
+        for name, (right, wrong) in cases.items():
+            self.browser.open(self.pages[name])
+            for typed in right + wrong:
+                verdict = self.browser.value(f"isRightAnswer({json.dumps(typed)}, JSON.parse({question(0)}.dataset.key))")
+                self.assertIs(verdict, typed in right, typed)
 
 
 unittest.main(argv=sys.argv[:1])

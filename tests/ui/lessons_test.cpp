@@ -1,7 +1,9 @@
+#include "core/support/assets.h"
 #include "core/support/files.h"
 #include "tests/support/program.h"
 #include "tests/ui/window.h"
-#include "ui/lessons/answers.h"
+#include "ui/lessons/answer_key.h"
+#include "ui/shell/lesson_page.h"
 
 #include <gmock/gmock.h>
 #include <imgui.h>
@@ -120,6 +122,21 @@ TEST_P(Lessons, ShowAWrongAnswerOnThePictureWithItsRule) {
 INSTANTIATE_TEST_SUITE_P(Bundled, Lessons, testing::ValuesIn(courses()),
                          [](const auto& course) { return course.param.name; });
 
+TEST(ReleasedLessons, StillPlay) {
+    const std::vector<std::string> files = dataFiles("released_lessons", ".lesson.json");
+    ASSERT_EQ(files.size(), 6U);
+    for (const auto& [file, course] : llvm::zip(files, courses())) {
+        Window window({file});
+        for (const Exchange& exchange : course.exchanges) {
+            window.has("Prediction") ? window.fill("Prediction", exchange.right)
+                                     : window.click("lesson/" + exchange.right);
+            window.click(window.has("lesson/Next") ? "lesson/Next" : "lesson/Finish");
+        }
+        EXPECT_THAT(window.text(), HasSubstr("3 of 3 predictions right")) << file;
+        EXPECT_THAT(window.driver().shell().warnings(), IsEmpty()) << file;
+    }
+}
+
 TEST(BundledLessons, AreAllPlayedAbove) {
     std::vector<std::string> played;
     for (const Course& course : courses())
@@ -161,14 +178,41 @@ TEST(LessonCover, HidesAFigureInATitle) {
 }
 
 TEST(LessonAnswers, AreTakenAsPeopleTypeThem) {
-    for (const char* typed : {"32", " 32. ", "0x20", "32 bytes", "Offset 32", "032"})
-        EXPECT_TRUE(ui::isRightAnswer(typed, "32")) << typed;
-    for (const char* typed : {"", "3", "320", "-32", "32.5", "32 or 64", "32 bits", "not 32", "0x32"})
-        EXPECT_FALSE(ui::isRightAnswer(typed, "32")) << typed;
-    EXPECT_TRUE(ui::isRightAnswer("0x10", "16 (c1.x)") && ui::isRightAnswer("8 of 32", "8 of 32"));
-    EXPECT_FALSE(ui::isRightAnswer("32", "8 of 32") || ui::isRightAnswer("1", "1.5"));
-    EXPECT_TRUE(ui::isRightAnswer("1.W", "register 1.w") && !ui::isRightAnswer("3", "float3"));
-    EXPECT_TRUE(ui::isRightAnswer("Centroid.", "centroid"));
+    const auto isRight = [](const char* typed, const char* answer, const char* question = "How large is it?") {
+        return isRightAnswer(typed, ui::answerKeyOf(answer, question));
+    };
+    for (const char* typed : {"32", " 32. ", "0x20", "32 bytes", "32B", "Offset 32", "032", "it's row #32", "32 of 64"})
+        EXPECT_TRUE(isRight(typed, "32")) << typed;
+    for (const char* typed :
+         {"", "3", "320", "-32", "32.5", "32 or 64", "32 bits", "32 dwords", "not 32", "0x32", "c32", "less than 32"})
+        EXPECT_FALSE(isRight(typed, "32")) << typed;
+    EXPECT_TRUE(isRight("2 registers", "2", "It has 16 bytes. Which row?") &&
+                isRight("2 dwords", "2", "How many dwords?"));
+    EXPECT_FALSE(isRight("2 bytes", "2", "It has 16 bytes. Which row?") ||
+                 isRight("304 slots", "304", "How many bytes?"));
+    EXPECT_TRUE(isRight("0x10", "16 (c1.x)") && isRight("C1.x", "16 (c1.x)"));
+    EXPECT_TRUE(isRight("8/32", "8 of 32") && isRight("8 out of 32", "8 of 32") && isRight("8 lanes", "8 of 32"));
+    EXPECT_FALSE(isRight("32", "8 of 32") || isRight("8 of 64", "8 of 32") || isRight("1", "1.5"));
+    EXPECT_TRUE(isRight("1.W", "register 1.w") && !isRight("3", "float3") && isRight("Centroid.", "centroid"));
+}
+
+TEST(LessonPipelines, LeaveTheUsersOwnAloneAndForgetTheStudentsEdits) {
+    Window window({assetPath("problems/nan/ball.run.json")});
+    window.request(ui::ApplyPatch{"repack"});
+    window.open({lessonPath("nan")});
+    window.click("Mesh");
+    window.click("Mesh/screen");
+    window.click("lesson/Next");
+    window.fill("Prediction", "33");
+    EXPECT_THAT(window.text(), HasSubstr("Right: the analysis says 33."));
+    EXPECT_THAT(window.workspace().pipelines().front().recipe.passes, ElementsAre("repack"));
+}
+
+TEST(LessonCover, HidesTheCountOfFindingsInTheList) {
+    Window window({lessonPath("linkage")});
+    EXPECT_THAT(window.text(), Not(HasSubstr("× 2")));
+    window.click("lesson/Leave the lesson");
+    EXPECT_THAT(window.text(), HasSubstr("× 2"));
 }
 
 std::string lessonOnBlur(const ScratchFolder& folder, std::string_view steps) {
@@ -191,6 +235,35 @@ TEST(OwnLesson, CorrectsAWrongPredictionAndReportsABadQueryOrFact) {
     window.fill("Prediction", "0");
     EXPECT_THAT(window.errors(), ElementsAre(HasSubstr("finds nothing at \"name=nothing\""),
                                              HasSubstr("\"Colour\" of resource/source, which has only")));
+}
+
+TEST(OwnLesson, IsNotExportedWithANameOrAChoiceThatFindsNothing) {
+    const ScratchFolder folder;
+    for (const auto& [rest, complaint] :
+         {std::pair(R"("point": "nowhere"})", "step 1: nothing on its screen is called \"nowhere\""),
+          {R"("cover": ["nothing/"]})", "called \"nothing/\""},
+          {R"("shader": 9})", "no shader 9"},
+          {R"("view": "stack"})", "the view stack does not apply"},
+          {R"("shader": 0}, "question": "?", "answer": "stage", "choices": ["pixel"], "after": {})",
+           "is the answer, compute"}})
+        EXPECT_THAT(errorOf(ui::lessonPage(
+                        lessonOnBlur(folder, text(R"({{"before": {{"files": ["blur.dxil"], {}}})", rest)), {})),
+                    HasSubstr(complaint));
+}
+
+TEST(OwnLesson, KeepsWhatWasTypedThroughEscape) {
+    Window window({"examples/tiled_blur.cs.dxil"});
+    window.command("add this screen");
+    window.click("step/Text");
+    window.driver().type("Hard-won words");
+    window.press(ImGuiKey_Escape);
+    window.press(ImGuiKey_Escape);
+    EXPECT_FALSE(window.has("step/Text"));
+    const ScratchFolder folder;
+    window.command("add this screen");
+    window.click("step/Start a new lesson…");
+    window.chooseFile(folder.path("a.lesson.json"));
+    EXPECT_EQ(valueOf(ui::loadLesson(folder.path("a.lesson.json"))).steps.at(0).text, "Hard-won words");
 }
 
 TEST(OwnLesson, NeedsOneAnswerForAQuestion) {
@@ -257,7 +330,7 @@ TEST(LessonPage, NeedsNoOtherFileAndKeepsTextAsText) {
     window.chooseFile(folder.path("lesson.html"));
     EXPECT_THAT(valueOf(readTextFile(folder.path("lesson.html"))),
                 AllOf(HasSubstr("src=\"data:image/png;base64,"), HasSubstr("<svg"),
-                      HasSubstr("data-answer=\"&#34;a&#34;\""), Not(HasSubstr("<i>")), Not(HasSubstr("href=")),
+                      HasSubstr("<button value=\"&#34;a&#34;\">"), Not(HasSubstr("<i>")), Not(HasSubstr("href=")),
                       Not(HasSubstr(folder.path()))));
 }
 

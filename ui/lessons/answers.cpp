@@ -32,10 +32,6 @@ Json follow(const Json& from, llvm::StringRef part) {
     return {};
 }
 
-std::string bare(llvm::StringRef words) {
-    return words.trim().rtrim(".!").trim().lower();
-}
-
 }  // namespace
 
 Expected<std::string> answerToQuery(const LessonScreen& screen, const std::string& query, const std::string& compiler) {
@@ -74,35 +70,6 @@ Expected<std::string> answerFromFact(const Context& context, const std::string& 
     return failure(
         "the lesson asks for a fact of \"{}\", which is not in the picture; `dxlens shot --names` lists what is",
         context.marks.point);
-}
-
-std::optional<uint64_t> numberTyped(std::string_view prediction) {
-    const std::string typed = bare(prediction);
-    llvm::StringRef rest =
-        llvm::StringRef(typed).drop_while([](char letter) { return llvm::isAlpha(letter) || letter == ' '; });
-    uint64_t number = 0;
-    const unsigned base = rest.consume_front("0x") ? 16 : 10;
-    // Words may follow, but no second number, and no unit that would change the amount.
-    if (rest.consumeInteger(base, number) || llvm::any_of(rest, llvm::isDigit) ||
-        llvm::is_contained({"k", "kb", "kib", "bit", "bits"}, rest.trim().str()) || typed.starts_with("not "))
-        return std::nullopt;
-    return number;
-}
-
-std::optional<uint64_t> numberWanted(std::string_view answer) {
-    uint64_t number = 0;
-    return llvm::to_integer(llvm::StringRef(answer).split(' ').first, number, 10) ? std::optional(number)
-                                                                                  : std::nullopt;
-}
-
-bool isRightAnswer(std::string_view prediction, std::string_view answer) {
-    const std::optional<uint64_t> wanted = numberWanted(answer);
-    const std::string whole = bare(answer);
-    const std::string_view afterWords =
-        llvm::StringRef(whole).drop_while([](char letter) { return llvm::isLower(letter) || letter == ' '; });
-    const bool leavesOutWords =
-        !afterWords.empty() && whole.ends_with(text(" {}", afterWords)) && bare(prediction) == afterWords;
-    return bare(prediction) == whole || leavesOutWords || (wanted && wanted == numberTyped(prediction));
 }
 
 }  // namespace dxlens::ui

@@ -38,7 +38,14 @@ void ExercisePage::start(ExerciseKind kind) {
 void ExercisePage::deal() {
     exercise_ = makeExercise(kind_, seed_);
     places_.assign(exercise_.pieces.size(), std::nullopt);
+    earlierPlaces_.clear();
     drag_.reset();
+    isMarked_ = false;
+}
+
+void ExercisePage::undo() {
+    places_ = std::move(earlierPlaces_.back());
+    earlierPlaces_.pop_back();
     isMarked_ = false;
 }
 
@@ -57,6 +64,7 @@ void ExercisePage::draw() {
     if (hovered && ImGui::IsItemActivated())
         pickUp(*hovered, board, mouse);
     if (drag_ && !ImGui::IsMouseDown(0)) {
+        earlierPlaces_.push_back(places_);
         places_[drag_->piece] = landing(*drag_, board, mouse);
         drag_.reset();
     }
@@ -67,6 +75,7 @@ void ExercisePage::drawToolbar() {
     isMarked_ |= primaryButton("exercise\tCheck", isComplete ? "" : "Put every piece on the board first.");
     sameLineOrWrap();
     if (button("exercise\tShow the solution")) {
+        earlierPlaces_.push_back(places_);
         for (const auto [place, piece] : llvm::zip(places_, exercise_.pieces))
             place = piece.solution;
         isMarked_ = false;

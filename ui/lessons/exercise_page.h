@@ -12,6 +12,9 @@ public:
     /// With a seed of its own choice.
     void start(ExerciseKind kind);
     void draw();
+    bool canUndo() const { return !earlierPlaces_.empty(); }
+    /// Takes the last move back.
+    void undo();
 
 private:
     struct Drag {
@@ -43,6 +46,7 @@ private:
     uint32_t seed_ = 0;
     Exercise exercise_;
     std::vector<std::optional<BoardCell>> places_;
+    std::vector<std::vector<std::optional<BoardCell>>> earlierPlaces_;
     std::optional<Drag> drag_;
     bool isMarked_ = false;
 };

@@ -1,5 +1,6 @@
 #include "ui/lessons/player.h"
 
+#include "ui/lessons/answer_key.h"
 #include "ui/lessons/answers.h"
 
 #include <algorithm>
@@ -27,9 +28,11 @@ void LessonPlayer::leave() {
 
 void LessonPlayer::showScreen() {
     presets_.want(screen().controls);
-    awaitsFact_ = state_.isRevealed && !step().question.empty() && step().source == LessonStep::Source::Fact;
+    isNewScreen_ = true;
     workspace_.apply(Select{});
-    workspace_.openRecipes({screen().recipe}, {0, screen().shader, screen().entry, screen().view});
+    Recipe recipe = screen().recipe;
+    recipe.isForLesson = true;
+    workspace_.openRecipes({recipe}, {0, screen().shader, screen().entry, screen().view});
 }
 
 void LessonPlayer::enter(size_t position) {
@@ -89,9 +92,12 @@ std::string LessonPlayer::answerClause() const {
 
 std::optional<Guess> LessonPlayer::guess() const {
     const std::optional<std::string>& wanted = answer();
-    if (prediction().empty() || !wanted || isRightAnswer(prediction(), *wanted))
+    if (prediction().empty() || !wanted)
         return std::nullopt;
-    return Guess{step().quantity, prediction(), numberTyped(prediction()), step().rule};
+    const AnswerKey key = answerKeyOf(*wanted, step().question);
+    if (isRightAnswer(prediction(), key))
+        return std::nullopt;
+    return Guess{step().quantity, prediction(), amountIn(prediction(), key), step().rule};
 }
 
 Marks LessonPlayer::marks() const {
@@ -100,15 +106,50 @@ Marks LessonPlayer::marks() const {
     return shown;
 }
 
+void LessonPlayer::complain(const std::string& mistake) {
+    state_.mistakes.push_back(mistake);
+    workspace_.toasts.push_back(
+        {.message = text("{}: step {}: {}", path(), position() + 1, mistake), .isWarning = true});
+}
+
+void LessonPlayer::checkScreen(const Context& context) {
+    const Tab* tab = workspace_.currentTab();
+    if (tab && workspace_.place().member != screen().shader)
+        return complain(text("its files have no shader {}; count from 0", screen().shader));
+    if (tab && !screen().view.empty() && tab->id != screen().view)
+        return complain(text("the view {} does not apply to its shader; choose another", screen().view));
+    std::vector<std::string> names = screen().marks.covers;
+    llvm::append_values(names, screen().marks.point, screen().marks.coverFrom);
+    for (const std::string& name : names) {
+        const auto hasIt = [&](const CanvasState* canvas) { return llvm::is_contained(canvas->foundMarks, name); };
+        const auto isIt = [&](const Landmark& landmark) {
+            return landmark.name.starts_with(name) || (landmark.rowCount > 0 && name.starts_with(landmark.name + '/'));
+        };
+        if (!name.empty() && name != "summary" && llvm::none_of(context.drawnCanvases(), hasIt) &&
+            llvm::none_of(context.landmarks, isIt))
+            complain(text("nothing on its screen is called \"{}\"; `dxlens shot --names` lists what is", name));
+    }
+    if (!state_.isRevealed || step().question.empty())
+        return;
+    if (step().source == LessonStep::Source::Fact) {
+        Expected<std::string> found = answerFromFact(context, step().answer);
+        if (!found)
+            return workspace_.toasts.push_back({messageOf(found.takeError()), true});
+        *state_.answer = std::move(*found);
+    }
+    const std::string wanted = answer().value_or("");
+    const auto isRight = [&](const std::string& choice) {
+        return isRightAnswer(choice, answerKeyOf(wanted, step().question));
+    };
+    if (answer() && !step().choices.empty() && llvm::none_of(step().choices, isRight))
+        complain(text("none of its choices is the answer, {}; add it", wanted));
+}
+
 void LessonPlayer::afterView(const Context& context) {
     if (!isPlaying())
         return;
-    if (presets_.isSettled() && std::exchange(awaitsFact_, false)) {
-        if (Expected<std::string> found = answerFromFact(context, step().answer))
-            *state_.answer = std::move(*found);
-        else
-            workspace_.toasts.push_back({messageOf(found.takeError()), true});
-    }
+    if (presets_.isSettled() && std::exchange(isNewScreen_, false))
+        checkScreen(context);
     if (!prediction().empty() && answer())
         state_.wasRight[state_.position] = !guess();
 }

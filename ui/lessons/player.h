@@ -40,6 +40,8 @@ public:
     Marks marks() const;
     /// Takes the answer from the frame's pictures, where it is to be found there, and keeps the score.
     void afterView(const Context& context);
+    /// Sentences on what the screens so far have named in vain. Each has been shown as a warning.
+    const std::vector<std::string>& mistakes() const { return state_.mistakes; }
 
 private:
     using Answer = std::optional<std::string>;
@@ -51,16 +53,19 @@ private:
         bool isRevealed = false;
         std::shared_ptr<Answer> answer = std::make_shared<Answer>();  ///< shared with the job that works it out
         std::vector<bool> wasRight;
+        std::vector<std::string> mistakes;
     };
 
     const LessonScreen& screen() const { return state_.isRevealed ? step().after : step().before; }
     void showScreen();
     void finish();
+    void checkScreen(const Context& context);
+    void complain(const std::string& mistake);
 
     Workspace& workspace_;
     Presets& presets_;
     State state_;
-    bool awaitsFact_ = false;
+    bool isNewScreen_ = false;
 };
 
 }  // namespace dxlens::ui

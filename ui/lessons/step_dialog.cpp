@@ -5,6 +5,7 @@
 #include "ui/widgets/panel.h"
 #include "ui/widgets/text.h"
 
+#include <imgui_internal.h>
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/FileSystem.h>
 
@@ -42,10 +43,16 @@ void StepDialog::show(const Context& context, Workspace& workspace) {
         if (const Region* region = regionOf(*canvas, workspace.selection().subject)) {
             form.screen.marks.point = region->name;
             form.facts = region->explain ? region->explain().facts : std::vector<Fact>();
+            for (const Region& other : canvas->picture.regions())
+                if (other.subject == region->subject)
+                    form.namesOfSelection.push_back(other.name);
             form.hiding = Hiding::FromSelection;
             break;
         }
     }
+    if (const std::optional<Form> last = std::exchange(escaped_, std::nullopt))
+        for (std::string Form::* words : {&Form::text, &Form::question, &Form::stated, &Form::choices, &Form::because})
+            form.*words = (*last).*words;
     form_ = std::move(form);
 }
 
@@ -62,9 +69,9 @@ LessonStep StepDialog::Form::step() const {
         if (!choice.trim().empty())
             made.choices.push_back(choice.trim().str());
     if (!question.empty() && hiding == Hiding::Selection)
-        made.before.marks = {.covers = {screen.marks.point}};
+        made.before.marks = {.covers = namesOfSelection};
     else if (!question.empty() && hiding == Hiding::FromSelection)
-        made.before.marks = {.coverFrom = screen.marks.point};
+        made.before.marks = {.covers = namesOfSelection, .coverFrom = screen.marks.point};
     return made;
 }
 
@@ -72,6 +79,8 @@ void StepDialog::draw(Workspace& workspace, Deferred& deferred) {
     if (!beginDialog("lesson step", form_.has_value(), 620))
         return;
     Form& form = form_.value();
+    if (ImGui::IsKeyPressed(ImGuiKey_Escape))
+        ImGui::ClearActiveID();  // before a field sees the key, and takes its typing back
     paragraph("Add this screen to a lesson", Role::Text, Font::Title);
     paragraph(form.screen.marks.point.empty()
                   ? "Nothing is selected. Select a part of the picture first to point at it, or to ask about it."
@@ -128,8 +137,10 @@ void StepDialog::drawButtons(const Form& form, Workspace& workspace, Deferred& d
     if (button("step\tAdd to a lesson…", whyNot))
         choose({.title = "The lesson to add the step to", .beside = lastLesson_}, false);
     sameLineOrWrap();
-    if (button("step\tCancel") || Context::current().takeEscape())
+    if (button("step\tCancel"))
         deferred.emplace_back([this] { form_.reset(); });
+    if (Context::current().takeEscape())
+        deferred.emplace_back([this] { escaped_ = std::exchange(form_, std::nullopt); });
 }
 
 std::string StepDialog::save(const std::string& chosen, bool isNew) {

@@ -16,7 +16,8 @@ private:
     enum class Hiding : uint8_t { Nothing, Selection, FromSelection };
     struct Form {
         LessonScreen screen;
-        std::vector<Fact> facts;  ///< of the selection
+        std::vector<Fact> facts;                    ///< of the selection
+        std::vector<std::string> namesOfSelection;  ///< a picture may show it more than once
         bool hasUnsavedEdits = false;
         std::string text;
         std::string question;
@@ -36,6 +37,7 @@ private:
     std::string save(const std::string& chosen, bool isNew);
 
     std::optional<Form> form_;
+    std::optional<Form> escaped_;  ///< whose words the next form starts with
     std::string lastLesson_;
 };
 

@@ -118,10 +118,28 @@ Picture covered(const Picture& picture, const std::vector<Regions>& groups, cons
     return result;
 }
 
+/// Where the note on a wrong answer hides least of what it is about. It has no height yet.
+Rect placeOfNote(Rect source, Rect region, Size picture) {
+    constexpr float kWidth = 400;
+    constexpr float kLeastWidth = 220;
+    constexpr float kGap = 20;
+    constexpr float kNearBottom = 220;
+    constexpr float kStripHeight = 120;  // such a picture has a canvas that cannot grow
+    const Rect both = source.joined(region);
+    const float right = (picture.height < kStripHeight ? source : both).right() + kGap;
+    const float width = std::min(kWidth, picture.width);
+    const float left = std::max(0.0F, std::min(source.x, picture.width - width));
+    if (picture.width - right >= kLeastWidth)
+        return {right, source.y, std::min(kWidth, picture.width - right), 0};
+    if (picture.height - both.bottom() < kNearBottom)
+        return {left, std::max(picture.height, both.bottom()) + kGap / 2, width, 0};
+    if (const float room = std::min(kWidth, both.x - kGap); room >= kLeastWidth)
+        return {both.x - kGap - room, source.y, room, 0};
+    return {left, both.bottom() + kGap, width, 0};
+}
+
 /// Gives all that it and the region take.
 Rect addGuess(Picture& picture, const Guess& guess, const Region& region) {
-    constexpr float kWidth = 400;
-    constexpr float kLeastWidth = 270;
     constexpr float kPadding = 9;
     const Objection objection = objectionTo(guess, region, picture.size());
     const Rect both = region.rect.joined(objection.place.value_or(region.rect));
@@ -133,21 +151,18 @@ Rect addGuess(Picture& picture, const Guess& guess, const Region& region) {
                         .radius = 4,
                         .borderWidth = 2,
                         .isDashed = true});
-    // Beside it, it hides less of what the rule is about; a region as wide as the picture does not count.
-    const float beside = (region.rect.width < picture.size().width / 2 ? both : source).right() + 24;
-    const bool fitsBeside = picture.size().width - beside >= kLeastWidth;
-    const float width = std::min(kWidth, picture.size().width - (fitsBeside ? beside : 0));
+    Rect note = placeOfNote(source, region.rect, picture.size());
     Picture words;
-    words.add(Label{{0, 0, width - 2 * kPadding, 20}, text("Not {}", guess.words), Font::Bold, Role::Error});
-    words.addParagraph({0, 20}, width - 2 * kPadding, objection.rule, Font::Body, Role::Text);
-    Rect note = {std::max(0.0F, std::min(source.x, picture.size().width - width)), both.bottom() + 14, width,
-                 words.size().height + 2 * kPadding - 4};
-    const float stem = std::clamp(source.center().x, note.x + 12, std::max(note.right() - 12, note.x + 12));
+    words.add(Label{{0, 0, note.width - 2 * kPadding, 20}, text("Not {}", guess.words), Font::Bold, Role::Error});
+    words.addParagraph({0, 20}, note.width - 2 * kPadding, objection.rule, Font::Body, Role::Text);
+    note.height = words.size().height + 2 * kPadding - 4;
+    const float stem = std::max(source.x + 3, note.x + 3);
     std::vector<Point> link = {{stem, source.bottom()}, {stem, note.y}};
-    if (fitsBeside) {
-        note.x = beside;
+    if (note.y < both.bottom()) {
         note.y = std::max(0.0F, std::min(source.center().y - note.height / 2, picture.size().height - note.height));
-        link = {source.rightMiddle(), {note.x, source.center().y}};
+        const bool isRight = note.x > source.x;
+        link = {isRight ? source.rightMiddle() : source.leftMiddle(),
+                {isRight ? note.x : note.right(), source.center().y}};
     }
     picture.add(Line{.points = link, .color = Role::Error, .width = 2});
     picture.add(Box{.rect = note, .fill = Role::Background, .border = Role::Error, .radius = 6, .borderWidth = 2});
@@ -160,9 +175,10 @@ Rect addGuess(Picture& picture, const Guess& guess, const Region& region) {
 
 /// The heights at which a line across the picture meets no shape, from the top down, with both ends.
 std::vector<float> gapsIn(const Picture& picture) {
+    constexpr float kBelowHeading = 12;  // which belongs to what follows it
     std::vector<Rect> rects;
     for (const Shape& shape : picture.shapes())
-        rects.push_back(boundsOf(shape));
+        rects.push_back(boundsOf(shape).joined(boundsOf(shape).moved({0, isHeading(shape) ? kBelowHeading : 0})));
     std::ranges::sort(rects, {}, &Rect::y);
     std::vector<float> gaps = {0};
     float bottom = 0;
@@ -213,6 +229,12 @@ MarkedPicture marked(Picture picture, const Marks& marks) {
         if (region.name.starts_with(familyOf(anchor, anchor.rfind('/'))))
             family.push_back(&region);
     MarkedPicture result = {covered(picture, groups, pointedAt), boundsOfAll(family)};
+    for (const std::string& cover : marks.covers)
+        if (llvm::any_of(picture.regions(), [&](const Region& region) { return region.name.starts_with(cover); }))
+            result.found.push_back(cover);
+    for (const std::string& name : {marks.point, marks.coverFrom})
+        if (picture.findRegion(name))
+            result.found.push_back(name);
     if (!pointedAt)
         return result;
     const Size size = result.picture.size();

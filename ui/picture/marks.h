@@ -31,6 +31,7 @@ struct MarkedPicture {
     Picture picture;
     /// The part that the marks are about, with its neighbours; none if the picture has none of their regions.
     std::optional<Rect> focus;
+    std::vector<std::string> found;  ///< the names and covers of the marks that met a region
 };
 
 /// What lies on a grid is lifted off it, so that the cells stay. Anything else gives way to a plate.

@@ -2,6 +2,7 @@
 
 #include "core/dxil/stages.h"
 #include "core/support/files.h"
+#include "ui/widgets/context.h"
 #include "ui/widgets/controls.h"
 #include "ui/widgets/drawing.h"
 #include "ui/widgets/text.h"
@@ -114,7 +115,7 @@ void drawCount(float& right, float top, const std::string& caption, Color color)
 
 void drawTitle(const Pipeline& pipeline, const std::string& title, Rect row, bool isActive) {
     float right = row.right() - px(6);
-    {
+    if (!pipeline.recipe.isForLesson || !Context::current().awaitsPrediction) {
         const ScopedFont face(Font::Small);
         if (const uint32_t warnings = totalOf(pipeline, &Member::warnings))
             drawCount(right, row.y + px(5), text("! {}", warnings), Role::Warning);
@@ -135,6 +136,8 @@ std::pair<std::string, Color> noteOn(const Pipeline& pipeline, bool isUnsaved, b
                 : pipeline.members.empty() ? "cannot be opened"
                                            : "incomplete",
                 Role::Error};
+    if (pipeline.recipe.isForLesson)
+        return {"lesson", Role::Warning};
     if (std::ranges::any_of(pipeline.members, &Member::differsFromBaseline))
         return {"changed", Role::Changed};
     if (!pipeline.recipe.passes.empty())

@@ -3,7 +3,8 @@
 #include "core/image/png.h"
 #include "core/support/assets.h"
 #include "core/support/files.h"
-#include "ui/lessons/answers.h"
+#include "core/support/json.h"
+#include "ui/lessons/answer_key.h"
 #include "ui/picture/svg.h"
 #include "ui/shell/driver.h"
 #include "ui/widgets/export/picture_export.h"
@@ -11,6 +12,7 @@
 
 #include <algorithm>
 #include <llvm/Support/Base64.h>
+#include <nlohmann/json.hpp>
 
 namespace dxlens::ui {
 namespace {
@@ -37,7 +39,7 @@ Expected<std::string> screenFigure(const Driver& driver, std::string_view moment
 }
 
 /// The page has no analysis, so it carries the objections to all the numbers that a student is likely to give.
-std::string objectionList(const Context& context, const LessonStep& step, const std::string& answer) {
+std::string objectionList(const Context& context, const LessonStep& step, const AnswerKey& key) {
     const std::optional<Picture> slide = settledSlide(context);
     const Region* region = slide ? slide->findRegion(step.after.marks.point) : nullptr;
     if (!slide || !region)
@@ -52,14 +54,23 @@ std::string objectionList(const Context& context, const LessonStep& step, const 
                     escapedXml(objection.rule));
     };
     std::string items = item(std::nullopt);
-    const std::optional<uint64_t> wanted = numberWanted(answer);
+    const std::optional<uint64_t> wanted = key.number;
     if (!wanted || !region->judge)
         return items;
     for (const std::string& choice : step.choices)
-        items += item(numberTyped(choice));
+        items += item(amountIn(choice, key));
     for (uint64_t value = 0; step.choices.empty() && value <= std::clamp<uint64_t>(3 * *wanted, 32, 512); ++value)
         items += item(value);
     return items;
+}
+
+std::string keyJson(const AnswerKey& key) {
+    const auto orNull = [](std::optional<uint64_t> number) { return number ? Json(*number) : Json(); };
+    return toLine({{"pattern", kNumberPattern},
+                   {"spellings", key.spellings},
+                   {"number", orNull(key.number)},
+                   {"outOf", orNull(key.outOf)},
+                   {"refusedWords", key.refusedWords}});
 }
 
 std::string formOf(const LessonStep& step) {
@@ -73,7 +84,8 @@ std::string formOf(const LessonStep& step) {
 
 Error shownProblem(Driver& driver) {
     const std::vector<std::string>& errors = driver.shell().errors();
-    return errors.empty() ? Error::success() : failureFromText(errors.front());
+    const std::vector<std::string>& problems = errors.empty() ? driver.shell().lesson().mistakes() : errors;
+    return problems.empty() ? Error::success() : failureFromText(problems.front());
 }
 
 Expected<std::string> sectionOf(Driver& driver) {
@@ -91,11 +103,12 @@ Expected<std::string> sectionOf(Driver& driver) {
     driver.settle();
     DXLENS_TRY(shownProblem(driver));
     DXLENS_ASSIGN(const std::string after, screenFigure(driver, "after"));
-    const std::string answer = player.answer().value_or("");
-    return text("<section data-answer=\"{}\" data-says=\"{}\">\n{}{}{}{}<p class=\"verdict\" role=\"status\"></p>\n"
+    const AnswerKey key = answerKeyOf(player.answer().value_or(""), step.question);
+    return text("<section data-key=\"{}\" data-says=\"{}\">\n{}{}{}{}<p class=\"verdict\" role=\"status\"></p>\n"
                 "<p class=\"because\">{}</p>\n<ul hidden>{}</ul>\n</section>\n",
-                escapedXml(answer), escapedXml(player.answerClause()), start, after, xmlElement("h3", step.question),
-                formOf(step), escapedXml(step.because), objectionList(driver.context(), step, answer));
+                escapedXml(keyJson(key)), escapedXml(player.answerClause()), start, after,
+                xmlElement("h3", step.question), formOf(step), escapedXml(step.because),
+                objectionList(driver.context(), step, key));
 }
 
 }  // namespace

@@ -67,16 +67,17 @@ Picture captionOfSlide(const LessonPlayer& player, const std::string& summary, f
 }
 
 void drawSlideTitle(Workspace& workspace, const LessonPlayer& player) {
-    constexpr std::string_view kKeys = "← → step · Esc leaves";
-    const Tab* tab = workspace.currentTab();
+    const Tab* tab = workspace.bridgingTab() ? workspace.bridgingTab() : workspace.currentTab();
+    const bool isOld = !workspace.isAtRest();
+    const std::string_view note = isOld ? "The next picture is on its way…" : "← → step · Esc leaves";
     if (player.isPlaying())
         label(text("{} · {} of {}", player.lesson().title, player.position() + 1, player.lesson().steps.size()),
               Role::Text, Font::Title);
     else if (tab)
         label(text("{} · {}", fileName(workspace.scene()->shader().path), tab->title), Role::Text, Font::Title);
     const ScopedFont face(Font::Small);
-    drawText({ImGui::GetWindowWidth() - px(textWidth(kKeys, Font::Small) + kSlideMargin), px(12)}, kKeys,
-             Role::DimText);
+    drawText({ImGui::GetWindowWidth() - px(textWidth(note, Font::Small) + kSlideMargin), px(12)}, note,
+             isOld ? Role::Accent : Role::DimText);
 }
 
 /// Over the view, which lays the picture out.

@@ -86,6 +86,7 @@ bool Shell::runFrame(float monitorScale) {
     if (const ScenePtr& scene = workspace_.scene(); scene && std::exchange(huedScene_, scene) != scene)
         context_->hues = huesOf(*scene);
     context_->marks = lesson_.marks();
+    context_->awaitsPrediction = lesson_.awaitsPrediction();
     context_->isSlide = isPresenting_ && presets_.isSettled();
     presets_.beforeView(*context_, workspace_);
     const Deferred waiting = std::exchange(afterTyping_, {});
@@ -116,6 +117,8 @@ void Shell::start(const std::vector<std::string>& paths, const Opening& opening)
 }
 
 void Shell::showPage(Page page) {
+    if (page_ != Page::Manual)
+        pageBehindManual_ = page_;
     page_ = page;
     lastVisitOfPage_ = workspace_.visitCount();
     isPresenting_ = false;
@@ -132,7 +135,7 @@ void Shell::closeTopmost() {
     else if (isPresenting_)
         isPresenting_ = false;
     else if (page_ != Page::None)
-        page_ = Page::None;
+        closePage();
     else if (workspace_.selection().subject || !workspace_.selection().explanation.title.empty())
         workspace_.apply(Select{});
     else if (lesson_.isPlaying())
@@ -294,7 +297,7 @@ void Shell::drawPage(const std::vector<Command>& all) {
         const ImVec2 start = ImGui::GetCursorPos();
         ImGui::SetCursorPos({ImGui::GetWindowWidth() - px(84), start.y - px(4)});
         if (button("page\tClose"))
-            deferred_.emplace_back([this] { page_ = Page::None; });
+            deferred_.emplace_back([this] { closePage(); });
         ImGui::SetCursorPos(start);
     }
     if (page_ == Page::Manual)

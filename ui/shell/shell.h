@@ -59,6 +59,7 @@ private:
     void drawDialogs(const std::vector<Command>& all);
     /// It stays until it is closed, or the user goes to a shader.
     void showPage(Page page);
+    void closePage() { page_ = page_ == Page::Manual ? pageBehindManual_ : Page::None; }
     void showManual(std::string_view address);
     /// For Escape, where nothing in the frame has taken it.
     void closeTopmost();
@@ -88,6 +89,7 @@ private:
     Palette palette_;
     ViewBody body_;
     Page page_ = Page::None;
+    Page pageBehindManual_ = Page::None;
     uint64_t lastVisitOfPage_ = 0;  ///< of the workspace, which the page outlasts
     Manual manual_;
     ExercisePage exercise_;

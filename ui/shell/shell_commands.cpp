@@ -144,10 +144,14 @@ void Shell::addEditCommands(std::vector<Command>& commands) {
     const auto titled = [](std::string_view verb, const std::string& what) {
         return text("{}{}{}", verb, what.empty() ? "" : " ", what);
     };
-    const std::string undone = workspace_.undoName();
-    const std::string redone = workspace_.redoName();
-    commands.push_back(
-        {"Edit", titled("Undo", undone), kCtrl | ImGuiKey_Z, [this] { workspace_.undo(); }, !undone.empty()});
+    // A page hides the pipeline, which must not change unseen.
+    const bool isExercise = page_ == Page::Exercise;
+    const std::string undone = page_ == Page::None                 ? workspace_.undoName()
+                               : isExercise && exercise_.canUndo() ? "the move"
+                                                                   : "";
+    const std::string redone = page_ == Page::None ? workspace_.redoName() : "";
+    commands.push_back({"Edit", titled("Undo", undone), kCtrl | ImGuiKey_Z,
+                        [this, isExercise] { isExercise ? exercise_.undo() : workspace_.undo(); }, !undone.empty()});
     commands.push_back(
         {"Edit", titled("Redo", redone), kCtrlShift | ImGuiKey_Z, [this] { workspace_.redo(); }, !redone.empty()});
     const auto find = [this] {

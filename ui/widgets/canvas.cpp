@@ -35,6 +35,7 @@ bool refresh(CanvasState& state, const Frame& frame, const Layout& layout, Size 
     MarkedPicture laidOut = marked(layout(room), marks);
     state.picture = std::move(laidOut.picture);
     state.focus = laidOut.focus;
+    state.foundMarks = std::move(laidOut.found);
     state.marks = marks;
     state.modelVersion = frame.modelVersion;
     state.room = room;

@@ -40,6 +40,7 @@ struct CanvasState {
     std::string clickedRegion;
     Marks marks;                ///< that the picture has
     std::optional<Rect> focus;  ///< of those
+    std::vector<std::string> foundMarks;
     std::string hoveredRegion;
     Explanation hoveredExplanation;
 
@@ -113,6 +114,7 @@ public:
     bool isSlide = false;
     /// A lesson's, for the view in sight.
     Marks marks;
+    bool awaitsPrediction = false;  ///< so that nothing may give the answer away
     ControlLog controls;
 
     /// By ImGui's ID.

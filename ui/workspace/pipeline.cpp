@@ -130,6 +130,14 @@ void reloadIfStale(Pipeline& pipeline, project::Store& store, const std::string&
 
 }  // namespace
 
+Recipe::Identity Recipe::identity() const {
+    std::vector<std::string> sorted = files;
+    std::ranges::sort(sorted);
+    // A manifest may list the same shaders again with other settings, and a source may have permutations.
+    const bool isKnownByName = !manifest.empty() || isVariant();
+    return {sorted, embedded, manifest, isKnownByName ? name : "", isForLesson};
+}
+
 void summarize(Pipeline& pipeline, const Contents& contents, project::Store& store) {
     listMembers(pipeline, contents, contents.shaders, findingsOf(contents.judge()), store);
 }

@@ -13,8 +13,15 @@ struct Recipe : project::Description {
     /// A shader to compare with, or a folder with shaders of the same names.
     std::string baseline;
     std::string manifest;  ///< the one that lists it under `name` and gave it its settings, if any
+    /// A lesson has pipelines of its own, as it sets their patches and takes back their edits at every step.
+    bool isForLesson = false;
 
     bool isSource() const { return files.size() == 1 && hlsl::isSourcePath(files.front()); }
+    /// One of the pipelines that a folder of HLSL makes of a source. The targets remembered for its file are not its.
+    bool isVariant() const { return isSource() && !targets.empty() && !name.empty() && !hlsl::isSourcePath(name); }
+    /// Equal for those that are one entry of the list.
+    using Identity = std::tuple<std::vector<std::string>, decltype(embedded), std::string, std::string, bool>;
+    Identity identity() const;
     /// Whether files can be added to it, taken from it, and listed in a manifest.
     bool holdsPlainFiles() const { return !isSource() && !isScenario && !embedded; }
 };

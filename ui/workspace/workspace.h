@@ -169,6 +169,9 @@ private:
     void openSaved(const std::string& path, const Opening& opening);
     /// Closes without asking.
     void drop(std::vector<uint64_t> ids);
+    /// The same for good.
+    void forget(std::vector<uint64_t> ids);
+    void takeBackScenarioEdits(Pipeline& pipeline);
     /// Has its files read again when it is next refreshed.
     void markStale(Pipeline& pipeline);
     void remember(const std::string& path);

@@ -104,9 +104,13 @@ void Workspace::askToSaveStateDraft(const Pipeline& shown) {
                             openFile.empty() ? shown.recipe.files.front() : openFile};
 }
 
-void Workspace::discardScenarioEdits() {
-    edit([this](Pipeline& pipeline) { setScenario(pipeline, nullptr, "discarding the scenario edits"); });
+void Workspace::takeBackScenarioEdits(Pipeline& pipeline) {
+    setScenario(pipeline, nullptr, "discarding the scenario edits");
     ++undoCount_;
+}
+
+void Workspace::discardScenarioEdits() {
+    edit([this](Pipeline& pipeline) { takeBackScenarioEdits(pipeline); });
     reload();
 }
 

@@ -44,12 +44,6 @@ bool hasSomethingToShow(const Pipeline& pipeline) {
     return pipeline.error.empty() || !pipeline.members.empty();
 }
 
-/// One of the pipelines that a folder of HLSL makes of a source. The targets that are remembered for its file are not
-/// its.
-bool isVariant(const Recipe& recipe) {
-    return recipe.isSource() && !recipe.targets.empty() && !recipe.name.empty() && !hlsl::isSourcePath(recipe.name);
-}
-
 /// A workspace's own targets come first. It has lost the flags that only the user may give, which the settings keep.
 std::vector<hlsl::Target> targetsToUse(const std::vector<hlsl::Target>& own,
                                        const std::vector<hlsl::Target>& remembered) {
@@ -133,8 +127,11 @@ void Workspace::openRecipes(std::vector<Recipe> recipes, Place place, size_t sho
                         if (const std::optional<Toast> report = reportOnBadFiles(listed))
                             toasts.push_back(*report);
                         const std::vector<uint64_t> ids = adopt(listed);
-                        for (const auto [id, pipeline] : llvm::zip(ids, listed))
+                        for (const auto [id, pipeline] : llvm::zip(ids, listed)) {
                             find(id)->recipe.passes = pipeline.recipe.passes;
+                            if (pipeline.recipe.isForLesson && find(id)->editedScenario)
+                                takeBackScenarioEdits(*find(id));
+                        }
                         if (ids.empty())
                             return;
                         goTo({ids[std::min(shown, ids.size() - 1)], place.member, place.entry,
@@ -170,19 +167,12 @@ SavedWorkspace Workspace::snapshot() const {
 }
 
 std::vector<uint64_t> Workspace::adopt(std::vector<Pipeline> listed) {
-    const auto keyOf = [](const Recipe& recipe) {
-        std::vector<std::string> files = recipe.files;
-        std::ranges::sort(files);
-        // A manifest may list the same shaders again with other settings, and a source may have permutations.
-        const bool isKnownByName = !recipe.manifest.empty() || isVariant(recipe);
-        return std::tuple(files, recipe.embedded, recipe.manifest, isKnownByName ? recipe.name : "");
-    };
-    std::map<decltype(keyOf({})), uint64_t> known;
+    std::map<Recipe::Identity, uint64_t> known;
     for (const Pipeline& pipeline : pipelines_)
-        known[keyOf(pipeline.recipe)] = pipeline.id;
+        known[pipeline.recipe.identity()] = pipeline.id;
     std::vector<uint64_t> ids;
     for (Pipeline& pipeline : listed) {
-        const auto [entry, isNew] = known.try_emplace(keyOf(pipeline.recipe), lastId_ + 1);
+        const auto [entry, isNew] = known.try_emplace(pipeline.recipe.identity(), lastId_ + 1);
         ids.push_back(entry->second);
         if (!isNew) {
             Recipe& open = find(entry->second)->recipe;
@@ -195,7 +185,7 @@ std::vector<uint64_t> Workspace::adopt(std::vector<Pipeline> listed) {
         }
         pipeline.id = ++lastId_;
         if (const auto targets = settings.targets.find(pipeline.recipe.files.front());
-            targets != settings.targets.end() && !isVariant(pipeline.recipe))
+            targets != settings.targets.end() && !pipeline.recipe.isVariant())
             pipeline.recipe.targets = targetsToUse(pipeline.recipe.targets, targets->second);
         pipelines_.push_back(std::move(pipeline));
     }
@@ -211,6 +201,10 @@ void Workspace::remember(const std::string& path) {
 
 void Workspace::drop(std::vector<uint64_t> ids) {
     keepForUndo(ids);
+    forget(std::move(ids));
+}
+
+void Workspace::forget(std::vector<uint64_t> ids) {
     std::ranges::sort(ids);
     const auto isDropped = [&](uint64_t id) { return std::ranges::binary_search(ids, id); };
     std::erase_if(pipelines_, [&](const Pipeline& pipeline) { return isDropped(pipeline.id); });
@@ -274,7 +268,7 @@ void Workspace::compareWith(const std::string& path) {
 
 void Workspace::setTargets(std::vector<hlsl::Target> targets) {
     edit([&](Pipeline& pipeline) {
-        if (!isVariant(pipeline.recipe))
+        if (!pipeline.recipe.isVariant())
             settings.targets[pipeline.recipe.files.front()] = targets;
         pipeline.recipe.targets = std::move(targets);
     });

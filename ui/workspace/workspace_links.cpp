@@ -102,7 +102,7 @@ Expected<std::string> Workspace::saveManifest(const std::string& path) const {
             recipe.files.size() == 1 && recipe.manifest.empty() && uses.contains(recipe.files.front());
         if (!recipe.holdsPlainFiles())
             leftOut.push_back(recipe.name);
-        else if (!isOnlyPart)
+        else if (!isOnlyPart && !recipe.isForLesson)
             descriptions.push_back(recipe);
     }
     if (descriptions.empty())

@@ -3,6 +3,7 @@
 #include "ui/workspace/workspace.h"
 
 #include <algorithm>
+#include <set>
 
 namespace dxlens::ui {
 namespace {
@@ -137,6 +138,15 @@ void Workspace::keepForUndo(const std::vector<uint64_t>& ids) {
         "closing " + (closed.size() == 1 ? closed.front().recipe.name : counted(closed.size(), "pipeline"));
     const Place shown = llvm::is_contained(ids, place_.pipeline) ? place_ : Place{closed.front().id, 0, 0, place_.view};
     auto reopen = [this, shown, closed = std::move(closed), edits = std::move(edits)]() mutable {
+        // Files that were opened again meanwhile are not listed twice, unless there is work in both.
+        std::set<Recipe::Identity> returning;
+        for (const Pipeline& pipeline : closed)
+            returning.insert(pipeline.recipe.identity());
+        std::vector<uint64_t> twins;
+        for (const Pipeline& open : pipelines_)
+            if (returning.contains(open.recipe.identity()) && open.recipe.passes.empty() && unsavedIn(open).empty())
+                twins.push_back(open.id);
+        forget(twins);
         std::ranges::move(closed, std::back_inserter(pipelines_));
         std::ranges::sort(pipelines_, {}, &Pipeline::id);
         edits_.merge(edits);

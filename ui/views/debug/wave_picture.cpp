@@ -64,8 +64,11 @@ std::vector<LegendItem> waveLegend() {
 }
 
 Picture layOutWave(const debug::Session& session, std::span<const WaveRow> rows, debug::Cursor current, float width) {
-    const float codeWidth = std::floor(width * 0.42F);
-    const float lanesWidth = std::floor(width * 0.24F);
+    const float lanesWidth = std::floor(width * 0.22F);
+    float codeWidth = 200;
+    for (const WaveRow& row : rows)
+        codeWidth = std::max(codeWidth, kLineColumn + textWidth(row.code, Font::SmallMono) + 10);
+    codeWidth = std::floor(std::min(codeWidth, width * 0.56F));
     Picture picture;
     picture.add(Label{{0, 0, codeWidth, kWaveRow}, "The lines that it runs, in order", Font::Small, Role::DimText});
     picture.add(Label{{codeWidth, 0, lanesWidth, kWaveRow}, "Lanes, from 0", Font::Small, Role::DimText});
@@ -96,14 +99,21 @@ Picture layOutWave(const debug::Session& session, std::span<const WaveRow> rows,
                          .rect = {lanes.x, top, width - lanes.x, kWaveRow},
                          .explain = [&session, row] { return explainWaveRow(session, row); },
                          .tag = row.cursor};
+        region.judge = [pitch = lanesWidth / static_cast<float>(row.laneCount)](std::string_view quantity,
+                                                                                uint64_t count) {
+            return quantity == "active lanes" ? Objection{Rect{0, 0, pitch * static_cast<float>(count), kWaveRow}}
+                                              : Objection();
+        };
         picture.add(region);
         if (row.nanEvent != debug::kNone && !std::exchange(hasMetNan, true)) {
             region.name = "wave/first NaN";
             region.judge = [rows = std::vector(rows.begin(), rows.end()), region, lanes](std::string_view quantity,
                                                                                          uint64_t line) {
                 const auto other = std::ranges::find(rows, line, [](const WaveRow& one) { return one.line.line; });
-                if (quantity != "line" || other == rows.end())
+                if (quantity != "line")
                     return Objection();
+                if (other == rows.end())
+                    return Objection{.rule = "This invocation runs no instruction of that line."};
                 const float y = kWaveRow * static_cast<float>(other - rows.begin() + 1) - lanes.y;
                 return Objection{Rect{-lanes.x, y, region.rect.right(), kWaveRow},
                                  y < 0 ? "This line computes no NaN in this lane."

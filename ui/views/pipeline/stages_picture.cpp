@@ -286,9 +286,16 @@ private:
             ports_[{index, grid.kind, id}] = {rect, edge};
             const std::string name = element.displayName();
             picture.add(Box{.rect = rect.inset(1), .fill = Role::Panel});
+            const Judge judge = [rect, own = element.startRow, pitch = rowHeight_](std::string_view quantity,
+                                                                                   uint64_t row) {
+                const float down = (static_cast<float>(row) - static_cast<float>(own)) * pitch;
+                return quantity == "row" ? Objection{Rect{0, down, rect.width - 2, rect.height - 2}} : Objection();
+            };
             drawBlock(picture,
-                      {text("{}/{}/{}", abbreviationOf(shader.stage), nameOf(grid.kind), name), rect.inset(1),
-                       Subject::semantic(element)},
+                      {.name = text("{}/{}/{}", abbreviationOf(shader.stage), nameOf(grid.kind), name),
+                       .rect = rect.inset(1),
+                       .subject = Subject::semantic(element),
+                       .judge = judge},
                       explainElement(shader, element),
                       model_.findingsAbout(element, index, isInput(shader.stage, grid.kind)));
             picture.add(labelFor(name, rect, cellWidth * static_cast<float>(freeColumnsAfter(signature, element))));

@@ -46,6 +46,10 @@ Picture layOutChain(const StackAnalysis& analysis, uint32_t recursionDepth, Size
         const Rect rect{kOffsetWidth, y, room.width - kOffsetWidth, kLowestBlock + link.sizeBytes * byteHeight};
         picture.addBlock(rect.inset(1), hueOf(shader.name), shader.name,
                          text("{} B, {}", link.sizeBytes, roleOf(shader, link)));
+        picture.add(Region{text("chain/{}/offsets", position), {0, y - 7, kOffsetWidth, rect.height + 14}, {}, [link] {
+                               return Explanation{
+                                   text("Stack bytes {} to {}", link.startBytes, link.startBytes + link.sizeBytes)};
+                           }});
         picture.add(Region{text("chain/{}", position), rect, Subject::exported(shader.name), [&shader, link] {
                                Explanation explanation = explainFrame(shader, shader.largestFrame());
                                explanation.facts.push_back({"Starts at stack byte", std::to_string(link.startBytes)});

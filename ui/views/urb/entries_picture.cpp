@@ -137,8 +137,14 @@ private:
         const std::string sizes = text("{} B, {} lost", entry_.allocatedBytes, entry_.lostBytes());
         picture_.add(Label{rect, reader_ ? text("of the {}", nameOf(entry_.kind)) : sizes, Font::Small, Role::DimText,
                            Align::Right});
-        picture_.add(
-            Region{name_, rect, {}, [&chain = chain_, &entry = entry_] { return explainEntry(chain, entry); }});
+        const Judge judge = [slots = slotRects_](std::string_view quantity, uint64_t value) {
+            const auto slot = slots->find(quantity == "slot" ? value : (value - 1) / urb::kSlotBytes);
+            if (slot == slots->end() || (quantity != "slot" && quantity != "used_bytes"))
+                return Objection();
+            return Objection{quantity == "slot" ? slot->second : slot->second.joined(slots->begin()->second)};
+        };
+        picture_.add(Region{
+            name_, rect, {}, [&chain = chain_, &entry = entry_] { return explainEntry(chain, entry); }, {}, {}, judge});
         y_ = kTitleHeight;
     }
 
@@ -228,6 +234,7 @@ private:
             captionLines_ = std::max(captionLines_, run.caption.lines.size());
         lines_ = captionLines_ + (hasValues_ && slot.region != urb::Region::Padding ? 1 : 0);
         const float height = cellsRect(0, 1).height;
+        (*slotRects_)[index] = cellsRect(0, kSlotDwords);
         picture_.add(Label{
             {0, y_, kNumberWidth - 4, height}, std::to_string(index), Font::SmallMono, Role::DimText, Align::Right});
         for (const Run& run : runs)
@@ -299,6 +306,8 @@ private:
     std::string name_;
     bool hasValues_;
     Picture picture_;
+    /// Shared with the judge of the title.
+    std::shared_ptr<std::map<uint64_t, Rect>> slotRects_ = std::make_shared<std::map<uint64_t, Rect>>();
     float y_ = 0;
     size_t lines_ = 1;         ///< of the slot at `y_`
     size_t captionLines_ = 1;  ///< how many of them its longest caption takes
