@@ -174,7 +174,7 @@ void ExercisePage::addGrid(Picture& picture, const Board& board) const {
 }
 
 /// A piece keeps its place in the tray, so that the others do not move when it is taken.
-void ExercisePage::addTray(Picture& picture, const Board& board) const {
+float ExercisePage::addTray(Picture& picture, const Board& board) const {
     Rect line = {10, 8, board.trayWidth - 20, kDeclarationHeight};
     const size_t lines = exercise_.pieces.size() + (exercise_.given.declaration.empty() ? 0 : 1);
     picture.add(Box{.rect = {0, 0, board.trayWidth, lines * kDeclarationHeight + 16},
@@ -202,6 +202,7 @@ void ExercisePage::addTray(Picture& picture, const Board& board) const {
         at.x = slot.right() + 4;
         bottom = std::max(bottom, slot.bottom());
     }
+    return line.y + 20;
 }
 
 void ExercisePage::addPiece(Picture& picture, size_t index, std::span<const Rect> parts) const {
@@ -218,7 +219,7 @@ void ExercisePage::addPiece(Picture& picture, size_t index, std::span<const Rect
 Picture ExercisePage::layOut(const Board& board, Point mouse) const {
     Picture picture;
     addGrid(picture, board);
-    addTray(picture, board);
+    const float trayTop = addTray(picture, board);
     for (size_t index = 0; index < places_.size(); ++index)
         if (const std::optional<BoardCell>& place = places_[index]; place && !(drag_ && drag_->piece == index))
             addPiece(picture, index, partsOf(exercise_.pieces[index], *place, board));
@@ -231,11 +232,25 @@ Picture ExercisePage::layOut(const Board& board, Point mouse) const {
         const std::optional<BoardCell> cell = landing(*drag_, board, mouse);
         addPiece(picture, drag_->piece, cell ? partsOf(piece, *cell, board) : std::vector{afloat});
     }
-    const std::optional<size_t> mistake = isMarked_ ? firstMistake(exercise_, places_) : std::nullopt;
-    if (!mistake)
-        return picture;
-    const Guess guess = {.words = "there", .rule = exercise_.objectionTo(*mistake, places_[*mistake].value())};
-    return marked(std::move(picture), {.point = "piece/" + exercise_.pieces[*mistake].name, .guess = guess}).picture;
+    if (const std::optional<size_t> mistake = isMarked_ ? firstMistake(exercise_, places_) : std::nullopt)
+        addObjection(picture, *mistake, trayTop, board);
+    return picture;
+}
+
+/// In the tray, which is empty by now, so that it hides nothing of the board.
+void ExercisePage::addObjection(Picture& picture, size_t index, float top, const Board& board) const {
+    const Piece& piece = exercise_.pieces[index];
+    const BoardCell place = places_[index].value();
+    for (const Rect& part : partsOf(piece, place, board))
+        picture.add(Box{.rect = part, .border = Role::Error, .radius = 6, .borderWidth = 3});
+    Picture words;
+    words.add(
+        Label{{0, 0, board.trayWidth - 20, 22}, text("{} does not go there", piece.name), Font::Bold, Role::Error});
+    words.addParagraph({0, 22}, board.trayWidth - 20, exercise_.objectionTo(index, place), Font::Body, Role::Text);
+    const Rect note = {0, top, board.trayWidth, words.size().height + 16};
+    picture.add(Box{.rect = note, .fill = Role::Background, .border = Role::Error, .radius = 6, .borderWidth = 2});
+    picture.add(words, {10, top + 7});
+    picture.add(Region{std::string(kGuessRegion), note});
 }
 
 }  // namespace dxlens::ui

@@ -34,7 +34,9 @@ private:
     Board boardFor(Size room) const;
     Picture layOut(const Board& board, Point mouse) const;
     void addGrid(Picture& picture, const Board& board) const;
-    void addTray(Picture& picture, const Board& board) const;
+    /// Gives the top of its slots, which lie below the declarations.
+    float addTray(Picture& picture, const Board& board) const;
+    void addObjection(Picture& picture, size_t index, float top, const Board& board) const;
     void addPiece(Picture& picture, size_t index, std::span<const Rect> parts) const;
     /// One rectangle, or two where it wraps.
     std::vector<Rect> partsOf(const Piece& piece, BoardCell first, const Board& board) const;

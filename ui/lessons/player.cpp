@@ -114,9 +114,11 @@ void LessonPlayer::complain(const std::string& mistake) {
 
 void LessonPlayer::checkScreen(const Context& context) {
     const Tab* tab = workspace_.currentTab();
-    if (tab && workspace_.place().member != screen().shader)
+    if (!tab)
+        return;  // the files' own errors say more
+    if (workspace_.place().member != screen().shader)
         return complain(text("its files have no shader {}; count from 0", screen().shader));
-    if (tab && !screen().view.empty() && tab->id != screen().view)
+    if (!screen().view.empty() && tab->id != screen().view)
         return complain(text("the view {} does not apply to its shader; choose another", screen().view));
     std::vector<std::string> names = screen().marks.covers;
     llvm::append_values(names, screen().marks.point, screen().marks.coverFrom);

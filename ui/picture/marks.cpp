@@ -133,8 +133,6 @@ Rect placeOfNote(Rect source, Rect region, Size picture) {
         return {right, source.y, std::min(kWidth, picture.width - right), 0};
     if (picture.height - both.bottom() < kNearBottom)
         return {left, std::max(picture.height, both.bottom()) + kGap / 2, width, 0};
-    if (const float room = std::min(kWidth, both.x - kGap); room >= kLeastWidth)
-        return {both.x - kGap - room, source.y, room, 0};
     return {left, both.bottom() + kGap, width, 0};
 }
 
@@ -160,9 +158,7 @@ Rect addGuess(Picture& picture, const Guess& guess, const Region& region) {
     std::vector<Point> link = {{stem, source.bottom()}, {stem, note.y}};
     if (note.y < both.bottom()) {
         note.y = std::max(0.0F, std::min(source.center().y - note.height / 2, picture.size().height - note.height));
-        const bool isRight = note.x > source.x;
-        link = {isRight ? source.rightMiddle() : source.leftMiddle(),
-                {isRight ? note.x : note.right(), source.center().y}};
+        link = {source.rightMiddle(), {note.x, source.center().y}};
     }
     picture.add(Line{.points = link, .color = Role::Error, .width = 2});
     picture.add(Box{.rect = note, .fill = Role::Background, .border = Role::Error, .radius = 6, .borderWidth = 2});
