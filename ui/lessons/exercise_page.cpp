@@ -196,7 +196,8 @@ float ExercisePage::addTray(Picture& picture, const Board& board) const {
         if (at.x > 0 && at.x + size.width > board.trayWidth)
             at = {0, bottom + 4};
         const Rect slot = {at.x, at.y, size.width, size.height};
-        picture.add(Box{.rect = slot.inset(1.5F), .border = Role::Border, .radius = 4, .isDashed = true});
+        picture.add(Box{
+            .rect = slot.inset(1.5F), .border = isMarked_ ? Role::None : Role::Border, .radius = 4, .isDashed = true});
         if (!places_[index] && !(drag_ && drag_->piece == index))
             addPiece(picture, index, {&slot, 1});
         at.x = slot.right() + 4;
