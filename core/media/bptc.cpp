@@ -1,6 +1,5 @@
 #include "core/media/blocks.h"
 
-#include "core/cpu/numbers.h"
 #include "core/support/half.h"
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/MathExtras.h>
