@@ -188,7 +188,9 @@ Seeds shadersWithDebugInformation() {
 
 Seeds shadersToRun() {
     Seeds files = smallFilesBelow({"run"}, {".dxil"});
-    llvm::append_range(files, smallFilesBelow({"cpu"}, {"hit_objects.lib.dxil"}));
+    llvm::append_range(files,
+                       smallFilesBelow({"cpu", "features"}, {"hit_objects.lib.dxil", "ray_query.cs.dxil",
+                                                             "ray_query.ps.dxil", "ray_query.ps.micromaps.dxil"}));
     return files;
 }
 
