@@ -9,7 +9,16 @@
 namespace dxlens::media {
 namespace {
 
-/// The library takes a bad number for 0, and passes over a face that is cut short.
+/// "3", "3/1" or "3//-1".
+bool isCorner(llvm::StringRef word) {
+    return llvm::all_of(llvm::split(word, '/'), [](llvm::StringRef index) {
+        int32_t number = 0;
+        index.consume_front("+");
+        return index.empty() || llvm::to_integer(index, number, 10);
+    });
+}
+
+/// The library takes a bad number for 0, lets a large index wrap round, and passes over a face that is cut short.
 Error checkLines(llvm::StringRef source) {
     size_t number = 0;
     for (const llvm::StringRef line : llvm::split(source, source.contains('\n') ? '\n' : '\r')) {
@@ -20,9 +29,13 @@ Error checkLines(llvm::StringRef source) {
             continue;
         if (words.size() < (words.front() == "vt" ? 2 : 4))
             return failure("line {} ends too early; export the mesh again", number);
-        for (const llvm::StringRef word : llvm::drop_begin(words))
+        for (const llvm::StringRef word : llvm::drop_begin(words)) {
+            if (words.front() == "f" && !isCorner(word))
+                return failure("line {} has '{}', which is no index of a vertex; export the mesh again", number,
+                               word.str());
             if (double value = 0; words.front() != "f" && !llvm::to_float(word, value))
                 return failure("line {} has '{}', which is no number; export the mesh again", number, word.str());
+        }
     }
     return Error::success();
 }

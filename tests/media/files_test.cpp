@@ -127,6 +127,9 @@ TEST(DataFiles, ADamagedFileIsNamedWithItsCause) {
     EXPECT_THAT(meshError("v 0 0 0\nf 1 2 9\n"), HasSubstr("out of bounds"));
     EXPECT_THAT(meshError("v 0 0 0\nv 0,5 1 1\n"), HasSubstr("line 2 has '0,5', which is no number"));
     EXPECT_THAT(meshError("v 0 0 0\nf 1 1"), HasSubstr("line 2 ends too early"));
+    EXPECT_THAT(meshError("v 0 0 0\nf 1 1 4294967297\n"), HasSubstr("line 2 has '4294967297', which is no index"));
+    EXPECT_THAT(meshError("v 0 0 0\nf 1 1 1x\n"), HasSubstr("line 2 has '1x', which is no index"));
+    EXPECT_EQ(meshError("v 0 0 0\nvn 0 0 1\nf +1//1 1//-1 -1//1 # a remark\r\n"), "");
     EXPECT_THAT(meshError("hello"), HasSubstr("it has no triangles"));
     EXPECT_THAT(meshError(R"({"scenes": [{"nodes": [0]}], "nodes": [{"children": [0, 0]}]})"),
                 HasSubstr("within itself"));
