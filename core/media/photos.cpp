@@ -80,8 +80,10 @@ Expected<StoredImage> readJpeg(Bytes file) {
         StoredImage image,
         StoredImage::of({.size = {static_cast<uint32_t>(width), static_cast<uint32_t>(height), 1}}, "R8G8B8A8_UNORM"));
     image.bytes.resize(image.byteCount());
+    // Else a few bytes that claim a large image, or thousands of scans, are decoded to the end before they are refused.
+    constexpr int kFlags = TJFLAG_ACCURATEDCT | TJFLAG_STOPONWARNING | TJFLAG_LIMITSCANS;
     if (tjDecompress2(decoder.get(), file.data(), file.size(), image.bytes.data(), width, 0, height, TJPF_RGBA,
-                      TJFLAG_ACCURATEDCT) != 0)
+                      kFlags) != 0)
         return damage();
     return image;
 }

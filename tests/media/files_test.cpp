@@ -140,6 +140,21 @@ TEST(DataFiles, ADamagedFileIsNamedWithItsCause) {
                 HasSubstr("16384 by 16384 texels take more than 1 GiB"));
 }
 
+TEST(DataFiles, AJpegWithEndlessScansIsRefused) {
+    const std::string whole(asText(valueOf(readFile(formatFile("flat.jpg")))));
+    const size_t end = whole.size() - 2;
+    // The file is progressive, and its first scan may be repeated without a complaint.
+    const size_t scan = whole.find("\xFF\xDA");
+    const size_t next = whole.find("\xFF\xC4", scan);
+    ASSERT_LT(next, end);
+    std::string file = whole.substr(0, next);
+    for (int copies = 0; copies < 600; ++copies)
+        file += whole.substr(scan, next - scan);
+    const test::ScratchFolder folder;
+    EXPECT_THAT(errorOf(tryImage(folder.write("scans.jpg", file + whole.substr(next)))),
+                HasSubstr("more than 500 scans"));
+}
+
 TEST(DataFiles, GltfAttributesMustMatchTheirPositionsAndFitInMemory) {
     const test::ScratchFolder folder;
     folder.write("zeros.bin", std::string(1 << 16, '\0'));
