@@ -18,12 +18,11 @@ constexpr uint32_t kMaxDepth = 32;
 
 /// "float3" for "vector<float, 3>", and "float3x4" for "matrix<float, 3, 4>".
 std::string shortName(llvm::StringRef name) {
-    if (name == "unsigned int")
-        return "uint";
+    const auto shortScalar = [](llvm::StringRef scalar) { return scalar == "unsigned int" ? "uint" : scalar.str(); };
     if (!name.consume_front("vector<") && !name.consume_front("matrix<"))
-        return name.str();
+        return shortScalar(name);
     const auto [scalar, sizes] = name.rtrim('>').split(", ");
-    return shortName(scalar) + llvm::join(llvm::split(sizes, ", "), "x");
+    return shortScalar(scalar) + llvm::join(llvm::split(sizes, ", "), "x");
 }
 
 class TypeReader {
@@ -125,7 +124,7 @@ private:
 
     /// `name` is such as "float3x4".
     static void storeByColumns(llvm::StringRef name, llvm::MutableArrayRef<Component> components) {
-        const size_t columns = name.back() - '0';
+        const size_t columns = !name.empty() && llvm::isDigit(name.back()) ? name.back() - '0' : 0;
         if (columns == 0 || components.size() % columns != 0)
             return;
         const std::vector<Component> byRows = components.vec();
