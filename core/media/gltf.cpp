@@ -222,6 +222,8 @@ private:
             return;
         for (const JsonField& primitive : mesh["primitives"].items()) {
             const uint32_t count = follow(primitive["attributes"]["POSITION"], "accessors")["count"].integer();
+            if (!fitsLimits(mesh, uint64_t{vertexCount_} + count))
+                return;
             for (const auto& [name, accessor] : primitive["attributes"].members()) {
                 if (const uint32_t own = follow(accessor, "accessors")["count"].integer(); own != count)
                     return accessor.fail(text("has {} values, and POSITION has {}; export the mesh again", own, count));
