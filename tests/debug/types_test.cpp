@@ -18,7 +18,7 @@ VariableType typeNamed(const std::string& name) {
 !4 = !DIBasicType(name: "float", size: 32, encoding: DW_ATE_float)
 )",
                                                                    name)));
-    return describeVariable(module, module.metadata.find("variables").front(), {});
+    return describeVariable(module, module.metadata.find("variables").front(), dxil::SourceMap());
 }
 
 TEST(VariableTypes, ADamagedNameStillGivesTheComponents) {
