@@ -127,6 +127,11 @@ TEST(DataFiles, ADamagedFileIsNamedWithItsCause) {
     EXPECT_THAT(meshError("v 0 0 0\nf 1 2 9\n"), HasSubstr("out of bounds"));
     EXPECT_THAT(meshError("v 0 0 0\nv 0,5 1 1\n"), HasSubstr("line 2 has '0,5', which is no number"));
     EXPECT_THAT(meshError("v 0 0 0\nf 1 1"), HasSubstr("line 2 ends too early"));
+    EXPECT_THAT(meshError("v 0 0 0\nf 1 1 4294967297\n"), HasSubstr("line 2 has '4294967297', which is no index"));
+    EXPECT_THAT(meshError("v 0 0 0\nf 1 1 1x\n"), HasSubstr("line 2 has '1x', which is no index"));
+    EXPECT_EQ(meshError("v 0 0 0\nvn 0 0 1\nf +1//1 1//-1 -1//1 # a remark\r\n"), "");
+    EXPECT_THAT(meshError(R"({"accessors": [{"count": 4294967295}], "meshes": [{"primitives": [{}]}]})"),
+                HasSubstr("m: meshes[0].primitives[0].attributes"));
     EXPECT_THAT(meshError("hello"), HasSubstr("it has no triangles"));
     EXPECT_THAT(meshError(R"({"scenes": [{"nodes": [0]}], "nodes": [{"children": [0, 0]}]})"),
                 HasSubstr("within itself"));
@@ -135,6 +140,21 @@ TEST(DataFiles, ADamagedFileIsNamedWithItsCause) {
     std::ranges::copy(ByteBuffer{0, 64, 0, 0, 0, 64, 0, 0}, &huge[12]);
     EXPECT_THAT(errorOf(tryImage(folder.write("huge.dds", asText(huge)))),
                 HasSubstr("16384 by 16384 texels take more than 1 GiB"));
+}
+
+TEST(DataFiles, AJpegWithEndlessScansIsRefused) {
+    const std::string whole(asText(valueOf(readFile(formatFile("flat.jpg")))));
+    const size_t end = whole.size() - 2;
+    // The file is progressive, and its first scan may be repeated without a complaint.
+    const size_t scan = whole.find("\xFF\xDA");
+    const size_t next = whole.find("\xFF\xC4", scan);
+    ASSERT_LT(next, end);
+    std::string file = whole.substr(0, next);
+    for (int copies = 0; copies < 600; ++copies)
+        file += whole.substr(scan, next - scan);
+    const test::ScratchFolder folder;
+    EXPECT_THAT(errorOf(tryImage(folder.write("scans.jpg", file + whole.substr(next)))),
+                HasSubstr("more than 500 scans"));
 }
 
 TEST(DataFiles, GltfAttributesMustMatchTheirPositionsAndFitInMemory) {
