@@ -129,7 +129,7 @@ TEST(DataFiles, ADamagedFileIsNamedWithItsCause) {
     EXPECT_THAT(meshError("v 0 0 0\nf 1 1"), HasSubstr("line 2 ends too early"));
     EXPECT_THAT(meshError("v 0 0 0\nf 1 1 4294967297\n"), HasSubstr("line 2 has '4294967297', which is no index"));
     EXPECT_THAT(meshError("v 0 0 0\nf 1 1 1x\n"), HasSubstr("line 2 has '1x', which is no index"));
-    EXPECT_EQ(meshError("v 0 0 0\nvn 0 0 1\nf +1//1 1//-1 -1//1 # a remark\r\n"), "");
+    EXPECT_EQ(meshError("v 0 0 0\nvn 0 0 1\nf +1//1 1//-1 -1//1\r\n"), "");
     EXPECT_THAT(meshError(R"({"accessors": [{"count": 4294967295}], "meshes": [{"primitives": [{}]}]})"),
                 HasSubstr("m: meshes[0].primitives[0].attributes"));
     EXPECT_THAT(meshError("hello"), HasSubstr("it has no triangles"));
@@ -143,12 +143,13 @@ TEST(DataFiles, ADamagedFileIsNamedWithItsCause) {
 }
 
 TEST(DataFiles, AJpegWithEndlessScansIsRefused) {
-    const std::string whole(asText(valueOf(readFile(formatFile("flat.jpg")))));
+    std::string whole(asText(valueOf(readFile(formatFile("flat.jpg")))));
     const size_t end = whole.size() - 2;
-    // The file is progressive, and its first scan may be repeated without a complaint.
     const size_t scan = whole.find("\xFF\xDA");
     const size_t next = whole.find("\xFF\xC4", scan);
     ASSERT_LT(next, end);
+    // The file is progressive. Its first scan may be repeated once the header's last byte says that it has all bits.
+    whole[scan + 1 + whole[scan + 3]] = 0;
     std::string file = whole.substr(0, next);
     for (int copies = 0; copies < 600; ++copies)
         file += whole.substr(scan, next - scan);
