@@ -85,6 +85,9 @@ private:
                 continue;
             const std::string name =
                 line.ltrim().substr(1).take_until([](char c) { return c == '"' || c == '>'; }).str();
+            // The system would end the path there, so one file could have names without end.
+            if (name.find('\0') != std::string::npos)
+                continue;
             std::string found = pathFrom(folderOf(path), name);
             for (const std::string& folder : includeFolders_) {
                 if (llvm::sys::fs::is_regular_file(found))
@@ -92,7 +95,10 @@ private:
                 if (found = pathFrom(folder, name); llvm::sys::fs::is_regular_file(found))
                     searched.insert(folder);
             }
-            if (found = absolutePath(found); seen.insert(found).second)
+            // So it could through a link to its own folder.
+            found = absolutePath(found);
+            if (llvm::sys::fs::is_regular_file(found) &&
+                seen.insert(pathIn(resolvedPath(folderOf(found)), fileName(found))).second)
                 whole += '\n' + withIncludes(found, llvm::expectedToOptional(readTextFile(found)).value_or(""), seen,
                                              searched);
         }

@@ -8,6 +8,8 @@
 #include "tests/project/engine_files.h"
 #include "tests/support/mock_tool.h"
 
+#include <filesystem>
+
 namespace dxlens::test {
 namespace {
 
@@ -124,6 +126,18 @@ TEST(SourceTree, IsCompiledIntoTheSameTreePastAFailure) {
     EXPECT_THAT(result.errors, AllOf(HasSubstr("a.hlsl: error: "), HasSubstr("a.BROKEN=1.ps.dxil: was not compiled")));
     EXPECT_THAT(input::expandFolders(std::vector{folder.path("out")}),
                 ElementsAre(folder.path("out/post/a.BROKEN=0.ps.dxil")));
+}
+
+TEST(SourceTree, EndsWhereAFileIncludesItselfUnderEverNewNames) {
+    using namespace std::string_literals;
+    const ScratchFolder folder;
+    folder.write(
+        "a.ps.hlsl",
+        "// permute FOG=0,1\n#include \"a.ps.hlsl\0/a\"\n#include \"left/a.ps.hlsl\"\n#include \"right/a.ps.hlsl\"\n"s);
+    std::error_code withoutLinks;  // as on Windows, which leaves the name with a zero byte
+    for (const std::string_view link : {"left", "right"})
+        std::filesystem::create_directory_symlink(".", folder.path(link), withoutLinks);
+    EXPECT_EQ(valueOf(project::variantsBelow(folder.path())).size(), 2U);
 }
 
 }  // namespace
