@@ -1,24 +1,43 @@
 #include "core/debug/types.h"
-#include "core/ir/parser.h"
-#include "tests/support/data.h"
+#include "core/ir/debug_info.h"
 
 #include <gmock/gmock.h>
+#include <llvm/BinaryFormat/Dwarf.h>
+#include <map>
 
 namespace dxlens::debug {
 namespace {
 
-/// A variable whose type has this name and one float.
+/// A debug node with these references. Its other references are none, and its other numbers 0.
+ir::MetadataId addNode(ir::Module& module, uint8_t code, uint64_t tag,
+                       const std::map<std::string_view, ir::MetadataId>& references) {
+    ir::Metadata node;
+    node.kind = ir::MetadataKind::Debug;
+    node.debugCode = code;
+    for (const ir::DebugField& field : ir::debugSchema(code)->fields) {
+        if (field.isReference())
+            node.operands.push_back(references.contains(field.name) ? references.at(field.name) : ir::MetadataId());
+        else
+            node.numbers.push_back(field.name == "tag" ? tag : 0);
+    }
+    return module.metadata.append(std::move(node));
+}
+
+/// A variable whose type has this name and one scalar.
 VariableType typeNamed(const std::string& name) {
-    const ir::Module module = test::valueOf(ir::parseAssembly(text(R"(
-!variables = !{{!0}}
-!0 = !DILocalVariable(tag: DW_TAG_auto_variable, name: "value", scope: !1, type: !1)
-!1 = !DICompositeType(tag: DW_TAG_class_type, name: "{}", size: 32, elements: !2)
-!2 = !{{!3}}
-!3 = !DIDerivedType(tag: DW_TAG_member, name: "_11", baseType: !4, size: 32)
-!4 = !DIBasicType(name: "float", size: 32, encoding: DW_ATE_float)
-)",
-                                                                   name)));
-    return describeVariable(module, module.metadata.find("variables").front(), dxil::SourceMap());
+    constexpr uint8_t kBasicType = 15;
+    constexpr uint8_t kDerivedType = 17;
+    constexpr uint8_t kCompositeType = 18;
+    ir::Module module;
+    const ir::MetadataId scalar = addNode(module, kBasicType, llvm::dwarf::DW_TAG_base_type, {});
+    const ir::MetadataId member = addNode(module, kDerivedType, llvm::dwarf::DW_TAG_member,
+                                          {{"name", module.metadata.string("_11")}, {"baseType", scalar}});
+    const ir::MetadataId type =
+        addNode(module, kCompositeType, llvm::dwarf::DW_TAG_class_type,
+                {{"name", module.metadata.string(name)}, {"elements", module.metadata.tuple(member)}});
+    const ir::MetadataId variable =
+        addNode(module, ir::kDebugLocalVariable, llvm::dwarf::DW_TAG_variable, {{"type", type}});
+    return describeVariable(module, variable, dxil::SourceMap());
 }
 
 TEST(VariableTypes, ADamagedNameStillGivesTheComponents) {
