@@ -43,7 +43,12 @@ Error checkLines(llvm::StringRef source) {
 }  // namespace
 
 Expected<scenario::MeshData> readObj(Bytes file) {
-    DXLENS_ASSIGN(const std::string source, decodeText(file));
+    DXLENS_ASSIGN(std::string source, decodeText(file));
+    // The library takes a comment behind a face for another corner.
+    for (size_t start = source.find('#'); start != std::string::npos; start = source.find('#', start)) {
+        const size_t length = std::min(source.find_first_of("\r\n", start), source.size()) - start;
+        source.replace(start, length, length, ' ');
+    }
     DXLENS_TRY(checkLines(source));
     std::istringstream stream(source);
     tinyobj::attrib_t lists;

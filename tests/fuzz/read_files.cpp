@@ -12,8 +12,8 @@
 #include "tests/fuzz/readers.h"
 #include "tests/support/data.h"
 
-#include <fstream>
 #include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/raw_ostream.h>
 #include <llvm/Support/xxhash.h>
 
 namespace dxlens::fuzz {
@@ -28,7 +28,8 @@ void require(bool holds, const char* promise) {
 std::string asFile(std::string_view name, Bytes contents) {
     static const test::ScratchFolder kFolder;
     const std::string path = kFolder.path(name);
-    std::ofstream(path, std::ios::binary) << asText(contents);
+    std::error_code code;
+    llvm::raw_fd_ostream(path, code) << asText(contents);
     return path;
 }
 

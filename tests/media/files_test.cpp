@@ -129,7 +129,7 @@ TEST(DataFiles, ADamagedFileIsNamedWithItsCause) {
     EXPECT_THAT(meshError("v 0 0 0\nf 1 1"), HasSubstr("line 2 ends too early"));
     EXPECT_THAT(meshError("v 0 0 0\nf 1 1 4294967297\n"), HasSubstr("line 2 has '4294967297', which is no index"));
     EXPECT_THAT(meshError("v 0 0 0\nf 1 1 1x\n"), HasSubstr("line 2 has '1x', which is no index"));
-    EXPECT_EQ(meshError("v 0 0 0\nvn 0 0 1\nf +1//1 1//-1 -1//1\r\n"), "");
+    EXPECT_EQ(meshError("v 0 0 0\nvn 0 0 1\nf +1//1 1//-1 -1//1 # a remark\r\n"), "");
     EXPECT_THAT(meshError(R"({"accessors": [{"count": 4294967295}], "meshes": [{"primitives": [{}]}]})"),
                 HasSubstr("m: meshes[0].primitives[0].attributes"));
     EXPECT_THAT(meshError("hello"), HasSubstr("it has no triangles"));
