@@ -151,7 +151,7 @@ void measureFrames() {
 }  // namespace
 }  // namespace dxlens::bench
 
-/// With the argument "workspace", "project" or "cpu", it measures only that.
+/// With the argument "workspace", "project", "frames" or "cpu", it measures only that.
 int main(int argc, char** argv) {
     using namespace dxlens;
     const test::ScratchFolder scratch;
@@ -165,6 +165,10 @@ int main(int argc, char** argv) {
     }
     if (argc > 1 && std::string_view(argv[1]) == "cpu") {
         bench::measureReferenceDevice(scratch);
+        return 0;
+    }
+    if (argc > 1 && std::string_view(argv[1]) == "frames") {
+        bench::measureFrames();
         return 0;
     }
     bench::compareWithPeers(scratch);

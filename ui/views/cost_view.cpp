@@ -43,7 +43,8 @@ private:
                               "assembly. The GPU need not be in this machine.");
         switch (pane_) {
         case Pane::Code: return drawCodePane(model, frame);
-        case Pane::Figures: return cost_view::drawFigures(model, frame, ImGui::GetContentRegionAvail().y / px(1));
+        case Pane::Figures:
+            return cost_view::drawFigures(model, frame, ImGui::GetContentRegionAvail().y / px(1), places_);
         case Pane::Occupancy: return drawOccupancy(model, frame);
         case Pane::Gpus:
             drawStairsLegend();
@@ -146,7 +147,7 @@ private:
             return source_.draw(model, frame);
         paragraph("For the cost of each HLSL line, compile with -Zi -Qembed_debug, or keep the PDB beside the shader.",
                   Role::DimText);
-        cost_view::drawPlaces(model, frame);
+        places_.draw(model, frame);
     }
 
     void drawDetails(const Model& /*model*/, const Frame& frame) override { folder_.drawDetails(frame); }
@@ -158,6 +159,7 @@ private:
     bool hasAskedForDevices_ = false;
     std::vector<run::DeviceSummary> devices_;
     cost_view::SourcePane source_;
+    cost_view::PlacesPane places_;
     cost_view::AssemblyPane assembly_;
     cost_view::FolderPane folder_;
 };

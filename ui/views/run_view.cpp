@@ -39,13 +39,12 @@ void drawVerdict(const RunModel& model, const Frame& frame) {
         banner(text("{}. A generated scenario runs in its place.", model.use.problem), Role::Error);
     if (!model.report)
         return;
-    const std::string verdict = run::verdictOf(*model.report, model.scenario());
     if (frame.isRebuilding)
         summary("Running. The results below are those of the run before.");
-    else if (model.report->passed() && !model.report->isEmpty() && model.scenario().outdatedExpectations.empty())
-        summary(verdict);
+    else if (model.isWithoutDoubt)
+        summary(model.verdict);
     else
-        banner(verdict, model.report->isWrong() ? Role::Error : Role::Warning);
+        banner(model.verdict, model.report->isWrong() ? Role::Error : Role::Warning);
 }
 
 void askToSaveExr(const Frame& frame, const Output& output, uint32_t layer) {

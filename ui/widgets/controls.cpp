@@ -260,7 +260,8 @@ bool segmented(std::string_view fullName, size_t& chosen, const std::vector<std:
 bool dropdown(std::string_view fullName, size_t& chosen, const std::vector<std::string>& choices) {
     const Name name(fullName);
     float width = 0;
-    for (const std::string& choice : choices)
+    constexpr size_t kMostMeasured = 64;  // a list may have thousands
+    for (const std::string& choice : llvm::ArrayRef(choices).take_front(kMostMeasured))
         width = std::max(width, paddedWidth(choice));
     width = std::min(width, px(260)) + px(18);
     name.leadIn(width);

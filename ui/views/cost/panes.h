@@ -2,6 +2,7 @@
 
 #include "ui/frame/frame.h"
 #include "ui/views/cost/model.h"
+#include "ui/widgets/table.h"
 
 // The parts of the Cost view that are listings and tables.
 namespace dxlens::ui::cost_view {
@@ -33,9 +34,18 @@ private:
     std::vector<Text> texts_;  ///< of each side
 };
 
-/// Every figure of the code and of each GPU, before and after; below them the places, if there are any.
-void drawFigures(const Model& model, const Frame& frame, float height);
 /// The loops and arrays, and a library's exports.
-void drawPlaces(const Model& model, const Frame& frame);
+class PlacesPane {
+public:
+    const std::vector<TableRow>& rowsOf(const Model& model, const Frame& frame);
+    void draw(const Model& model, const Frame& frame);
+
+private:
+    uint64_t version_ = 0;
+    std::vector<TableRow> rows_;  ///< of that model
+};
+
+/// Every figure of the code and of each GPU, before and after; below them the places, if there are any.
+void drawFigures(const Model& model, const Frame& frame, float height, PlacesPane& places);
 
 }  // namespace dxlens::ui::cost_view

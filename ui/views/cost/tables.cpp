@@ -66,7 +66,7 @@ std::vector<TableRow> placeRows(const Model& model) {
 
 }  // namespace
 
-void drawFigures(const Model& model, const Frame& frame, float height) {
+void drawFigures(const Model& model, const Frame& frame, float height, PlacesPane& places) {
     std::vector<TableRow> rows;
     addFigureRows(rows, model, std::nullopt);
     for (size_t gpu = 0; gpu < model.now().gpus.size(); ++gpu)
@@ -77,15 +77,20 @@ void drawFigures(const Model& model, const Frame& frame, float height) {
     constexpr float kShareOfFigures = 0.7F;
     table(
         frame, "figures", columns, rows.size(), [&](size_t row) { return rows[row]; },
-        placeRows(model).empty() ? 0 : kShareOfFigures * height);
-    drawPlaces(model, frame);
+        places.rowsOf(model, frame).empty() ? 0 : kShareOfFigures * height);
+    places.draw(model, frame);
 }
 
-void drawPlaces(const Model& model, const Frame& frame) {
-    const std::vector<TableRow> rows = placeRows(model);
-    if (!rows.empty())
-        table(frame, "places", {{"What", 170}, {"Where"}, {"Size"}, {"Holds"}}, rows.size(),
-              [&](size_t row) { return rows[row]; });
+const std::vector<TableRow>& PlacesPane::rowsOf(const Model& model, const Frame& frame) {
+    if (std::exchange(version_, frame.modelVersion) != frame.modelVersion)
+        rows_ = placeRows(model);
+    return rows_;
+}
+
+void PlacesPane::draw(const Model& model, const Frame& frame) {
+    if (!rowsOf(model, frame).empty())
+        table(frame, "places", {{"What", 170}, {"Where"}, {"Size"}, {"Holds"}}, rows_.size(),
+              [&](size_t row) { return rows_[row]; });
 }
 
 }  // namespace dxlens::ui::cost_view

@@ -130,7 +130,9 @@ std::vector<std::string> comparisonsFor(const Scene& scene) {
     return choices;
 }
 
-Expected<RunModel> buildRunModel(const Scene& scene, const RunOptions& options, Progress& progress) {
+namespace {
+
+Expected<RunModel> runAsChosen(const Scene& scene, const RunOptions& options, Progress& progress) {
     RunModel model;
     DXLENS_ASSIGN(model.use, scenarioOf(scene));
     const std::vector<std::string> comparisons = comparisonsFor(scene);
@@ -169,6 +171,17 @@ Expected<RunModel> buildRunModel(const Scene& scene, const RunOptions& options, 
     const run::RunResult& last = model.report->result;
     model.published = std::make_shared<const run::RunResult>(
         last.urbEntries.empty() && !model.isAgainstLastBuild ? model.original() : last);
+    return model;
+}
+
+}  // namespace
+
+Expected<RunModel> buildRunModel(const Scene& scene, const RunOptions& options, Progress& progress) {
+    DXLENS_ASSIGN(RunModel model, runAsChosen(scene, options, progress));
+    if (const std::optional<run::RunReport>& report = model.report) {
+        model.verdict = run::verdictOf(*report, model.scenario());
+        model.isWithoutDoubt = report->passed() && !report->isEmpty() && model.scenario().outdatedExpectations.empty();
+    }
     return model;
 }
 

@@ -44,6 +44,8 @@ struct RunModel {
     ScenarioInUse use;
     run::RunRequest request;
     std::optional<run::RunReport> report;  ///< of the original alone, if only the patched run failed
+    std::string verdict;
+    bool isWithoutDoubt = false;  ///< it passed, wrote something, and has no expectation that an edit has voided
     std::string problem;
     bool isAgainstLastBuild = false;  ///< then `original` is the last build, and `patched` the present one
     std::string costChange;           ///< from the last build
