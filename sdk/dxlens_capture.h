@@ -157,9 +157,9 @@ inline void addTargets(Object& pipeline, const DXGI_FORMAT* formats, UINT count)
 }
 
 inline void addTopology(Object& pipeline, D3D12_PRIMITIVE_TOPOLOGY_TYPE type) {
-    constexpr const char* kNames[] = {"point", "line", "triangle", "patch"};
-    if (type >= D3D12_PRIMITIVE_TOPOLOGY_TYPE_POINT && type <= D3D12_PRIMITIVE_TOPOLOGY_TYPE_PATCH)
-        pipeline.set("topology", jsonText(kNames[type - 1]));
+    constexpr const char* kNames[] = {"undefined", "point", "line", "triangle", "patch"};
+    const UINT number = type;
+    pipeline.set("topology", jsonText(kNames[number <= D3D12_PRIMITIVE_TOPOLOGY_TYPE_PATCH ? number : 0]));
 }
 
 inline void addStreamOutput(Object& pipeline, const D3D12_STREAM_OUTPUT_DESC& output) {

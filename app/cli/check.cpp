@@ -57,6 +57,8 @@ public:
             reportBadFile(manifest_.empty() ? given_.files.front() : manifest_, pipelines.takeError(), asJson_);
             return ExitStatus::Unusable;
         }
+        if (pipelines->empty() && !manifest_.empty())
+            return failure("{}: lists no pipeline, so nothing was checked; add some to \"pipelines\"", manifest_);
         for (Description& files : *pipelines)
             llvm::append_range(files.settings.silencedRules, silenced_);
         std::optional<ProgressMeter> line("Checking pipelines");

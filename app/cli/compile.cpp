@@ -1,7 +1,7 @@
 #include "app/cli/commands.h"
 #include "app/cli/progress_meter.h"
-#include "core/patch/saving.h"
 #include "core/project/source_tree.h"
+#include "core/support/output_files.h"
 #include "core/support/parallel.h"
 
 #include <llvm/Support/FileSystem.h>
@@ -26,6 +26,7 @@ public:
         DXLENS_TRY(readOptions());
         DXLENS_ASSIGN(const std::vector<project::SourceVariant> variants, variantsBelow(sources_, options_));
         DXLENS_ASSIGN(std::vector<Job> jobs, jobsFor(variants));
+        DXLENS_TRY(requireEffectOfMacros(jobs));
         DXLENS_ASSIGN(const std::string compiler, hlsl::findCompiler());
         compileAll(compiler, jobs);
 
@@ -38,7 +39,7 @@ public:
             if (!job.bytes.empty())
                 outputs.push_back({job.output, job.bytes});
         }
-        if (const OutputFile* clash = overwrites_ ? nullptr : patch::findChangedFile(outputs))
+        if (const OutputFile* clash = overwrites_ ? nullptr : findChangedFile(outputs))
             return failure(
                 "{} exists with other contents, so nothing was written; choose another folder, or add --overwrite",
                 clash->path);
@@ -87,6 +88,16 @@ private:
                            "ps_6_0 -E main`",
                            sources_);
         return jobs;
+    }
+
+    Error requireEffectOfMacros(const std::vector<Job>& jobs) const {
+        for (const project::Permutation& given : options_.permutations)
+            if (llvm::none_of(jobs, [&](const Job& job) {
+                    return llvm::StringRef(job.target.flags).contains(text("-D{}=", given.macro));
+                }))
+                return failure("-D {} has no effect, as no source in {} mentions it; correct it or leave it out",
+                               given.macro, sources_);
+        return Error::success();
     }
 
     static void compileAll(const std::string& compiler, std::vector<Job>& jobs) {

@@ -181,6 +181,7 @@ private:
             DXLENS_ASSIGN(const auto original,
                           within(place, debug::Debuggee::prepare(request_.unpatched(), input.scenario, input.shaders)));
             DXLENS_ASSIGN(const debug::SessionPtr before, within(place, original.open(target)));
+            report.isComparedToEnd = before->trace.isComplete && session->trace.isComplete;
             report.divergence = firstDifference(*before, *session,
                                                 request_.passes.empty() ? debug::Change::Edit : debug::Change::Patch);
         }
@@ -193,7 +194,7 @@ private:
             report.stops.erase(report.stops.begin() + kMostPrinted - 1, report.stops.end() - 1);
         }
         print(asJson_ ? toLine(report::debugJson(report)) : report::debugText(report));
-        return report.divergence ? ExitStatus::Finding : ExitStatus::Fine;
+        return report.divergence || !report.isComparedToEnd ? ExitStatus::Finding : ExitStatus::Fine;
     }
 
     std::vector<std::string> files_;

@@ -1,7 +1,6 @@
 #include "app/cli/commands.h"
 #include "app/cli/library_options.h"
 #include "app/cli/progress_meter.h"
-#include "core/patch/saving.h"
 #include "core/project/describe.h"
 #include "core/project/patch_manifest.h"
 #include "core/project/resolve.h"
@@ -124,7 +123,7 @@ private:
         if (!overwrites_) {
             if (const OutputFile* clash = findOverwrittenInput(outputs, inputs))
                 return failure("{} is an input; choose another folder, or add --overwrite", clash->path);
-            if (const OutputFile* clash = patch::findChangedFile(outputs))
+            if (const OutputFile* clash = findChangedFile(outputs))
                 return failure("{} exists with other contents, so nothing was written; choose another folder, or add "
                                "--overwrite",
                                clash->path);

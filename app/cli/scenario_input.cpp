@@ -25,10 +25,7 @@ bool isScenario(const std::string& path) {
 
 Expected<ScenarioInput> loadScenarioInput(const std::vector<std::string>& files,
                                           const project::ApplicationFiles& library, const std::string& passes) {
-    std::vector<patch::Step> steps;
-    if (!passes.empty()) {
-        DXLENS_ASSIGN(steps, patch::parseSteps(passes));
-    }
+    DXLENS_ASSIGN(const std::vector<patch::Step> steps, patch::parseStepsIfAny(passes));
     const project::Description description = {
         .files = files, .isScenario = isScenario(files.front()), .applicationFiles = library};
     if (description.isScenario && files.size() > 1)

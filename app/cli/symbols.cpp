@@ -4,11 +4,12 @@
 #include "core/hlsl/compiler.h"
 #include "core/hlsl/slim_pdb.h"
 #include "core/input/input.h"
-#include "core/patch/saving.h"
 #include "core/report/plain_text.h"
 #include "core/support/files.h"
 #include "core/support/json.h"
+#include "core/support/output_files.h"
 
+#include "core/dxil/load.h"
 #include <llvm/ADT/StringExtras.h>
 #include <nlohmann/json.hpp>
 
@@ -34,7 +35,7 @@ public:
                                       : build.sources.empty()    ? "reflection"
                                                                  : "slim";
         const std::string problem = kind == "slim"   ? whyNoLines(build)
-                                    : kind == "full" ? ""
+                                    : kind == "full" ? whyUnreadable(pdb.container)
                                                      : "it holds only reflection data";
         if (!folder_.empty())
             DXLENS_TRY(save(build));
@@ -78,6 +79,14 @@ private:
             path_);
     }
 
+    /// Empty if its debug information gives the shader lines.
+    std::string whyUnreadable(const container::Container& pdb) const {
+        if (Expected<ir::Module> module = dxil::readModulePart(pdb, "ILDB"); !module)
+            return messageOf(module.takeError());
+        return shader_ && dxil::mapSources(*shader_, pdb).empty() ? "its debug information places none of this code"
+                                                                  : "";
+    }
+
     /// Empty if the sources compile to the shader's code.
     std::string whyNoLines(const hlsl::RecordedBuild& build) const {
         if (shader_ && !dxil::findSources(*shader_).empty())
@@ -98,7 +107,7 @@ private:
                 {pathIn(folder_, dxil::confinedPath(source.name, build.sources)), asBytes(source.contents)});
         if (outputs.empty())
             return failure("{}: its symbols hold no source; compile it with -Zi or -Zs", path_);
-        if (const OutputFile* clash = patch::findChangedFile(outputs))
+        if (const OutputFile* clash = findChangedFile(outputs))
             return failure("{} exists with other contents, so nothing was written; choose another folder", clash->path);
         return writeTogether(outputs);
     }

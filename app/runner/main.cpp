@@ -51,10 +51,7 @@ void keepLavapipeToOneThread() {
 }
 
 Expected<run::Program> loadProgram(const run::RunRequest& request) {
-    std::vector<patch::Step> steps;
-    if (!request.passes.empty()) {
-        DXLENS_ASSIGN(steps, patch::parseSteps(request.passes));
-    }
+    DXLENS_ASSIGN(const std::vector<patch::Step> steps, patch::parseStepsIfAny(request.passes));
     // Not loadScenario: its limit on size is for the user's file, and the parent's copy of it may be longer.
     DXLENS_ASSIGN(const std::string json, readTextFile(request.scenarioPath));
     DXLENS_ASSIGN(scenario::Scenario loaded,

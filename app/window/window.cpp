@@ -137,12 +137,11 @@ Error runLoop(GLFWwindow* window, Swapchain& swapchain, ui::Shell& shell, const 
 /// A shader that hangs the GPU can take the window's device with it, and then no question can be drawn.
 Error withRescuedWork(Error cause, ui::Workspace& workspace) {
     const std::string folder = pathIn(llvm::sys::path::parent_path(ui::defaultSettingsPath()).str(), "unsaved");
-    Expected<std::vector<std::string>> files = workspace.rescueUnsaved(folder);
-    if (!files)
-        return llvm::joinErrors(std::move(cause), files.takeError());
-    return files->empty()
-               ? std::move(cause)
-               : llvm::joinErrors(std::move(cause), failure("your unsaved work is in {}", listed(*files, "and")));
+    std::vector<std::string> files;
+    Error all = llvm::joinErrors(std::move(cause), workspace.rescueUnsaved(folder, files));
+    return files.empty()
+               ? std::move(all)
+               : llvm::joinErrors(std::move(all), failure("your unsaved work is in {}", listed(files, "and")));
 }
 
 Error runShell(GLFWwindow* window, const gpu::Device& device, const Launch& launch) {

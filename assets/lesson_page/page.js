@@ -13,7 +13,8 @@ function amountIn(prediction, key) {
 }
 
 function isRightAnswer(prediction, key) {
-  return key.spellings.includes(bare(prediction)) || (key.number !== null && key.number === amountIn(prediction, key));
+  const hasNumber = key.takesNumber && key.number !== null && key.number === amountIn(prediction, key);
+  return hasNumber || key.spellings.includes(bare(prediction));
 }
 
 // Draws the prediction into the picture, and gives the rule that it breaks.

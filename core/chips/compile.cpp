@@ -3,7 +3,6 @@
 #include "core/chips/chips.h"
 #include "core/chips/reply.h"
 #include "core/run/child.h"
-#include "core/scenario/generate.h"
 
 namespace dxlens::chips {
 
@@ -20,12 +19,6 @@ Expected<Compiled> compileScenario(const CompileRequest& request, const scenario
                                 .validates = request.validates};
     DXLENS_ASSIGN(const ByteBuffer reply, run::askChild(asked, scenario, shaders, setting));
     return decodeReply(reply);
-}
-
-Expected<Compiled> compileShaders(const CompileRequest& request, std::span<const dxil::ShaderPtr> shaders,
-                                  const raytracing::ApplicationState& application) {
-    DXLENS_ASSIGN(const scenario::Scenario scenario, scenario::generateScenario(shaders, application));
-    return compileScenario(request, scenario, shaders);
 }
 
 }  // namespace dxlens::chips

@@ -22,9 +22,4 @@ struct CompileRequest {
 Expected<Compiled> compileScenario(const CompileRequest& request, const scenario::Scenario& scenario,
                                    std::span<const dxil::ShaderPtr> shaders);
 
-/// One shader of any stage, a library, or the stages of one pipeline. Stand-ins fill the missing stages, and
-/// `Compiled::of` finds a shader's own executables among theirs.
-Expected<Compiled> compileShaders(const CompileRequest& request, std::span<const dxil::ShaderPtr> shaders,
-                                  const raytracing::ApplicationState& application = {});
-
 }  // namespace dxlens::chips

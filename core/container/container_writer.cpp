@@ -68,4 +68,9 @@ ByteBuffer writeProgram(const Program& program) {
     return part.take();
 }
 
+void putPart(std::vector<OwnedPart>& parts, OwnedPart part) {
+    std::erase_if(parts, [&](const OwnedPart& old) { return old.name == part.name; });
+    parts.push_back(std::move(part));
+}
+
 }  // namespace dxlens::container

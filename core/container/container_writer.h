@@ -28,4 +28,7 @@ Container withPart(const Container& container, std::string_view name, Bytes data
 /// The contents of a DXIL, ILDB or STAT part.
 ByteBuffer writeProgram(const Program& program);
 
+/// In place of any part of its name, at the end.
+void putPart(std::vector<OwnedPart>& parts, OwnedPart part);
+
 }  // namespace dxlens::container

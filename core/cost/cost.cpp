@@ -48,9 +48,11 @@ public:
                 arraysOf_[user].push_back(index);
         for (const dxil::EntryPoint& entry : shader_.entries)
             DXLENS_TRY(addEntry({entry.name, entry.stage}, {entry.function, entry.tessellation.patchConstantFunction}));
-        for (const ir::FunctionId function : module_.functions())
-            if (isIdleExport(function))
-                DXLENS_TRY(addEntry({std::string(dxil::unmangled(module_.nameOf(function)))}, {function}));
+        // An export that another one calls is counted with that one, whichever is declared first.
+        for (const bool mayBeCalled : {false, true})
+            for (const ir::FunctionId function : module_.functions())
+                if (isIdleExport(function) && (mayBeCalled || !module_.isUsed(module_[function].value)))
+                    DXLENS_TRY(addEntry({std::string(dxil::unmangled(module_.nameOf(function)))}, {function}));
         addTotals();
         cost_.absentFunctions.assign(absent_.begin(), absent_.end());
         return std::move(cost_);

@@ -67,8 +67,7 @@ public:
     /// Calls `work` for items 0 to `count` - 1 on all workers, each of which takes its items in ascending order. UAVs,
     /// counters and faults end up as if one thread had done all in that order: if two workers meet in a word where the
     /// order matters, this fails, and `runProgram` starts over with one. So just pass its error on. It also fails after
-    /// `stop`, at the time limit and when the run is cancelled. Not nested. The sanitizer looks for races within one
-    /// call, and takes the calls to be ordered.
+    /// `stop`, at the time limit and when the run is cancelled. Not nested.
     Error forEach(uint64_t count, llvm::function_ref<void(Worker&, uint64_t)> work);
     /// The next `forEach` is this part of the whole run, for showing progress. By default it is all.
     void setProgressSpan(double from, double to) { progressSpan_ = {from, to}; }

@@ -15,10 +15,13 @@ struct Access {
     struct Touch {
         uint32_t thread;
         uint32_t group;
-        uint32_t site : 31;
+        uint32_t site : 30;
         uint32_t isAtomic : 1;
+        uint32_t isIdle : 1;  ///< a store that left the word as all that may run beside it had found it
         uint16_t phase;
         uint16_t barriers;
+        uint16_t wave;  ///< in its group, from 1; 0 unless the shader relies on a wave's running in step
+        uint16_t fences;
     };
     Touch write;
     Touch read;

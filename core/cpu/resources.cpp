@@ -1,21 +1,12 @@
 #include "core/cpu/resources.h"
 
+#include "core/run/samplers.h"
 #include "core/scenario/builtin/patterns.h"
 #include "core/scenario/checks.h"
 #include "core/scenario/limits.h"
 
 namespace dxlens::cpu {
 namespace {
-
-// Of D3D12_FILTER and D3D12_TEXTURE_ADDRESS_MODE.
-rootsig::StaticSampler stateOf(const scenario::Sampler& sampler) {
-    const uint32_t address = sampler.wraps ? 1 : 3;
-    return {.filter = (sampler.isLinear ? 0x15U : 0) | (sampler.compare ? 0x80U : 0),
-            .addressU = address,
-            .addressV = address,
-            .addressW = address,
-            .comparison = static_cast<uint32_t>(sampler.compare.value_or(scenario::Compare::Never)) + 1};
-}
 
 void layOutTexels(Storage& storage, const scenario::Texture& texture) {
     storage.texture = &texture;
@@ -42,7 +33,7 @@ Resources::Resources(const scenario::Scenario& scenario, bool findsRaces) : scen
     for (const auto& [name, resource] : scenario.resources) {
         Descriptor& descriptor = named_[name];
         if (const auto* sampler = std::get_if<scenario::Sampler>(&resource)) {
-            descriptor.sampler = &samplers_.emplace_back(stateOf(*sampler));
+            descriptor.sampler = &samplers_.emplace_back(run::stateOf(*sampler));
             continue;
         }
         descriptor.scene = std::get_if<scenario::Scene>(&resource);

@@ -23,6 +23,7 @@ struct Storage {
     };
     std::vector<Mip> mips;
     Ledger ledger;
+    uint32_t viewKinds = 0;  ///< a bit for UAVs and one for other views, as the run uses them
 
     /// The ledger has a cell for each word of a buffer or each texel, and then one for the counter.
     size_t cellAt(size_t byte) const { return texture ? byte / texelBytes : byte / 4; }

@@ -164,6 +164,9 @@ public:
     const Block& barrier() const { return code_.blocks[position_]; }
     /// Whether it has seen the result of an atomic on a UAV, through which other groups may have handed it data.
     bool hasAcquired = false;
+    /// The barriers that it has passed which wait for no other wave.
+    uint16_t groupFences = 0;
+    uint16_t deviceFences = 0;
     uint32_t firstThread = 0;  ///< in its group
 
 private:

@@ -202,14 +202,63 @@ struct Observation {
     Kind kind = Kind::Variable;
 };
 
-/// What `outerName` leaves out: a texel's coordinates.
-std::string placeOfStore(const Session& session, uint32_t event, const dxil::OpCall& call) {
-    std::string place;
-    for (const ir::ValueId coordinate :
-         call.has(OpRole::Coordinates) ? call.range(OpRole::Coordinates, 3) : llvm::ArrayRef<ir::ValueId>())
-        if (const std::string number = operandText(session, event, coordinate); number != "undefined")
-            place += (place.empty() ? " at " : ",") + number;
-    return place;
+/// Those that are defined, with commas between them.
+std::string operandsText(const Session& session, uint32_t event, llvm::ArrayRef<ir::ValueId> operands) {
+    std::string list;
+    for (const ir::ValueId operand : operands)
+        if (const std::string number = operandText(session, event, operand); !number.empty() && number != "undefined")
+            list += (list.empty() ? "" : ",") + number;
+    return list;
+}
+
+/// The index that picks a handle out of an array or a heap; empty for a single resource.
+std::string indexOfHandle(const Session& session, uint32_t event, ir::ValueId handle) {
+    constexpr int kMostSteps = 8;
+    const dxil::Shader& shader = *session.trace.shaders[session.trace.events[event].shader];
+    if (const auto sources = dxil::resolveHandle(shader, handle).sources;
+        sources.size() == 1 && sources[0].kind == dxil::HandleSource::Kind::Declared &&
+        shader.resources[sources[0].resource].count == 1)
+        return "";
+    for (int step = 0; step < kMostSteps; ++step) {
+        if (const uint32_t definition = session.definitionOf(event, handle); definition != kNone)
+            event = definition;
+        const ir::Value& value = shader.module[handle];
+        const dxil::OpCall call(shader.module, handle);
+        if (call.has(OpRole::Index))
+            return operandText(session, event, call[OpRole::Index]);
+        if (value.op == ir::Op::GetElementPtr)
+            return operandsText(session, event, llvm::ArrayRef(value.operands).drop_front(2));
+        if (!call.has(OpRole::Source) && !value.is(ir::Op::Load))
+            break;
+        handle = call ? call[OpRole::Source] : value.operands[0];
+    }
+    return "";
+}
+
+/// What `outerName` leaves out of where a call writes, and how.
+std::string mannerOfStore(const Session& session, uint32_t event, const dxil::OpCall& call) {
+    std::string manner;
+    const auto add = [&](std::string_view words, const std::string& numbers) {
+        manner += numbers.empty() ? "" : text(" {} {}", words, numbers);
+    };
+    const auto operandsFrom = [&](OpRole first, size_t count, size_t skipped = 0) {
+        return call.has(first) ? operandsText(session, event, call.range(first, count).drop_front(skipped)) : "";
+    };
+    add("at",
+        call.is(dxil::OpFamily::Atomic) ? operandsFrom(OpRole::Address, 3, 1) : operandsFrom(OpRole::Coordinates, 3));
+    if (const std::string byte = operandsFrom(OpRole::ElementOffset, 1);
+        byte != "0" && !call.is(dxil::OpFamily::Atomic))
+        add("at byte", byte);
+    add("in sample", operandsFrom(OpRole::Sample, 1));
+    add("for vertex or primitive", operandsFrom(OpRole::Vertex, 1));
+    add("in place of", operandsFrom(OpRole::Comparand, 1));
+    if (const std::optional<uint64_t> operation = call.constant(OpRole::Operation)) {
+        constexpr std::string_view kAtomics[] = {"add", "and", "or", "xor", "min", "max", "umin", "umax", "exchange"};
+        add("by an atomic", std::string(kAtomics[*operation % std::size(kAtomics)]));
+    }
+    if (call.has(OpRole::Resource))
+        add("through descriptor", indexOfHandle(session, event, call[OpRole::Resource]));
+    return manner;
 }
 
 std::vector<Observation> observationsOf(const Session& session) {
@@ -224,14 +273,22 @@ std::vector<Observation> observationsOf(const Session& session) {
             if (operandText(session, index, call[OpRole::A]) != "0")
                 observations.push_back({index, "the discard of the pixel", "done", Observation::Kind::Effect});
         } else if (call.has(dxil::kShapesTopology)) {
-            observations.push_back({index, std::string(call.info().name), "done", Observation::Kind::Effect});
+            const ir::Value& value = session.trace.moduleOf(event)[event.instruction];
+            const std::string numbers = operandsText(session, index, llvm::ArrayRef(value.operands).drop_front());
+            observations.push_back(
+                {index, std::string(call.info().name), numbers.empty() ? "done" : numbers, Observation::Kind::Effect});
+        } else if (call.has(OpRole::Step)) {
+            observations.push_back(
+                {index, outerName(session, index),
+                 operandText(session, index, call[OpRole::Step]) + mannerOfStore(session, index, call),
+                 Observation::Kind::Effect});
         } else if (call.has(OpRole::Value)) {
             const uint32_t count =
                 call.has(OpRole::Mask) ? std::bit_width(call.constant(OpRole::Mask).value_or(1) & 0xF) : 1;
             for (const auto [position, value] : llvm::enumerate(call.range(OpRole::Value, count)))
                 observations.push_back({index,
                                         outerName(session, index) + (count > 1 ? text(".{}", "xyzw"[position]) : ""),
-                                        operandText(session, index, value) + placeOfStore(session, index, call),
+                                        operandText(session, index, value) + mannerOfStore(session, index, call),
                                         Observation::Kind::Effect});
         } else if (call.is(dxil::OpFamily::Signature)) {
             const std::string vertex =

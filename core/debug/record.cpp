@@ -5,6 +5,8 @@
 #include "core/debug/recording.h"
 #include "core/run/side_effects.h"
 
+#include "core/dxil/calls.h"
+#include "core/dxil/handles.h"
 #include <cmath>
 #include <list>
 
@@ -111,7 +113,8 @@ public:
                      found.fragment, fragmentCount_, found.fragment == 1 ? 2 : 1));
         if (target_.stage == Stage::Pixel && target_.fragment == 0 && !hasStayed_ && !hasStopped_)
             trace.notes.emplace_back("No fragment stays in this pixel; this is the last one that was shaded.");
-        if (trace.events.size() >= kMaxEvents)
+        trace.isComplete = trace.events.size() < kMaxEvents;
+        if (!trace.isComplete)
             trace.notes.push_back(text("The trace ends after {} instructions, before the shader does.", kMaxEvents));
         return trace;
     }
@@ -195,9 +198,25 @@ private:
     bool hasStopped_ = false;
 };
 
+bool readsUav(const dxil::ShaderPtr& shader) {
+    for (const ir::FunctionId function : shader->module.functions()) {
+        for (const ir::ValueId id : shader->module.instructions(function)) {
+            const std::optional<dxil::ResourceAccess> access = dxil::resourceAccess(shader->module, id);
+            if (!access || !access->reads)
+                continue;
+            const std::optional<dxil::ResourceShape> shape = dxil::resolveHandle(*shader, access->handle).shape;
+            if (!shape || shape->resourceClass == dxil::ResourceClass::Uav)
+                return true;
+        }
+    }
+    return false;
+}
+
 /// Where the target's results could not change if the rest of its stage were left out.
 bool canRunAlone(const run::Program& program, const Target& target) {
-    if (run::sideEffectsOf(program.shaders) == run::SideEffects::Atomics)
+    if (const run::SideEffects effects = run::sideEffectsOf(program.shaders);
+        effects == run::SideEffects::Atomics ||
+        (effects == run::SideEffects::Stores && llvm::any_of(program.shaders, readsUav)))
         return false;
     const scenario::Extent at = wholeNumbersOf(target);
     if (const auto* trace = std::get_if<scenario::Trace>(&program.scenario.work))
@@ -232,6 +251,7 @@ Expected<Trace> record(const run::Program& program, const Target& target, cpu::O
         for (const auto [activation, visit] : llvm::zip(trace->activations, result->visits))
             activation.record = visit.record.label();
     } else if (const std::string message = messageOf(result.takeError()); !recorder.hasStopped()) {
+        trace->isComplete = false;
         trace->notes.push_back(text("The trace may be incomplete: {}.", message));
     }
     return std::move(*trace);

@@ -2,6 +2,7 @@
 
 #include "core/dxil/calls.h"
 
+#include "core/ir/debug_info.h"
 #include <cstring>
 
 namespace dxlens::debug {
@@ -188,7 +189,7 @@ void Recording::addInstruction(cpu::Wave& wave) {
         addMemory(wave, info.result, lane(), MemoryFact::Kind::Given);
 
     Event& event = addEvent(wave);
-    const bool isAnnotation = value.is(ir::Op::Call) && module.nameOf(value.callee).starts_with("llvm.dbg.");
+    const bool isAnnotation = isDebugCall(module, value);
     if (isAnnotation && info.operands[0].pointeeBytes != 0 && !info.operands[0].isUndefined) {
         const Address address = addressOf(wave, info.operands[0], lane());
         trace.words.insert(trace.words.end(), {llvm::Lo_32(address), llvm::Hi_32(address)});

@@ -2,6 +2,7 @@
 #include "core/dxil/debug_module.h"
 
 #include "core/dxil/calls.h"
+#include "core/ir/debug_info.h"
 #include <llvm/ADT/DenseSet.h>
 
 namespace dxlens::debug {
@@ -27,7 +28,7 @@ Session::Session(Trace recorded)
 bool Session::isAnnotation(const Event& event) const {
     const ir::Module& module = trace.moduleOf(event);
     const ir::Value& value = module[event.instruction];
-    return !value.isInstruction() || (value.op == ir::Op::Call && module.nameOf(value.callee).starts_with("llvm.dbg."));
+    return !value.isInstruction() || isDebugCall(module, value);
 }
 
 void Session::findStops() {

@@ -36,7 +36,12 @@ std::string_view stageWordOf(Stage stage) {
 
 std::string Target::label() const {
     return text("{} {}{}", stageWordOf(stage),
-                llvm::join(llvm::map_range(at, [](double number) { return text("{:g}", number); }), ","),
+                llvm::join(llvm::map_range(at,
+                                           [](double number) {
+                                               return number == std::floor(number) ? text("{:.0f}", number)
+                                                                                   : text("{:g}", number);
+                                           }),
+                           ","),
                 fragment == 0 ? "" : text("#{}", fragment));
 }
 
@@ -84,11 +89,6 @@ dxil::ShaderPtr withDebugInformation(const dxil::ShaderPtr& shader) {
         return shader;
     debug->container = shader->container;
     return std::make_shared<const dxil::Shader>(std::move(*debug));
-}
-
-size_t Trace::byteSize() const {
-    return events.size() * sizeof(Event) + (words.size() + laneWords.size()) * sizeof(uint32_t) +
-           masks.size() * sizeof(cpu::LaneMask) + memory.size() * sizeof(MemoryFact) + links.size() * 2 * sizeof(Link);
 }
 
 }  // namespace dxlens::debug

@@ -20,6 +20,10 @@ struct Target {
 };
 /// From the words of --stage and --at.
 Expected<Target> parseTarget(std::string_view stage, std::string_view at);
+/// The stage whose invocation it is: for all the shaders of a ray, the one that started it.
+constexpr dxil::Stage targetStageOf(dxil::Stage stage) {
+    return dxil::isRayTracing(stage) ? dxil::Stage::RayGeneration : stage;
+}
 /// The word of --stage.
 std::string_view stageWordOf(dxil::Stage stage);
 
@@ -92,12 +96,12 @@ struct Trace {
     std::multimap<uint32_t, Link> links;                        ///< by the event that read
     std::map<std::pair<uint32_t, uint32_t>, uint32_t> outputs;  ///< the last event that stored a record's word
     std::vector<std::string> notes;
+    bool isComplete = true;  ///< else it ends before the invocation does, and a note says why
 
     const ir::Module& moduleOf(const Event& event) const { return shaders[event.shader]->module; }
     llvm::ArrayRef<uint32_t> wordsOf(const Event& event) const {
         return llvm::ArrayRef(words).slice(event.firstWord, event.rows);
     }
-    size_t byteSize() const;
 };
 
 /// The same code with its debug information, where the shader or its PDB has any.

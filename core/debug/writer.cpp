@@ -12,8 +12,7 @@ public:
     void onWrite(cpu::Wave& wave, uint32_t lane, std::string_view resource, size_t first, size_t count) override {
         const dxil::Stage stage = wave.code().stage.entry->stage;
         if (byte_ - first < count && resource == resource_)
-            found = {dxil::isRayTracing(stage) ? dxil::Stage::RayGeneration : stage,
-                     numbersOf(stage, wave.invocations[lane]), wave.invocations[lane].serial};
+            found = {targetStageOf(stage), numbersOf(stage, wave.invocations[lane]), wave.invocations[lane].serial};
     }
 
     std::optional<Target> found;

@@ -23,12 +23,18 @@ public:
 
     void widen(const Output& rounded) {
         reach_.resize(exact_.values.size());
-        for (size_t index = 0; index < reach_.size(); ++index)
-            reach_[index] = std::max(reach_[index], gapAt(rounded, index));
+        isUnbounded_.resize(reach_.size());
+        for (size_t index = 0; index < reach_.size(); ++index) {
+            if (const double gap = gapAt(rounded, index); std::isfinite(gap))
+                reach_[index] = std::max(reach_[index], gap);
+            else
+                isUnbounded_[index] = true;
+        }
     }
 
     struct Outcome {
         size_t rounded = 0;
+        size_t unbounded = 0;
         std::vector<size_t> outside;
     };
     Outcome judge(const Output& found) const {
@@ -37,10 +43,12 @@ public:
             return outcome;
         for (size_t index = 0; index < exact_.values.size(); ++index) {
             const double gap = gapAt(found, index);
-            if (gap > tolerance_ + (reach_.empty() ? 0 : kMargin * reach_[index] + lastPlaceAt(index)))
+            if (gap <= tolerance_ + (reach_.empty() ? 0 : kMargin * reach_[index] + lastPlaceAt(index)))
+                outcome.rounded += gap > 0 ? 1 : 0;
+            else if (!reach_.empty() && isUnbounded_[index])
+                ++outcome.unbounded;
+            else
                 outcome.outside.push_back(index);
-            else if (gap > 0)
-                ++outcome.rounded;
         }
         return outcome;
     }
@@ -81,6 +89,7 @@ private:
     run::Yardstick yardstick_;
     double tolerance_;
     std::vector<double> reach_;
+    std::vector<bool> isUnbounded_;  ///< rounding can make it NaN or infinite, or end that
 };
 
 std::string suspectOf(const run::Program& program, cpu::Options options, const RunResult& result,
@@ -151,6 +160,7 @@ Expected<run::CrossCheck> crossCheck(const run::Program& program, const run::Run
             jumps = envelope.judge(*rounded.back().find(exact.name)).outside.size();
         }
         check.rounded += outcome.rounded;
+        check.unsteady += outcome.unbounded;
         if (outcome.outside.size() <= 2 * jumps)
             check.unsteady += outcome.outside.size();
         else

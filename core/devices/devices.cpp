@@ -55,10 +55,7 @@ bool asksForReference(const RunRequest& request) {
 }
 
 Expected<run::Program> prepare(const RunRequest& request, const Scenario& scenario, Shaders shaders) {
-    std::vector<patch::Step> steps;
-    if (!request.passes.empty()) {
-        DXLENS_ASSIGN(steps, patch::parseSteps(request.passes));
-    }
+    DXLENS_ASSIGN(const std::vector<patch::Step> steps, patch::parseStepsIfAny(request.passes));
     DXLENS_TRY(run::requireCompiled(shaders));
     return run::prepare(scenario, {shaders.begin(), shaders.end()}, steps);
 }

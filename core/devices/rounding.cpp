@@ -32,7 +32,7 @@ Tolerance toleranceOfCall(const dxil::OpCall& call, dxil::Stage stage) {
     if (op == DxOp::CalculateLOD)
         return {0, 0.25, true};
     if (call.is(dxil::OpFamily::Sample))  // a filter's weights need have only 8 bits
-        return {0x1p-8, 0x1p-8};
+        return {kLastPlace, 0x1p-8};
     if (op == DxOp::FMad || op == DxOp::Fma || call.info().className.starts_with("dot"))
         return {2 * kLastPlace};
     const bool isFixedFunction = op == DxOp::DomainLocation || call.is(dxil::OpFamily::RayTracing) ||
@@ -59,6 +59,24 @@ double noise(std::array<uint32_t, 3> key) {
 
 }  // namespace
 
+double Rounding::filterScale(const cpu::Wave& wave, const dxil::OpCall& sample, uint32_t lane) {
+    const auto descriptorOf = [&](dxil::OpRole role) -> const cpu::Descriptor& {
+        return wave.descriptor(wave.info().operands[sample.info().positionOf(role)], lane);
+    };
+    const rootsig::StaticSampler* sampler = descriptorOf(dxil::OpRole::Sampler).sampler;
+    const cpu::Storage* storage = descriptorOf(dxil::OpRole::Resource).storage;
+    if (!sampler || !storage || (sampler->filter & rootsig::StaticSampler::kLinear) == 0)
+        return 0;
+    if (sample.has(dxil::OpRole::Reference) || !isFloat(storage->values.type))
+        return 1;
+    const std::scoped_lock guard(lock_);
+    const auto [known, isNew] = largest_.try_emplace(storage);
+    for (size_t index = 0; isNew && index < storage->values.size(); ++index)
+        if (const double value = std::abs(scenario::toDouble(storage->values.at(index))); std::isfinite(value))
+            known->second = std::max(known->second, value);
+    return known->second;
+}
+
 void Rounding::onInstruction(cpu::Wave& wave, cpu::Site site, const cpu::Operand& result) {
     if (!result.isFloat || result.bits == 64 || result.constant)
         return;
@@ -68,6 +86,8 @@ void Rounding::onInstruction(cpu::Wave& wave, cpu::Site site, const cpu::Operand
     const bool isHalf = result.bits == 16;
     const double relative = std::max(tolerance.relative, isHalf ? 0x1p-10 : 0);
     const bool hasStatus = wave.site().shader->module.typeOf(site.instruction).isStruct();
+    const dxil::OpCall call(site.shader->module, site.instruction);
+    const bool isSample = call.is(dxil::OpFamily::Sample) && call.info().op != DxOp::CalculateLOD;
     for (uint32_t index = 0; index < result.rows - (hasStatus ? 1 : 0); ++index) {
         const cpu::Operand element = result.element(index);
         for (const uint32_t lane : wave.active()) {
@@ -75,8 +95,8 @@ void Rounding::onInstruction(cpu::Wave& wave, cpu::Site site, const cpu::Operand
             const double value = wave.number(element, lane);
             if (!std::isfinite(value) || (!tolerance.isAlwaysInexact && (bits & (isHalf ? 0x7 : 0xFF)) == 0))
                 continue;
-            const double error =
-                noise({seed_, site.instruction.index, bits}) * (relative * std::abs(value) + tolerance.absolute);
+            const double absolute = tolerance.absolute * (isSample ? filterScale(wave, call, lane) : 1);
+            const double error = noise({seed_, site.instruction.index, bits}) * (relative * std::abs(value) + absolute);
             wave.setNumber(element, lane, static_cast<float>(value + error));
         }
     }

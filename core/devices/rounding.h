@@ -1,6 +1,10 @@
 #pragma once
 
 #include "core/cpu/observer.h"
+#include "core/cpu/resources.h"
+#include "core/dxil/calls.h"
+#include <map>
+#include <mutex>
 
 namespace dxlens::devices {
 
@@ -15,7 +19,12 @@ public:
     void onCorner(std::array<float, 4>& position, std::array<uint32_t, 2> target) override;
 
 private:
+    /// What the error of a sample is a share of: the texture's largest value, or 0 where nothing is blended.
+    double filterScale(const cpu::Wave& wave, const dxil::OpCall& sample, uint32_t lane);
+
     uint32_t seed_;
+    std::mutex lock_;
+    std::map<const cpu::Storage*, double> largest_;
 };
 
 }  // namespace dxlens::devices

@@ -78,11 +78,18 @@ std::string inWords(Topic topic) {
     return std::string(kWords[static_cast<size_t>(topic)]);
 }
 
+/// A listing, a PDB and bare bitcode lack the parts that hold the root signature and the subobjects.
+bool isWholeContainer(const dxil::Shader& shader) {
+    return shader.container.find("DXIL") || shader.form == dxil::Form::Legacy;
+}
+
 }  // namespace
 
 std::string ShaderDiff::summary() const {
+    const std::string omission =
+        lacksContainer ? " Root signatures and subobjects were not compared, as a side is no whole container." : "";
     if (isEmpty())
-        return "No difference.";
+        return "No difference." + omission;
     std::vector<std::string> code;
     for (const auto& [count, status] : {std::pair(instructions.added, Status::Added),
                                         {instructions.removed, Status::Removed},
@@ -98,16 +105,18 @@ std::string ShaderDiff::summary() const {
     const std::string codeClause = !code.empty()      ? listed(code)
                                    : differsUndecoded ? "The bytes of the code differ"
                                                       : "The code is the same";
-    return topics.empty() ? codeClause + '.' : text("{}; the {} differ.", codeClause, listed(topics));
+    return (topics.empty() ? codeClause + '.' : text("{}; the {} differ.", codeClause, listed(topics))) + omission;
 }
 
 Expected<ShaderDiff> compare(const dxil::Shader& before, const dxil::Shader& after, Kinship kinship) {
-    const bool usesReflection = hasReflection(before) && hasReflection(after);
-    DXLENS_ASSIGN(const std::vector<Section> beforeOutline, outlineOf(before, usesReflection));
-    DXLENS_ASSIGN(const std::vector<Section> afterOutline, outlineOf(after, usesReflection));
+    const OutlineScope scope = {hasReflection(before) && hasReflection(after),
+                                isWholeContainer(before) == isWholeContainer(after)};
+    DXLENS_ASSIGN(const std::vector<Section> beforeOutline, outlineOf(before, scope));
+    DXLENS_ASSIGN(const std::vector<Section> afterOutline, outlineOf(after, scope));
     const std::vector<GlobalPair> globals = pairGlobals(before, after);
     ShaderDiff result{.functions = compareCode(before, after, globals, kinship),
-                      .sections = compareOutlines(beforeOutline, afterOutline)};
+                      .sections = compareOutlines(beforeOutline, afterOutline),
+                      .lacksContainer = !isWholeContainer(before) || !isWholeContainer(after)};
     for (const FunctionDiff& function : result.functions)
         result.instructions += function.counts;
     const auto add = [&](Topic topic, const std::string& title, std::vector<Change> changes) {

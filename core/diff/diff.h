@@ -25,6 +25,7 @@ struct ShaderDiff {
     std::vector<FunctionDiff> functions;  ///< the unchanged ones too
     Counts instructions;
     std::vector<SectionDiff> sections;  ///< in the order of their topics
+    bool lacksContainer = false;        ///< a side does, and with it the root signature and the subobjects
 
     bool isEmpty() const { return instructions.total() == 0 && sections.empty(); }
     /// "1 instruction added and 2 changed; the signatures and resources differ."

@@ -4,6 +4,7 @@
 #include "core/dxil/signature_access.h"
 #include "core/ir/cfg.h"
 
+#include "core/ir/debug_info.h"
 #include <llvm/ADT/DenseSet.h>
 #include <llvm/ADT/StringExtras.h>
 #include <unordered_map>
@@ -121,7 +122,7 @@ std::vector<Line> Fingerprinter::linesOf(ir::FunctionId function) {
         const size_t label = lines.size();
         lines.push_back({.block = block});
         for (const ir::ValueId id : module_.instructions(block))
-            if (!module_[id].callee || !module_.nameOf(module_[id].callee).starts_with("llvm.dbg."))
+            if (!isDebugCall(module_, module_[id]))
                 lines.push_back(lineOf(id));
         // A label is known by the code behind it.
         for (size_t detail = kOwn + 1; detail < kDetailCount; ++detail)

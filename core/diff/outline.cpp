@@ -50,10 +50,14 @@ Stored storedSubobjects(std::vector<container::Subobject> subobjects) {
     return stored;
 }
 
+/// Without a struct's name, which is no difference.
+std::string typeOf(const dxil::BufferMember& member) {
+    return member.isStruct() ? "struct" + member.typeName().substr(member.structName.size()) : member.typeName();
+}
+
 class Outliner {
 public:
-    Outliner(const Shader& shader, bool usesReflection)
-        : shader_(shader), usesReflection_(usesReflection), metadata_(shader) {}
+    Outliner(const Shader& shader, OutlineScope scope) : shader_(shader), scope_(scope), metadata_(shader) {}
 
     Expected<std::vector<Section>> run() {
         addModuleProperties();
@@ -68,10 +72,12 @@ public:
         }
         prefix_.clear();
         addResources();
-        if (usesReflection_)
+        if (scope_.hasReflection)
             addConstantBuffers();
-        DXLENS_TRY(addRootSignature());
-        DXLENS_TRY(addRecords());
+        if (scope_.hasRootSignatures) {
+            DXLENS_TRY(addRootSignature());
+            DXLENS_TRY(addRecords());
+        }
         std::erase_if(sections_, [](const Section& section) { return section.items.empty(); });
         std::ranges::stable_sort(sections_, {}, &Section::topic);
         return std::move(sections_);
@@ -251,7 +257,8 @@ private:
             description += resource.usesAtomic64 ? ", with 64-bit atomics" : "";
             if (shape.kind >= dxil::ResourceKind::FeedbackTexture2D)
                 description += shape.feedbackKind == 0 ? ", of the least mip" : ", of the mip regions used";
-            add(usesReflection_ ? resource.displayName() : resource.binding(), description, {}, metadata_.of(resource));
+            add(scope_.hasReflection ? resource.displayName() : resource.binding(), description, {},
+                metadata_.of(resource));
         }
     }
 
@@ -259,7 +266,7 @@ private:
         for (const dxil::ConstantBuffer& buffer : dxil::constantBuffers(shader_)) {
             begin(Topic::ConstantBuffers, "cbuffer " + buffer.name, dxil::kBufferRowBytes, dxil::kBufferRowBytes);
             for (const dxil::BufferMember& variable : buffer.variables)
-                add(variable.name, text("{} at byte {}", variable.typeName(), variable.offset),
+                add(variable.name, text("{} at byte {}", typeOf(variable), variable.offset),
                     {variable.offset, variable.sizeBytes()});
             for (const dxil::BufferMember& variable : buffer.variables)
                 addMembers(variable, variable.name, 0, variable.name);
@@ -272,9 +279,7 @@ private:
             path += "[0]";
         for (const dxil::BufferMember& member : owner.members) {
             const std::string name = text("{}.{}", path, member.name);
-            const std::string type =
-                member.isStruct() ? "struct" + member.typeName().substr(member.structName.size()) : member.typeName();
-            add(name, text("{} at byte {} of {}", type, offset + member.offset, variable));
+            add(name, text("{} at byte {} of {}", typeOf(member), offset + member.offset, variable));
             addMembers(member, name, offset + member.offset, variable);
         }
     }
@@ -311,7 +316,7 @@ private:
     }
 
     const Shader& shader_;
-    bool usesReflection_;
+    OutlineScope scope_;
     StoredMetadata metadata_;
     std::string prefix_;
     std::vector<Section> sections_;
@@ -333,8 +338,8 @@ std::string_view nameOf(Topic topic) {
     return kNames[static_cast<size_t>(topic)];
 }
 
-Expected<std::vector<Section>> outlineOf(const Shader& shader, bool usesReflection) {
-    return Outliner(shader, usesReflection).run();
+Expected<std::vector<Section>> outlineOf(const Shader& shader, OutlineScope scope) {
+    return Outliner(shader, scope).run();
 }
 
 Section derivedOutlineOf(const Shader& shader) {

@@ -55,9 +55,13 @@ struct Section {
     Stored stored;
 };
 
-/// Names of resources and the members of constant buffers come from reflection, which may be stripped. Without
-/// `usesReflection` they are left out, and resources go by their bindings.
-Expected<std::vector<Section>> outlineOf(const dxil::Shader& shader, bool usesReflection);
+/// What both sides of a comparison have.
+struct OutlineScope {
+    /// Else the members of constant buffers are left out, and resources go by their bindings.
+    bool hasReflection = true;
+    bool hasRootSignatures = true;  ///< and subobjects
+};
+Expected<std::vector<Section>> outlineOf(const dxil::Shader& shader, OutlineScope scope);
 
 /// What the compiler derived from the code and stored. It changes with nearly every other change.
 Section derivedOutlineOf(const dxil::Shader& shader);

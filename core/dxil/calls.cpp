@@ -79,7 +79,7 @@ std::optional<Barrier> barrierOf(const ir::Module& module, ir::ValueId value) {
         return Barrier{(mode & kSync) != 0, (mode & kUavsOnDevice) != 0, (mode & (kUavsOnDevice | kUavsInGroup)) != 0,
                        (mode & kSharedInGroup) != 0};
     }
-    const uint64_t memory = call.constant(OpRole::MemoryTypes).value_or(kUavs);
+    const uint64_t memory = call.constant(OpRole::MemoryTypes).value_or(call.has(OpRole::NodeRecord) ? 0 : kUavs);
     const uint64_t semantics = call.constant(OpRole::Semantics).value_or(0);
     return Barrier{(semantics & kGroupSync) != 0, (semantics & (kDeviceScope | kReorderScope)) != 0,
                    (memory & kUavs) != 0, (memory & kShared) != 0};

@@ -8,6 +8,9 @@ namespace dxlens {
 
 /// An error is what D3D12 refuses or leaves undefined; a warning is legal but suspect.
 enum class Severity : uint8_t { Warning, Error };
+constexpr std::string_view nameOf(Severity severity) {
+    return severity == Severity::Error ? "error" : "warning";
+}
 
 struct Finding {
     Severity severity = Severity::Error;

@@ -58,4 +58,8 @@ inline constexpr std::array kSignatureKinds = {SignatureKind::Input, SignatureKi
 /// The JSON key: "input", "output" or "patch_constant".
 std::string_view nameOf(SignatureKind kind);
 
+constexpr bool isDepthOrStencil(SemanticKind kind) {
+    return kind >= SemanticKind::Depth && kind <= SemanticKind::StencilRef;
+}
+
 }  // namespace dxlens::dxil

@@ -24,9 +24,7 @@ std::string normalized(std::string_view name) {
 
 std::vector<ir::ValueId> codeOf(const ir::Module& module, ir::FunctionId function) {
     std::vector<ir::ValueId> code = module.instructions(function);
-    std::erase_if(code, [&](ir::ValueId id) {
-        return module[id].is(ir::Op::Call) && module.nameOf(module[id].callee).starts_with("llvm.dbg.");
-    });
+    std::erase_if(code, [&](ir::ValueId id) { return isDebugCall(module, module[id]); });
     return code;
 }
 

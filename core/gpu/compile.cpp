@@ -4,6 +4,7 @@
 #include "core/chips/figures.h"
 #include "core/gpu/run.h"
 
+#include "core/gpu/stage_bits.h"
 #include <algorithm>
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringRef.h>
@@ -16,23 +17,8 @@ using chips::Executable;
 
 std::vector<dxil::Stage> stagesIn(VkShaderStageFlags bits) {
     using dxil::Stage;
-    constexpr std::pair<VkShaderStageFlagBits, Stage> kStages[] = {
-        {VK_SHADER_STAGE_VERTEX_BIT, Stage::Vertex},
-        {VK_SHADER_STAGE_TESSELLATION_CONTROL_BIT, Stage::Hull},
-        {VK_SHADER_STAGE_TESSELLATION_EVALUATION_BIT, Stage::Domain},
-        {VK_SHADER_STAGE_GEOMETRY_BIT, Stage::Geometry},
-        {VK_SHADER_STAGE_TASK_BIT_EXT, Stage::Amplification},
-        {VK_SHADER_STAGE_MESH_BIT_EXT, Stage::Mesh},
-        {VK_SHADER_STAGE_FRAGMENT_BIT, Stage::Pixel},
-        {VK_SHADER_STAGE_COMPUTE_BIT, Stage::Compute},
-        {VK_SHADER_STAGE_RAYGEN_BIT_KHR, Stage::RayGeneration},
-        {VK_SHADER_STAGE_INTERSECTION_BIT_KHR, Stage::Intersection},
-        {VK_SHADER_STAGE_ANY_HIT_BIT_KHR, Stage::AnyHit},
-        {VK_SHADER_STAGE_CLOSEST_HIT_BIT_KHR, Stage::ClosestHit},
-        {VK_SHADER_STAGE_MISS_BIT_KHR, Stage::Miss},
-        {VK_SHADER_STAGE_CALLABLE_BIT_KHR, Stage::Callable}};
     std::vector<Stage> stages;
-    for (const auto& [bit, stage] : kStages) {
+    for (const auto& [bit, stage] : kStageBits) {
         if ((bits & bit) != 0)
             stages.push_back(stage);
     }

@@ -187,7 +187,7 @@ private:
                           createBuffer(device_, bytes.size(), VK_BUFFER_USAGE_VERTEX_BUFFER_BIT, bytes));
         }
         if (const std::vector<uint32_t>& indices = launch_.program().vertices.indices; !indices.empty()) {
-            const Bytes bytes(reinterpret_cast<const uint8_t*>(indices.data()), indices.size() * sizeof(uint32_t));
+            const Bytes bytes = bytesOfItems(indices);
             DXLENS_ASSIGN(indexBuffer_, createBuffer(device_, bytes.size(), VK_BUFFER_USAGE_INDEX_BUFFER_BIT, bytes));
         }
         return Error::success();

@@ -7,6 +7,8 @@
 #include "core/spirv/linking.h"
 #include "core/support/files.h"
 
+#include "core/gpu/stage_bits.h"
+#include "core/run/side_effects.h"
 #include <algorithm>
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/Support/MathExtras.h>
@@ -17,22 +19,10 @@ namespace {
 constexpr VkDeviceSize kSinkBytes = 16;
 
 VkShaderStageFlagBits stageBitOf(dxil::Stage stage) {
-    switch (stage) {
-    case dxil::Stage::Vertex: return VK_SHADER_STAGE_VERTEX_BIT;
-    case dxil::Stage::Hull: return VK_SHADER_STAGE_TESSELLATION_CONTROL_BIT;
-    case dxil::Stage::Domain: return VK_SHADER_STAGE_TESSELLATION_EVALUATION_BIT;
-    case dxil::Stage::Geometry: return VK_SHADER_STAGE_GEOMETRY_BIT;
-    case dxil::Stage::Pixel: return VK_SHADER_STAGE_FRAGMENT_BIT;
-    case dxil::Stage::Amplification: return VK_SHADER_STAGE_TASK_BIT_EXT;
-    case dxil::Stage::Mesh: return VK_SHADER_STAGE_MESH_BIT_EXT;
-    case dxil::Stage::RayGeneration: return VK_SHADER_STAGE_RAYGEN_BIT_KHR;
-    case dxil::Stage::Intersection: return VK_SHADER_STAGE_INTERSECTION_BIT_KHR;
-    case dxil::Stage::AnyHit: return VK_SHADER_STAGE_ANY_HIT_BIT_KHR;
-    case dxil::Stage::ClosestHit: return VK_SHADER_STAGE_CLOSEST_HIT_BIT_KHR;
-    case dxil::Stage::Miss: return VK_SHADER_STAGE_MISS_BIT_KHR;
-    case dxil::Stage::Callable: return VK_SHADER_STAGE_CALLABLE_BIT_KHR;
-    default: return VK_SHADER_STAGE_COMPUTE_BIT;
-    }
+    for (const auto& [bit, own] : kStageBits)
+        if (own == stage)
+            return bit;
+    return {};
 }
 
 std::optional<uint32_t> outputLimitOf(const Device& device, dxil::Stage stage) {
@@ -74,11 +64,17 @@ Error Launch::begin() {
 void Launch::addTextureCaveats() {
     if (resources_.images().size() > 1 && !device_.features().robustness.robustImageAccess2)
         addCaveat("The device lacks robustImageAccess2, so reads outside a texture may not give zero.");
-    for (const auto& [place, view] : program_.scenario.bindings) {
+    const auto noteIfMultisampled = [&](const scenario::View& view) {
         const auto* texture = program_.scenario.find<scenario::Texture>(view.resource);
-        if (texture && texture->isMultisampled() && place.resourceClass == dxil::ResourceClass::Uav)
+        if (texture && texture->isMultisampled())
             addCaveat(text("The samples of {} were not examined, since Vulkan cannot copy them.", view.resource));
-    }
+    };
+    for (const auto& [place, view] : program_.scenario.bindings)
+        if (place.resourceClass == dxil::ResourceClass::Uav)
+            noteIfMultisampled(view);
+    // A heap does not say which of its views are written.
+    if (run::sideEffectsOf(program_.shaders) != run::SideEffects::None)
+        std::ranges::for_each(program_.scenario.heap, noteIfMultisampled);
 }
 
 spirv::DescriptorRange Launch::addDescriptors(std::span<const scenario::View> views) {

@@ -4,26 +4,19 @@
 #include "core/run/messages.h"
 #include "core/scenario/builtin/patterns.h"
 
+#include "core/run/samplers.h"
 #include <algorithm>
 #include <llvm/ADT/STLExtras.h>
 
 namespace dxlens::gpu {
 namespace {
 
+using rootsig::StaticSampler;
 using run::Output;
 using scenario::Dimension;
 using scenario::ScalarType;
 
-// The bits of D3D12_FILTER.
-constexpr uint32_t kLinearMips = 0x1;
-constexpr uint32_t kLinearMagnification = 0x4;
-constexpr uint32_t kLinearMinification = 0x10;
-constexpr uint32_t kAnisotropic = 0x40;
-constexpr uint32_t kReductionShift = 7;
-
 // Of D3D12_TEXTURE_ADDRESS_MODE.
-constexpr uint32_t kWrapAddress = 1;
-constexpr uint32_t kClampAddress = 3;
 constexpr uint32_t kMirrorOnceAddress = 5;
 
 // Of D3D12_SAMPLER_FLAGS.
@@ -222,14 +215,7 @@ Expected<spirv::Descriptor> Resources::add(const scenario::Texture& texture, con
 }
 
 Expected<spirv::Descriptor> Resources::add(const scenario::Sampler& sampler, const std::string& /*name*/) {
-    const uint32_t address = sampler.wraps ? kWrapAddress : kClampAddress;
-    const uint32_t filter = sampler.isLinear ? kLinearMips | kLinearMagnification | kLinearMinification : 0;
-    const Reduction reduction = sampler.compare ? Reduction::Comparison : Reduction::Average;
-    return addSampler({.filter = filter | static_cast<uint32_t>(reduction) << kReductionShift,
-                       .addressU = address,
-                       .addressV = address,
-                       .addressW = address,
-                       .comparison = static_cast<uint32_t>(sampler.compare.value_or(scenario::Compare::Never)) + 1});
+    return addSampler(run::stateOf(sampler));
 }
 
 Expected<spirv::Descriptor> Resources::add(const scenario::Scene& scene, const std::string& /*name*/) {
@@ -245,14 +231,14 @@ Expected<spirv::Descriptor> Resources::addSampler(const rootsig::StaticSampler& 
     const auto filterOf = [&](uint32_t bit) {
         return (sampler.filter & bit) != 0 ? VK_FILTER_LINEAR : VK_FILTER_NEAREST;
     };
-    const auto reduction = static_cast<Reduction>(sampler.filter >> kReductionShift & 3);
+    const auto reduction = static_cast<Reduction>(sampler.filter >> StaticSampler::kReductionShift & 3);
     const VkSamplerReductionModeCreateInfo extreme{.sType = VK_STRUCTURE_TYPE_SAMPLER_REDUCTION_MODE_CREATE_INFO,
                                                    .reductionMode = reduction == Reduction::Minimum
                                                                         ? VK_SAMPLER_REDUCTION_MODE_MIN
                                                                         : VK_SAMPLER_REDUCTION_MODE_MAX};
     if (reduction >= Reduction::Minimum && !device_.features().v12.samplerFilterMinmax)
         return run::shortfallFailure("the device lacks samplerFilterMinmax, which a static sampler needs");
-    if ((sampler.filter & kAnisotropic) != 0 && sampler.maxAnisotropy > 1 &&
+    if ((sampler.filter & StaticSampler::kAnisotropic) != 0 && sampler.maxAnisotropy > 1 &&
         !device_.features().base.features.samplerAnisotropy)
         return run::shortfallFailure("the device lacks samplerAnisotropy, which a static sampler needs");
     if ((sampler.flags & kNonNormalizedCoordinates) != 0)
@@ -264,22 +250,22 @@ Expected<spirv::Descriptor> Resources::addSampler(const rootsig::StaticSampler& 
     if (llvm::is_contained({sampler.addressU, sampler.addressV, sampler.addressW}, kMirrorOnceAddress) &&
         !device_.features().v12.samplerMirrorClampToEdge)
         return run::shortfallFailure("the device lacks samplerMirrorClampToEdge, which a static sampler needs");
-    if (reduction != Reduction::Comparison &&
-        (sampler.filter & (kLinearMips | kLinearMagnification | kLinearMinification)) != 0)
+    if (reduction != Reduction::Comparison && (sampler.filter & StaticSampler::kLinear) != 0)
         filterFeatures_ |= reduction == Reduction::Average ? VK_FORMAT_FEATURE_2_SAMPLED_IMAGE_FILTER_LINEAR_BIT
                                                            : VK_FORMAT_FEATURE_2_SAMPLED_IMAGE_FILTER_MINMAX_BIT;
     const VkSamplerCreateInfo info{
         .sType = VK_STRUCTURE_TYPE_SAMPLER_CREATE_INFO,
         .pNext = reduction >= Reduction::Minimum ? &extreme : nullptr,
-        .magFilter = filterOf(kLinearMagnification),
-        .minFilter = filterOf(kLinearMinification),
-        .mipmapMode =
-            (sampler.filter & kLinearMips) != 0 ? VK_SAMPLER_MIPMAP_MODE_LINEAR : VK_SAMPLER_MIPMAP_MODE_NEAREST,
+        .magFilter = filterOf(StaticSampler::kLinearMagnification),
+        .minFilter = filterOf(StaticSampler::kLinearMinification),
+        .mipmapMode = (sampler.filter & StaticSampler::kLinearMips) != 0 ? VK_SAMPLER_MIPMAP_MODE_LINEAR
+                                                                         : VK_SAMPLER_MIPMAP_MODE_NEAREST,
         .addressModeU = addressOf(sampler.addressU),
         .addressModeV = addressOf(sampler.addressV),
         .addressModeW = addressOf(sampler.addressW),
         .mipLodBias = std::clamp(sampler.mipLodBias, -limits.maxSamplerLodBias, limits.maxSamplerLodBias),
-        .anisotropyEnable = (sampler.filter & kAnisotropic) != 0 && device_.features().base.features.samplerAnisotropy,
+        .anisotropyEnable =
+            (sampler.filter & StaticSampler::kAnisotropic) != 0 && device_.features().base.features.samplerAnisotropy,
         .maxAnisotropy = std::clamp(static_cast<float>(sampler.maxAnisotropy), 1.0F, limits.maxSamplerAnisotropy),
         .compareEnable = reduction == Reduction::Comparison,
         .compareOp = static_cast<VkCompareOp>(std::clamp(sampler.comparison, 1U, 8U) - 1),

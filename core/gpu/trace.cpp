@@ -2,6 +2,7 @@
 #include "core/run/messages.h"
 #include "core/scenario/checks.h"
 
+#include "core/dxil/ray_flags.h"
 #include <algorithm>
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/Support/MathExtras.h>
@@ -206,13 +207,11 @@ private:
 
     /// From a RaytracingPipelineConfig1.
     VkPipelineCreateFlags skipFlags() const {
-        constexpr uint32_t kSkipTriangles = 0x100;
-        constexpr uint32_t kSkipProcedural = 0x200;
         const raytracing::ScopedSubobject* config = pipelineConfig();
         VkPipelineCreateFlags flags = 0;
-        if (config && (config->flags & kSkipTriangles) != 0)
+        if (config && (config->flags & dxil::kSkipTriangles) != 0)
             flags |= VK_PIPELINE_CREATE_RAY_TRACING_SKIP_TRIANGLES_BIT_KHR;
-        if (config && (config->flags & kSkipProcedural) != 0)
+        if (config && (config->flags & dxil::kSkipBoxes) != 0)
             flags |= VK_PIPELINE_CREATE_RAY_TRACING_SKIP_AABBS_BIT_KHR;
         return flags;
     }

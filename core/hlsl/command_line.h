@@ -16,7 +16,7 @@ std::string asOneWord(llvm::StringRef word);
 std::vector<Target> targetsInComments(std::string_view source);
 /// The end of a profile that nothing states.
 inline constexpr std::string_view kGuessedModel = "_6_6";
-/// One for each stage that a function looks like.
+/// One for each function that looks like an entry point, with `main` first.
 std::vector<Target> targetsInCode(std::string_view source);
 
 }  // namespace dxlens::hlsl

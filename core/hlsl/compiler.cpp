@@ -8,11 +8,10 @@
 #include "core/support/paths.h"
 #include "core/support/platform/platform.h"
 
+#include "core/hlsl/command_line.h"
 #include <llvm/ADT/StringExtras.h>
-#include <llvm/Support/CommandLine.h>
 #include <llvm/Support/FileSystem.h>
 #include <llvm/Support/Path.h>
-#include <llvm/Support/StringSaver.h>
 
 namespace dxlens::hlsl {
 namespace {
@@ -99,10 +98,7 @@ Expected<Compilation> compile(const std::string& compiler, const std::string& pa
         command.insert(command.end(), {"-Zi", "-Qembed_debug"});
     if (!target.entry.empty())
         command.insert(command.end(), {"-E", target.entry});
-    llvm::BumpPtrAllocator memory;
-    llvm::StringSaver saver(memory);
-    llvm::SmallVector<llvm::StringRef> flags;
-    llvm::cl::TokenizeWindowsCommandLineNoCopy(target.flags, saver, flags);
+    const std::vector<std::string> flags = wordsOf(target.flags);
     command.insert(command.end(), flags.begin(), flags.end());
     command.insert(command.end(), {"-Fo", output, source});
 

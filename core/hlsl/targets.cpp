@@ -1,5 +1,6 @@
 #include "core/hlsl/command_line.h"
 
+#include <algorithm>
 #include <llvm/ADT/StringExtras.h>
 
 namespace dxlens::hlsl {
@@ -39,6 +40,18 @@ StringRef functionName(StringRef declaration) {
     return head.substr(head.find_last_of(" \t\r\n>") + 1);
 }
 
+/// As in "GBufferVS" or "PS_Masked". A helper such as `float3 ToVS(float3 p)` has neither a struct nor a semantic.
+bool isNamedAfter(StringRef stage, StringRef declaration, StringRef name) {
+    StringRef rest = name;
+    if (!name.ends_with(stage) && !(rest.consume_front(stage) && !llvm::isLower(rest.front())))
+        return false;
+    const StringRef head = declaration.take_front(name.data() - declaration.data()).rtrim();
+    const StringRef type = head.substr(head.find_last_of(" \t\r\n]") + 1);
+    const auto isBuiltIn = [&](StringRef word) { return type.starts_with(word); };
+    return declaration.contains(':') ||
+           llvm::none_of(std::array{"void", "bool", "int", "uint", "min16", "half", "float", "double"}, isBuiltIn);
+}
+
 /// "vs" and so on; empty for a function that does not look like an entry point.
 StringRef stageOf(StringRef declaration, StringRef name) {
     const auto has = [&](StringRef mark) { return declaration.contains_insensitive(mark); };
@@ -58,15 +71,17 @@ StringRef stageOf(StringRef declaration, StringRef name) {
     StringRef word = lower;
     if (word.consume_front("main") || word.consume_back("main"))
         word = word.trim('_');
-    if (word == "ps" || word == "pixel" || word == "frag")
+    if (word == "ps" || word == "pixel" || word == "frag" || isNamedAfter("PS", declaration, name))
         return "ps";
-    return word.empty() || word == "vs" || word == "vertex" || word == "vert" ? "vs" : "";
+    const bool isVertex = word.empty() || word == "vs" || word == "vertex" || word == "vert" ||
+                          isNamedAfter("VS", declaration, name) ||
+                          declaration.rsplit(')').second.contains_insensitive("SV_Position");
+    return isVertex ? "vs" : "";
 }
 
 void addIfNewStage(std::vector<Target>& targets, Target target) {
     const auto stage = [](const Target& of) { return StringRef(of.profile).split('_').first; };
-    if (!target.profile.empty() &&
-        llvm::none_of(targets, [&](const Target& old) { return stage(old) == stage(target); }))
+    if (llvm::none_of(targets, [&](const Target& old) { return stage(old) == stage(target); }))
         targets.push_back(std::move(target));
 }
 
@@ -88,18 +103,21 @@ std::vector<Target> targetsInCode(std::string_view source) {
         if (StringRef(declaration).contains("[shader("))
             return {{.profile = "lib" + std::string(kGuessedModel)}};
         const StringRef name = functionName(declaration);
-        if (const StringRef stage = name.empty() ? "" : stageOf(declaration, name); !stage.empty())
-            addIfNewStage(targets, {stage.str() + std::string(kGuessedModel), name.str()});
+        if (const StringRef stage = name.empty() ? "" : stageOf(declaration, name);
+            !stage.empty() && std::ranges::count(targets, name, &Target::entry) == 0)
+            targets.push_back({stage.str() + std::string(kGuessedModel), name.str()});
     }
+    std::ranges::stable_partition(targets, [](const Target& target) { return target.entry == "main"; });
     return targets;
 }
 
 std::vector<Target> guessTargets(std::string_view source) {
+    std::vector<Target> found = targetsInComments(source);
+    if (found.empty())
+        found = targetsInCode(source);
     std::vector<Target> targets;
-    for (Target& target : targetsInComments(source))
+    for (Target& target : found)
         addIfNewStage(targets, std::move(target));
-    if (targets.empty())
-        targets = targetsInCode(source);
     if (targets.empty())
         targets.push_back({"ps" + std::string(kGuessedModel), "main"});
     return targets;

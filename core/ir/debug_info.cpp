@@ -144,4 +144,8 @@ uint64_t debugNumber(const Metadata& node, std::string_view field) {
     return position ? node.numbers[*position] : 0;
 }
 
+bool isDebugCall(const Module& module, const Value& value) {
+    return value.callee && module.nameOf(value.callee).starts_with("llvm.dbg.");
+}
+
 }  // namespace dxlens::ir

@@ -2,6 +2,7 @@
 
 #include "core/ir/metadata.h"
 
+#include "core/ir/module.h"
 #include <span>
 
 namespace dxlens::ir {
@@ -52,5 +53,8 @@ const DebugSchema* debugSchema(uint64_t code);
 /// A field by its name in the assembly, such as "scope" or "line". None or 0 if the node has no such field.
 MetadataId debugReference(const Metadata& node, std::string_view field);
 uint64_t debugNumber(const Metadata& node, std::string_view field);
+
+/// A call to `llvm.dbg.value` or its like, which is no code of the shader.
+bool isDebugCall(const Module& module, const Value& value);
 
 }  // namespace dxlens::ir

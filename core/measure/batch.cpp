@@ -70,9 +70,7 @@ public:
         : batch_(batch), describe_(describe), isBeforeFolder_(fs::is_directory(batch.before)) {}
 
     Error plan() {
-        if (!batch_.passes.empty()) {
-            DXLENS_ASSIGN(steps_, patch::parseSteps(batch_.passes));
-        }
+        DXLENS_ASSIGN(steps_, patch::parseStepsIfAny(batch_.passes));
         std::vector<std::string> loose;
         for (const std::string& path : batch_.paths) {
             const bool isFolder = fs::is_directory(path);

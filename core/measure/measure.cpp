@@ -123,10 +123,7 @@ private:
             return chips::compileScenario(asked, *scenario, shaders);
         if (shaders.size() > 1 && !areNeighbours(shaders))
             return failure("the stages do not link; `dxlens check` says why");
-        std::vector<patch::Step> steps;
-        if (!passes.empty()) {
-            DXLENS_ASSIGN(steps, patch::parseSteps(passes));
-        }
+        DXLENS_ASSIGN(const std::vector<patch::Step> steps, patch::parseStepsIfAny(passes));
         DXLENS_ASSIGN(const scenario::Scenario generated,
                       scenario::generateScenario(shaders, pipeline_.application, steps));
         return chips::compileScenario(asked, generated, shaders);

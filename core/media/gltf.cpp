@@ -167,10 +167,14 @@ private:
         const uint64_t stride = view["byteStride"].integerOr(bytes, bytes, 252);
         const uint64_t start = uint64_t{view["byteOffset"].integerOr(0)} + accessor["byteOffset"].integerOr(0);
         const uint64_t count = accessor["count"].integer(1, scenario::kMaxVertices);
-        if (count == 0 || start + (count - 1) * stride + bytes > buffer.size()) {
+        const uint64_t end = start + (count - 1) * stride + bytes;
+        if (count == 0 || end > buffer.size()) {
             accessor.fail(text("reaches past the {} bytes of its buffer; export the mesh again", buffer.size()));
             return {};
         }
+        if (const uint64_t length = view["byteLength"].integerOr(UINT32_MAX);
+            end > view["byteOffset"].integerOr(0) + length)
+            accessor.fail(text("reaches past the {} bytes of its view; export the mesh again", length));
         Elements elements(count, {0, 0, 0, 1});
         scenario::Values values = scenario::Values::zeros(kScalars[kind], width);
         for (size_t element = 0; element < count; ++element) {

@@ -15,6 +15,7 @@
 #include <algorithm>
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringExtras.h>
+#include <set>
 
 namespace dxlens::patch {
 namespace {
@@ -128,15 +129,19 @@ public:
 
     Expected<Result> close() && {
         EditLog& log = result_.logs.back();
+        PdbNames ownNames;
+        PdbNames& names = options_.pdbNames ? *options_.pdbNames : ownNames;
         for (size_t index = 0; index < shaders_.size(); ++index) {
             if (isEdited_[index])
-                lines_[index].attach(shaders_[index], log);
+                lines_[index].attach(shaders_[index], log, names);
             else
                 DXLENS_TRY(within(shaders_[index].path, closeUnedited(index)));
         }
         for (EditLog& own : result_.logs)
             if (own.pass == "strip")
-                stripShaders(shaders_, own, log.files);
+                stripShaders(shaders_, own, log.files, names);
+        std::set<std::string> seen;  // shaders that are alike in every part share a PDB
+        std::erase_if(log.files, [&](const SideFile& file) { return !seen.insert(file.name).second; });
         addExtendedRootSignatures(log);
         const HashReport hashes =
             settleHashes(originals_, shaders_, options_.validator ? *options_.validator : hlsl::findValidator());
@@ -184,6 +189,10 @@ private:
             if (hash == container::HashStatus::Bypass)
                 log.notes.push_back(
                     text("{}: it had no valid hash, and now has the bypass hash.", fileName(after.path)));
+            else
+                log.notes.push_back(
+                    text("{}: no validator has judged it; it has a real hash because its input had one.",
+                         fileName(after.path)));
         }
     }
 
@@ -223,6 +232,10 @@ Expected<std::vector<Step>> parseSteps(std::string_view list) {
         steps.push_back(std::move(step));
     }
     return steps;
+}
+
+Expected<std::vector<Step>> parseStepsIfAny(std::string_view list) {
+    return list.empty() ? std::vector<Step>() : parseSteps(list);
 }
 
 std::optional<uint32_t> pinnedView(std::span<const Step> steps) {

@@ -5,6 +5,7 @@
 #include "core/patch/passes/records/patch_records.h"
 #include "core/patch/root_signature_file.h"
 
+#include "core/patch/pdb_names.h"
 #include <span>
 
 // A pass is a function `Expected<EditLog> name(std::span<dxil::Shader>, options)` in passes/. It edits
@@ -33,6 +34,8 @@ struct Step {
 
 /// "repack,view=1".
 Expected<std::vector<Step>> parseSteps(std::string_view list);
+/// The same, but an empty list is no step.
+Expected<std::vector<Step>> parseStepsIfAny(std::string_view list);
 
 /// The N of the first `view=N`, after which there is no SV_ViewID left to pin.
 std::optional<uint32_t> pinnedView(std::span<const Step> steps);
@@ -47,6 +50,8 @@ struct Options {
     /// Where the shaders are those of several pipelines: each one's, as positions among them. `repack` and `relink`
     /// then keep all of them linked. `records` and `urb` take one pipeline at a time.
     std::vector<std::vector<size_t>> pipelines;
+    /// For calls, one after another, whose PDBs go into one folder.
+    std::shared_ptr<PdbNames> pdbNames;
 };
 
 struct Result {

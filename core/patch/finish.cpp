@@ -26,11 +26,6 @@ bool remove(Parts& parts, std::string_view name) {
     return std::erase_if(parts, [&](const OwnedPart& part) { return part.name == name; }) > 0;
 }
 
-void replace(Parts& parts, const std::string& name, ByteBuffer data) {
-    remove(parts, name);
-    parts.push_back({name, std::move(data)});
-}
-
 /// DXC's order, with the parts that it does not know at the end.
 void sortParts(Parts& parts) {
     constexpr std::array<std::string_view, 13> kOrder = {"SFI0", "ISG1", "OSG1", "PSG1", "VERS", "RDAT", "PSV0",
@@ -54,7 +49,7 @@ Error assemble(dxil::Shader& shader, Parts parts, Bytes bitcode, bool keepsShade
     DXLENS_ASSIGN(Parts derived, dxil::derivedParts(shader));
     std::ranges::move(derived, std::back_inserter(parts));
 
-    replace(parts, "DXIL", programOf(shader, bitcode));
+    putPart(parts, {"DXIL", programOf(shader, bitcode)});
     if (!keepsShaderHash && (remove(parts, "HASH") || shader.validatorAtLeast({1, 5})))
         parts.push_back({"HASH", container::writeShaderHash(bitcode)});
     setParts(shader, std::move(parts));
@@ -169,7 +164,7 @@ Expected<std::vector<std::string>> finish(dxil::Shader& shader) {
     std::vector<std::string> notes = dropOutdatedParts(shader, parts);
     if (shader.container.find("STAT")) {
         DXLENS_ASSIGN(const ir::Module reflection, updatedReflection(shader));
-        replace(parts, "STAT", programOf(shader, ir::writeBitcode(reflection)));
+        putPart(parts, {"STAT", programOf(shader, ir::writeBitcode(reflection))});
     }
     if (!shader.validatorAtLeast({1, 1}))
         shader.storedViewIdState.reset();  // only its reflection has one
@@ -198,7 +193,7 @@ Error rebuild(dxil::Shader& shader, bool keepsCode) {
 void addParts(dxil::Shader& shader, std::span<const container::OwnedPart> added) {
     Parts parts = container::copyParts(shader.container);
     for (const OwnedPart& part : added)
-        replace(parts, part.name, part.data);
+        putPart(parts, {part.name, part.data});
     setParts(shader, std::move(parts));
 }
 

@@ -116,7 +116,7 @@ Expected<ir::Module> SourceLines::debugModuleOf(const dxil::Shader& edited) cons
     return std::move(module);
 }
 
-void SourceLines::attach(dxil::Shader& edited, EditLog& log) const {
+void SourceLines::attach(dxil::Shader& edited, EditLog& log, PdbNames& names) const {
     if (hasOwnLocations_ || !exist())
         return;
     Expected<ir::Module> debug = debugModuleOf(edited);
@@ -125,22 +125,22 @@ void SourceLines::attach(dxil::Shader& edited, EditLog& log) const {
             text("{}: its source lines are lost, as {}.", fileName(edited.path), messageOf(debug.takeError())));
         return;
     }
-    // The old name would lead to the old code's PDB, or replace it.
-    const auto hashPart = container::readShaderHash(edited.container);
-    const container::Digest hash = hashPart ? hashPart->digest : container::containerHash(edited.container.bytes);
-    const std::string pdbName = container::toHex(hash) + ".pdb";
-    const container::OwnedPart name = {"ILDN", container::writeDebugName(pdbName)};
-
-    std::vector<container::OwnedPart> parts = {name, {"ILDB", programOf(edited, ir::writeBitcode(*debug))}};
+    std::vector<container::OwnedPart> parts = {{"ILDB", programOf(edited, ir::writeBitcode(*debug))}};
     for (const char* sources : {"SRCI", "PDBI"})
         copyPart(*debugContainer(), sources, parts);
+    if (pdb_) {
+        copyPart(pdb_->container, "VERS", parts);
+        for (const char* current : {"STAT", "HASH"})
+            copyPart(edited.container, current, parts);
+    }
+    // The old name would lead to the old code's PDB, or replace it.
+    const container::Digest hash = pdbHashOf(edited.container);
+    const std::string pdbName = pdb_ ? names.nameFor(hash, parts) : container::toHex(hash) + ".pdb";
+    parts.insert(parts.begin(), {"ILDN", container::writeDebugName(pdbName)});
     if (!pdb_)
         return addParts(edited, parts);
 
-    addParts(edited, {&name, 1});
-    copyPart(pdb_->container, "VERS", parts);
-    for (const char* current : {"STAT", "HASH"})
-        copyPart(edited.container, current, parts);
+    addParts(edited, std::span(parts).first(1));
     log.files.push_back(
         {.name = pdbName,
          .source = pdb_->path,

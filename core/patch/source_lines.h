@@ -2,6 +2,7 @@
 
 #include "core/dxil/debug_module.h"
 #include "core/patch/edit_log.h"
+#include "core/patch/pdb_names.h"
 
 namespace dxlens::patch {
 
@@ -21,7 +22,7 @@ public:
 
     /// Embeds the lines if the original's were embedded, and else adds a PDB to the log. Lines that are lost get a
     /// note.
-    void attach(dxil::Shader& edited, EditLog& log) const;
+    void attach(dxil::Shader& edited, EditLog& log, PdbNames& names) const;
 
 private:
     const container::Container* debugContainer() const;

@@ -3,6 +3,7 @@
 #include "core/pipeline/state_object_checks.h"
 #include "core/raytracing/stack_frame.h"
 
+#include "core/dxil/ray_flags.h"
 #include <llvm/ADT/STLExtras.h>
 #include <set>
 #include <tuple>
@@ -19,7 +20,7 @@ using raytracing::StateObject;
 
 constexpr uint32_t kMaxAttributeBytes = 32;
 constexpr uint32_t kTriangleAttributeBytes = 8;
-constexpr uint32_t kSkipTrianglesAndProcedural = 0x300;
+constexpr uint32_t kSkipTrianglesAndProcedural = dxil::kSkipTriangles | dxil::kSkipBoxes;
 
 auto limitsOf(const ScopedSubobject& config) {
     return std::tie(config.maxPayloadBytes, config.maxAttributeBytes, config.maxRecursionDepth, config.flags);

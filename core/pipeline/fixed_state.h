@@ -4,9 +4,9 @@
 
 namespace dxlens::pipeline {
 
-/// D3D12_PRIMITIVE_TOPOLOGY_TYPE, less one.
-enum class Topology : uint8_t { Point, Line, Triangle, Patch };
-inline constexpr std::array<std::string_view, 4> kTopologyNames = {"point", "line", "triangle", "patch"};
+/// D3D12_PRIMITIVE_TOPOLOGY_TYPE.
+enum class Topology : uint8_t { Undefined, Point, Line, Triangle, Patch };
+inline constexpr std::array<std::string_view, 5> kTopologyNames = {"undefined", "point", "line", "triangle", "patch"};
 
 /// What a pipeline's description holds beside its shaders, root signature and input layout. Formats are DXGI names,
 /// with or without their prefix; "UNKNOWN" is no target.

@@ -110,6 +110,8 @@ constexpr Rule kRules[] = {
     {"input-semantic-digit", kError, 239, "A semantic name in the layout ends in a digit.",
      "Move the digit from the name into the semantic index."},
     // Pipeline state
+    {"topology-undefined", kError, 673, "A pipeline without a mesh shader leaves its topology type undefined.",
+     "Set PrimitiveTopologyType."},
     {"topology-patch", kError, 668,
      "Tessellation is given another topology type than patch, or patches go to no stage that takes them.",
      "Use the patch topology type with a hull and a domain shader, and only then."},
@@ -296,10 +298,9 @@ constexpr Rule kRules[] = {
      "Follow the finding's chain to the step that DXC misses, and make the dependency plain there."},
     {"view-missed-input", kWarning, 0, "An output depends on an input, but DXC's ViewID state does not say so.",
      "Follow the finding's chain to the step that DXC misses, and make the dependency plain there."},
-    {"view-state-stale", kWarning, 0, "The stored ViewID state is not that of the code.",
-     "Compile the shader again, or rebuild its state with `dxlens patch none`."},
+    {"view-state-stale", kWarning, 0, "The stored ViewID state is not that of the code.", "Compile the shader again."},
     {"view-state-damaged", kError, kInvalidBytecode, "The stored ViewID state cannot be decoded.",
-     "Compile the shader again, or rebuild its state with `dxlens patch none`."},
+     "Compile the shader again."},
     // Suspect code
     {"index-non-uniform", kWarning, 0,
      "A resource's index may differ between lanes, and is not marked with NonUniformResourceIndex.",

@@ -63,7 +63,13 @@ private:
         using dxil::Stage;
         const dxil::Shader* geometry = findStage(shaders_, Stage::Geometry);
         const InputPrimitive taken = geometry ? geometry->entry().geometry.input : InputPrimitive::Undefined;
-        if (const dxil::Shader* mesh = findStage(shaders_, Stage::Mesh)) {
+        const dxil::Shader* mesh = findStage(shaders_, Stage::Mesh);
+        if (topology == Topology::Undefined) {
+            // A mesh shader says for itself what it makes.
+            if (!mesh && !findStage(shaders_, Stage::Amplification))
+                report("topology-undefined", shaders_.front()->shader(), "The topology type is undefined.",
+                       "Set PrimitiveTopologyType, most often to TRIANGLE.");
+        } else if (mesh) {
             if (const dxil::MeshTopology made = mesh->entry().mesh.topology; made != dxil::MeshTopology::Undefined)
                 requireTopology("topology-mesh", *mesh, "makes",
                                 made == dxil::MeshTopology::Line ? Topology::Line : Topology::Triangle);
@@ -144,8 +150,7 @@ private:
         if (last().stage != dxil::Stage::Pixel)
             return;
         for (const dxil::SignatureElement& output : last().entry().outputs()) {
-            if (kind != TargetKind::None || output.kind < dxil::SemanticKind::Depth ||
-                output.kind > dxil::SemanticKind::StencilRef)
+            if (kind != TargetKind::None || !dxil::isDepthOrStencil(output.kind))
                 continue;
             Finding& finding =
                 report("target-depth-missing", last(),

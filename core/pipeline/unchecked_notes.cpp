@@ -91,6 +91,10 @@ void noteFixedFunctionState(const Shader& shader, const Settings& settings, Unch
     if (shader.stage == Stage::Pixel && !entry.outputs().empty() && !settings.state.renderTargets)
         unchecked.add("The render-target formats were not checked, because none are given; a manifest can give them.",
                       shader.path);
+    const auto isDepth = [](const dxil::SignatureElement& output) { return dxil::isDepthOrStencil(output.kind); };
+    if (settings.state.renderTargets && !settings.state.depthFormat && llvm::any_of(entry.outputs(), isDepth))
+        unchecked.add("The depth target was not checked, because no format is given; a manifest can give one.",
+                      shader.path);
     if (shader.has(dxil::ShaderFlag::ViewId) && settings.views <= 1)
         unchecked.add("SV_ViewID is read, but the storage for more than one view was not checked; give the number of "
                       "views.",

@@ -31,8 +31,7 @@ Expected<Description> describeFiles(std::span<const std::string> paths) {
     if (description.files.empty())
         return failure("{}: no compiled shader is in there; name another folder", listed(paths));
     const std::string& first = description.files.front();
-    description.isScenario =
-        description.files.size() == 1 && isJsonPath(first) && kindOfFile(first) == FileKind::Scenario;
+    description.isScenario = description.files.size() == 1 && kindOfFile(first) == FileKind::Scenario;
     return description;
 }
 

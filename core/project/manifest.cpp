@@ -135,9 +135,10 @@ void noteIgnoredKey(std::vector<Description>& pipelines, const IgnoredKey& key, 
 
 Expected<std::vector<Description>> parseManifestAt(std::string_view json, const std::string& folder,
                                                    const std::string& path) {
+    constexpr JsonFormat kFormat = {.name = "a manifest", .limits = {.unrepeatedKey = "pipelines"}};
     std::vector<Description> pipelines;
     const auto read = [&](const JsonField& file) { pipelines = ManifestReader(folder).read(file); };
-    DXLENS_ASSIGN(const std::vector<IgnoredKey> ignored, JsonField::readDocument(json, {"a manifest"}, read));
+    DXLENS_ASSIGN(const std::vector<IgnoredKey> ignored, JsonField::readDocument(json, kFormat, read));
     for (const IgnoredKey& key : ignored)
         noteIgnoredKey(pipelines, key, path);
     return pipelines;

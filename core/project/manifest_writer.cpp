@@ -47,6 +47,10 @@ void addSettings(Json& json, const pipeline::Settings& settings) {
         json["views"] = settings.views;
     if (settings.rasterizedStream)
         json["rasterized_stream"] = *settings.rasterizedStream;
+    // Those about files are found again when the manifest is read.
+    for (const pipeline::Unchecked& omission : settings.omissions)
+        if (omission.files.empty())
+            json["unchecked"].push_back(omission.reason);
     if (!settings.silencedRules.empty())
         json["silence"] = settings.silencedRules;
 }
@@ -55,7 +59,11 @@ void addSettings(Json& json, const pipeline::Settings& settings) {
 
 std::string writeManifest(std::span<const Description> pipelines, const std::string& folder) {
     const std::string home = absolutePath(folder.empty() ? "." : folder);
-    const auto stored = [&](const std::string& path) { return pathToStore(home, absolutePath(path)); };
+    // The system follows a link before it goes up, so a way up must start where the folder really is.
+    const auto stored = [&](const std::string& path) {
+        const std::string plain = pathToStore(home, absolutePath(path));
+        return plain.starts_with("../") ? pathToStore(resolvedPath(home), resolvedPath(path)) : plain;
+    };
     Json list = Json::array();
     for (const Description& description : pipelines) {
         Json json = Json::object();

@@ -151,6 +151,7 @@ private:
 
     Expected<PatchedGroup> patchGroup(std::span<const size_t> indices) {
         Job job = {.options = options_};
+        job.options.pdbNames = pdbNames_;
         std::vector<Store::Reservation> reservations;
         for (const size_t index : indices) {
             reservations.push_back(store_.reserve(pipelines_[index].files));
@@ -239,6 +240,7 @@ private:
     Store store_;
     std::map<std::string, std::string> places_;  ///< of the inputs, by their absolute paths
     PatchedProject project_;
+    std::shared_ptr<patch::PdbNames> pdbNames_ = std::make_shared<patch::PdbNames>();
 };
 
 }  // namespace

@@ -127,10 +127,19 @@ private:
         const std::string stage = stageWordOf(path);
         if (stage.empty() || stage == "rs")
             return hlsl::targetsInCode(own);
-        for (const hlsl::Target& target : hlsl::targetsInCode(whole))
-            if (target.profile.starts_with(stage))
-                return {target};
-        return {{stage + std::string(hlsl::kGuessedModel), stage == "lib" ? "" : "main"}};
+        const std::string profile = stage + std::string(hlsl::kGuessedModel);
+        if (stage == "lib")
+            return {{profile}};
+        // What a shared header defines is built only for a source that has no entry point of its own.
+        for (const std::string* code : {&own, &whole}) {
+            std::vector<hlsl::Target> targets;
+            for (const hlsl::Target& target : hlsl::targetsInCode(*code))
+                if (target.profile == profile || target.entry == "main")
+                    targets.push_back({profile, target.entry});
+            if (!targets.empty())
+                return code == &whole && targets.front().entry == "main" ? std::vector{targets.front()} : targets;
+        }
+        return {{profile, "main"}};
     }
 
     /// The first target of each stage makes the plain variant. A later one is named by its entry point, or by its

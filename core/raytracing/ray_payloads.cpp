@@ -5,6 +5,7 @@
 #include "core/dxil/type_annotations.h"
 #include "core/ir/data_layout.h"
 
+#include "core/dxil/ray_flags.h"
 #include <llvm/ADT/STLExtras.h>
 #include <map>
 #include <set>
@@ -12,9 +13,7 @@
 namespace dxlens::raytracing {
 namespace {
 
-// clang-format off
-enum RayFlag : uint16_t { kForceOpaque = 0x1, kSkipClosestHit = 0x8, kCullNonOpaque = 0x80, kSkipTriangles = 0x100, kSkipProcedural = 0x200 };
-// clang-format on
+using enum dxil::RayFlag;
 
 struct PayloadCall {
     CallSite site;
@@ -92,7 +91,7 @@ private:
         const Export& item = state_.exports[owner];
         if (item.isHitGroup()) {
             const bool isProcedural = state_.subobjects[*item.hitGroup].hitGroup.isProcedural;
-            if ((call.flags.value_or(0) & (isProcedural ? kSkipProcedural : kSkipTriangles)) != 0)
+            if ((call.flags.value_or(0) & (isProcedural ? kSkipBoxes : kSkipTriangles)) != 0)
                 return nullptr;
         }
         for (const size_t shader : item.isHitGroup() ? item.shaders : std::vector{owner})

@@ -45,6 +45,9 @@ std::string stopText(const debug::Session& session, debug::Cursor cursor) {
 }
 
 std::string sentenceOnDivergence(const DebugReport& report) {
+    if (!report.divergence && !report.isComparedToEnd)
+        return "A recording was cut short, so what the invocation did after that was not compared, and this proves "
+               "nothing; compare whole runs with `dxlens run`.";
     if (!report.divergence)
         return "No difference was found in the inputs, outputs and resource stores of this invocation. Group memory "
                "and payloads are not compared, nor the stores that a patch adds or moves.";
@@ -77,6 +80,8 @@ Json debugJson(const DebugReport& report) {
         json["first_difference"] = {{"name", first->name}, {"before", first->oldValue}, {"after", first->newValue}};
     else if (report.isCompared)
         json["first_difference"] = nullptr;
+    if (report.isCompared)
+        json["compared_to_end"] = report.isComparedToEnd;
     return json;
 }
 

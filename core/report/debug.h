@@ -16,6 +16,7 @@ struct DebugReport {
     std::vector<debug::Cursor> stops;
     std::vector<Reason> reasons;
     bool isCompared = false;
+    bool isComparedToEnd = true;  ///< else a recording was cut short
     std::optional<debug::Divergence> divergence;
     std::vector<std::string> notes;
 };

@@ -22,6 +22,8 @@ Json textOrNull(const std::string& characters) {
 
 void addSections(Json& json, const diff::ShaderDiff& diff) {
     json["instructions"] = countsJson(diff.instructions);
+    if (diff.lacksContainer)
+        json["not_compared"] = Json::array({"root signatures", "subobjects"});
     for (const diff::SectionDiff& section : diff.sections)
         for (const diff::Change& change : section.changes)
             json[std::string(nameOf(section.after.topic))].push_back({{"in", section.after.title},

@@ -87,10 +87,6 @@ std::string uncheckedText(const pipeline::Unchecked& item) {
 
 }  // namespace
 
-std::string_view nameOf(Severity severity) {
-    return severity == Severity::Error ? "error" : "warning";
-}
-
 std::string findingsText(const BatchResult& result) {
     std::string lines;
     for (const BatchFinding& finding : result.findings)

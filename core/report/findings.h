@@ -6,7 +6,6 @@
 namespace dxlens::report {
 
 /// "error" or "warning".
-std::string_view nameOf(Severity severity);
 
 /// In the style of a compiler's diagnostics, which editors and CI logs can follow; then what was not checked, and a
 /// line of totals.

@@ -174,10 +174,6 @@ Json runJson(const run::RunReport& report, const Scenario& scenario) {
                                   {"export", std::get<scenario::Trace>(scenario.work).record(visit.record).name},
                                   {"stage", dxil::nameOf(visit.stage)}});
     }
-    for (const run::RecordFlow& flow : result.flows) {
-        json["edges"].push_back(
-            {{"from", flow.from.empty() ? Json() : Json(flow.from)}, {"to", flow.to}, {"records", flow.records}});
-    }
     json["counters"] = std::move(counters);
     json["results"] = std::move(results);
     return json;
@@ -196,9 +192,6 @@ std::string runText(const run::RunReport& report, const Scenario& scenario) {
     }
     for (const run::RecordVisit& visit : result.visits)
         rows.push_back({"ray", describe(visit, std::get<scenario::Trace>(scenario.work))});
-    for (const run::RecordFlow& flow : result.flows)
-        rows.push_back({"records", text("{} from {} to {}", flow.records,
-                                        flow.from.empty() ? "the scenario" : flow.from, flow.to)});
     for (const Difference& difference : report.differences)
         rows.push_back({"differs", difference.sentence()});
     for (const Difference& difference : report.unjudged)

@@ -10,10 +10,6 @@ namespace {
 
 using dxil::Stage;
 
-std::string_view urbSeverityName(const Finding& finding) {
-    return finding.severity == Severity::Error ? "error" : "warning";
-}
-
 /// A number, or the formula as a string.
 template <class IndexOrOffset>
 Json constantOrFormula(const IndexOrOffset& value) {
@@ -39,7 +35,7 @@ Json urbEntryJson(const urb::Entry& entry) {
 }
 
 Json urbFindingJson(const Finding& finding) {
-    return {{"severity", urbSeverityName(finding)},
+    return {{"severity", nameOf(finding.severity)},
             {"rule", finding.rule},
             {"message", finding.message},
             {"fix", finding.fix}};
@@ -132,7 +128,7 @@ std::string urbText(const inspect::EntryInspection& inspected) {
                        counted(chain.layout.hull.pushedAttributes(), "attribute"));
     report += messagesText(chain.stages.front());
     for (const Finding& finding : chain.findings)
-        report += text("  {}: {}; {}\n", urbSeverityName(finding), finding.message, finding.fix);
+        report += text("  {}: {}; {}\n", nameOf(finding.severity), finding.message, finding.fix);
     for (const urb::Advice& advice : chain.advice)
         report += text("  advice: {}\n", advice.text);
     return report;

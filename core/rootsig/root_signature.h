@@ -90,6 +90,14 @@ struct RootParameter {
 
 /// With D3D12's numbers, and the defaults of HLSL's StaticSampler.
 struct StaticSampler {
+    // The bits of D3D12_FILTER.
+    static constexpr uint32_t kLinearMips = 0x1;
+    static constexpr uint32_t kLinearMagnification = 0x4;
+    static constexpr uint32_t kLinearMinification = 0x10;
+    static constexpr uint32_t kLinear = kLinearMips | kLinearMagnification | kLinearMinification;
+    static constexpr uint32_t kAnisotropic = 0x40;
+    static constexpr uint32_t kReductionShift = 7;
+
     uint32_t filter = 0x55;
     uint32_t addressU = 1;
     uint32_t addressV = 1;

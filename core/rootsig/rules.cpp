@@ -53,7 +53,6 @@ std::string_view rangeFlagFault(const DescriptorRange& range) {
 }
 
 std::string_view samplerFault(const StaticSampler& sampler) {
-    constexpr uint32_t kAnisotropicBit = 0x40;
     constexpr uint32_t kComparisonReduction = 1;
     if (!hasKeyword(Vocabulary::Filter, sampler.filter))
         return "a filter that does not exist";
@@ -62,9 +61,9 @@ std::string_view samplerFault(const StaticSampler& sampler) {
             return "an address mode that does not exist";
     if (!(sampler.mipLodBias >= -16.0F && sampler.mipLodBias <= 15.99F))
         return "a mipLODBias outside -16 to 15.99";
-    if ((sampler.filter & kAnisotropicBit) != 0 && sampler.maxAnisotropy > 16)
+    if ((sampler.filter & StaticSampler::kAnisotropic) != 0 && sampler.maxAnisotropy > 16)
         return "a maxAnisotropy above 16";
-    if (sampler.filter >> 7 == kComparisonReduction &&
+    if (sampler.filter >> StaticSampler::kReductionShift == kComparisonReduction &&
         (sampler.comparison == 0 || !hasKeyword(Vocabulary::Comparison, sampler.comparison)))
         return "a comparison filter but no comparison function";
     if (!hasKeyword(Vocabulary::BorderColor, sampler.borderColor))

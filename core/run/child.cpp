@@ -7,6 +7,7 @@
 #include "core/support/folders.h"
 #include "core/support/process.h"
 
+#include "core/ir/writer.h"
 #include <llvm/Support/FileSystem.h>
 #include <llvm/Support/MemoryBuffer.h>
 
@@ -38,12 +39,13 @@ public:
     Error open() { return folder_.create("dxlens-run"); }
     std::string path(std::string_view name) const { return folder_.path(name); }
 
-    /// A file that holds the shader as it is in memory, under its own name. Bare bitcode stays in its own file.
+    /// A file that holds the shader as it is in memory, under its own name. Text, which cannot run, stays where it is.
     Expected<std::string> share(const dxil::Shader& shader, size_t position) const {
-        if (shader.container.bytes.empty())
+        const bool isBare = shader.container.bytes.empty();
+        if (isBare && shader.form != dxil::Form::Bitcode)
             return shader.path;
         const std::string file = path(text("{}/{}", position, fileName(shader.path)));
-        DXLENS_TRY(writeFile(file, shader.container.bytes));
+        DXLENS_TRY(writeFile(file, isBare ? ir::writeBitcode(shader.module) : shader.container.bytes));
         return file;
     }
 

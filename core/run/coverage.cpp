@@ -50,13 +50,13 @@ std::vector<PatchedPlace> placesOf(const patch::Result& result, std::span<const 
 }
 
 std::vector<std::string> ownersThatNeverRan(std::span<const PatchedPlace> places) {
-    llvm::MapVector<llvm::StringRef, bool> hasRun;
+    llvm::MapVector<std::pair<size_t, llvm::StringRef>, bool> hasRun;  // files in two folders may share a name
     for (const PatchedPlace& place : places)
-        hasRun[place.owner] |= place.hasRun;
+        hasRun[{place.shader, place.owner}] |= place.hasRun;
     std::vector<std::string> owners;
     for (const auto& [owner, ran] : hasRun)
         if (!ran)
-            owners.push_back(owner.str());
+            owners.push_back(owner.second.str());
     return owners;
 }
 

@@ -23,9 +23,7 @@ public:
     }
 
     Expected<RunReport> judge(const RunResult* original) {
-        if (!request_.passes.empty()) {
-            DXLENS_ASSIGN(report_.steps, patch::parseSteps(request_.passes));
-        }
+        DXLENS_ASSIGN(report_.steps, patch::parseStepsIfAny(request_.passes));
         if (original)
             report_.original = *original;
         DXLENS_TRY(requirePinnedView());

@@ -8,6 +8,7 @@
 #include "core/scenario/usage.h"
 #include "core/support/files.h"
 
+#include "core/dxil/ray_flags.h"
 #include <llvm/ADT/STLExtras.h>
 #include <set>
 
@@ -234,9 +235,8 @@ private:
     }
 
     Error checkInstance(const raytracing::CallSite& site, const Instance& instance) {
-        constexpr uint64_t kForceOpaque = 0x1;
-        constexpr uint64_t kSkipClosestHit = 0x8;
-        constexpr uint64_t kCullingFlags = 0x3C0;
+        using enum dxil::RayFlag;
+        constexpr uint64_t kCullingFlags = kCullOpaque | kCullNonOpaque | kSkipTriangles | kSkipBoxes;
         const dxil::RayCall trace = *dxil::rayCall(state_.libraries[site.library]->module, site.call);
         const std::optional<uint64_t> flags = trace.flags;
         const std::optional<uint64_t> mask = trace.instanceMask;
@@ -374,7 +374,7 @@ Expected<raytracing::ShaderTables> checkTrace(const Scenario& scenario, const St
     std::vector<ShaderUsage> uses;
     for (const auto& library : state.libraries)
         uses.push_back(usageOf(*library));
-    std::set<std::string> running;
+    std::set<raytracing::FunctionRef> running;
     for (const RecordId id : trace.recordIds()) {
         const Record& record = trace.record(id);
         if (record.name.empty() && id.table != TableKind::RayGeneration)
@@ -385,11 +385,11 @@ Expected<raytracing::ShaderTables> checkTrace(const Scenario& scenario, const St
                            item ? "hit group" : "export");
         DXLENS_TRY(within(text("{} ({})", id.label(), record.name), checkRecord(scenario, state, uses, record)));
         for (const Export* shader : shadersOf(state, *item))
-            running.insert(shader->name);
+            running.insert(shader->functions.begin(), shader->functions.end());
     }
     IndexChecker checker(scenario, state, tables);
     for (const raytracing::CallSite& site : raytracing::callSitesOf(state)) {
-        if (running.contains(site.caller))
+        if (running.contains({site.library, state.libraries[site.library]->module.functionOf(site.call)}))
             DXLENS_TRY(within(site.label(), checker.check(site)));
     }
     notes.insert(notes.end(), checker.doubts().begin(), checker.doubts().end());

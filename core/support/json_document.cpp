@@ -45,7 +45,7 @@ public:
         if (isNew)
             object.members.emplace_back(std::move(name), nullptr);
         else if (const OpenValue& top = open_.front();
-                 top.isObject && !limits_.unrepeatedKey.empty() &&
+                 top.isObject && !limits_.unrepeatedKey.empty() && name != "comment" &&
                  (&top == &object ? name : top.members[top.current].first) == limits_.unrepeatedKey)
             return refuse(open_.size() - 1, text("has the key '{}' twice, and one would be ignored; merge them", name));
         object.current = position->second;

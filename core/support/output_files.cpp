@@ -4,6 +4,7 @@
 #include "core/support/paths.h"
 #include "core/support/platform/platform.h"
 
+#include <algorithm>
 #include <deque>
 #include <llvm/ADT/SmallString.h>
 #include <llvm/Support/FileSystem.h>
@@ -126,6 +127,17 @@ const OutputFile* findOverwrittenInput(std::span<const OutputFile> outputs, std:
     for (const OutputFile& output : outputs)
         if (!fs::getUniqueID(output.path, id) && inputIds.contains(id))
             return &output;
+    return nullptr;
+}
+
+const OutputFile* findChangedFile(std::span<const OutputFile> outputs) {
+    for (const OutputFile& output : outputs) {
+        if (!fs::is_regular_file(output.path))
+            continue;
+        const std::optional<ByteBuffer> old = llvm::expectedToOptional(readFile(output.path));
+        if (!old || !std::ranges::equal(*old, output.contents))
+            return &output;
+    }
     return nullptr;
 }
 

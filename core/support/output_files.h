@@ -19,6 +19,8 @@ std::string pathIn(const std::string& folder, std::string_view name);
 
 /// The first output that is one of the inputs, under whatever path; else null.
 const OutputFile* findOverwrittenInput(std::span<const OutputFile> outputs, std::span<const std::string> inputs);
+/// The first output that would replace a file with other contents; else null.
+const OutputFile* findChangedFile(std::span<const OutputFile> outputs);
 
 /// Fails if `path` is a file that is read-only, or that holds anything but `kind`.
 Error checkReplaceable(const std::string& path, FileKind kind);

@@ -8,6 +8,13 @@
 namespace dxlens::bench {
 namespace {
 
+size_t bytesOf(const debug::Trace& trace) {
+    return trace.events.size() * sizeof(debug::Event) +
+           (trace.words.size() + trace.laneWords.size()) * sizeof(uint32_t) +
+           trace.masks.size() * sizeof(cpu::LaneMask) + trace.memory.size() * sizeof(debug::MemoryFact) +
+           trace.links.size() * 2 * sizeof(debug::Link);
+}
+
 void compareWorkSizes(const test::ScratchFolder& scratch) {
     llvm::outs() << "\nTen times the pixels or threads, as a multiple\n";
     for (const std::string name : {"examples/terrain_quads", "run/cs_flow_nested"}) {
@@ -42,7 +49,7 @@ void measureDebugger() {
     const test::CpuBench endless("cpu/endless.run.json");
     const debug::Trace trace = test::valueOf(
         debug::record(test::valueOf(run::prepare(endless.scenario, endless.shaders)), {dxil::Stage::Compute, {0}}));
-    llvm::outs() << text("A trace of {} steps has {} MB\n", trace.events.size(), trace.byteSize() / 1'000'000);
+    llvm::outs() << text("A trace of {} steps has {} MB\n", trace.events.size(), bytesOf(trace) / 1'000'000);
 }
 
 }  // namespace

@@ -111,6 +111,14 @@ TEST_F(PosixSaving, KeepsALinkAndThePermissions) {
     EXPECT_EQ(std::filesystem::status(target).permissions(), perms::owner_read | perms::owner_write);
 }
 
+TEST_F(PosixSaving, AManifestInALinkedFolderFindsItsShaders) {
+    folder_.write("shaders/a.dxil", asText(valueOf(readFile(dataPath("examples/tiled_blur.cs.dxil")))));
+    std::filesystem::create_directories(folder_.path("far/deep"));
+    std::filesystem::create_directory_symlink("far/deep", folder_.path("out"));
+    ASSERT_EQ(runDxlens({"survey", folder_.path("shaders"), "--write-manifest", folder_.path("out/m.json")}).status, 0);
+    EXPECT_EQ(runDxlens({"check", "--manifest", folder_.path("out/m.json")}).status, 0);
+}
+
 TEST_F(PosixSaving, RefusesALinkThatLeadsNowhere) {
     std::filesystem::create_symlink("gone/a.spv", folder_.path("link.spv"));
     EXPECT_THAT(translateTo("link.spv"), FieldsAre(2, "", HasSubstr("leads nowhere")));

@@ -24,6 +24,11 @@ struct Analyzed {
     ShaderCost cost;
 };
 
+TEST(LibraryCost, CountsAnExportThatAnotherCallsOnlyWithThatOne) {
+    EXPECT_THAT(Analyzed("verdict_edges/callee_first.lib.dxil").cost.entries,
+                testing::ElementsAre(testing::Field(&EntryCost::name, "outer")));
+}
+
 TEST(Cost, EachLineHasItsOwnInstructionsAndThoseOfItsCalls) {
     const Analyzed lamp("cost/lamp.ps.dxil");
     EXPECT_EQ(describe(lamp.line("float4 colour").own), "1 texture");

@@ -12,9 +12,7 @@ struct CpuBench {
     explicit CpuBench(std::string_view file)
         : scenario(valueOf(scenario::loadScenario(dataPath(file)))), shaders(valueOf(run::loadShaders(scenario))) {}
 
-    static std::vector<patch::Step> stepsOf(std::string_view passes) {
-        return passes.empty() ? std::vector<patch::Step>() : valueOf(patch::parseSteps(passes));
-    }
+    static std::vector<patch::Step> stepsOf(std::string_view passes) { return valueOf(patch::parseStepsIfAny(passes)); }
     Expected<run::RunResult> tryToRun(const cpu::Options& options = {}, std::string_view passes = {}) const {
         return cpu::runProgram(valueOf(run::prepare(scenario, shaders, stepsOf(passes))), options);
     }

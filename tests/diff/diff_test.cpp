@@ -48,7 +48,9 @@ TEST(Diff, ASmallEditIsAsSmallAsItCanBe) {
 TEST(Diff, TheFormOfAShaderIsNoDifference) {
     for (const std::string_view other : {"debug.dxil", "stripped.dxil", "pdb", "txt", "h"})
         for (const std::string_view stem : {"forms/form.vs", "forms/form.ps"})
-            EXPECT_EQ(between(text("{}.dxil", stem), text("{}.{}", stem, other)).summary(), "No difference.") << other;
+            EXPECT_TRUE(between(text("{}.dxil", stem), text("{}.{}", stem, other)).isEmpty()) << other;
+    EXPECT_EQ(between("forms/form.ps.dxil", "forms/form.ps.h").summary(), "No difference.");
+    EXPECT_THAT(between("forms/form.ps.txt", "forms/form.ps.txt").summary(), HasSubstr("subobjects were not compared"));
 }
 
 TEST(Diff, StrippingALibrarysReflectionIsNoDifference) {

@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <cstdlib>
+#include <llvm/ADT/STLExtras.h>
 #include <llvm/Support/raw_ostream.h>
 
 namespace {
@@ -26,7 +27,7 @@ dxlens::Expected<dxlens::run::FileContents> dxlens::fuzz::serveFile(const run::F
 extern "C" int LLVMFuzzerInitialize(int* argumentCount, char*** arguments) {
     using namespace dxlens;
     std::vector<std::string> names;
-    for (const fuzz::Target& target : fuzz::allTargets()) {
+    for (const fuzz::Target& target : llvm::concat<const fuzz::Target>(fuzz::coreTargets(), fuzz::windowTargets())) {
         names.emplace_back(target.name);
         if (*argumentCount > 2 && target.name == (*arguments)[1])
             chosenTarget = &target;

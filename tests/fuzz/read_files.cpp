@@ -12,26 +12,12 @@
 #include "tests/fuzz/readers.h"
 #include "tests/support/data.h"
 
+#include "tests/fuzz/harness.h"
 #include <llvm/ADT/StringExtras.h>
-#include <llvm/Support/raw_ostream.h>
 #include <llvm/Support/xxhash.h>
 
 namespace dxlens::fuzz {
 namespace {
-
-void require(bool holds, const char* promise) {
-    if (!holds)
-        throw std::logic_error(promise);
-}
-
-/// All of a process's inputs share one folder.
-std::string asFile(std::string_view name, Bytes contents) {
-    static const test::ScratchFolder kFolder;
-    const std::string path = kFolder.path(name);
-    std::error_code code;
-    llvm::raw_fd_ostream(path, code) << asText(contents);
-    return path;
-}
 
 /// Such an input would make a run depend on the machine's other files.
 bool namesFileOutsideItsFolder(llvm::StringRef input) {

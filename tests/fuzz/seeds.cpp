@@ -6,6 +6,8 @@
 #include "core/support/files.h"
 #include "core/support/json.h"
 #include "tests/support/data.h"
+#include "tests/support/model5_shader.h"
+#include <numeric>
 
 #include <filesystem>
 #include <llvm/ADT/STLExtras.h>
@@ -201,6 +203,43 @@ Seeds workGraphs() {
         if (name.starts_with("engine/graph."))
             files.push_back(test::valueOf(readFile(test::dataPath(name))));
     return files;
+}
+
+Seeds model5Shaders() {
+    Seeds files = {test::model5Shader()};
+    llvm::append_range(files, smallFilesBelow({"diff_pairs", "unchecked"}, {".cso"}));
+    return files;
+}
+
+Seeds shaderCaches() {
+    const Seeds shaders = smallFilesBelow({"diff_pairs"}, {".cso"});
+    Seeds caches;
+    for (const ByteBuffer& last : smallFilesBelow({"diff_pairs"}, {".dxil"})) {
+        ByteWriter cache;
+        for (const ByteBuffer& shader : {shaders[caches.size() % shaders.size()], last}) {
+            cache.append(asBytes("an odd key."));
+            cache.append(shader);
+        }
+        caches.push_back(cache.take());
+    }
+    return caches;
+}
+
+Seeds tableDumps() {
+    Seeds dumps;
+    for (const size_t bytes : {32, 96, 200, 480}) {
+        ByteBuffer& dump = dumps.emplace_back(bytes);
+        std::iota(dump.begin(), dump.end(), 1);
+    }
+    return dumps;
+}
+
+Seeds optionValues() {
+    Seeds values;
+    for (const std::string_view value : {"registers=64", "instructions=+5%", "waves=-0", "change:registers",
+                                         "view=1,repack,urb", "pixel 10,20#2", "domain 3,0.5,0.25", "miss 1,2,3"})
+        values.emplace_back(value.begin(), value.end());
+    return values;
 }
 
 }  // namespace dxlens::fuzz

@@ -25,5 +25,11 @@ Seeds symbolFiles();
 Seeds shadersWithDebugInformation();
 Seeds shadersToRun();
 Seeds workGraphs();
+Seeds model5Shaders();
+/// Files of an engine's own, with containers at odd offsets.
+Seeds shaderCaches();
+Seeds tableDumps();
+/// For `--limit`, `--sort` and `--patch`, and `--stage` with `--at` after a space.
+Seeds optionValues();
 
 }  // namespace dxlens::fuzz

@@ -22,6 +22,11 @@
 #include "tests/fuzz/seeds.h"
 #include "tests/support/data.h"
 
+#include "core/container/embedded.h"
+#include "core/debug/trace.h"
+#include "core/measure/ranking.h"
+#include "core/raytracing/table_dump.h"
+#include "tests/raytracing/libraries.h"
 #include <llvm/Support/xxhash.h>
 #include <nlohmann/json.hpp>
 
@@ -108,6 +113,29 @@ bool openScenario(Bytes input) {
     return true;
 }
 
+/// The whole containers of a damaged cache open too, so it gives whether there was no other.
+bool openCache(Bytes input) {
+    return succeeds(input::loadBytes("fuzz", input)) && container::findContainers(input).damage.empty();
+}
+
+bool openTableDump(Bytes dump) {
+    static const raytracing::LoadedState kState = raytracing::forest();
+    static const raytracing::ShaderTables kTables = test::valueOf(layOutTables(kState));
+    succeeds(decodeTable(kState, kTables, raytracing::TableKind::Miss, dump));
+    return succeeds(decodeTable(kState, kTables, raytracing::TableKind::HitGroup, dump));
+}
+
+/// As the value of each option that has a syntax of its own.
+bool readOption(Bytes input) {
+    const auto [stage, place] = llvm::StringRef(asText(input)).split(' ');
+    const std::optional<debug::Target> target = llvm::expectedToStdOptional(debug::parseTarget(stage, place));
+    if (target)
+        target->label();
+    const bool isLimit = succeeds(measure::parseLimit(asText(input)));
+    const bool isOrder = succeeds(measure::parseOrder(asText(input)));
+    return succeeds(patch::parseSteps(asText(input))) || target || isLimit || isOrder;
+}
+
 std::vector<ByteBuffer> smallContainers() {
     std::vector<ByteBuffer> files = filesIn("features", ".dxil");
     std::erase_if(files, [](const ByteBuffer& file) { return file.size() > kLargestSeedBytes; });
@@ -164,11 +192,15 @@ constexpr Target kTargets[] = {
     {"debugger", debugShader, shadersWithDebugInformation, mutateDebugCode},
     {"reference", runShader, shadersToRun, mutateCode},
     {"work_graph", openWorkGraph, workGraphs, mutateCode},
+    {"model5", openAnything, model5Shaders, mutateContainer},
+    {"cache", openCache, shaderCaches, mutateWords},
+    {"table_dump", openTableDump, tableDumps, mutateWords},
+    {"option", readOption, optionValues, mutateText},
 };
 
 }  // namespace
 
-std::span<const Target> allTargets() {
+std::span<const Target> coreTargets() {
     return kTargets;
 }
 

@@ -14,6 +14,8 @@ struct Target {
     ByteBuffer (*mutate)(Bytes input, std::mt19937& random);
 };
 
-std::span<const Target> allTargets();
+std::span<const Target> coreTargets();
+/// Those in `ui`, which `core_tests` does not link.
+std::span<const Target> windowTargets();
 
 }  // namespace dxlens::fuzz

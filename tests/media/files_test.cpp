@@ -4,6 +4,7 @@
 #include "tests/cpu/runs.h"
 #include "tests/support/program.h"
 
+#include "core/scenario/builtin/meshes.h"
 #include <gmock/gmock.h>
 
 // The PNG beside each BC file is what Pillow decodes from it. Its blocks are random, with every mode and partition.
@@ -156,6 +157,29 @@ TEST(DataFiles, AJpegWithEndlessScansIsRefused) {
     const test::ScratchFolder folder;
     EXPECT_THAT(errorOf(tryImage(folder.write("scans.jpg", file + whole.substr(next)))),
                 HasSubstr("more than 500 scans"));
+}
+
+TEST(DataFiles, AnAccessorStaysInsideItsView) {
+    const test::ScratchFolder folder;
+    folder.write("zeros.bin", std::string(64, '\0'));
+    const std::string file = folder.write("m.gltf", R"({"buffers": [{"uri": "zeros.bin"}],
+        "bufferViews": [{"buffer": 0, "byteLength": 24}], "meshes": [{"primitives": [{"attributes": {"POSITION": 0}}]}],
+        "accessors": [{"bufferView": 0, "componentType": 5126, "type": "VEC3", "count": 3}]})");
+    EXPECT_THAT(errorOf(serveInChild({FileRequest::Job::ReadMesh, file})), HasSubstr("the 24 bytes of its view"));
+}
+
+TEST(DataFiles, APartWithoutNormalsGetsThem) {
+    const test::ScratchFolder folder;
+    folder.write("m.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nvn 1 0 0\nf 1//1 2//1 3//1\nf 1 2 3\n");
+    scenario::Scenario drawn = valueOf(scenario::parseScenario(
+        R"({"version": 1, "shaders": ["a"], "draw": {"topology": "triangles", "target": [1, 1], "mesh": {"file": "m.obj"}}})",
+        folder.path()));
+    ASSERT_EQ(errorOf(loadFiles(drawn)), "");
+    const scenario::VertexData vertices = valueOf(scenario::vertexDataOf(
+        std::get<scenario::Draw>(drawn.work), test::loadShader("examples/pbr_forward.vs.dxil")->entry().inputs()));
+    const scenario::Values& normals = vertices.streams.at(1).values;
+    EXPECT_EQ(normals.textAt(0), "1");
+    EXPECT_EQ(normals.textAt(4 * 3 + 2), "1");
 }
 
 TEST(DataFiles, GltfAttributesMustMatchTheirPositionsAndFitInMemory) {

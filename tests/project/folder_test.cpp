@@ -116,6 +116,24 @@ TEST(SourceTree, GivesEachPermutationWithItsIncludePath) {
     EXPECT_THAT(runDxlens({"check", folder.path()}).errors, HasSubstr("dxlens compile"));
 }
 
+TEST(SourceTree, BuildsEveryEntryPointOfASourceAndNoneOfAHeaderBesideThem) {
+    const ScratchFolder folder;
+    folder.write("common.hlsli", "float4 ErrorPS() : SV_Target { return 1; }\n");
+    folder.write("lit_ps.hlsl", "#include \"common.hlsli\"\nOut main(In i) {}\n");
+    folder.write("BlurCS.hlsl", "[numthreads(1, 1, 1)] void Clear() {}\n[numthreads(8, 1, 1)] void main() {}\n");
+    folder.write("g.hlsl", "float3 ToVS(float3 p) {}\nOut GBufferVS(In i) {}\nfloat4 Quad() : SV_Position {}\n"
+                           "float4 Opaque() : SV_Target {}\nTargets PS_Masked(Out o) {}\n");
+    std::vector<std::string> built;
+    for (const project::SourceVariant& variant : valueOf(project::variantsBelow(folder.path())))
+        for (const hlsl::Target& target : variant.targets)
+            built.push_back(text("{} {}", variant.outputOf(target), target.entry));
+    EXPECT_THAT(built, UnorderedElementsAre("lit.ps.dxil main", "Blur.cs.dxil main", "Blur.Clear.cs.dxil Clear",
+                                            "g.vs.dxil GBufferVS", "g.Quad.vs.dxil Quad", "g.ps.dxil Opaque",
+                                            "g.PS_Masked.ps.dxil PS_Masked"));
+    EXPECT_THAT(runDxlens({"compile", folder.path(), "-D", "FGO=0,1", "-o", folder.path("out")}).errors,
+                HasSubstr("-D FGO has no effect"));
+}
+
 TEST(SourceTree, IsCompiledIntoTheSameTreePastAFailure) {
     const ScratchFolder folder;
     folder.write("src/post/a.hlsl", "// dxc -T ps_6_0 -E main\n// permute BROKEN=0,1\n");

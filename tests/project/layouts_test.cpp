@@ -1,7 +1,7 @@
-#include "core/container/container_writer.h"
 #include "core/input/input.h"
 #include "core/inspect/layouts.h"
 #include "tests/project/engine_files.h"
+#include "tests/support/model5_shader.h"
 
 namespace dxlens::test {
 namespace {
@@ -70,31 +70,11 @@ TEST(OldShaders, HaveTheirBindingsChecked) {
     EXPECT_EQ(report["findings"][0]["subject"], "b3");
 }
 
-ByteBuffer wordsAsBytes(const std::vector<uint32_t>& words, std::string_view tail = {}) {
-    ByteWriter writer;
-    for (const uint32_t word : words)
-        writer.u32(word);
-    writer.append(asBytes(tail));
-    return writer.take();
-}
-
 TEST(OldShaders, GiveRangesSpacesNamesAndConstants) {
-    // clang-format off
-    const ByteBuffer code = wordsAsBytes({0x51, 23,
-        0x07000059, 0x00308E46, 0, 2, 2, 1, 3,                    // cbuffer b2, space3, of one row
-        0x07001858, 0x00307E46, 0, 4, ~0U, 0x5555, 1,             // Texture2D<float> t4 and up, space1
-        0x0780009E, 0x0031EE46, 0, 1, 1, 12, 0});                 // a structured UAV u1 with a counter
-    const ByteBuffer reflection = wordsAsBytes({1, 28, 1, 52, 0xFFFF0501, 0, 0,
-        168, 1, 92, 64, 0, 0,                                     // the buffer
-        168, 0, 0, 0, 0, 2, 1, 0, 3, 0,                           // its binding
-        173, 16, 44, 2, 132, 0, 0, 0, 0, 0,                       // its variable
-        0x00030003, 0x00030003, 0, 0, 0, 0, 0, 0, 0},             // a column-major float3x3
-        std::string_view("View\0turn\0\0\0", 12));
-    // clang-format on
-    const auto load = [&](ByteBuffer definitions) {
-        const std::vector<container::OwnedPart> parts = {{"RDEF", std::move(definitions)}, {"SHEX", code}};
-        return valueOf(input::loadBytes("old.cso", container::assembleContainer(parts).bytes)).shaders.at(0);
+    const auto load = [](ByteBuffer definitions) {
+        return valueOf(input::loadBytes("old.cso", model5Shader(std::move(definitions)))).shaders.at(0);
     };
+    const ByteBuffer reflection = model5Reflection();
     const dxil::ShaderPtr shader = load(reflection);
     ASSERT_EQ(shader->resources.size(), 3U);
     EXPECT_EQ(shader->resources[0].binding(), "t4, space1");

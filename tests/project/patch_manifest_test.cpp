@@ -1,7 +1,10 @@
 #include "core/container/pdb.h"
+#include "core/container/small_parts.h"
 #include "core/dxil/debug_module.h"
+#include "core/dxil/load.h"
 #include "core/dxil/symbols.h"
 #include "core/input/input.h"
+#include "core/ir/printer.h"
 #include "tests/project/engine_files.h"
 
 namespace dxlens::test {
@@ -61,6 +64,34 @@ TEST(Strip, KeepsTheCodeAndTheOldPdbsLines) {
     EXPECT_EQ(stripped->container.hash, container::HashStatus::Valid);
     EXPECT_FALSE(dxil::findSources(*stripped).empty());
     EXPECT_EQ(lastJson({"survey", original, stripped->path})["duplicates"].size(), 1U);
+}
+
+TEST(Strip, KeepsTheDataOfEachOfTwoShadersWithOneCode) {
+    const ScratchFolder folder;
+    const std::string first = copyInto(folder, dataPath("verdict_edges/twins_a.ps.dxil"), "a.dxil");
+    const std::string second = copyInto(folder, dataPath("verdict_edges/twins_b.ps.dxil"), "b.dxil");
+    const std::string manifest =
+        folder.write("m.json", R"({"version": 1, "pipelines": [{"shaders": ["a.dxil"]}, {"shaders": ["b.dxil"]}]})");
+    ASSERT_EQ(runDxlens({"patch", "strip", first, second, "-o", folder.path("loose")}).status, 0);
+    ASSERT_EQ(runDxlens({"patch", "strip", "--manifest", manifest, "-o", folder.path("listed")}).status, 0);
+    for (const auto& [output, symbols] : {std::pair("loose", "loose"), {"listed", "listed/symbols"}}) {
+        for (const auto& [file, constant] : {std::pair("a.dxil", "tint"), {"b.dxil", "glow"}}) {
+            const dxil::ShaderPtr shader = valueOf(input::loadShader(folder.path(text("{}/{}", output, file))));
+            const auto pdb = dxil::findAnyPdb(*shader, std::vector{folder.path(symbols)});
+            const ir::Module reflection = valueOf(dxil::readModulePart(pdb.value().container, "STAT"));
+            EXPECT_THAT(ir::Printer(reflection).module(), HasSubstr(constant)) << output << ' ' << file;
+        }
+    }
+}
+
+TEST(Strip, LeavesAShaderTheNameOfAPdbThatIsKeptElsewhere) {
+    const ScratchFolder folder;
+    const dxil::ShaderPtr original =
+        valueOf(input::loadShader(copyInto(folder, enginePath("symbol-folder/rel/s.ps.dxil"), "s.ps.dxil")));
+    EXPECT_THAT(runDxlens({"patch", "strip", original->path, "-o", folder.path("out")}).output,
+                HasSubstr("which was not found"));
+    EXPECT_EQ(container::readDebugName(valueOf(input::loadShader(folder.path("out/s.ps.dxil")))->container),
+              container::readDebugName(original->container));
 }
 
 }  // namespace

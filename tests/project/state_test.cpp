@@ -27,11 +27,31 @@ TEST(PipelineState, ComparesTheTopologyWithTheStageThatDecidesIt) {
     EXPECT_THAT(rulesWithState(kMeshPair, R"("topology": "triangle")"), ElementsAre("topology-mesh"));
     EXPECT_THAT(rulesWithState(patches, R"("topology": "patch")"), IsEmpty());
     EXPECT_THAT(rulesWithState(patches, R"("topology": "triangle")"), ElementsAre("topology-patch"));
+    EXPECT_THAT(rulesWithState(plain, R"("topology": "undefined")"), ElementsAre("topology-undefined"));
+    EXPECT_THAT(rulesWithState(kMeshPair, R"("topology": "undefined")"), IsEmpty());
     EXPECT_THAT(rulesWithState(plain, R"("topology": "patch")"), ElementsAre("topology-patch"));
     EXPECT_THAT(rulesWithState({"examples/cubemap_streams.gs"}, R"("topology": "line")"),
                 Contains("topology-geometry"));
     EXPECT_THAT(rulesWithState({"examples/cubemap_streams.gs"}, R"("topology": "point")"),
                 Not(Contains("topology-geometry")));
+}
+
+TEST(Manifest, GivesNoVerdictWithARepeatedKeyOrWithoutAPipeline) {
+    const ScratchFolder folder;
+    for (const auto& [keys, complaint] :
+         {std::pair(R"("pipelines": [{"shaders": ["absent"]}], "pipelines": [])", "'pipelines' twice"),
+          {R"("comment": "a", "comment": "b", "pipelines": [])", "lists no pipeline"}}) {
+        const ProgramResult result =
+            runDxlens({"check", "--manifest", folder.write("m.json", text(R"({{"version": 1, {}}})", keys))});
+        EXPECT_EQ(result.status, 2);
+        EXPECT_THAT(result.errors, HasSubstr(complaint));
+    }
+}
+
+TEST(Manifest, KeepsWhatItSaysWasNotCheckedWhenWrittenAgain) {
+    const auto pipelines = valueOf(project::parseManifest(
+        R"({"version": 1, "pipelines": [{"shaders": ["a.dxil"], "unchecked": ["A stage is missing."]}]})", ""));
+    EXPECT_THAT(project::writeManifest(pipelines, ""), HasSubstr("A stage is missing."));
 }
 
 TEST(PipelineState, ComparesTargetsAndTheShaderModel) {

@@ -1,3 +1,4 @@
+#include "core/container/container_writer.h"
 #include "core/dxil/source_info.h"
 #include "tests/project/engine_files.h"
 #include "tests/support/mock_tool.h"
@@ -41,6 +42,16 @@ TEST(Symbols, ASlimPdbGivesItsSourcesAndFlags) {
     EXPECT_EQ(report["kind"], "slim");
     EXPECT_EQ(report["flags"], "-E P -T ps_6_0 -Zs -Fd slim/ -Fo slim/s.ps.dxil");
     EXPECT_EQ(valueOf(readFile(folder.path("s.hlsl"))), valueOf(readFile(enginePath("symbol-folder/s.hlsl"))));
+}
+
+TEST(Symbols, DamagedDebugInformationGivesNoLines) {
+    const ScratchFolder folder;
+    const container::Container whole = loadShader("examples/pbr_forward.ps.dxil")->container;
+    const auto hasLines = [&](Bytes part) {
+        return lastJson({"symbols", folder.write("a.dxil", asText(withPart(whole, "ILDB", part).bytes))})["has_lines"];
+    };
+    EXPECT_EQ(hasLines(whole.find("ILDB").value()), true);
+    EXPECT_EQ(hasLines(whole.find("ILDB").value().first(100)), false);
 }
 
 TEST(Symbols, SourcesKeepTheirPlacesInsideOneFolder) {

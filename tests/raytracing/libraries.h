@@ -32,4 +32,12 @@ struct LoadedState : StateObject {
     std::vector<dxil::ShaderPtr> owned;
 };
 
+/// The records take 32 bytes (UpdateProbe, Plain), 40 (Sky) and 72 (Leaf).
+inline LoadedState forest() {
+    return LoadedState({kBareLibrary}, applicationOf(R"x(
+        "hit_groups": [{"name": "Leaf", "closest_hit": "Bounce", "any_hit": "Cutout"}, {"name": "Plain"}],
+        "local_root_signatures": [{"name": "Material", "file": "dxr_no_subobjects.local.rts", "exports": ["Leaf"]},
+                                  {"name": "Backdrop", "text": "SRV(t9)", "exports": ["Sky"]}])x"));
+}
+
 }  // namespace dxlens::raytracing

@@ -17,14 +17,6 @@ using testing::ElementsAre;
 using testing::HasSubstr;
 using testing::IsEmpty;
 
-/// The records take 32 bytes (UpdateProbe, Plain), 40 (Sky) and 72 (Leaf).
-LoadedState forest() {
-    return LoadedState({kBareLibrary}, applicationOf(R"x(
-        "hit_groups": [{"name": "Leaf", "closest_hit": "Bounce", "any_hit": "Cutout"}, {"name": "Plain"}],
-        "local_root_signatures": [{"name": "Material", "file": "dxr_no_subobjects.local.rts", "exports": ["Leaf"]},
-                                  {"name": "Backdrop", "text": "SRV(t9)", "exports": ["Sky"]}])x"));
-}
-
 TableOptions hitTable(std::vector<std::string> order, std::optional<uint32_t> stride = {}) {
     TableOptions options;
     options[TableKind::HitGroup] = {std::move(order), stride};

@@ -101,6 +101,12 @@ TEST(ScenarioFile, RefusesAnExpectationThatIsThereTwice) {
                 testing::StartsWith("expect has the key 'A' twice"));
 }
 
+TEST(ScenarioFile, RefusesARegisterInTwoSpellings) {
+    EXPECT_THAT(objectionToDispatchWith(R"("resources": {"A": {"kind": "buffer", "type": "u32", "count": 1}},
+                                           "bind": {"u0": "A", "u0,space0": "A"})"),
+                testing::HasSubstr("bound already"));
+}
+
 TEST(ScenarioLimits, OnLists) {
     EXPECT_EQ(objectionToDispatchWith(R"("shaders": [)" + copiesOf("\"a\"", kMaxShaders) + "]"), "");
     EXPECT_EQ(objectionToDispatchWith(R"("shaders": [)" + copiesOf("\"a\"", kMaxShaders + 1) + "]"),

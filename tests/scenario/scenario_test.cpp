@@ -148,6 +148,11 @@ TEST(ScenarioChecks, NameTheResourceThatIsBoundWrongly) {
                 HasSubstr("reads POSITION0"));
 }
 
+TEST(ScenarioChecks, FollowTheCallsOfAnExportThatWasRenamed) {
+    EXPECT_THAT(refusalOf("verdict_edges/renamed.run.json", [](Scenario& /*scenario*/) {}),
+                HasSubstr("it selects callable record 5"));
+}
+
 TEST(ScenarioChecks, FindWrongTablesBeforeTheLaunch) {
     const std::pair<std::function<void(Scenario&)>, std::string> cases[] = {
         {[](Scenario& scenario) { tableOf(scenario, TableKind::HitGroup).records.pop_back(); },

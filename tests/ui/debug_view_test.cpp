@@ -1,6 +1,7 @@
 #include "core/support/files.h"
 #include "tests/ui/window.h"
 
+#include "core/support/assets.h"
 #include <gmock/gmock.h>
 #include <imgui.h>
 
@@ -33,6 +34,21 @@ TEST(DebugView, FindsTheLineBehindANanPixelAndShowsTheMendedPictureBesideIt) {
     EXPECT_TRUE(window.has("image/Last build") && window.has("image/This build") && window.has("image/Difference"));
     EXPECT_FALSE(window.has("faults/0"));
     EXPECT_THAT(window.text(), HasSubstr("Live values at the peak: "));
+}
+
+TEST(LastBuild, HasTheEarlierVersionOfEveryStageAndNotOnlyOfTheActiveOne) {
+    const test::ScratchFolder folder;
+    const auto copy = [&](const std::string& from, const std::string& to) {
+        return folder.write(to, asText(test::valueOf(readFile(assetPath("problems/nan/" + from)))));
+    };
+    copy("ball.vs.dxil", "ball.vs.dxil");
+    copy("ball.ps.dxil", "ball.ps.dxil");
+    Window window({copy("ball.run.json", "ball.run.json")}, "run");
+    ASSERT_EQ(window.scene().shader().stage, dxil::Stage::Vertex);
+    copy("ball_fixed.ps.dxil", "ball.ps.dxil");
+    window.press(ImGuiKey_F5);
+    EXPECT_TRUE(window.has("image/Last build") && window.has("image/Difference"));
+    EXPECT_THAT(window.text(), testing::Not(HasSubstr("agree")));
 }
 
 TEST(DebugView, FollowsAColourBackIntoTheDomainShader) {

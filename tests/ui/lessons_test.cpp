@@ -170,6 +170,19 @@ TEST(LessonCover, LeavesTheGridAndTheMembersBeforeTheAnswer) {
     EXPECT_FLOAT_EQ(picture.findRegion(ui::kGuessRegion)->rect.y, right.y + 2 * pitch);
 }
 
+TEST(WrongAnswer, TakesAsManySlotsAsWereSaidToBePushed) {
+    Window window({lessonPath("urb")});
+    for (const char* answer : {"4", "304"}) {
+        window.fill("Prediction", answer);
+        window.click("lesson/Next");
+    }
+    window.click("lesson/4");
+    const ui::Rect guess = window.driver().locate(ui::kGuessRegion).value();
+    const ui::Rect first = window.driver().locate("VS entry/8").value();
+    EXPECT_NEAR(guess.y, first.y, 2);
+    EXPECT_NEAR(guess.height / first.height, 4, 0.5);
+}
+
 TEST(LessonCover, HidesAFigureInATitle) {
     Window window({lessonPath("records")});
     window.fill("Prediction", "40");
@@ -208,6 +221,22 @@ TEST(LessonPipelines, LeaveTheUsersOwnAloneAndForgetTheStudentsEdits) {
     EXPECT_THAT(window.workspace().pipelines().front().recipe.passes, ElementsAre("repack"));
 }
 
+TEST(LessonPipelines, DoNotTakeTheUsersPatchesOutOfAWorkspace) {
+    const ScratchFolder folder;
+    Window window({assetPath("problems/nan/ball.run.json")});
+    window.request(ui::ApplyPatch{"repack"});
+    window.open({lessonPath("nan")});
+    ASSERT_EQ(errorOf(saveWorkspace(window.workspace().snapshot(), folder.path("a.dxlens"))), "");
+    EXPECT_THAT(Window({folder.path("a.dxlens")}).workspace().pipelines().front().recipe.passes, ElementsAre("repack"));
+}
+
+TEST(LessonAnswers, AmongChoicesAreOnlyTheOneThatIsSpelledSo) {
+    const std::vector<std::string> choices = {"2 errors", "2 warnings"};
+    EXPECT_TRUE(isRightAnswer("2 errors", ui::answerKeyOf("2 errors", "What is found?", choices)));
+    EXPECT_FALSE(isRightAnswer("2 warnings", ui::answerKeyOf("2 errors", "What is found?", choices)));
+    EXPECT_TRUE(isRightAnswer("2 errors", ui::answerKeyOf("2", "How many?", choices)));
+}
+
 TEST(LessonCover, HidesTheCountOfFindingsInTheList) {
     Window window({lessonPath("linkage")});
     EXPECT_THAT(window.text(), Not(HasSubstr("× 2")));
@@ -235,6 +264,17 @@ TEST(OwnLesson, CorrectsAWrongPredictionAndReportsABadQueryOrFact) {
     window.fill("Prediction", "0");
     EXPECT_THAT(window.errors(), ElementsAre(HasSubstr("finds nothing at \"name=nothing\""),
                                              HasSubstr("\"Colour\" of resource/source, which has only")));
+}
+
+TEST(OwnLesson, AnswersAndDrawsWithTheLocalRootSignatureOfItsScreen) {
+    const ScratchFolder folder;
+    folder.write("lib.dxil", asText(valueOf(readFile(dataPath("features/dxr_no_subobjects.lib.dxil")))));
+    folder.write("local.txt", "RootConstants(num32BitConstants = 16, b9)");
+    Window window({folder.write("a.lesson.json", R"({"version": 1, "title": "Mine", "steps": [{
+        "before": {"files": ["lib.dxil"], "view": "records"}, "question": "?", "answer": "records/export=Sky/size",
+        "after": {"files": ["lib.dxil"], "local_root_signature": "local.txt"}}]})")});
+    window.fill("Prediction", "96");
+    EXPECT_THAT(window.text(), AllOf(HasSubstr("Right: the analysis says 96"), HasSubstr("96 bytes")));
 }
 
 TEST(OwnLesson, IsNotExportedWithANameOrAChoiceThatFindsNothing) {

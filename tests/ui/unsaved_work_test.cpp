@@ -49,6 +49,17 @@ protected:
     Window window;
 };
 
+TEST_F(UnsavedWork, ThatUndoBroughtBackIsSavedWithoutBeingShown) {
+    editAScenario();
+    window.open({"examples/tiled_blur.cs.dxil"});
+    window.command("close all");
+    window.click("unsaved/Discard");
+    window.press(ImGuiMod_Ctrl | ImGuiKey_Z);
+    std::vector<std::string> written;
+    EXPECT_EQ(errorOf(window.workspace().rescueUnsaved(folder.path(), written)), "");
+    EXPECT_EQ(descriptionIn("1-a.edited.run.json"), "mine");
+}
+
 TEST_F(UnsavedWork, ADraftStaysWithItsPipeline) {
     draftAStateObject();
     window.open({"examples/path_tracer.lib.dxil"});
@@ -154,8 +165,9 @@ TEST_F(UnsavedWork, IsRescuedIntoNewFiles) {
     editAScenario();
     draftAStateObject();
     folder.write("1-pipeline.state.json", "earlier");
-    EXPECT_THAT(valueOf(window.workspace().rescueUnsaved(folder.path())),
-                ElementsAre(folder.path("1-a.edited.run.json"), folder.path("2-pipeline.state.json")));
+    std::vector<std::string> written;
+    EXPECT_EQ(errorOf(window.workspace().rescueUnsaved(folder.path(), written)), "");
+    EXPECT_THAT(written, ElementsAre(folder.path("1-a.edited.run.json"), folder.path("2-pipeline.state.json")));
     EXPECT_EQ(descriptionIn("1-a.edited.run.json"), "mine");
     EXPECT_THAT(valueOf(readTextFile(folder.path("2-pipeline.state.json"))), HasSubstr("shader_config"));
 }

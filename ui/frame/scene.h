@@ -40,12 +40,29 @@ struct Scene {
     /// Often null.
     dxil::ShaderPtr baseline;
     project::StoredFilePtr baselineFile;
-    std::vector<Change> changes;  ///< from `baseline` to the active shader as loaded
+    std::string baselineProblem;             ///< why the file that the user chose gives it none
+    std::vector<dxil::ShaderPtr> baselines;  ///< the same for each of `originals`, or null
+    std::vector<Change> changes;             ///< from `baseline` to the active shader as loaded
 
     /// The pipeline with every patch applied, which is what views show.
     const std::vector<dxil::ShaderPtr>& shaders() const { return patches.empty() ? originals : patches.back().shaders; }
     const dxil::Shader& shader() const { return *shaders()[active]; }
     const dxil::Shader& original() const { return *originals[active]; }
+    /// The originals, with its baseline in place of each that has one of its own stage.
+    std::vector<dxil::ShaderPtr> withBaselines() const {
+        std::vector<dxil::ShaderPtr> earlier = originals;
+        for (size_t index = 0; index < baselines.size(); ++index)
+            if (baselines[index] && baselines[index]->stage == originals[index]->stage)
+                earlier[index] = baselines[index];
+        return earlier;
+    }
+    /// The passes of `patches`, as `dxlens patch` takes them.
+    std::string passes() const {
+        std::string list;
+        for (const PatchStep& step : patches)
+            list += (list.empty() ? "" : ",") + step.pass;
+        return list;
+    }
     /// Null only in a library without entry points.
     const dxil::EntryPoint* entry() const {
         return activeEntry < shader().entries.size() ? &shader().entries[activeEntry] : nullptr;

@@ -55,16 +55,18 @@ std::vector<std::string> refusedWordsFor(StringRef answer, StringRef question) {
 
 }  // namespace
 
-AnswerKey answerKeyOf(std::string_view answer, std::string_view question) {
+AnswerKey answerKeyOf(std::string_view answer, std::string_view question, std::span<const std::string> choices) {
     const std::string whole = bare(answer);
     const auto [first, rest] = StringRef(whole).split(' ');
-    AnswerKey key = {{whole}, wholeNumber(first), {}, refusedWordsFor(answer, question)};
+    AnswerKey key = {
+        .spellings = {whole}, .number = wholeNumber(first), .refusedWords = refusedWordsFor(answer, question)};
     if (key.number && rest.starts_with("of "))
         key.outOf = wholeNumber(rest.split(' ').second.split(' ').first);
     else if (key.number && rest.starts_with("(") && rest.ends_with(")"))
         key.spellings.push_back(rest.drop_front().drop_back().str());
     else if (!key.number && llvm::all_of(first, llvm::isAlpha) && !rest.empty() && llvm::isDigit(rest.front()))
         key.spellings.push_back(rest.str());
+    key.takesNumber = llvm::none_of(choices, [&](const std::string& choice) { return bare(choice) == whole; });
     return key;
 }
 
@@ -80,7 +82,7 @@ std::optional<uint64_t> amountIn(std::string_view prediction, const AnswerKey& k
 
 bool isRightAnswer(std::string_view prediction, const AnswerKey& key) {
     return llvm::is_contained(key.spellings, bare(prediction)) ||
-           (key.number && key.number == amountIn(prediction, key));
+           (key.takesNumber && key.number && key.number == amountIn(prediction, key));
 }
 
 }  // namespace dxlens::ui

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -18,11 +19,13 @@ struct AnswerKey {
     std::vector<std::string> spellings;  ///< in lower case: "16 (c1.x)" and "c1.x", or "register 1.w" and "1.w"
     std::optional<uint64_t> number;      ///< that the answer starts with
     std::optional<uint64_t> outOf;
+    bool takesNumber = true;  ///< else only `spellings` are right
     /// Beside a number they make it another amount: a unit that the question is not about, or "less".
     std::vector<std::string> refusedWords;
 };
 
-AnswerKey answerKeyOf(std::string_view answer, std::string_view question);
+/// Where one of `choices` spells the answer, no other is right, though it may have the same number.
+AnswerKey answerKeyOf(std::string_view answer, std::string_view question, std::span<const std::string> choices = {});
 
 /// The amount that a prediction means, in the question's unit.
 std::optional<uint64_t> amountIn(std::string_view prediction, const AnswerKey& key);

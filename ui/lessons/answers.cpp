@@ -42,7 +42,8 @@ Expected<std::string> answerToQuery(const LessonScreen& screen, const std::strin
         return failureFromText(pipeline.error);
     if (!pipeline.scene || screen.shader >= pipeline.scene->originals.size())
         return failure("the lesson asks for shader {}, which its files do not have; count from 0", screen.shader);
-    DXLENS_ASSIGN(Json value, report::inspectionJson(*pipeline.scene->shaders()[screen.shader]));
+    DXLENS_ASSIGN(Json value, report::inspectionJson(*pipeline.scene->shaders()[screen.shader],
+                                                     pipeline.scene->checkSettings->application));
     value["findings"] = Json::array();
     for (const Finding& finding : pipeline.scene->findings)
         value["findings"].push_back({{"rule", finding.rule}, {"subject", finding.subject}});

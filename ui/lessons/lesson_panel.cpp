@@ -66,8 +66,7 @@ void LessonPanel::drawQuestion(LessonPlayer& player, Deferred& deferred) {
     if (!choices.empty())
         return;
     textField("Prediction\t", typed_, 130, "Your prediction");
-    const bool isEntered = ImGui::IsItemDeactivated() &&
-                           (ImGui::IsKeyPressed(ImGuiKey_Enter) || ImGui::IsKeyPressed(ImGuiKey_KeypadEnter));
+    const bool isEntered = ImGui::IsItemDeactivated() && wasEnterPressed();
     ImGui::SameLine();
     if (primaryButton("lesson\tCheck", typed_.empty() ? "Type your prediction first." : "") ||
         (isEntered && !typed_.empty()))

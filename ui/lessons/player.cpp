@@ -94,7 +94,7 @@ std::optional<Guess> LessonPlayer::guess() const {
     const std::optional<std::string>& wanted = answer();
     if (prediction().empty() || !wanted)
         return std::nullopt;
-    const AnswerKey key = answerKeyOf(*wanted, step().question);
+    const AnswerKey key = answerKeyOf(*wanted, step().question, step().choices);
     if (isRightAnswer(prediction(), key))
         return std::nullopt;
     return Guess{step().quantity, prediction(), amountIn(prediction(), key), step().rule};
@@ -141,10 +141,12 @@ void LessonPlayer::checkScreen(const Context& context) {
     }
     const std::string wanted = answer().value_or("");
     const auto isRight = [&](const std::string& choice) {
-        return isRightAnswer(choice, answerKeyOf(wanted, step().question));
+        return isRightAnswer(choice, answerKeyOf(wanted, step().question, step().choices));
     };
     if (answer() && !step().choices.empty() && llvm::none_of(step().choices, isRight))
         complain(text("none of its choices is the answer, {}; add it", wanted));
+    else if (answer() && llvm::count_if(step().choices, isRight) > 1)
+        complain(text("several of its choices count as the answer, {}; make one of them spell it", wanted));
 }
 
 void LessonPlayer::afterView(const Context& context) {

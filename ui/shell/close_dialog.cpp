@@ -45,16 +45,15 @@ void CloseDialog::drawQuestion(Unsaved work, Workspace& workspace, Deferred& def
         problem_.clear();
         ImGui::CloseCurrentPopup();
     };
-    const auto wasPressed = [](ImGuiKey key) { return ImGui::IsKeyPressed(key, false) && !ImGui::IsWindowAppearing(); };
+    const bool takesKeys = !ImGui::IsWindowAppearing();
     // Enter never replaces what someone else has written.
-    if (primaryButton(replaces ? "unsaved\tReplace" : "unsaved\tSave") ||
-        (!replaces && (wasPressed(ImGuiKey_Enter) || wasPressed(ImGuiKey_KeypadEnter))))
+    if (primaryButton(replaces ? "unsaved\tReplace" : "unsaved\tSave") || (!replaces && takesKeys && wasEnterPressed()))
         answer([&workspace, work, replaces] { workspace.save(work, replaces); });
     ImGui::SameLine();
     if (button("unsaved\tDiscard"))
         answer([&workspace, work] { workspace.agreeToDiscard(work); });
     ImGui::SameLine();
-    if (button("unsaved\tCancel") || wasPressed(ImGuiKey_Escape))
+    if (button("unsaved\tCancel") || (takesKeys && ImGui::IsKeyPressed(ImGuiKey_Escape, false)))
         answer([&workspace] { workspace.cancelClosing(); });
 }
 

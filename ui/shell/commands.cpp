@@ -145,7 +145,7 @@ const Command* Palette::draw(const std::vector<Command>& commands) {
     } else {
         const size_t up = ImGui::IsKeyPressed(ImGuiKey_UpArrow) ? found.size() - 1 : 0;
         highlighted_ = (highlighted_ + up + (ImGui::IsKeyPressed(ImGuiKey_DownArrow) ? 1 : 0)) % found.size();
-        if (ImGui::IsKeyPressed(ImGuiKey_Enter) || ImGui::IsKeyPressed(ImGuiKey_KeypadEnter))
+        if (wasEnterPressed())
             chosen = found[highlighted_];
     }
     for (const auto [index, command] : llvm::enumerate(found)) {

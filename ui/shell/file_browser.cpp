@@ -26,10 +26,6 @@ std::string sizeText(uint64_t bytes) {
                                  : text("{:.1f} MiB", bytes / 1048576.0);
 }
 
-bool wasEnterPressed() {
-    return ImGui::IsKeyPressed(ImGuiKey_Enter, false) || ImGui::IsKeyPressed(ImGuiKey_KeypadEnter, false);
-}
-
 }  // namespace
 
 void FileBrowser::show(ChooseFile request, const std::string& activeFile) {

@@ -31,9 +31,8 @@ std::string findingsAndPatches(const Scene& scene) {
         html += xmlElement("p", scene.unchecked.empty() ? "The checks found nothing wrong."
                                                         : "No fault in what could be checked.");
     for (const Finding& finding : scene.findings)
-        html += text(R"(<p><b class="{0}">{0}</b> in {1}: {2} <i>{3}</i></p>)",
-                     finding.severity == Severity::Error ? "error" : "warning", escapedXml(fileName(finding.file)),
-                     escapedXml(finding.message), escapedXml(finding.fix));
+        html += text(R"(<p><b class="{0}">{0}</b> in {1}: {2} <i>{3}</i></p>)", nameOf(finding.severity),
+                     escapedXml(fileName(finding.file)), escapedXml(finding.message), escapedXml(finding.fix));
     if (scene.unchecked.empty())
         return html;
     html += xmlElement("h2", "Not checked") + "<ul>\n";

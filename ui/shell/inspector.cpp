@@ -38,11 +38,10 @@ std::optional<size_t> positionOf(const Scene& scene, const std::string& path) {
 }
 
 Explanation explain(const Finding& finding) {
-    Explanation explanation = {finding.subject.empty() ? finding.rule : finding.subject,
-                               {{"Severity", finding.severity == Severity::Error ? "error" : "warning"},
-                                {"Rule", finding.rule},
-                                {"File", fileName(finding.file)}},
-                               {finding.message}};
+    Explanation explanation = {
+        finding.subject.empty() ? finding.rule : finding.subject,
+        {{"Severity", std::string(nameOf(finding.severity))}, {"Rule", finding.rule}, {"File", fileName(finding.file)}},
+        {finding.message}};
     if (!finding.otherFile.empty())
         explanation.facts.push_back({"Other end", fileName(finding.otherFile)});
     if (!finding.fix.empty())
@@ -86,10 +85,12 @@ void drawShader(const Scene& scene, std::string_view hint) {
 }
 
 void drawChanges(const Scene& scene, const Subject& selected, std::vector<Request>& requests) {
-    if (!scene.baseline)
+    if (!scene.baseline && scene.baselineProblem.empty())
         return;
     section("CHANGES");
-    if (scene.changes.empty())
+    if (!scene.baseline)
+        paragraph(text("Not compared: {}", scene.baselineProblem), Role::Warning);
+    else if (scene.changes.empty())
         paragraph("Nothing differs.", Role::DimText);
     for (size_t index = 0; index < std::min(scene.changes.size(), kMostCards); ++index) {
         const Change& change = scene.changes[index];

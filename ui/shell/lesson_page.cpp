@@ -70,6 +70,7 @@ std::string keyJson(const AnswerKey& key) {
                    {"spellings", key.spellings},
                    {"number", orNull(key.number)},
                    {"outOf", orNull(key.outOf)},
+                   {"takesNumber", key.takesNumber},
                    {"refusedWords", key.refusedWords}});
 }
 
@@ -103,7 +104,7 @@ Expected<std::string> sectionOf(Driver& driver) {
     driver.settle();
     DXLENS_TRY(shownProblem(driver));
     DXLENS_ASSIGN(const std::string after, screenFigure(driver, "after"));
-    const AnswerKey key = answerKeyOf(player.answer().value_or(""), step.question);
+    const AnswerKey key = answerKeyOf(player.answer().value_or(""), step.question, step.choices);
     return text("<section data-key=\"{}\" data-says=\"{}\">\n{}{}{}{}<p class=\"verdict\" role=\"status\"></p>\n"
                 "<p class=\"because\">{}</p>\n<ul hidden>{}</ul>\n</section>\n",
                 escapedXml(keyJson(key)), escapedXml(player.answerClause()), start, after,

@@ -146,6 +146,8 @@ private:
                 ask(session, first->name, first->event);
             }
         }
+        if (!model.whyNotCompared.empty())
+            paragraph(text("Not compared with the earlier build: {}", model.whyNotCompared), Role::Warning);
     }
 
     void drawWave(const Session& session, const Frame& frame) {

@@ -149,10 +149,8 @@ private:
         if (!row)
             return;
         const run::Fault& fault = (*faults)[*row];
-        offer_ = DebugStart{
-            .target = debug::Target{dxil::isRayTracing(fault.stage) ? dxil::Stage::RayGeneration : fault.stage,
-                                    fault.invocation},
-            .line = fault.source.line};
+        offer_ = DebugStart{.target = debug::Target{debug::targetStageOf(fault.stage), fault.invocation},
+                            .line = fault.source.line};
     }
 
     void drawDetails(const RunModel& model, const Frame& frame) override {
@@ -237,7 +235,7 @@ private:
         sameLineOrWrap();
         toggle("Fit range", look_.fitsRange);
         tooltip("Shows the least value as black and the greatest as white. NaN is always magenta, infinity cyan, and a "
-                "pixel with another fault red.");
+                "pixel with another fault red. For a thread or a ray, that is the texel at its ID, whatever it wrote.");
         sameLineOrWrap();
         if (const auto* texture = pair.model.scenario().find<scenario::Texture>(pair.original.name);
             texture && texture->mips > 1) {

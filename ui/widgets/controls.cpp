@@ -295,4 +295,8 @@ bool dropdown(std::string_view fullName, size_t& chosen, const std::vector<std::
     return chosen != before;
 }
 
+bool wasEnterPressed() {
+    return ImGui::IsKeyPressed(ImGuiKey_Enter, false) || ImGui::IsKeyPressed(ImGuiKey_KeypadEnter, false);
+}
+
 }  // namespace dxlens::ui

@@ -54,4 +54,7 @@ bool dropdown(std::string_view name, Choice& chosen, const std::vector<std::stri
     return changed;
 }
 
+/// Either of the two keys, in this frame.
+bool wasEnterPressed();
+
 }  // namespace dxlens::ui

@@ -61,31 +61,34 @@ std::string namesakeIn(const std::string& folder, llvm::StringRef file) {
     return {};
 }
 
-project::ShaderInFile baselineOf(const dxil::Shader& shader, const Recipe& recipe, const Contents& contents,
-                                 project::Store& store) {
+Baseline baselineOf(const dxil::Shader& shader, const Recipe& recipe, const Contents& contents, project::Store& store) {
     if (recipe.baseline.empty()) {
         const auto isAlike = [&](const project::ShaderInFile& other) { return other.shader->path == shader.path; };
         const auto previous = std::ranges::find_if(contents.previous, isAlike);
-        return previous == contents.previous.end() ? project::ShaderInFile() : *previous;
+        return previous == contents.previous.end() ? Baseline() : Baseline{*previous};
     }
-    const project::StoredFilePtr file = store.file(
-        llvm::sys::fs::is_directory(recipe.baseline) ? namesakeIn(recipe.baseline, shader.path) : recipe.baseline);
-    const dxil::ShaderPtr baseline = llvm::expectedToOptional(file->onlyShader()).value_or(nullptr);
-    if (baseline && (baseline->stage == shader.stage || contents.shaders.size() == 1))
-        return {baseline, file};
-    return {};
+    const std::string path =
+        llvm::sys::fs::is_directory(recipe.baseline) ? namesakeIn(recipe.baseline, shader.path) : recipe.baseline;
+    if (path.empty())
+        return {{}, text("{} has no file of this name", recipe.baseline)};
+    const project::StoredFilePtr file = store.file(path);
+    Expected<dxil::ShaderPtr> baseline = file->onlyShader();
+    if (!baseline)
+        return {{}, messageOf(baseline.takeError())};
+    if ((*baseline)->stage != shader.stage && contents.shaders.size() > 1)
+        return {{}, text("{} is a {} shader", fileName(path), nameOf((*baseline)->stage))};
+    return {{*baseline, file}};
 }
 
 /// Sets the members, and gives their baselines.
-std::vector<project::ShaderInFile> listMembers(Pipeline& pipeline, const Contents& contents, const Shaders& shown,
-                                               std::span<const Finding> findings, project::Store& store) {
+std::vector<Baseline> listMembers(Pipeline& pipeline, const Contents& contents, const Shaders& shown,
+                                  std::span<const Finding> findings, project::Store& store) {
     pipeline.badFiles = contents.badFiles;
     pipeline.error = contents.errors();
     pipeline.members.clear();
-    std::vector<project::ShaderInFile> baselines;
+    std::vector<Baseline> baselines;
     for (const auto [original, shader] : llvm::zip(contents.shaders, shown)) {
-        const project::ShaderInFile& baseline =
-            baselines.emplace_back(baselineOf(*original, pipeline.recipe, contents, store));
+        const Baseline& baseline = baselines.emplace_back(baselineOf(*original, pipeline.recipe, contents, store));
         Member& member = pipeline.members.emplace_back(summaryOf(*shader, findings));
         member.signatures = signature::interfaceOf(*original);
         if (member.signatures)
@@ -165,6 +168,8 @@ Error refresh(Pipeline& pipeline, project::Store& store, const std::string& comp
     for (const pipeline::Unchecked& item : verdict.unchecked)
         scene.unchecked.push_back(item.sentence());
     pipeline.baselines = listMembers(pipeline, contents, scene.shaders(), scene.findings, store);
+    for (const Baseline& baseline : pipeline.baselines)
+        scene.baselines.push_back(baseline.shader);
     pipeline.scene = std::make_shared<const Scene>(std::move(scene));
     return refusal;
 }

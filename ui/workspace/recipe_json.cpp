@@ -64,6 +64,10 @@ Json toJson(const Recipe& open, const std::string& folder) {
     addUnlessEmpty("state_object", recipe.applicationFiles.stateObjectFile);
     addUnlessEmpty("baseline", recipe.baseline);
     addUnlessEmpty("manifest", recipe.manifest);
+    // A manifest gives its own again.
+    for (const pipeline::Unchecked& omission :
+         recipe.manifest.empty() ? std::span(recipe.settings.omissions) : std::span<const pipeline::Unchecked>())
+        json["unchecked"].push_back(omission.sentence());
     return json;
 }
 
@@ -77,6 +81,8 @@ Recipe readRecipe(const JsonField& item, const std::string& folder) {
     recipe.passes = item["patches"].strings();
     recipe.baseline = item["baseline"].stringOr("");
     recipe.manifest = item["manifest"].stringOr("");
+    for (std::string& sentence : item["unchecked"].strings())
+        recipe.settings.omissions.push_back({std::move(sentence)});
     return withPaths(std::move(recipe),
                      [&](const std::string& stored) { return absolutePath(pathFrom(folder, stored)); });
 }

@@ -274,7 +274,10 @@ void Workspace::finishRefresh(Pipeline refreshed, const std::string& refusal) {
         pipeline->scene && refreshed.scene && pipeline->scene->originals == refreshed.scene->originals;
     const bool hasSameFiles = pipeline->contents == refreshed.contents;
     refreshed.lastRun = hasSameFiles ? pipeline->lastRun : nullptr;
-    refreshed.urbReadBack = hasSameFiles ? pipeline->urbReadBack : nullptr;
+    // The values lie in the layout of the shaders that ran, which another patch changes.
+    const bool hasSameRun = hasSameFiles && hasSameShaders && pipeline->scene->passes() == refreshed.scene->passes() &&
+                            pipeline->scene->scenario == refreshed.scene->scenario;
+    refreshed.urbReadBack = hasSameRun ? pipeline->urbReadBack : nullptr;
     if (pipeline->scene && !hasSameShaders && selection_.subject.asInstruction())
         selection_ = {};
     followScenarioFile(*pipeline, refreshed);
@@ -294,9 +297,10 @@ void Workspace::publishScene() {
         Scene scene = *pipeline->scene;
         scene.active = place_.member = std::min(place_.member, scene.originals.size() - 1);
         scene.activeEntry = place_.entry = place_.entry < scene.shader().entries.size() ? place_.entry : 0;
-        const project::ShaderInFile& baseline = pipeline->baselines[scene.active];
+        const Baseline& baseline = pipeline->baselines[scene.active];
         scene.baseline = baseline.shader;
         scene.baselineFile = baseline.file;
+        scene.baselineProblem = baseline.problem;
         if (scene.baseline)
             scene.changes = changesBetween(baseline, scene.resolved->withFile(scene.originals[scene.active]));
         scene_ = std::make_shared<const Scene>(std::move(scene));

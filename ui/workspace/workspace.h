@@ -81,8 +81,9 @@ public:
     void save(Unsaved work, bool mayReplace = false);
     /// Of the active pipeline.
     void discardScenarioEdits();
-    /// For when nobody can be asked any more: writes all unsaved work to new files in a folder, and gives their paths.
-    Expected<std::vector<std::string>> rescueUnsaved(const std::string& folder);
+    /// For when nobody can be asked any more: writes all unsaved work to new files in a folder, and adds their paths
+    /// to `written`. One that fails does not keep the others from being saved.
+    Error rescueUnsaved(const std::string& folder, std::vector<std::string>& written);
 
     /// Calls `proceed` once all the work in these pipelines is saved or given up, which may be at once or never.
     void askBeforeDropping(std::vector<uint64_t> ids, std::function<void()> proceed);

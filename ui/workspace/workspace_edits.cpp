@@ -157,22 +157,23 @@ bool Workspace::proceedIfAnswered() {
     return true;
 }
 
-Expected<std::vector<std::string>> Workspace::rescueUnsaved(const std::string& folder) {
-    std::vector<std::string> written;
+Error Workspace::rescueUnsaved(const std::string& folder, std::vector<std::string>& written) {
+    Error failures = Error::success();
     for (const Pipeline& pipeline : pipelines_)
         for (const Unsaved work : unsavedIn(pipeline)) {
             std::string path;
             for (uint32_t copy = 1; path.empty() || llvm::sys::fs::exists(path); ++copy)
                 path = pathIn(folder, text("{}-{}", copy, suggestedNameOf(pipeline, work.kind)));
             const Edits& edits = edits_.at(pipeline.id);
-            switch (work.kind) {
-            case Unsaved::Kind::Source: DXLENS_TRY(writeFile(path, asBytes(edits.source->characters))); break;
-            case Unsaved::Kind::Scenario: DXLENS_TRY(writeScenarioOf(pipeline, *pipeline.editedScenario, path)); break;
-            case Unsaved::Kind::StateObject: DXLENS_TRY(writeStateObject(*edits.stateDraft, path)); break;
-            }
-            written.push_back(path);
+            if (Error error = work.kind == Unsaved::Kind::Source ? writeFile(path, asBytes(edits.source->characters))
+                              : work.kind == Unsaved::Kind::Scenario
+                                  ? writeScenarioOf(pipeline, *pipeline.editedScenario, path)
+                                  : writeStateObject(*edits.stateDraft, path))
+                failures = llvm::joinErrors(std::move(failures), std::move(error));
+            else
+                written.push_back(path);
         }
-    return written;
+    return failures;
 }
 
 }  // namespace dxlens::ui

@@ -158,7 +158,15 @@ void Workspace::openSaved(const std::string& path, const Opening& opening) {
 SavedWorkspace Workspace::snapshot() const {
     SavedWorkspace saved = {
         .member = place_.member, .entry = place_.entry, .view = place_.view, .panels = settings.panels};
+    const auto hasOwnTwin = [&](Recipe recipe) {
+        recipe.isForLesson = false;
+        return llvm::any_of(pipelines_,
+                            [&](const Pipeline& own) { return own.recipe.identity() == recipe.identity(); });
+    };
     for (const Pipeline& pipeline : pipelines_) {
+        // Opened again, a lesson's copy would merge with the user's own pipeline, and take its patches away.
+        if (pipeline.recipe.isForLesson && hasOwnTwin(pipeline.recipe))
+            continue;
         if (pipeline.id == place_.pipeline)
             saved.pipeline = saved.recipes.size();
         saved.recipes.push_back(pipeline.recipe);
@@ -176,6 +184,11 @@ std::vector<uint64_t> Workspace::adopt(std::vector<Pipeline> listed) {
         ids.push_back(entry->second);
         if (!isNew) {
             Recipe& open = find(entry->second)->recipe;
+            if (open.isForLesson) {
+                if (open.targets != pipeline.recipe.targets && open.isSource())
+                    markStale(*find(entry->second));
+                open = pipeline.recipe;
+            }
             if (!pipeline.recipe.baseline.empty())
                 open.baseline = pipeline.recipe.baseline;
             open.settings = pipeline.recipe.settings;

@@ -21,13 +21,15 @@ size_t dataBytesOf(const scenario::Scenario* edited) {
     return bytes;
 }
 
-/// Without all that is loaded again when it is shown.
+/// Without all that is loaded again when it is shown. An edited scenario needs its shaders to be saved, shown or not.
 Pipeline unloaded(const Pipeline& pipeline) {
     return {.id = pipeline.id,
             .recipe = pipeline.recipe,
             .members = pipeline.members,
             .badFiles = pipeline.badFiles,
             .error = pipeline.error,
+            .scene = pipeline.editedScenario ? pipeline.scene : nullptr,
+            .baselines = pipeline.editedScenario ? pipeline.baselines : std::vector<Baseline>(),
             .undonePasses = pipeline.undonePasses,
             .editedScenario = pipeline.editedScenario};
 }

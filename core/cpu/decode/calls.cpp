@@ -41,6 +41,14 @@ std::vector<uint32_t> rowsOfSignature(const Types& types, const ir::Module& modu
     return rows;
 }
 
+constexpr uint32_t kFencesGroup = 1;
+constexpr uint32_t kFencesDevice = 2;
+
+void countFence(Wave& wave, const Step& step) {
+    wave.groupFences += (step.detail & kFencesGroup) != 0 ? 1 : 0;
+    wave.deviceFences += (step.detail & kFencesDevice) != 0 ? 1 : 0;
+}
+
 }  // namespace
 
 void Frame::runConstructors() {
@@ -169,7 +177,13 @@ Operand Frame::decodeResourceOperation(Call call) {
 
 void Frame::decodeBarrier(ir::ValueId id) {
     const dxil::Barrier barrier = *dxil::barrierOf(module_, id);
+    if (dxil::OpCall(module_, id).has(OpRole::Resource) && unit_.launch.options().sanitizes)
+        unit_.launch.addCaveat("A barrier on one UAV was taken to order all, so races on the others across it were "
+                               "not looked for.");
     if (!barrier.waitsForGroup) {
+        writer_.append(
+            {.kernel = countFence,
+             .detail = (barrier.coversGroupShared ? kFencesGroup : 0) | (barrier.coversUavs ? kFencesDevice : 0)});
         code_.fencesGroupMemory = code_.fencesGroupMemory || barrier.coversGroupShared;
         code_.fencesDeviceMemory = code_.fencesDeviceMemory || barrier.coversUavs;
     } else if (code_.stage.entry->threads[0] != 0) {

@@ -3,6 +3,7 @@
 #include "core/cpu/graph/node_run.h"
 #include "core/scenario/graphs.h"
 
+#include "core/cpu/group.h"
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/Support/MathExtras.h>
 
@@ -34,10 +35,6 @@ struct Task {
     uint64_t endGroup = 1;
     Outbox outbox;
 };
-
-uint64_t groupsIn(Grid grid) {
-    return uint64_t{grid[0]} * grid[1] * grid[2];
-}
 
 /// Runs the nodes level by level, so that coalescing nodes get full groups, and deeper ones first where records pile
 /// up. The order does not depend on the workers.
@@ -115,9 +112,9 @@ private:
             Task task{{&input, record, static_cast<uint32_t>(std::min(most, input.count - record)), stop.recursion}};
             task.start.serial = serial_++;
             DXLENS_ASSIGN(task.grid, gridFor(node, input, record));
-            for (; task.firstGroup < groupsIn(task.grid); task.firstGroup = task.endGroup) {
+            for (; task.firstGroup < groupCount(task.grid); task.firstGroup = task.endGroup) {
                 // The groups of a writable record meet in it, so they stay with one worker.
-                task.endGroup = std::min(task.firstGroup + (node.input.isWritable ? room : 1), groupsIn(task.grid));
+                task.endGroup = std::min(task.firstGroup + (node.input.isWritable ? room : 1), groupCount(task.grid));
                 tasks.push_back(task);
                 room -= task.endGroup - task.firstGroup;
                 if (room == 0) {
@@ -138,7 +135,7 @@ private:
             const uint64_t x = hasGrid ? group % width : task.start.firstRecord / recordsInGroup(position);
             task.start.id = {static_cast<uint32_t>(x), static_cast<uint32_t>(group / width % height),
                              static_cast<uint32_t>(group / width / height)};
-            task.start.isLastOfGrid = group + 1 == groupsIn(task.grid);
+            task.start.isLastOfGrid = group + 1 == groupCount(task.grid);
             nodeRun.run(task.start, task.outbox);
         }
     }

@@ -32,7 +32,9 @@ public:
         : wave_(wave), call_(call), view_(view), stride_(elementBytesOf(view)), mask_(~(alignment - 1)),
           isStructured_(view.shape().kind == ResourceKind::StructuredBuffer), isRaw_(!isStructured_ && !isTyped(view)),
           indices_(wave.words(call[OpRole::Address].row)), offsets_(wave.words(call[OpRole::ElementOffset].row)),
-          end_(llvm::alignTo(view.descriptor.offset + view.descriptor.size, 4) - view.descriptor.offset) {
+          end_(view.shape().kind == ResourceKind::TypedBuffer
+                   ? view.descriptor.size
+                   : llvm::alignTo(view.descriptor.offset + view.descriptor.size, 4) - view.descriptor.offset) {
         wave.check(call[OpRole::Address], Sink::Address);
         if (isStructured_)
             wave.check(call[OpRole::ElementOffset], Sink::Address);
@@ -156,6 +158,9 @@ void storeScalars(Wave& wave, const Call& call, const View& view) {
                 continue;
             const Operand& value = isVector ? first.element(index) : call.range(OpRole::Value, 4)[index];
             const uint64_t bits = each == 4 ? widenedWord(wave, value, lane, true) : wave.bits(value, lane);
+            if (each == 4 && value.bits == 16 && !value.isFloat && bits > UINT16_MAX)
+                wave.launch().addCaveat("A min16int or min16uint with its top bit set was stored as a negative number; "
+                                        "the code does not say which of the two it is.");
             view.write(wave, lane, offset, &bits, each);
         }
     }

@@ -7,11 +7,8 @@
 namespace dxlens::cpu {
 namespace {
 
-// Of D3D12_FILTER.
-constexpr uint32_t kFiltersMips = 0x1;
-constexpr uint32_t kFiltersMagnified = 0x4;
-constexpr uint32_t kFiltersMinified = 0x10;
-constexpr uint32_t kIsAnisotropic = 0x40;
+using rootsig::StaticSampler;
+
 constexpr uint32_t kMinimumFilter = 2;
 constexpr uint32_t kMaximumFilter = 3;
 
@@ -117,7 +114,8 @@ Footprint Sampler::footprintOf(const Vector& at, Vector alongX, Vector alongY) c
         squaredY += y[axis] * y[axis];
     }
     const float squaredMajor = std::max(squaredX, squaredY);
-    const bool isAnisotropic = (state_.filter & kIsAnisotropic) != 0 && (image_.axes() == 2 || image_.isCube());
+    const bool isAnisotropic =
+        (state_.filter & StaticSampler::kAnisotropic) != 0 && (image_.axes() == 2 || image_.isCube());
     if (!isAnisotropic || !(squaredMajor > 0) || std::isinf(squaredMajor))
         return {std::log2(squaredMajor) / 2};
     const float area = std::abs(x[0] * y[1] - x[1] * y[0]);
@@ -133,7 +131,8 @@ float Sampler::clamped(float level, float least) const {
 }
 
 bool Sampler::dependsOnLevel() const {
-    return image_.mips() > 1 || ((state_.filter & kFiltersMagnified) == 0) != ((state_.filter & kFiltersMinified) == 0);
+    return image_.mips() > 1 || ((state_.filter & StaticSampler::kLinearMagnification) == 0) !=
+                                    ((state_.filter & StaticSampler::kLinearMinification) == 0);
 }
 
 Sampler::Spot Sampler::spotOf(const Lookup& lookup, const Vector& at) const {
@@ -225,13 +224,14 @@ void Sampler::addMip(Blend& blend, const Spot& spot, uint32_t mip, bool isLinear
 }
 
 Texel Sampler::sample(const Lookup& lookup, const Footprint& footprint) const {
-    const bool isLinear = (state_.filter & (footprint.level > 0 ? kFiltersMinified : kFiltersMagnified)) != 0;
-    const bool blendsMips = (state_.filter & kFiltersMips) != 0;
+    const bool isLinear = (state_.filter & (footprint.level > 0 ? StaticSampler::kLinearMinification
+                                                                : StaticSampler::kLinearMagnification)) != 0;
+    const bool blendsMips = (state_.filter & StaticSampler::kLinearMips) != 0;
     const float level = std::clamp(footprint.level, 0.0F, static_cast<float>(image_.mips() - 1));
     const auto [mip, fraction] = split(blendsMips ? level : level + 0.5F);
     const float coarser = blendsMips ? fraction : 0;
     const auto taps = static_cast<float>(footprint.taps);
-    Blend blend(state_.filter >> 7 & 3);
+    Blend blend(state_.filter >> StaticSampler::kReductionShift & 3);
     for (uint32_t tap = 0; tap < footprint.taps; ++tap) {
         Vector at = lookup.at;
         for (size_t axis = 0; footprint.taps > 1 && axis < at.size(); ++axis)

@@ -114,6 +114,7 @@ void withSampler(Wave& wave, const Call& call) {
         const bool hasLayer = call.op() != DxOp::CalculateLOD;
         for (const Operand& coordinate : call.range(OpRole::Coordinates, hasLayer ? image.coordinates() : image.axes()))
             wave.check(coordinate, Sink::Address);
+        checkLevel(wave, call);
         forEachView(wave, call[OpRole::Sampler], texture.lanes, [&](const View& sampler) {
             if (!sampler.descriptor.sampler || (sampler.descriptor.sampler->flags & kNonNormalizedSampler) != 0)
                 return wave.fail("it needs a sampler with normalized coordinates");

@@ -17,6 +17,7 @@ llvm::ArrayRef<Operand> coordinatesOf(const Call& call, const Image& image) {
 void checkCoordinates(Wave& wave, const Call& call, const Image& image) {
     for (const Operand& coordinate : coordinatesOf(call, image))
         wave.check(coordinate, Sink::Address);
+    checkLevel(wave, call);
 }
 
 /// Of the lane's texel or sample; nothing outside the texture.
@@ -130,7 +131,7 @@ Kernel textureKernel(const Call& call) {
     case DxOp::AtomicCompareExchange: return runCall<updateTexel>;
     case DxOp::GetDimensions: return runCall<measureTexture>;
     case DxOp::Texture2DMSGetSamplePosition: return runCall<locateSample>;
-    default: return call.info->family == dxil::OpFamily::Feedback ? nullptr : samplingKernel(call);
+    default: return samplingKernel(call);
     }
 }
 

@@ -29,6 +29,8 @@ uint32_t familyOf(ResourceKind kind) {
 bool fits(const Descriptor& descriptor, const dxil::ResourceShape& shape) {
     if (shape.resourceClass == dxil::ResourceClass::Sampler)
         return descriptor.sampler != nullptr;
+    if (shape.kind == ResourceKind::AccelerationStructure)
+        return descriptor.scene != nullptr;
     if (!descriptor.storage)
         return false;
     const scenario::Texture* texture = descriptor.storage->texture;
@@ -55,6 +57,25 @@ std::optional<Word> wordOf(const View& view) {
     if (view.shape().isRasterizerOrdered)
         return std::nullopt;
     return Word{view.storage().name, false, view.shape().isGloballyCoherent};
+}
+
+/// Only a UAV keeps the ledger, so two workers could meet unseen in what is also read through another view.
+bool mayUse(Wave& wave, const View& view) {
+    if (!view.descriptor.storage)
+        return true;
+    constexpr uint32_t kBoth = 3;
+    const uint32_t own = view.isUav() ? 1 : 2;
+    const std::atomic_ref<uint32_t> kinds(view.storage().viewKinds);
+    const uint32_t seen = kinds.load(std::memory_order_relaxed);
+    if (seen != kBoth && (seen == own || (kinds.fetch_or(own) | own) != kBoth))
+        return true;
+    if (wave.launch().isParallel())
+        wave.launch().restartOnOneThread();
+    else if (seen != kBoth && wave.isSanitized())
+        wave.launch().addCaveat(text("{} is used through a UAV and through a read-only view, and races between the two "
+                                     "were not looked for.",
+                                     view.storage().name));
+    return !wave.launch().isParallel();
 }
 
 float largestOf(ScalarType type) {
@@ -124,11 +145,11 @@ void forEachView(Wave& wave, const Operand& handle, LaneMask lanes, llvm::functi
             if (descriptors[lane] != descriptors[lanes.first()])
                 alike = alike.without(LaneMask::only(lane));
         const Descriptor& descriptor = wave.descriptor(handle, lanes.first());
-        if (fits(descriptor, shape.shape))
-            visit({descriptor, shape, alike});
-        else
+        if (!fits(descriptor, shape.shape))
             for (const uint32_t lane : alike)
                 wave.raise(run::FaultKind::Descriptor, lane, [&] { return misfitOf(descriptor, shape); });
+        else if (const View view = {descriptor, shape, alike}; mayUse(wave, view))
+            visit(view);
         lanes = lanes.without(alike);
     }
 }
@@ -220,6 +241,18 @@ void TexelFormat::encode(const Texel& texel, uint8_t* bytes) const {
         else
             stored = std::min(stored, static_cast<uint32_t>(largestOf(type_)));
         std::memcpy(bytes + componentBytes_ * index, &stored, componentBytes_);
+    }
+}
+
+void checkLevel(Wave& wave, const Call& call) {
+    for (const OpRole role :
+         {OpRole::Level, OpRole::Sample, OpRole::Bias, OpRole::Clamp, OpRole::GradientX, OpRole::GradientY}) {
+        if (!wave.isSanitized() || !call.info->has(role))
+            continue;
+        for (const Operand& operand : call.range(role, role == OpRole::GradientX || role == OpRole::GradientY ? 3 : 1))
+            for (const uint32_t lane : operand.isUndefined ? LaneMask() : wave.live())
+                if (!operand.isFloat || !std::isinf(wave.number(operand, lane)))
+                    wave.report(wave.mark(operand, lane), Sink::Address, lane);
     }
 }
 

@@ -33,6 +33,9 @@ void clearResult(Wave& wave, const Call& call);
 /// Raises the fault of the values that a store's lanes have marked. `mask` has a bit for each that is stored.
 void checkStored(Wave& wave, LaneMask lanes, llvm::ArrayRef<Operand> values, uint32_t mask);
 
+/// The same for what chooses a texture's level or sample. An infinite one only means the first or the last.
+void checkLevel(Wave& wave, const Call& call);
+
 /// Four components of 32 bits, each a float or an integer.
 using Texel = std::array<uint32_t, 4>;
 

@@ -3,6 +3,7 @@
 #include "core/cpu/launch.h"
 #include "core/cpu/numbers.h"
 
+#include "core/cpu/ops/views.h"
 #include <cmath>
 #include <llvm/ADT/STLExtras.h>
 
@@ -97,11 +98,9 @@ uint32_t wordOf(RayValue value, const Ray& ray, const Hit& hit, uint64_t index) 
     return 0;
 }
 
-/// Every op has the origin, TMin, the direction and TMax in this order, and no float before them.
+/// The origin, TMin, the direction and TMax.
 llvm::ArrayRef<Operand> rayOperands(const Call& call) {
-    return llvm::ArrayRef(call.operands)
-        .drop_until([](const Operand& operand) { return operand.isFloat; })
-        .take_front(8);
+    return call.range(dxil::OpRole::Origin, 8);
 }
 
 }  // namespace
@@ -135,6 +134,8 @@ void checkRay(Wave& wave, const Call& call) {
         if (call.info->has(role))
             wave.check(call[role], Sink::Address);
     }
+    if (call.info->has(Resource))
+        forEachView(wave, call[Resource], wave.live(), [](const View& /*scene*/) {});
     for (const Operand& operand : rayOperands(call).drop_back())
         wave.check(operand, Sink::Address);
     checkDistance(wave, rayOperands(call).back());
@@ -152,7 +153,7 @@ void checkRay(Wave& wave, const Call& call) {
 void checkDistance(Wave& wave, const Operand& distance) {
     for (const uint32_t lane : wave.isSanitized() ? wave.live() : LaneMask()) {
         if (!std::isinf(wave.number(distance, lane)))
-            wave.worker().report(wave.mark(distance, lane), Sink::Address, wave.code(), wave.invocations[lane]);
+            wave.report(wave.mark(distance, lane), Sink::Address, lane);
     }
 }
 

@@ -1,23 +1,11 @@
 #pragma once
 
 #include "core/cpu/rays/worlds.h"
+#include "core/dxil/ray_flags.h"
 
 namespace dxlens::cpu::rays {
 
-/// HLSL's RAY_FLAG. A pipeline config has the two for skipping with the same numbers.
-enum RayFlag : uint16_t {
-    kForceOpaque = 0x1,
-    kForceNonOpaque = 0x2,
-    kAcceptFirstHit = 0x4,
-    kSkipClosestHit = 0x8,
-    kCullBackFaces = 0x10,
-    kCullFrontFaces = 0x20,
-    kCullOpaque = 0x40,
-    kCullNonOpaque = 0x80,
-    kSkipTriangles = 0x100,
-    kSkipBoxes = 0x200,
-    kAllRayFlags = 0x7FF,  ///< with one for opacity micromaps, which no scene has
-};
+using enum dxil::RayFlag;
 
 inline constexpr uint32_t kFrontFaceKind = 0xFE;
 inline constexpr uint32_t kBackFaceKind = 0xFF;
@@ -60,7 +48,7 @@ public:
     const Hit& committed() const { return committed_; }
 
 private:
-    bool has(RayFlag flag) const { return (flags_ & flag) != 0; }
+    bool has(dxil::RayFlag flag) const { return (flags_ & flag) != 0; }
     bool enterNextBody();
     bool isOpaque(const scenario::Geometry& geometry) const;
     bool isCulled(bool isFront) const;

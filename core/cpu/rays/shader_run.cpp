@@ -97,9 +97,6 @@ void ShaderRun::run(LaneMask lanes, std::span<Visit> visits, const PerLane<Invoc
 
 void ShaderRun::call(Wave& wave, const Call& call) {
     using dxil::DxOp;
-    const dxil::Stage stage = shader_.code->stage.entry->stage;
-    if (!call.info->allows(stage))
-        return wave.fail(text("a {} shader cannot use {}", dxil::nameOf(stage), call.info->name));
     if (call.info->family == dxil::OpFamily::Reordering)
         return runHitObjectOp(call);
     if (const std::optional<RayReading> reading = readingOf(call.op()))

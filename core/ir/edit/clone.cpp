@@ -1,13 +1,10 @@
 #include "core/ir/edit/clone.h"
 
+#include "core/ir/debug_info.h"
 #include <llvm/ADT/STLExtras.h>
 
 namespace dxlens::ir {
 namespace {
-
-bool isDebugCall(const Module& module, const Value& value) {
-    return value.callee && module.nameOf(value.callee).starts_with("llvm.dbg.");
-}
 
 /// Copies the blocks of `source` into `destination`. `copies` maps the arguments beforehand.
 /// The copies have no names, which could collide, and no calls that describe the original's variables.

@@ -1,5 +1,6 @@
 #include "core/ir/edit/simplify.h"
 
+#include "core/ir/debug_info.h"
 #include <llvm/ADT/DenseSet.h>
 #include <llvm/ADT/STLExtras.h>
 
@@ -92,7 +93,7 @@ void removeDeadCode(Module& module, FunctionId function, const SimplifyHooks& ho
 
     Liveness live(module);
     for (const ValueId id : instructions)
-        if (hasSideEffects(module, id) ? !pointless.contains(id) : callsIntrinsic(module, module[id], "llvm.dbg."))
+        if (hasSideEffects(module, id) ? !pointless.contains(id) : isDebugCall(module, module[id]))
             live.add(id);
     live.propagate(/*entersFunctions=*/false);
     for (const ValueId id : instructions) {

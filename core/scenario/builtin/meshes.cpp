@@ -171,11 +171,12 @@ std::vector<MeshVertex> verticesOf(const MeshData& data) {
         const Vector uv = vectorAt(coordinates, index);
         vertices.push_back({vectorAt(positions, index), vectorAt(normals, index), {}, uv.x, uv.y});
     }
-    for (size_t first = 0; !normals && first + 3 <= data.indices.size(); first += 3) {
+    for (size_t first = 0; first + 3 <= data.indices.size(); first += 3) {
         const auto corner = [&](size_t number) -> MeshVertex& { return vertices[data.indices[first + number]]; };
         const Vector face = (corner(1).position - corner(0).position).cross(corner(2).position - corner(0).position);
         for (size_t number = 0; number < 3; ++number)
-            corner(number).normal = corner(number).normal + face;
+            if (const Vector own = vectorAt(normals, data.indices[first + number]); own.dot(own) == 0)
+                corner(number).normal = corner(number).normal + face;
     }
     for (MeshVertex& vertex : vertices) {
         vertex.normal = vertex.normal.dot(vertex.normal) > 0 ? vertex.normal.normalized() : Vector{0, 1, 0};
@@ -194,8 +195,13 @@ Expected<Values> valuesFor(const InputRow& row, const Draw& draw, std::span<cons
     if (const MeshData* data = draw.mesh->data.get()) {
         const MeshData::Stream* stream = row.isPerInstance ? nullptr : data->find(row.key);
         Values values = fromMesh(mesh, 1, row.count, sourceFor(*row.element, Shape::Screen), type);
+        // The readers give zero for the normals of a part that has none.
+        const auto isLacking = [&](const std::array<float, 4>& own) {
+            return row.key == "NORMAL0" && own[0] == 0 && own[1] == 0 && own[2] == 0;
+        };
         for (size_t index = 0; stream && index < values.size(); ++index)
-            values.set(index, double{stream->values[index / 4][index % 4]});
+            if (!isLacking(stream->values[index / 4]))
+                values.set(index, double{stream->values[index / 4][index % 4]});
         return values;
     }
     const size_t verticesInCell = mesh.size() / draw.mesh->detail / draw.mesh->detail;

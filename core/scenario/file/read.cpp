@@ -350,10 +350,13 @@ private:
 
     void readBindings(const JsonField& file) {
         for (const auto& [name, view] : file["bind"].members()) {
-            if (const std::optional<Register> place = parseRegister(name))
-                scenario_.bindings[*place] = readView(view, place->resourceClass == dxil::ResourceClass::Sampler);
-            else
+            const std::optional<Register> place = parseRegister(name);
+            if (!place)
                 view.fail("is no register; write one like t3 or u0,space1");
+            else if (scenario_.bindings.contains(*place))
+                view.fail("is a register that is bound already, in another spelling; keep one of the two");
+            else
+                scenario_.bindings[*place] = readView(view, place->resourceClass == dxil::ResourceClass::Sampler);
         }
         for (const JsonField& view : file["heap"].items(kMaxDescriptors))
             scenario_.heap.push_back(view ? readView(view, false) : View());

@@ -48,7 +48,7 @@ void FolderPane::draw(const Frame& frame, const std::string& gpu) {
 void FolderPane::drawToolbar(const Frame& frame, const std::string& gpu) {
     measure::Batch batch{.paths = {folder_.empty() ? folderOf(absolutePath(frame.scene.original().path)) : folder_},
                          .before = before_,
-                         .passes = before_.empty() ? passesOf(frame.scene) : "",
+                         .passes = before_.empty() ? frame.scene.passes() : "",
                          .request = {.wantsSources = false}};
     if (!gpu.empty())
         batch.request.gpus = {gpu};

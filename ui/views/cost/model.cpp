@@ -4,17 +4,10 @@
 
 namespace dxlens::ui::cost_view {
 
-std::string passesOf(const Scene& scene) {
-    std::string passes;
-    for (const PatchStep& step : scene.patches)
-        passes += (passes.empty() ? "" : ",") + step.pass;
-    return passes;
-}
-
 Expected<Model> buildModel(const Scene& scene, const Options& options) {
     Model model;
     measure::Pipeline pipeline{.shaders = scene.originals,
-                               .passes = passesOf(scene),
+                               .passes = scene.passes(),
                                .scenario = scene.scenario,
                                .application = scene.checkSettings->application};
     if (!scene.patches.empty()) {
@@ -22,8 +15,8 @@ Expected<Model> buildModel(const Scene& scene, const Options& options) {
         model.comparison = "the patch " + pipeline.passes;
     }
     if (scene.baseline && (scene.patches.empty() || options.comparesWithBaseline)) {
-        pipeline.earlier = scene.originals;
-        pipeline.earlier[scene.active] = scene.baseline;
+        pipeline.earlier = scene.withBaselines();
+        pipeline.earlier[scene.active] = scene.baseline;  // which may be of another stage
         model.comparison = scene.baseline->path == scene.original().path
                                ? "the last edit"
                                : "the change from " + fileName(scene.baseline->path);

@@ -25,8 +25,6 @@ struct Model {
 
 Expected<Model> buildModel(const Scene& scene, const Options& options);
 
-/// The applied patches, as for `dxlens patch`.
-std::string passesOf(const Scene& scene);
 std::string summaryOf(const Model& model);
 
 }  // namespace dxlens::ui::cost_view

@@ -3,8 +3,6 @@
 #include "core/scenario/stages.h"
 #include "ui/views/run/run_model.h"
 
-#include <llvm/ADT/StringExtras.h>
-
 namespace dxlens::ui {
 namespace {
 
@@ -17,8 +15,7 @@ std::vector<Stage> stagesOf(const Scene& scene) {
     std::vector<Stage> stages;
     for (const dxil::ShaderPtr& shader : scene.originals)
         for (const dxil::EntryPoint& entry : shader->entries)
-            if (const Stage stage = dxil::isRayTracing(entry.stage) ? Stage::RayGeneration : entry.stage;
-                !llvm::is_contained(stages, stage))
+            if (const Stage stage = debug::targetStageOf(entry.stage); !llvm::is_contained(stages, stage))
                 stages.push_back(stage);
     return stages;
 }
@@ -32,9 +29,20 @@ debug::Target firstTargetOf(const scenario::Scenario& scenario, Stage stage) {
     return {stage, stage == Stage::Domain ? std::vector<double>{0, 0.5, 0.5} : std::vector<double>{0}};
 }
 
+Error compareWith(DebugModel& model, std::span<const dxil::ShaderPtr> earlier, const scenario::Scenario& scenario,
+                  const run::RunRequest& request) {
+    DXLENS_ASSIGN(const auto debuggee, debug::Debuggee::prepare(request.unpatched(), scenario, earlier));
+    DXLENS_ASSIGN(const debug::SessionPtr before, debuggee.open(model.target));
+    model.divergence =
+        firstDifference(*before, *model.session, request.passes.empty() ? debug::Change::Edit : debug::Change::Patch);
+    if (!model.divergence && !(before->trace.isComplete && model.session->trace.isComplete))
+        return failure("a recording was cut short");
+    return Error::success();
+}
+
 Error openSession(DebugModel& model, const Scene& scene, const scenario::Scenario& scenario, Progress& progress) {
     run::RunRequest request{.progress = &progress};
-    request.passes = llvm::join(llvm::map_range(scene.patches, [](const PatchStep& step) { return step.pass; }), ",");
+    request.passes = scene.passes();
     DXLENS_ASSIGN(const auto debuggee, debug::Debuggee::prepare(request, scenario, scene.originals));
     if (model.start.writes) {
         DXLENS_ASSIGN(model.target, debuggee.findWriter(model.start.writes->first, model.start.writes->second));
@@ -43,12 +51,8 @@ Error openSession(DebugModel& model, const Scene& scene, const scenario::Scenari
     model.target = model.session->trace.target;
 
     const std::vector<dxil::ShaderPtr> earlier = scene.patches.empty() ? lastBuildOf(scene) : scene.originals;
-    const auto other = earlier.empty()
-                           ? std::nullopt
-                           : llvm::expectedToOptional(debug::Debuggee::prepare(request.unpatched(), scenario, earlier));
-    if (const auto before = other ? llvm::expectedToOptional(other->open(model.target)) : std::nullopt)
-        model.divergence = firstDifference(**before, *model.session,
-                                           scene.patches.empty() ? debug::Change::Edit : debug::Change::Patch);
+    if (Error error = earlier.empty() ? Error::success() : compareWith(model, earlier, scenario, request))
+        model.whyNotCompared = messageOf(std::move(error));
     return Error::success();
 }
 

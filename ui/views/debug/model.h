@@ -33,6 +33,7 @@ struct DebugModel {
     std::string problem;
     /// From the last build or, with patches, from the original.
     std::optional<debug::Divergence> divergence;
+    std::string whyNotCompared;
 };
 
 Expected<DebugModel> buildDebugModel(const Scene& scene, const DebugOptions& options, Progress& progress);

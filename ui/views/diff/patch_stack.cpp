@@ -1,8 +1,8 @@
 #include "ui/views/diff/patch_stack.h"
 
 #include "core/container/small_parts.h"
-#include "core/patch/saving.h"
 #include "core/support/files.h"
+#include "core/support/output_files.h"
 #include "core/viewid/storage.h"
 #include "ui/widgets/controls.h"
 #include "ui/widgets/text.h"
@@ -82,7 +82,7 @@ ChooseFile saveAll(const Scene& scene) {
                 }
                 if (const OutputFile* clash = findOverwrittenInput(outputs, inputs))
                     return failure("{} is an original; choose another folder", clash->path);
-                if (const OutputFile* clash = patch::findChangedFile(outputs))
+                if (const OutputFile* clash = findChangedFile(outputs))
                     return failure("{} exists with other contents; choose another folder, or replace it with Save as",
                                    clash->path);
                 DXLENS_TRY(writeTogether(outputs));

@@ -39,12 +39,13 @@ Arrangement arrange(size_t count, float aspect, Size room) {
 
 }  // namespace
 
-ImageTile ImageTile::of(std::string title, const run::Output& output, uint32_t layer) {
+ImageTile ImageTile::of(std::string title, const run::Output& output, uint32_t layer, const ImageLook& look,
+                        std::span<const run::Fault> faults) {
     return {.title = std::move(title),
             .layer = layer,
             .width = output.image->width,
             .height = output.image->height,
-            .pixels = std::make_shared<const ByteBuffer>(toPixels(output, layer))};
+            .pixels = std::make_shared<const ByteBuffer>(pixelsOf(output, layer, look, faults))};
 }
 
 Rect ImageGrid::placeImage(Rect room) const {

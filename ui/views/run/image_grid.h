@@ -4,6 +4,7 @@
 #include "ui/picture/color.h"
 #include "ui/picture/geometry.h"
 
+#include "ui/views/run/image_look.h"
 #include <memory>
 
 namespace dxlens::ui {
@@ -18,7 +19,8 @@ struct ImageTile {
     uint32_t height = 0;
     std::shared_ptr<const ByteBuffer> pixels;
 
-    static ImageTile of(std::string title, const run::Output& output, uint32_t layer);
+    static ImageTile of(std::string title, const run::Output& output, uint32_t layer, const ImageLook& look = {},
+                        std::span<const run::Fault> faults = {});
 };
 
 struct Pixel {

@@ -131,11 +131,9 @@ std::vector<ImageTile> tilesOf(const OutputPair& pair, ImageChoice choice, uint3
         difference = differenceImage(pair.original, *pair.patched, pair.counterparts,
                                      run::toleranceFor(pair.model.scenario(), pair.original.name));
     const auto tileOf = [&](std::string title, const Output& output, uint32_t layer, bool showsFaults) {
-        const std::vector<run::Fault>* faults = showsFaults ? pair.model.faults() : nullptr;
-        ImageTile tile = ImageTile::of(std::move(title), output, layer);
-        tile.pixels = std::make_shared<const ByteBuffer>(
-            pixelsOf(output, layer, look, faults ? std::span(*faults) : std::span<const run::Fault>()));
-        return tile;
+        const std::vector<run::Fault>* faults = showsFaults && output.isWritten ? pair.model.faults() : nullptr;
+        return ImageTile::of(std::move(title), output, layer, look,
+                             faults ? std::span(*faults) : std::span<const run::Fault>());
     };
     std::vector<ImageTile> tiles;
     for (uint32_t layer = firstLayer; layer < firstLayer + layerCount; ++layer) {

@@ -35,14 +35,6 @@ bool listsJustTheOpenShaders(const Scenario& scenario, const Scene& scene) {
     return scenario.shaders.size() == scene.originals.size() && std::ranges::all_of(scenario.shaders, isOpen);
 }
 
-std::vector<patch::Step> stepsOf(const Scene& scene) {
-    std::vector<patch::Step> steps;
-    for (const PatchStep& step : scene.patches)
-        if (const auto parsed = llvm::expectedToOptional(patch::parseSteps(step.pass)))
-            llvm::append_range(steps, *parsed);
-    return steps;
-}
-
 bool holds(const std::string& path, const dxil::Shader& shader) {
     const std::optional<ByteBuffer> bytes = llvm::expectedToOptional(readFile(path));
     return bytes && *bytes == shader.container.bytes;
@@ -55,6 +47,16 @@ std::string costChangeOf(const dxil::Shader& before, const dxil::Shader& after) 
         return "The change in cost is not known.";
     return text("Instructions: {} → {}. Live values at the peak: {} → {}.", old->totals.counts.total(),
                 now->totals.counts.total(), old->totals.peakLive.all, now->totals.peakLive.all);
+}
+
+/// A sentence, after a space; empty if every stage has an earlier version.
+std::string stagesWithoutLastBuild(const Scene& scene) {
+    std::vector<std::string> names;
+    const std::vector<dxil::ShaderPtr> earlier = scene.withBaselines();
+    for (const auto [old, now] : llvm::zip(earlier, scene.originals))
+        if (old == now)
+            names.push_back(fileName(now->path));
+    return names.empty() ? "" : text(" Both runs used the present {}.", listed(names));
 }
 
 }  // namespace
@@ -72,7 +74,8 @@ Expected<ScenarioInUse> scenarioOf(const Scene& scene) {
             use = {std::make_shared<const Scenario>(std::move(*found)), fileName(beside)};
     }
     if (!use.scenario) {
-        DXLENS_ASSIGN(Scenario generated, scenario::generateScenario(scene.originals, application, stepsOf(scene)));
+        DXLENS_ASSIGN(const std::vector<patch::Step> steps, patch::parseStepsIfAny(scene.passes()));
+        DXLENS_ASSIGN(Scenario generated, scenario::generateScenario(scene.originals, application, steps));
         use.scenario = std::make_shared<const Scenario>(std::move(generated));
         use.origin = "a generated scenario";
     }
@@ -101,25 +104,19 @@ Error saveWithShaders(Scenario scenario, const std::vector<dxil::ShaderPtr>& sha
 }
 
 std::vector<dxil::ShaderPtr> lastBuildOf(const Scene& scene) {
-    if (!scene.baseline || scene.baseline->stage != scene.original().stage ||
-        scene.baseline->form != dxil::Form::Bitcode)
-        return {};
-    std::vector<dxil::ShaderPtr> shaders = scene.originals;
-    shaders[scene.active] = scene.baseline;
-    return shaders;
+    const std::vector<dxil::ShaderPtr> earlier = scene.withBaselines();
+    const auto canRun = [](const dxil::ShaderPtr& shader) { return shader->form == dxil::Form::Bitcode; };
+    return earlier != scene.originals && llvm::all_of(earlier, canRun) ? earlier : std::vector<dxil::ShaderPtr>();
 }
 
 std::vector<std::string> comparisonsFor(const Scene& scene) {
     const auto canUse = [&](std::string_view pass) { return patch::whyNotApplicable(pass, scene.originals).empty(); };
-    std::vector<std::string> stack;
-    for (const PatchStep& step : scene.patches)
-        stack.push_back(step.pass);
     std::vector<std::string> choices;
     const auto offer = [&](bool applies, const std::string& passes) {
         if (applies && std::ranges::count(choices, passes) == 0)
             choices.push_back(passes);
     };
-    offer(!stack.empty(), llvm::join(stack, ","));
+    offer(!scene.patches.empty(), scene.passes());
     offer(!lastBuildOf(scene).empty(), std::string(kLastBuild));
     offer(canUse("records"), "records");
     offer(canUse("urb"), "urb");
@@ -167,7 +164,7 @@ Expected<RunModel> runAsChosen(const Scene& scene, const RunOptions& options, Pr
     }
     model.isAgainstLastBuild = comparison == kLastBuild && model.report->original;
     if (model.isAgainstLastBuild)
-        model.costChange = costChangeOf(*scene.baseline, scene.original());
+        model.costChange = costChangeOf(*earlier[scene.active], scene.original()) + stagesWithoutLastBuild(scene);
     const run::RunResult& last = model.report->result;
     model.published = std::make_shared<const run::RunResult>(
         last.urbEntries.empty() && !model.isAgainstLastBuild ? model.original() : last);

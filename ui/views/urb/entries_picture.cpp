@@ -76,6 +76,18 @@ std::string valueText(uint32_t bits, dxil::ComponentType type) {
     return isSigned ? std::to_string(static_cast<int32_t>(bits)) : std::to_string(bits);
 }
 
+/// What a student's figure would take of an entry. `slots` has those that are drawn.
+std::optional<Rect> placeOfAmount(const std::map<uint64_t, Rect>& slots, uint64_t firstAttribute,
+                                  std::string_view quantity, uint64_t amount) {
+    if (quantity == "slot" && slots.contains(amount))
+        return slots.at(amount);
+    if (const auto last = slots.find((amount - 1) / urb::kSlotBytes); quantity == "used_bytes" && last != slots.end())
+        return last->second.joined(slots.begin()->second);
+    if (const auto first = slots.find(firstAttribute); quantity == "pushed_attributes" && first != slots.end())
+        return Rect{first->second.x, first->second.y, first->second.width, kSlotHeight * static_cast<float>(amount)};
+    return std::nullopt;
+}
+
 /// Draws a panel's slots from the top down.
 class PanelPainter {
 public:
@@ -137,11 +149,9 @@ private:
         const std::string sizes = text("{} B, {} lost", entry_.allocatedBytes, entry_.lostBytes());
         picture_.add(Label{rect, reader_ ? text("of the {}", nameOf(entry_.kind)) : sizes, Font::Small, Role::DimText,
                            Align::Right});
-        const Judge judge = [slots = slotRects_](std::string_view quantity, uint64_t value) {
-            const auto slot = slots->find(quantity == "slot" ? value : (value - 1) / urb::kSlotBytes);
-            if (slot == slots->end() || (quantity != "slot" && quantity != "used_bytes"))
-                return Objection();
-            return Objection{quantity == "slot" ? slot->second : slot->second.joined(slots->begin()->second)};
+        const Judge judge = [slots = slotRects_, firstAttribute = chain_.layout.vertex.headerSlots](
+                                std::string_view quantity, uint64_t value) {
+            return Objection{placeOfAmount(*slots, firstAttribute, quantity, value)};
         };
         picture_.add(Region{
             name_, rect, {}, [&chain = chain_, &entry = entry_] { return explainEntry(chain, entry); }, {}, {}, judge});

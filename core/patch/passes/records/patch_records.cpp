@@ -6,6 +6,7 @@
 #include "core/patch/passes/records/rewrite.h"
 #include "core/rootsig/text.h"
 
+#include "core/support/files.h"
 #include <algorithm>
 #include <map>
 #include <set>
@@ -193,7 +194,7 @@ void summarize(RecordPatch& result, const PatchPlan& plan, size_t removedCount) 
     EditLog& log = result.log;
     log.summary =
         plan.shaderCount == 0
-            ? "No shader uses a local root argument."
+            ? "No ray-tracing shader uses a local root argument."
             : text("Local root arguments now come from the shader tables in {}{}.", counted(plan.shaderCount, "shader"),
                    removedCount == 0 ? "" : ", in place of " + counted(removedCount, "binding"));
     log.figures = {{"shaders_patched", static_cast<int64_t>(plan.shaderCount)},
@@ -223,6 +224,11 @@ Expected<RecordPatch> patchRecords(std::span<dxil::Shader> shaders, const Record
     result.log.requirements = requirementsOf(copies, options);
     requireRootDescriptors(plan, result.log);
     requireGlobalBindings(options.application, copies, result.log);
+    for (const dxil::Shader& shader : copies)
+        if (std::ranges::count(shader.entries, dxil::Stage::Node, &dxil::EntryPoint::stage) > 0)
+            result.log.notes.push_back(
+                text("{}: the local root arguments of its nodes were not examined, and stay as they are.",
+                     fileName(shader.path)));
     summarize(result, plan, removedCount);
     std::ranges::move(copies, shaders.begin());
     return result;

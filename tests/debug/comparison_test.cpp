@@ -1,0 +1,32 @@
+#include "tests/project/engine_files.h"
+
+namespace dxlens::test {
+namespace {
+
+nlohmann::json compared(std::string_view scenario, std::string_view build, int status) {
+    return lastJson({"debug", dataPath(text("verdict_edges/{}.run.json", scenario)), "--stage", "compute", "--at", "0",
+                     "--against", dataPath(text("verdict_edges/{}.cs.dxil", build))},
+                    status);
+}
+
+TEST(DebugComparison, TellsStoresApartByTheirPlaceAndManner) {
+    EXPECT_TRUE(compared("stores", "stores", 0)["first_difference"].is_null());
+    for (const auto& [build, words] : {std::pair("stores_1", "at byte 4"),
+                                       {"stores_2", "through descriptor"},
+                                       {"stores_3", "atomic umax"},
+                                       {"stores_4", "absent"}})
+        EXPECT_THAT(compared("stores", build, 1)["first_difference"]["after"].dump(), HasSubstr(words));
+}
+
+TEST(DebugComparison, ProvesNothingWithARecordingThatIsCutShort) {
+    EXPECT_EQ(compared("long_loop", "long_loop", 1)["compared_to_end"], false);
+}
+
+TEST(DebugTarget, SeesWhatEarlierGroupsStored) {
+    const ProgramResult result = runDxlens(
+        {"debug", dataPath("verdict_edges/chain.run.json"), "--stage", "compute", "--at", "321", "--break", "11"});
+    EXPECT_THAT(result.output, testing::ContainsRegex("before +321"));
+}
+
+}  // namespace
+}  // namespace dxlens::test
