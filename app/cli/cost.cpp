@@ -3,9 +3,9 @@
 #include "app/cli/library_options.h"
 #include "core/chips/chips.h"
 
+#include "app/cli/progress_meter.h"
 #include <cstdio>
 #include <llvm/Support/FileSystem.h>
-#include <llvm/Support/Process.h>
 #include <map>
 #include <mutex>
 #include <nlohmann/json.hpp>
@@ -27,30 +27,20 @@ std::string costHelp() {
     return help + "\nExample: dxlens cost new --before old --gpu amd --sort change:registers --limit instructions=+5%";
 }
 
-/// On standard error: one line that is rewritten on a terminal, or a line for each tenth if that was asked for.
-class ProgressLine {
+/// For a log: a line on standard error for each tenth.
+class ProgressLog {
 public:
-    explicit ProgressLine(bool isAsked) : isAsked_(isAsked) {}
-
-    void show(const Progress& progress) {
+    void add(const Progress& progress) {
         const std::scoped_lock lock(mutex_);
         const size_t done = progress.done;
-        const size_t total = progress.total;
-        const size_t step = done * (isAsked_ ? 10 : 1000) / std::max<size_t>(total, 1);
-        if (std::exchange(step_, step) == step)
-            return;
-        const std::string line = text("measured {} of {}", done, counted(total, "file"));
-        if (isAsked_)
-            complain(line);
-        else if (isOnTerminal_)
-            std::fputs(text("\r{}\r", done < total ? line : std::string(line.size(), ' ')).c_str(), stderr);
+        const size_t tenth = done * 10 / std::max<size_t>(progress.total, 1);
+        if (std::exchange(tenth_, tenth) != tenth)
+            complain(text("measured {} of {}", done, counted(progress.total, "file")));
     }
 
 private:
-    bool isAsked_;
-    bool isOnTerminal_ = llvm::sys::Process::StandardErrIsDisplayed();
     std::mutex mutex_;
-    size_t step_ = 0;
+    size_t tenth_ = 0;
 };
 
 class CostCommand final : public Command {
@@ -81,11 +71,16 @@ public:
         const measure::Describe describe = [&](const measure::Measurement& measured, const Summary& summary) {
             return asJson_ ? toLine(jsonOf(measured, summary)) : report::costText(measured, listsLines_);
         };
-        Progress progress;
-        ProgressLine line(showsProgress_);
+        std::optional<ProgressMeter> meter;
+        Progress logged;
+        Progress& progress = showsProgress_ ? logged : meter.emplace("Measuring").progress;
+        ProgressLog log;
         DXLENS_ASSIGN(std::vector<Summary> summaries,
-                      measure::measureFiles(batch_, progress, batch_.request.wantsSources ? describe : nullptr,
-                                            [&] { line.show(progress); }));
+                      measure::measureFiles(batch_, progress, batch_.request.wantsSources ? describe : nullptr, [&] {
+                          if (showsProgress_)
+                              log.add(progress);
+                      }));
+        meter.reset();
         if (llvm::all_of(summaries, [](const Summary& one) { return one.error.empty(); }))
             DXLENS_TRY(refuseIdleLibraryOptions(
                 batch_.applicationFiles,

@@ -4,10 +4,10 @@
 #include "app/cli/scenario_input.h"
 #include "core/debug/open.h"
 
+#include "core/debug/reasons.h"
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/Path.h>
 #include <nlohmann/json.hpp>
-#include <set>
 
 namespace dxlens::cli {
 namespace {
@@ -32,58 +32,6 @@ Expected<Break> parseBreak(llvm::StringRef spelling) {
         return failure("--break takes LINE or FILE:LINE, not '{}'", spelling.str());
     return place;
 }
-
-/// Follows values back, also into other invocations.
-class ReasonWriter {
-public:
-    ReasonWriter(const debug::Debuggee& debuggee, report::DebugReport& report) : debuggee_(debuggee), report_(report) {}
-
-    void addCauses(const debug::Session& session, uint32_t event, size_t depth) {
-        if (!seen_.emplace(&session, event).second)
-            return;
-        const std::vector<debug::Cause> causes = causesOf(session, event);
-        // The other vertices of a triangle ran the same code.
-        const auto heaviest = std::ranges::max_element(
-            causes, {}, [](const debug::Cause& cause) { return cause.link ? cause.link->weight : -1; });
-        for (const debug::Cause& cause : causes) {
-            if (report_.reasons.size() == kMostReasons)
-                report_.notes.push_back(
-                    text("--why stops after {} values; ask about a later one of them.", kMostReasons));
-            if (report_.reasons.size() > kMostReasons)
-                return;
-            report_.reasons.push_back({depth, cause});
-            if (cause.event != debug::kNone)
-                addCauses(session, cause.event, depth + 1);
-            else if (cause.link && &cause == &*heaviest)
-                addLinked(*cause.link, depth + 1);
-        }
-    }
-
-private:
-    static constexpr size_t kMostReasons = 200;
-
-    void addLinked(const debug::Link& link, size_t depth) {
-        auto known = std::ranges::find(sessions_, link.target,
-                                       [](const debug::SessionPtr& session) { return session->trace.target; });
-        if (known == sessions_.end()) {
-            Expected<debug::SessionPtr> opened = debuggee_.open(link.target);
-            if (!opened)
-                return report_.notes.push_back(
-                    text("{} could not be followed: {}.", link.target.label(), messageOf(opened.takeError())));
-            known = sessions_.insert(known, *opened);
-        }
-        const debug::SessionPtr session = *known;
-        if (const uint32_t store = follow(*session, link); store != debug::kNone) {
-            report_.reasons.push_back({depth, describe(*session, store)});
-            addCauses(*session, store, depth + 1);
-        }
-    }
-
-    const debug::Debuggee& debuggee_;
-    report::DebugReport& report_;
-    std::vector<debug::SessionPtr> sessions_;
-    std::set<std::pair<const debug::Session*, uint32_t>> seen_;
-};
 
 class DebugCommand final : public Command {
 public:
@@ -148,7 +96,7 @@ private:
         const debug::Cursor cursor = breaks_.empty() || report.stops.empty() ? session.end() : report.stops.back();
         if (breaks_.empty())
             report.stops.clear();
-        ReasonWriter writer(debuggee, report);
+        debug::ReasonFinder finder(debuggee);
         std::vector<std::string> names;
         for (const debug::Variable& variable : session.variablesAt(cursor)) {
             names.push_back(variable.name);
@@ -157,11 +105,13 @@ private:
                 const std::string name = variable.name + component.path;
                 if (name != why_ && !name.starts_with(why_ + ".") && !name.starts_with(why_ + "["))
                     continue;
-                report.reasons.push_back({0, {name, value ? toText(*value, component.type) : "optimized away"}});
+                finder.reasons.push_back({0, {name, value ? toText(*value, component.type) : "optimized away"}});
                 if (value)
-                    writer.addCauses(session, source, 1);
+                    finder.addCauses(session, source, 1);
             }
         }
+        report.reasons = std::move(finder.reasons);
+        llvm::append_range(report.notes, finder.notes);
         if (report.reasons.empty())
             return failure("there is no variable {} at the last stop{}", why_,
                            names.empty() ? "" : "; there are " + listed(names));

@@ -11,6 +11,7 @@
 #include "core/viewid/analysis.h"
 #include "core/viewid/names.h"
 
+#include "core/rootsig/embedded.h"
 #include <algorithm>
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/ADT/StringMap.h>
@@ -285,11 +286,9 @@ private:
     }
 
     Error addRootSignature() {
-        const std::optional<Bytes> part = shader_.container.find("RTS0");
-        if (!part)
-            return Error::success();
-        DXLENS_ASSIGN(const rootsig::RootSignature signature, within(shader_.path, rootsig::readRootSignature(*part)));
-        sections_.push_back(outlineOf(signature));
+        DXLENS_ASSIGN(const auto signature, rootsig::embeddedIn(shader_));
+        if (signature)
+            sections_.push_back(outlineOf(*signature));
         return Error::success();
     }
 

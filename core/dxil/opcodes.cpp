@@ -17,7 +17,9 @@ constexpr std::string_view kRoleNames[] = {
     "A", "B", "C", "Accumulator", "Width", "BitOffset", "Operation", "IsUnsigned", "Lane", "LaneMask", "Comparand",
     "Step", "Coordinates", "Level", "Bias", "GradientX", "GradientY", "GatherOffsets", "Channel", "IsClamped", "Sample",
     "PixelOffset", "Mask", "Alignment", "Component", "MatrixRow", "Stream", "Counts", "Primitive", "Corners",
-    "MeshPayload", "Origin", "Direction", "TMin", "TMax", "Distance", "HitKind", "FixedRayFlags", "QueryFlags",
+    "MeshPayload", "Origin", "Direction", "TMin", "TMax", "Distance", "HitKind",
+    "NodeHandle", "NodeNumber", "IsPerThread", "HitObject", "TableIndex", "RecordOffset", "Destination",
+    "FixedRayFlags", "QueryFlags",
 };
 // clang-format on
 static_assert(std::size(kRoleNames) == kOpRoleCount);

@@ -91,6 +91,10 @@ enum class OpRole : uint8_t {
     Counts,         ///< of vertices and primitives, or of mesh groups
     Primitive, Corners, MeshPayload,
     Origin, Direction, TMin, TMax, Distance, HitKind,
+    NodeHandle,     ///< of an output or of records
+    NodeNumber,     ///< a count of records, or the position of one, of an output or of a node in its array
+    IsPerThread,
+    HitObject, TableIndex, RecordOffset, Destination,
     FixedRayFlags,  ///< those of a query's type
     QueryFlags,
     // clang-format on

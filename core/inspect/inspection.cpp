@@ -1,5 +1,6 @@
 #include "core/inspect/inspection.h"
 
+#include "core/rootsig/embedded.h"
 #include "core/signature/conservative.h"
 #include "core/signature/llvm_form.h"
 
@@ -53,7 +54,7 @@ Expected<Inspection> inspectShader(const dxil::Shader& shader, const raytracing:
         result.boundBy = raytracing::boundBy(state, 0);
         result.library = inspectLibrary(std::move(state));
     } else {
-        DXLENS_ASSIGN(result.rootSignature, embeddedRootSignature(shader));
+        DXLENS_ASSIGN(result.rootSignature, rootsig::embeddedIn(shader));
         result.boundBy = raytracing::boundBy(shader, result.rootSignature.value_or(rootsig::RootSignature()));
     }
     return result;

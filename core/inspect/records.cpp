@@ -2,6 +2,7 @@
 
 #include "core/raytracing/explain_records.h"
 
+#include "core/rootsig/embedded.h"
 #include <algorithm>
 #include <map>
 #include <set>
@@ -85,20 +86,13 @@ std::vector<ListedRecord> listRecords(const StateObject& state, const raytracing
     return records;
 }
 
-Expected<std::optional<RootSignature>> embeddedRootSignature(const dxil::Shader& shader) {
-    const std::optional<Bytes> part = shader.container.find("RTS0");
-    if (!part)
-        return std::nullopt;
-    return within(shader.path + ": part RTS0", rootsig::readRootSignature(*part));
-}
-
 Expected<std::vector<Explanation>>
 explainRecords(const dxil::Shader& shader, const raytracing::ApplicationState& application, std::string_view name) {
     if (shader.isLibrary()) {
         DXLENS_ASSIGN(const StateObject state, raytracing::buildStateObject(shader, application));
         return explainInLibrary(state, name);
     }
-    DXLENS_ASSIGN(const std::optional<RootSignature> signature, embeddedRootSignature(shader));
+    DXLENS_ASSIGN(const std::optional<RootSignature> signature, rootsig::embeddedIn(shader));
     std::vector<Explanation> explanations;
     for (const dxil::Resource& resource : shader.resources)
         if (signature && resource.displayName() == name)

@@ -23,9 +23,6 @@ struct ListedRecord : raytracing::Record {
 std::vector<ListedRecord> listRecords(const raytracing::StateObject& state,
                                       const raytracing::ShaderTables* tables = nullptr);
 
-/// Fails on a damaged part.
-Expected<std::optional<rootsig::RootSignature>> embeddedRootSignature(const dxil::Shader& shader);
-
 /// For an export, a hit group or a resource of this name.
 Expected<std::vector<Explanation>>
 explainRecords(const dxil::Shader& shader, const raytracing::ApplicationState& application, std::string_view name);

@@ -14,6 +14,7 @@
 #include "core/viewid/analysis.h"
 #include "core/viewid/serialized.h"
 
+#include "core/rootsig/embedded.h"
 #include <algorithm>
 
 namespace dxlens::patch {
@@ -118,8 +119,7 @@ void refreshViewIdState(dxil::Shader& shader) {
 /// The first resource that a patch added and the shader's own root signature does not bind, or null. The validator
 /// refuses such a pair.
 const dxil::Resource* findUnboundResource(const dxil::Shader& shader) {
-    const std::optional<Bytes> part = shader.container.find("RTS0");
-    const auto signature = part ? llvm::expectedToStdOptional(rootsig::readRootSignature(*part)) : std::nullopt;
+    const auto signature = llvm::expectedToStdOptional(rootsig::embeddedIn(shader)).value_or(std::nullopt);
     if (!signature)
         return nullptr;
     for (const dxil::Resource& resource : shader.resources) {

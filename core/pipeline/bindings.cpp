@@ -3,6 +3,7 @@
 #include "core/raytracing/records.h"
 #include "core/support/files.h"
 
+#include "core/rootsig/embedded.h"
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringMap.h>
 
@@ -53,8 +54,7 @@ private:
     }
 
     std::optional<size_t> embeddedRoot(const dxil::Shader& shader) {
-        const std::optional<Bytes> part = shader.container.find("RTS0");
-        const auto signature = part ? llvm::expectedToStdOptional(rootsig::readRootSignature(*part)) : std::nullopt;
+        const auto signature = llvm::expectedToStdOptional(rootsig::embeddedIn(shader)).value_or(std::nullopt);
         return signature ? std::optional(rootOf("Embedded root signature", *signature)) : std::nullopt;
     }
 

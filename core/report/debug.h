@@ -1,20 +1,15 @@
 #pragma once
 
-#include "core/debug/causes.h"
+#include "core/debug/reasons.h"
 #include "core/support/json.h"
 
 namespace dxlens::report {
 
 /// What `dxlens debug` found.
 struct DebugReport {
-    /// A cause, indented under the value that it went into.
-    struct Reason {
-        size_t depth = 0;
-        debug::Cause cause;
-    };
     const debug::Session& session;
     std::vector<debug::Cursor> stops;
-    std::vector<Reason> reasons;
+    std::vector<debug::Reason> reasons;
     bool isCompared = false;
     bool isComparedToEnd = true;  ///< else a recording was cut short
     std::optional<debug::Divergence> divergence;

@@ -77,14 +77,10 @@ std::vector<Output> readOutputs(MetadataView ports) {
 
 /// The call that makes the first handle of a chain of annotations, subscripts and allocations.
 ir::ValueId originOf(const ir::Module& module, ir::ValueId handle) {
-    const auto followsHandle = [&](ir::ValueId id) {
-        return dxil::OpCall(module, id).is(dxil::OpFamily::Node) && module[id].operands.size() > 1 &&
-               module.typeOf(module[id].operands[1]).isStruct();
-    };
     // Code that nothing reaches may use its own results.
     constexpr int kLongestChain = 64;
-    for (int link = 0; link < kLongestChain && followsHandle(handle); ++link)
-        handle = module[handle].operands[1];
+    for (int link = 0; link < kLongestChain && dxil::OpCall(module, handle).has(dxil::OpRole::NodeHandle); ++link)
+        handle = dxil::OpCall(module, handle)[dxil::OpRole::NodeHandle];
     return handle;
 }
 
@@ -92,7 +88,7 @@ ir::ValueId originOf(const ir::Module& module, ir::ValueId handle) {
 void findRecordTypes(Node& node, llvm::ArrayRef<ir::FunctionId> functions) {
     const ir::Module& module = node.library->module;
     for (const ir::ValueId call : dxil::collectCalls(module, functions, DxOp::GetNodeRecordPtr)) {
-        const ir::ValueId handle = module[call].operands[1];
+        const ir::ValueId handle = dxil::OpCall(module, call)[dxil::OpRole::NodeHandle];
         const std::optional<size_t> output = outputBehind(module, handle);
         if (output && *output < node.outputs.size())
             node.outputs[*output].record.type = module.typeOf(call).element;
@@ -169,7 +165,7 @@ std::optional<size_t> outputBehind(const ir::Module& module, ir::ValueId handle)
     const ir::ValueId origin = originOf(module, handle);
     if (dxil::opcodeOf(module, origin) != DxOp::CreateNodeOutputHandle)
         return std::nullopt;
-    return module.integerOf(module[origin].operands[1]);
+    return dxil::OpCall(module, origin).constant(dxil::OpRole::NodeNumber);
 }
 
 }  // namespace dxlens::workgraph

@@ -6,6 +6,7 @@
 #include "core/support/text.h"
 #include "core/workgraph/records.h"
 
+#include "core/dxil/calls.h"
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringExtras.h>
 
@@ -208,8 +209,9 @@ private:
         std::vector<ir::ValueId> requests = callsIn(node, dxil::DxOp::AllocateNodeOutputRecords);
         llvm::append_range(requests, callsIn(node, dxil::DxOp::IncrementOutputCount));
         for (const ir::ValueId call : requests) {
-            const std::optional<size_t> index = outputBehind(module, module[call].operands[1]);
-            const std::optional<uint64_t> count = module.integerOf(module[call].operands[2]);
+            const dxil::OpCall request(module, call);
+            const std::optional<size_t> index = outputBehind(module, request[dxil::OpRole::NodeHandle]);
+            const std::optional<uint64_t> count = request.constant(dxil::OpRole::NodeNumber);
             if (!index || *index >= node.outputs.size() || count.value_or(0) <= node.outputs[*index].maxRecords)
                 continue;
             GraphFinding& finding =

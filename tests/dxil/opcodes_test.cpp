@@ -74,7 +74,11 @@ TEST(OpcodeTable, GivesEachRoleOneOperandOfItsType) {
         {Direction, {"float"}},
         {TMin, {"float"}},
         {TMax, {"float"}},
-        {Distance, {"float"}}};
+        {Distance, {"float"}},
+        {NodeHandle, {"NodeHandle", "NodeRecordHandle"}},
+        {IsPerThread, {"i1"}},
+        {HitObject, {"HitObject"}},
+        {Destination, {"T"}}};
     std::array<bool, kOpRoleCount> isUsed{};
     forEachRow([&](const OpInfo& info) {
         const auto parameters = parametersOf(info);

@@ -4,6 +4,7 @@
 #include "core/support/half.h"
 
 #include "core/cpu/launch.h"
+#include "core/cpu/ops/views.h"
 #include <llvm/ADT/STLExtras.h>
 
 namespace dxlens::cpu::graphics {
@@ -30,14 +31,6 @@ void visitWords(Wave& wave, const Call& call, const Layout& layout, const LaneRe
         if (index && which[lane] != kNoRecord)
             visit(lane, layout.wordOf(element, *index, col));
     }
-}
-
-uint32_t widened(const Operand& value, uint32_t word, dxil::ComponentType type) {
-    if (value.bits != 16)
-        return word;
-    if (value.isFloat)
-        return bitsOf(fromHalf(word));
-    return type == dxil::ComponentType::I16 ? static_cast<uint32_t>(static_cast<int16_t>(word)) : word;
 }
 
 }  // namespace
@@ -120,7 +113,8 @@ void storeElement(Wave& wave, const Call& call, const Layout& layout, Records& r
     }
     const dxil::ComponentType type = layout.elements()[*call[OpRole::Element].constant].type;
     visitWords(wave, call, layout, which, [&](uint32_t lane, uint32_t word) {
-        records.set(which[lane], word, widened(value, words[lane], type), wave.placed(wave.mark(value, lane), lane));
+        records.set(which[lane], word, widenedWord(wave, value, lane, type == dxil::ComponentType::I16),
+                    wave.placed(wave.mark(value, lane), lane));
     });
 }
 

@@ -6,16 +6,12 @@ namespace dxlens::cpu::nodes {
 namespace {
 
 using dxil::DxOp;
+using dxil::OpRole;
 using run::FaultKind;
 
 // A node handle's rows are an output's position and a place in its array. A record handle's first row is one of these,
 // and its second the first input record that the lane sees.
 enum RecordHandle : uint8_t { kNullHandle, kInputHandle, kDiscardedHandle, kFirstAllocationHandle };
-
-// The node opcodes have no roles in the opcode table, and all take their operands in this order.
-constexpr size_t kHandleOperand = 1;
-constexpr size_t kNumberOperand = 2;
-constexpr size_t kPerThreadOperand = 3;
 
 constexpr size_t kMaxRequests = 1 << 20;
 
@@ -60,7 +56,7 @@ void NodeRun::run(const GroupStart& start, Outbox& outbox) {
 void NodeRun::call(Wave& wave, const Call& call) {
     if (call.op() == DxOp::AllocateNodeOutputRecords || call.op() == DxOp::IncrementOutputCount ||
         call.op() == DxOp::GetNodeRecordPtr)
-        wave.check(call[kNumberOperand], Sink::Address);
+        wave.check(call[OpRole::NodeNumber], Sink::Address);
     for (const uint32_t lane : wave.active())
         runLane(wave, call, lane);
 }
@@ -71,10 +67,11 @@ void NodeRun::runLane(Wave& wave, const Call& call, uint32_t lane) {
         give(first);
         wave.words(call.result.row + 1)[lane] = second;
     };
-    const auto handleRow = [&](Row row) { return wave.words(call[kHandleOperand].row + row)[lane]; };
+    const auto handleRow = [&](Row row) { return wave.words(call[OpRole::NodeHandle].row + row)[lane]; };
     switch (call.op()) {
-    case DxOp::CreateNodeOutputHandle: return giveHandle(handleRow(0), 0);
-    case DxOp::IndexNodeHandle: return giveHandle(handleRow(0), handleRow(1) + wave.word(call[kNumberOperand], lane));
+    case DxOp::CreateNodeOutputHandle: return giveHandle(wave.word(call[OpRole::NodeNumber], lane), 0);
+    case DxOp::IndexNodeHandle:
+        return giveHandle(handleRow(0), handleRow(1) + wave.word(call[OpRole::NodeNumber], lane));
     case DxOp::CreateNodeInputRecordHandle:
         return giveHandle(kInputHandle, isPerThread() ? group_.indexOf(wave, lane) : 0);
     case DxOp::AnnotateNodeHandle:
@@ -102,7 +99,7 @@ uint32_t NodeRun::remainingRecursion() const {
 }
 
 std::optional<Route> NodeRun::routeIn(const Wave& wave, const Call& call, uint32_t lane) const {
-    const Row row = call[kHandleOperand].row;
+    const Row row = call[OpRole::NodeHandle].row;
     const auto found = targets_.find({wave.words(row)[lane], wave.words(row + 1)[lane]});
     return found == targets_.end() ? std::nullopt : std::optional(Route{found->first.first, found->second});
 }
@@ -120,7 +117,7 @@ void NodeRun::request(Wave& wave, const Call& call, uint32_t lane) {
             meetings_.push_back({{wave.siteNumber(), wave.invocations[lane]}});
         Meeting& meeting = meetings_[turn];
         ++meeting.threads;
-        const bool isOwn = wave.word(call[kPerThreadOperand], lane) != 0;
+        const bool isOwn = wave.word(call[OpRole::IsPerThread], lane) != 0;
         if (!isOwn && !meeting.handle)
             meeting.handle = allocate(wave, call, lane);
         handle = isOwn ? allocate(wave, call, lane) : *meeting.handle;
@@ -130,7 +127,7 @@ void NodeRun::request(Wave& wave, const Call& call, uint32_t lane) {
 }
 
 uint32_t NodeRun::allocate(Wave& wave, const Call& call, uint32_t lane) {
-    const uint32_t count = wave.word(call[kNumberOperand], lane);
+    const uint32_t count = wave.word(call[OpRole::NodeNumber], lane);
     if (count == 0)
         return kNullHandle;
     if (!maySend(wave, call, lane, count))
@@ -154,8 +151,8 @@ bool NodeRun::maySend(Wave& wave, const Call& call, uint32_t lane, uint32_t coun
     const std::optional<Route> route = routeIn(wave, call, lane);
     if (!route) {
         return refuse(FaultKind::Record, [&] {
-            const size_t output = wave.word(call[kHandleOperand], lane);
-            const uint64_t place = wave.words(call[kHandleOperand].row + 1)[lane];
+            const size_t output = wave.word(call[OpRole::NodeHandle], lane);
+            const uint64_t place = wave.words(call[OpRole::NodeHandle].row + 1)[lane];
             if (output >= node_.outputs.size())
                 return std::string("Records are asked of an output that was never chosen.");
             const workgraph::Output& declared = node_.outputs[output];
@@ -203,14 +200,14 @@ Region NodeRun::regionOf(uint32_t handle) {
 }
 
 void NodeRun::pointAtRecord(Wave& wave, const Call& call, uint32_t lane) {
-    const uint32_t handle = wave.word(call[kHandleOperand], lane);
+    const uint32_t handle = wave.word(call[OpRole::NodeHandle], lane);
     const auto [known, isNew] = regions_.try_emplace({wave.firstThread, handle});
     if (isNew)
         known->second = wave.addRegion(regionOf(handle));
     // A wrong index is a fault only when the pointer is used: the compiler may hoist this call out of its condition.
-    uint64_t offset = wave.word(call[kNumberOperand], lane);
+    uint64_t offset = wave.word(call[OpRole::NodeNumber], lane);
     if (handle == kInputHandle)
-        offset = (offset + wave.words(call[kHandleOperand].row + 1)[lane]) * node_.input.record.bytes;
+        offset = (offset + wave.words(call[OpRole::NodeHandle].row + 1)[lane]) * node_.input.record.bytes;
     else if (const Allocation* allocation = allocationOf(handle))
         offset *= node_.outputs[allocation->route.output].record.bytes;
     else

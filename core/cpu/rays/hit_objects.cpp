@@ -7,10 +7,6 @@ namespace {
 /// Nothing frees one before its wave ends.
 constexpr size_t kMaxHitObjects = 1 << 19;
 
-// The operands that have no role in the opcode table.
-constexpr size_t kHitObjectOperand = 1;
-constexpr size_t kSecondOperand = 2;
-
 uint32_t indexWithin(Outcome::Kind kind, uint32_t index) {
     constexpr uint32_t kHitIndexBits = 28;
     constexpr uint32_t kMissIndexBits = 16;
@@ -21,7 +17,7 @@ uint32_t indexWithin(Outcome::Kind kind, uint32_t index) {
 
 const Outcome& ShaderRun::hitObjectIn(const Call& call, uint32_t lane) const {
     static const Outcome nothing;
-    const uint32_t position = wave_.word(call[kHitObjectOperand], lane) - 1;
+    const uint32_t position = wave_.word(call[dxil::OpRole::HitObject], lane) - 1;
     return position < hitObjects_.size() ? hitObjects_[position] : nothing;
 }
 
@@ -67,7 +63,7 @@ void ShaderRun::useHitObject(const Call& call, uint32_t lane) {
     case DxOp::HitObject_MakeNop: return giveHitObject(call, lane, {});
     case DxOp::HitObject_MakeMiss: {
         const Ray ray = rayIn(wave_, call, lane, wave_.word(call[1], lane));
-        const uint32_t index = indexWithin(Miss, wave_.word(call[kSecondOperand], lane));
+        const uint32_t index = indexWithin(Miss, wave_.word(call[dxil::OpRole::TableIndex], lane));
         return giveHitObject(call, lane, {Miss, ray, {.distance = ray.tMax}, {}, index});
     }
     case DxOp::HitObject_FromRayQuery:
@@ -79,13 +75,13 @@ void ShaderRun::useHitObject(const Call& call, uint32_t lane) {
         return wave_.setWord(call.result, lane, hitObjectIn(call, lane).record.value_or(0));
     case DxOp::HitObject_SetShaderTableIndex: {
         Outcome outcome = hitObjectIn(call, lane);
-        outcome.record = indexWithin(outcome.kind, wave_.word(call[kSecondOperand], lane));
+        outcome.record = indexWithin(outcome.kind, wave_.word(call[dxil::OpRole::TableIndex], lane));
         return giveHitObject(call, lane, outcome);
     }
     case DxOp::HitObject_LoadLocalRootTableConstant: return loadRecordConstant(call, lane);
     case DxOp::HitObject_Attributes: {
         const Outcome& outcome = hitObjectIn(call, lane);
-        return outcome.attributes.copyTo(wave_.memory(call[kSecondOperand], lane), outcome.kind == Hit);
+        return outcome.attributes.copyTo(wave_.memory(call[dxil::OpRole::Destination], lane), outcome.kind == Hit);
     }
     default: return wave_.fail(text("the reference device cannot run {}", call.info->name));
     }
@@ -99,7 +95,7 @@ void ShaderRun::makeFromQuery(const Call& call, uint32_t lane) {
     if (!outcome.hit.isBox) {
         outcome.attributes = Attributes::ofTriangle(outcome.hit);
     } else if (call.info->has(dxil::OpRole::Attributes)) {
-        outcome.hit.kind = wave_.word(call[kSecondOperand], lane);
+        outcome.hit.kind = wave_.word(call[dxil::OpRole::HitKind], lane);
         outcome.attributes = Attributes::at(wave_, call[dxil::OpRole::Attributes], lane);
     }
     giveHitObject(call, lane, outcome);
@@ -108,7 +104,7 @@ void ShaderRun::makeFromQuery(const Call& call, uint32_t lane) {
 void ShaderRun::loadRecordConstant(const Call& call, uint32_t lane) {
     const Outcome& outcome = hitObjectIn(call, lane);
     const ShaderRecord* record = outcome.record ? select(outcome.table(), *outcome.record, lane) : nullptr;
-    const uint32_t offset = wave_.word(call[kSecondOperand], lane);
+    const uint32_t offset = wave_.word(call[dxil::OpRole::RecordOffset], lane);
     const uint32_t word = offset / sizeof(uint32_t);
     const bool isThere =
         record && offset % sizeof(uint32_t) == 0 && word < record->constants.size() && record->constants[word];

@@ -8,6 +8,7 @@
 #include "core/signature/validity.h"
 #include "core/signature/wording.h"
 
+#include "core/rootsig/embedded.h"
 #include <algorithm>
 #include <bit>
 #include <llvm/ADT/IntEqClasses.h>
@@ -281,10 +282,9 @@ Expected<std::optional<bool>> allowsStreamOutput(std::span<const Shader> shaders
     for (const RootSignatureFile& file : files)
         consult(file.signature);
     for (const Shader& shader : shaders) {
-        if (const std::optional<Bytes> part = shader.container.find("RTS0")) {
-            DXLENS_ASSIGN(const auto embedded, within(shader.path, rootsig::readRootSignature(*part)));
-            consult(embedded);
-        }
+        DXLENS_ASSIGN(const auto embedded, rootsig::embeddedIn(shader));
+        if (embedded)
+            consult(*embedded);
     }
     return allows;
 }

@@ -8,6 +8,7 @@
 #include "core/rootsig/rules.h"
 #include "core/support/files.h"
 
+#include "core/rootsig/embedded.h"
 #include <algorithm>
 #include <map>
 #include <set>
@@ -89,9 +90,9 @@ Error checkChain(const urb::Chain& chain) {
 Expected<RootSignatures> readRootSignatures(std::span<dxil::Shader> shaders) {
     RootSignatures signatures;
     for (size_t position = 0; position < shaders.size(); ++position) {
-        if (const auto part = shaders[position].container.find("RTS0")) {
-            DXLENS_ASSIGN(signatures[position], within(shaders[position].path, rootsig::readRootSignature(*part)));
-        }
+        DXLENS_ASSIGN(std::optional<rootsig::RootSignature> embedded, rootsig::embeddedIn(shaders[position]));
+        if (embedded)
+            signatures[position] = std::move(*embedded);
     }
     return signatures;
 }
