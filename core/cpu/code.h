@@ -83,6 +83,7 @@ enum class Flow : uint8_t {
     Integer,  ///< from all inputs; the bits of a NaN are just bits
     And,      ///< likewise, but an unmarked 0 decides alone
     Or,       ///< likewise for all ones
+    Pick,     ///< a minimum or maximum, which drops what came of a NaN or an infinity if it takes the other input
     Float,    ///< a result that is not finite is marked, and a finite one ends that mark
     Compare,  ///< of floats
     Convert,  ///< from a float to an integer

@@ -83,6 +83,16 @@ Mark markOf(Wave& wave, const Step& step, uint32_t lane) {
         const Row chosen = step.inputs[wave.words(step.inputs[0])[lane] != 0 ? 1 : 2];
         return either(wave.placed(wave.marks(step.inputs[0])[lane], lane), wave.marks(chosen)[lane]);
     }
+    case Flow::Pick: {
+        const auto isTaken = [&](Row row) {
+            const auto bitsOf = [&](Row of) { return wave.bits({.row = of, .bits = step.resultBits}, lane); };
+            return wave.marks(row)[lane] == 0 && bitsOf(row) == bitsOf(step.result);
+        };
+        const Mark mark = inheritedMark(wave, step, lane, forget);
+        const bool isDropped =
+            kindOf(mark) == MarkKind::FromNonFinite && (isTaken(step.inputs[0]) || isTaken(step.inputs[1]));
+        return isDropped ? 0 : mark;
+    }
     case Flow::And:
     case Flow::Or: {
         const uint64_t deciding = step.flow == Flow::And ? 0 : llvm::maxUIntN(step.resultBits);

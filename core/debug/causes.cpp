@@ -200,6 +200,7 @@ struct Observation {
     std::string name;
     std::string value;
     Kind kind = Kind::Variable;
+    std::string place;  ///< of a store, within what `name` names
 };
 
 /// Those that are defined, with commas between them.
@@ -211,23 +212,25 @@ std::string operandsText(const Session& session, uint32_t event, llvm::ArrayRef<
     return list;
 }
 
-/// The index that picks a handle out of an array or a heap; empty for a single resource.
+/// The index that picks a handle out of an array or a heap; empty for a declared resource's first or only descriptor.
 std::string indexOfHandle(const Session& session, uint32_t event, ir::ValueId handle) {
     constexpr int kMostSteps = 8;
     const dxil::Shader& shader = *session.trace.shaders[session.trace.events[event].shader];
-    if (const auto sources = dxil::resolveHandle(shader, handle).sources;
-        sources.size() == 1 && sources[0].kind == dxil::HandleSource::Kind::Declared &&
-        shader.resources[sources[0].resource].count == 1)
-        return "";
+    const auto sources = dxil::resolveHandle(shader, handle).sources;
+    const bool isDeclared = sources.size() == 1 && sources[0].kind == dxil::HandleSource::Kind::Declared;
+    const auto unlessFirst = [&](const std::string& index, uint32_t first) {
+        return isDeclared && index == std::to_string(first) ? "" : index;
+    };
     for (int step = 0; step < kMostSteps; ++step) {
         if (const uint32_t definition = session.definitionOf(event, handle); definition != kNone)
             event = definition;
         const ir::Value& value = shader.module[handle];
         const dxil::OpCall call(shader.module, handle);
         if (call.has(OpRole::Index))
-            return operandText(session, event, call[OpRole::Index]);
+            return unlessFirst(operandText(session, event, call[OpRole::Index]),
+                               isDeclared ? shader.resources[sources[0].resource].lowerBound : 0);
         if (value.op == ir::Op::GetElementPtr)
-            return operandsText(session, event, llvm::ArrayRef(value.operands).drop_front(2));
+            return unlessFirst(operandsText(session, event, llvm::ArrayRef(value.operands).drop_front(2)), 0);
         if (!call.has(OpRole::Source) && !value.is(ir::Op::Load))
             break;
         handle = call ? call[OpRole::Source] : value.operands[0];
@@ -235,11 +238,11 @@ std::string indexOfHandle(const Session& session, uint32_t event, ir::ValueId ha
     return "";
 }
 
-/// What `outerName` leaves out of where a call writes, and how.
-std::string mannerOfStore(const Session& session, uint32_t event, const dxil::OpCall& call) {
-    std::string manner;
+/// What `outerName` leaves out of where a call writes.
+std::string placeOfStore(const Session& session, uint32_t event, const dxil::OpCall& call) {
+    std::string place;
     const auto add = [&](std::string_view words, const std::string& numbers) {
-        manner += numbers.empty() ? "" : text(" {} {}", words, numbers);
+        place += numbers.empty() ? "" : text(" {} {}", words, numbers);
     };
     const auto operandsFrom = [&](OpRole first, size_t count, size_t skipped = 0) {
         return call.has(first) ? operandsText(session, event, call.range(first, count).drop_front(skipped)) : "";
@@ -251,17 +254,22 @@ std::string mannerOfStore(const Session& session, uint32_t event, const dxil::Op
         add("at byte", byte);
     add("in sample", operandsFrom(OpRole::Sample, 1));
     add("for vertex or primitive", operandsFrom(OpRole::Vertex, 1));
-    add("in place of", operandsFrom(OpRole::Comparand, 1));
-    if (const std::optional<uint64_t> operation = call.constant(OpRole::Operation)) {
-        constexpr std::string_view kAtomics[] = {"add", "and", "or", "xor", "min", "max", "umin", "umax", "exchange"};
-        add("by an atomic", std::string(kAtomics[*operation % std::size(kAtomics)]));
-    }
+    add("for primitive", operandsFrom(OpRole::Primitive, 1));
     if (call.has(OpRole::Resource))
         add("through descriptor", indexOfHandle(session, event, call[OpRole::Resource]));
-    return manner;
+    return place;
 }
 
-std::vector<Observation> observationsOf(const Session& session) {
+/// Empty for a plain store.
+std::string mannerOfStore(const Session& session, uint32_t event, const dxil::OpCall& call) {
+    constexpr std::string_view kAtomics[] = {"add", "and", "or", "xor", "min", "max", "umin", "umax", "exchange"};
+    if (call.has(OpRole::Comparand))
+        return " in place of " + operandText(session, event, call[OpRole::Comparand]);
+    const std::optional<uint64_t> operation = call.constant(OpRole::Operation);
+    return operation ? text(" by an atomic {}", kAtomics[*operation % std::size(kAtomics)]) : "";
+}
+
+std::vector<Observation> observationsOf(const Session& session, Change change) {
     std::vector<Observation> observations;
     for (const Session::Assignment& assignment : session.assignments())
         observations.push_back(
@@ -275,13 +283,11 @@ std::vector<Observation> observationsOf(const Session& session) {
         } else if (call.has(dxil::kShapesTopology)) {
             const ir::Value& value = session.trace.moduleOf(event)[event.instruction];
             const std::string numbers = operandsText(session, index, llvm::ArrayRef(value.operands).drop_front());
-            observations.push_back(
-                {index, std::string(call.info().name), numbers.empty() ? "done" : numbers, Observation::Kind::Effect});
+            observations.push_back({index, std::string(call.info().name), numbers.empty() ? "done" : numbers,
+                                    Observation::Kind::Effect, placeOfStore(session, index, call)});
         } else if (call.has(OpRole::Step)) {
-            observations.push_back(
-                {index, outerName(session, index),
-                 operandText(session, index, call[OpRole::Step]) + mannerOfStore(session, index, call),
-                 Observation::Kind::Effect});
+            observations.push_back({index, outerName(session, index), operandText(session, index, call[OpRole::Step]),
+                                    Observation::Kind::Effect, placeOfStore(session, index, call)});
         } else if (call.has(OpRole::Value)) {
             const uint32_t count =
                 call.has(OpRole::Mask) ? std::bit_width(call.constant(OpRole::Mask).value_or(1) & 0xF) : 1;
@@ -289,7 +295,7 @@ std::vector<Observation> observationsOf(const Session& session) {
                 observations.push_back({index,
                                         outerName(session, index) + (count > 1 ? text(".{}", "xyzw"[position]) : ""),
                                         operandText(session, index, value) + mannerOfStore(session, index, call),
-                                        Observation::Kind::Effect});
+                                        Observation::Kind::Effect, placeOfStore(session, index, call)});
         } else if (call.is(dxil::OpFamily::Signature)) {
             const std::string vertex =
                 call.has(OpRole::Vertex) ? operandText(session, index, call[OpRole::Vertex]) : "undefined";
@@ -299,6 +305,9 @@ std::vector<Observation> observationsOf(const Session& session) {
                  session.valueText(event), Observation::Kind::Input});
         }
     }
+    // An edit may reorder stores to different places. After a patch, only those that pair up are compared.
+    for (Observation& observation : observations)
+        (change == Change::Edit ? observation.name : observation.value) += observation.place;
     std::ranges::stable_sort(observations, {}, &Observation::event);
     return observations;
 }
@@ -378,8 +387,8 @@ uint32_t follow(const Session& session, const Link& link) {
 }
 
 std::optional<Divergence> firstDifference(const Session& before, const Session& after, Change change) {
-    const std::vector<Observation> old = observationsOf(before);
-    const std::vector<Observation> now = observationsOf(after);
+    const std::vector<Observation> old = observationsOf(before, change);
+    const std::vector<Observation> now = observationsOf(after, change);
     // Variables only say where a difference began.
     std::optional<Divergence> first =
         firstAmong(old, now, false, change) ? firstAmong(old, now, true, change) : std::nullopt;

@@ -88,15 +88,20 @@ void Rounding::onInstruction(cpu::Wave& wave, cpu::Site site, const cpu::Operand
     const bool hasStatus = wave.site().shader->module.typeOf(site.instruction).isStruct();
     const dxil::OpCall call(site.shader->module, site.instruction);
     const bool isSample = call.is(dxil::OpFamily::Sample) && call.info().op != DxOp::CalculateLOD;
+    // A texel may be narrowed to a half by either rounding.
+    const bool isAlwaysInexact = tolerance.isAlwaysInexact || (isHalf && isSample);
     for (uint32_t index = 0; index < result.rows - (hasStatus ? 1 : 0); ++index) {
         const cpu::Operand element = result.element(index);
         for (const uint32_t lane : wave.active()) {
             const uint32_t bits = wave.word(element, lane);
             const double value = wave.number(element, lane);
-            if (!std::isfinite(value) || (!tolerance.isAlwaysInexact && (bits & (isHalf ? 0x7 : 0xFF)) == 0))
+            if (!std::isfinite(value) || (!isAlwaysInexact && (bits & (isHalf ? 0x7 : 0xFF)) == 0))
                 continue;
             const double absolute = tolerance.absolute * (isSample ? filterScale(wave, call, lane) : 1);
-            const double error = noise({seed_, site.instruction.index, bits}) * (relative * std::abs(value) + absolute);
+            // Less than a half's last place would often round away.
+            const double share = noise({seed_, site.instruction.index, bits});
+            const double error =
+                (isHalf && isSample ? std::copysign(1, share) : share) * relative * std::abs(value) + share * absolute;
             wave.setNumber(element, lane, static_cast<float>(value + error));
         }
     }

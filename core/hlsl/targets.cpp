@@ -40,16 +40,25 @@ StringRef functionName(StringRef declaration) {
     return head.substr(head.find_last_of(" \t\r\n>") + 1);
 }
 
-/// As in "GBufferVS" or "PS_Masked". A helper such as `float3 ToVS(float3 p)` has neither a struct nor a semantic.
+/// As in "GBufferVS" or "PS_Masked". A helper such as `float3 ToVS(float3 p)` has plain values without semantics.
 bool isNamedAfter(StringRef stage, StringRef declaration, StringRef name) {
     StringRef rest = name;
     if (!name.ends_with(stage) && !(rest.consume_front(stage) && !llvm::isLower(rest.front())))
         return false;
-    const StringRef head = declaration.take_front(name.data() - declaration.data()).rtrim();
-    const StringRef type = head.substr(head.find_last_of(" \t\r\n]") + 1);
-    const auto isBuiltIn = [&](StringRef word) { return type.starts_with(word); };
-    return declaration.contains(':') ||
-           llvm::none_of(std::array{"void", "bool", "int", "uint", "min16", "half", "float", "double"}, isBuiltIn);
+    llvm::SmallVector<StringRef> words;
+    llvm::SplitString(declaration, words, " \t\r\n(),");
+    const auto isPlainType = [](StringRef word) {
+        return llvm::is_contained({"void", "bool", "int", "uint", "half", "float", "double"}, word.rtrim("1234x"));
+    };
+    return declaration.contains(':') || llvm::none_of(words, isPlainType);
+}
+
+/// "vs" or "ps" for a function that only its name gives away; else empty. Nothing calls an entry point.
+StringRef stageByName(StringRef declaration, StringRef name, StringRef source) {
+    for (const auto& [word, stage] : {std::pair("VS", "vs"), {"PS", "ps"}})
+        if (isNamedAfter(word, declaration, name) && source.count((name + "(").str()) <= 1)
+            return stage;
+    return {};
 }
 
 /// "vs" and so on; empty for a function that does not look like an entry point.
@@ -71,10 +80,9 @@ StringRef stageOf(StringRef declaration, StringRef name) {
     StringRef word = lower;
     if (word.consume_front("main") || word.consume_back("main"))
         word = word.trim('_');
-    if (word == "ps" || word == "pixel" || word == "frag" || isNamedAfter("PS", declaration, name))
+    if (word == "ps" || word == "pixel" || word == "frag")
         return "ps";
     const bool isVertex = word.empty() || word == "vs" || word == "vertex" || word == "vert" ||
-                          isNamedAfter("VS", declaration, name) ||
                           declaration.rsplit(')').second.contains_insensitive("SV_Position");
     return isVertex ? "vs" : "";
 }
@@ -99,14 +107,20 @@ std::vector<Target> targetsInComments(std::string_view source) {
 
 std::vector<Target> targetsInCode(std::string_view source) {
     std::vector<Target> targets;
+    std::vector<Target> byName;
     for (const std::string& declaration : declarationsOf(source)) {
         if (StringRef(declaration).contains("[shader("))
             return {{.profile = "lib" + std::string(kGuessedModel)}};
         const StringRef name = functionName(declaration);
-        if (const StringRef stage = name.empty() ? "" : stageOf(declaration, name);
-            !stage.empty() && std::ranges::count(targets, name, &Target::entry) == 0)
-            targets.push_back({stage.str() + std::string(kGuessedModel), name.str()});
+        if (name.empty())
+            continue;
+        const StringRef certain = stageOf(declaration, name);
+        const StringRef stage = certain.empty() ? stageByName(declaration, name, source) : certain;
+        const Target target = {stage.str() + std::string(kGuessedModel), name.str()};
+        if (!stage.empty() && !llvm::is_contained(targets, target))
+            (certain.empty() ? byName : targets).push_back(target);
     }
+    llvm::append_range(targets, byName);
     std::ranges::stable_partition(targets, [](const Target& target) { return target.entry == "main"; });
     return targets;
 }

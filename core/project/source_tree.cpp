@@ -134,7 +134,8 @@ private:
         for (const std::string* code : {&own, &whole}) {
             std::vector<hlsl::Target> targets;
             for (const hlsl::Target& target : hlsl::targetsInCode(*code))
-                if (target.profile == profile || target.entry == "main")
+                if ((target.profile == profile || target.entry == "main") &&
+                    std::ranges::count(targets, target.entry, &hlsl::Target::entry) == 0)
                     targets.push_back({profile, target.entry});
             if (!targets.empty())
                 return code == &whole && targets.front().entry == "main" ? std::vector{targets.front()} : targets;

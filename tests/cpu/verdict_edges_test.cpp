@@ -25,6 +25,12 @@ TEST(Sanitizer, NamesBothBadArgumentsOfARay) {
                                               testing::Field(&run::Fault::kind, run::FaultKind::Uninitialized)));
 }
 
+TEST(Sanitizer, LetsARayMissANullScene) {
+    CpuBench bench("faults/ray_arguments.clean.run.json");
+    bench.scenario.heap[1] = {};
+    EXPECT_THAT(bench.run({.sanitizes = true}).faults.value(), testing::IsEmpty());
+}
+
 TEST(ReferenceDevice, RunsOnOneThreadWhatReadsItsUavThroughAnotherView) {
     CpuBench bench("verdict_edges/chain.run.json");
     bench.shaders = {test::loadShader("verdict_edges/chain_aliased.cs.dxil")};

@@ -11,11 +11,12 @@ nlohmann::json compared(std::string_view scenario, std::string_view build, int s
 
 TEST(DebugComparison, TellsStoresApartByTheirPlaceAndManner) {
     EXPECT_TRUE(compared("stores", "stores", 0)["first_difference"].is_null());
+    EXPECT_TRUE(compared("stores", "stores_5", 0)["first_difference"].is_null());
     for (const auto& [build, words] : {std::pair("stores_1", "at byte 4"),
                                        {"stores_2", "through descriptor"},
                                        {"stores_3", "atomic umax"},
                                        {"stores_4", "absent"}})
-        EXPECT_THAT(compared("stores", build, 1)["first_difference"]["after"].dump(), HasSubstr(words));
+        EXPECT_THAT(compared("stores", build, 1)["first_difference"].dump(), HasSubstr(words));
 }
 
 TEST(DebugComparison, ProvesNothingWithARecordingThatIsCutShort) {

@@ -123,12 +123,15 @@ TEST(SourceTree, BuildsEveryEntryPointOfASourceAndNoneOfAHeaderBesideThem) {
     folder.write("BlurCS.hlsl", "[numthreads(1, 1, 1)] void Clear() {}\n[numthreads(8, 1, 1)] void main() {}\n");
     folder.write("g.hlsl", "float3 ToVS(float3 p) {}\nOut GBufferVS(In i) {}\nfloat4 Quad() : SV_Position {}\n"
                            "float4 Opaque() : SV_Target {}\nTargets PS_Masked(Out o) {}\n");
+    folder.write("one.hlsl", "#if V\nOut main(In i) {}\n#else\nfloat4 main() : SV_Target {}\n#endif\n");
+    folder.write("mesh.hlsl", "Ray RayToVS(Ray r) {}\nOut CommonVS(float3 p) {}\nOut VSMain(In i) { RayToVS(r); }\n");
     std::vector<std::string> built;
     for (const project::SourceVariant& variant : valueOf(project::variantsBelow(folder.path())))
         for (const hlsl::Target& target : variant.targets)
             built.push_back(text("{} {}", variant.outputOf(target), target.entry));
     EXPECT_THAT(built, UnorderedElementsAre("lit.ps.dxil main", "Blur.cs.dxil main", "Blur.Clear.cs.dxil Clear",
-                                            "g.vs.dxil GBufferVS", "g.Quad.vs.dxil Quad", "g.ps.dxil Opaque",
+                                            "one.vs.dxil main", "one.ps.dxil main", "mesh.vs.dxil VSMain",
+                                            "g.GBufferVS.vs.dxil GBufferVS", "g.vs.dxil Quad", "g.ps.dxil Opaque",
                                             "g.PS_Masked.ps.dxil PS_Masked"));
     EXPECT_THAT(runDxlens({"compile", folder.path(), "-D", "FGO=0,1", "-o", folder.path("out")}).errors,
                 HasSubstr("-D FGO has no effect"));

@@ -121,10 +121,10 @@ std::optional<Operand> writeIntegerOp(StepWriter& writer, DxOp op, Scalars in) {
     const auto greater = [](auto a, auto b) { return std::max(a, b); };
     const auto lesser = [](auto a, auto b) { return std::min(a, b); };
     switch (op) {
-    case DxOp::IMax: return onIntegers<int32_t>(writer, Flow::Integer, greater, in[0], in[1]);
-    case DxOp::IMin: return onIntegers<int32_t>(writer, Flow::Integer, lesser, in[0], in[1]);
-    case DxOp::UMax: return onIntegers<uint32_t>(writer, Flow::Integer, greater, in[0], in[1]);
-    case DxOp::UMin: return onIntegers<uint32_t>(writer, Flow::Integer, lesser, in[0], in[1]);
+    case DxOp::IMax: return onIntegers<int32_t>(writer, Flow::Pick, greater, in[0], in[1]);
+    case DxOp::IMin: return onIntegers<int32_t>(writer, Flow::Pick, lesser, in[0], in[1]);
+    case DxOp::UMax: return onIntegers<uint32_t>(writer, Flow::Pick, greater, in[0], in[1]);
+    case DxOp::UMin: return onIntegers<uint32_t>(writer, Flow::Pick, lesser, in[0], in[1]);
     case DxOp::IMad:
     case DxOp::UMad:
         return onIntegers<uint32_t>(

@@ -103,6 +103,19 @@ llvm::ArrayRef<Operand> rayOperands(const Call& call) {
     return call.range(dxil::OpRole::Origin, 8);
 }
 
+/// A null view of a scene is legal, and makes every ray miss. Descriptor 0 is what lies past the end of a heap or a
+/// table, or else a null local root argument.
+void checkScene(Wave& wave, const Operand& handle) {
+    const bool mayBeLocal = llvm::any_of(wave.code().bindings, [](const ResourceBinding& binding) {
+        return binding.isLocal && binding.resource->shape.kind == dxil::ResourceKind::AccelerationStructure;
+    });
+    LaneMask lanes = wave.live();
+    for (const uint32_t lane : wave.live())
+        if (wave.descriptor(handle, lane).isNull() && (mayBeLocal || wave.word(handle, lane) != 0))
+            lanes = lanes.without(LaneMask::only(lane));
+    forEachView(wave, handle, lanes, [](const View& /*scene*/) {});
+}
+
 }  // namespace
 
 std::optional<RayReading> readingOf(dxil::DxOp op) {
@@ -135,7 +148,7 @@ void checkRay(Wave& wave, const Call& call) {
             wave.check(call[role], Sink::Address);
     }
     if (call.info->has(Resource))
-        forEachView(wave, call[Resource], wave.live(), [](const View& /*scene*/) {});
+        checkScene(wave, call[Resource]);
     for (const Operand& operand : rayOperands(call).drop_back())
         wave.check(operand, Sink::Address);
     checkDistance(wave, rayOperands(call).back());
