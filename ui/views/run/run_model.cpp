@@ -45,8 +45,9 @@ std::string costChangeOf(const dxil::Shader& before, const dxil::Shader& after) 
     const auto now = llvm::expectedToOptional(cost::analyzeCost(after, dxil::SourceMap()));
     if (!old || !now)
         return "The change in cost is not known.";
-    return text("Instructions: {} → {}. Live values at the peak: {} → {}.", old->totals.counts.total(),
-                now->totals.counts.total(), old->totals.peakLive.all, now->totals.peakLive.all);
+    return text("Instructions in {}: {} → {}. Live values at the peak: {} → {}.", fileName(after.path),
+                old->totals.counts.total(), now->totals.counts.total(), old->totals.peakLive.all,
+                now->totals.peakLive.all);
 }
 
 /// A sentence, after a space; empty if every stage has an earlier version.
