@@ -74,6 +74,22 @@ TEST_F(UnsavedWork, ADraftStaysWithItsPipeline) {
     EXPECT_TRUE(hasQuit());
 }
 
+TEST_F(UnsavedWork, UndoBringsADiscardedDraftBackAndStopsAtASave) {
+    draftAStateObject();
+    window.click("Discard changes");
+    window.press(ImGuiMod_Ctrl | ImGuiKey_Z);
+    EXPECT_THAT(window.text(), HasSubstr("shader_config"));
+    window.press(ImGuiMod_Ctrl | ImGuiKey_Z);
+    EXPECT_THAT(window.text(), Not(HasSubstr("shader_config")));
+    window.press(ImGuiMod_Ctrl | ImGuiMod_Shift | ImGuiKey_Z);
+    EXPECT_EQ(window.workspace().undoName(), "the state-object edit");
+    window.click("Save and apply…");
+    window.chooseFile(folder.path("state.json"));
+    EXPECT_THAT(window.text(), HasSubstr("shader_config"));
+    EXPECT_EQ(window.workspace().undoName(), "");
+    EXPECT_EQ(window.workspace().redoName(), "");
+}
+
 TEST_F(UnsavedWork, ACancelledOrFailedSaveClosesNothing) {
     draftAStateObject();
     window.press(ImGuiMod_Ctrl | ImGuiKey_W);

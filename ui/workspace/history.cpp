@@ -24,6 +24,11 @@ void History::forgetPatchesAbove(uint64_t pipeline, size_t depth) {
     std::erase_if(done_, [&](const Undoable& done) { return done.pipeline == pipeline && done.patchDepth > depth; });
 }
 
+void History::forget(uint64_t pipeline, std::string_view name) {
+    for (std::vector<Undoable>* stack : {&done_, &undone_})
+        std::erase_if(*stack, [&](const Undoable& step) { return step.pipeline == pipeline && step.name == name; });
+}
+
 const Undoable* History::lastOf(const std::vector<Undoable>& stack, uint64_t pipeline) {
     for (const Undoable& step : llvm::reverse(stack))
         if (step.pipeline == 0 || step.pipeline == pipeline)

@@ -29,6 +29,8 @@ public:
     void addUndone(Undoable undone) { undone_.push_back(std::move(undone)); }
     /// For patches that have left the stack in another way, or were refused.
     void forgetPatchesAbove(uint64_t pipeline, size_t depth);
+    /// Every step of that name, done or undone.
+    void forget(uint64_t pipeline, std::string_view name);
 
     /// Null if there is none.
     const Undoable* nextUndo(uint64_t pipeline) const { return lastOf(done_, pipeline); }

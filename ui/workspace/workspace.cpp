@@ -48,7 +48,7 @@ struct Workspace::Applier {
     }
     void operator()(SetStateDraft& request) const {
         if (const Pipeline* pipeline = self.onScreen())
-            self.edits_[pipeline->id].stateDraft = std::move(request.draft);
+            self.setStateDraft(pipeline->id, std::move(request.draft));
     }
     void operator()(SaveStateDraft&) const {
         if (const Pipeline* pipeline = self.onScreen())

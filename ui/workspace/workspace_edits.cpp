@@ -93,7 +93,7 @@ void Workspace::askToSaveStateDraft(const Pipeline& shown) {
         if (!pipeline || !edits_[id].stateDraft)
             return "";
         DXLENS_TRY(writeStateObject(*edits_[id].stateDraft, path));
-        edits_[id].stateDraft.reset();
+        dropStateDraft(id);
         pipeline->recipe.applicationFiles = {.stateObjectFile = path};
         markStale(*pipeline);  // the path may be the same, and patches were made with what it held
         return text("Saved {}", path);

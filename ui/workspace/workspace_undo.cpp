@@ -1,4 +1,4 @@
-// The changes that can be taken back: patches, what-if and scenario edits, and closing.
+// The changes that can be taken back: patches, what-if, scenario and state-object edits, and closing.
 #include "core/scenario/scenario.h"
 #include "ui/workspace/workspace.h"
 
@@ -7,6 +7,8 @@
 
 namespace dxlens::ui {
 namespace {
+
+constexpr std::string_view kStateObjectEdit = "the state-object edit";
 
 size_t dataBytesOf(const scenario::Scenario* edited) {
     size_t bytes = 0;
@@ -123,6 +125,20 @@ void Workspace::setWhatIf(uint64_t id, std::shared_ptr<const WhatIf> edited) {
         goTo(where);
     };
     history_.add({.name = "the what-if edit", .pipeline = id, .swap = swap});
+}
+
+void Workspace::setStateDraft(uint64_t id, std::shared_ptr<const raytracing::ApplicationState> draft) {
+    std::swap(edits_[id].stateDraft, draft);
+    const auto swap = [this, id, where = place_, other = std::move(draft)]() mutable {
+        std::swap(edits_[id].stateDraft, other);
+        goTo(where);
+    };
+    history_.add({.name = std::string(kStateObjectEdit), .pipeline = id, .swap = swap});
+}
+
+void Workspace::dropStateDraft(uint64_t id) {
+    edits_[id].stateDraft.reset();
+    history_.forget(id, kStateObjectEdit);
 }
 
 void Workspace::keepForUndo(const std::vector<uint64_t>& ids) {
