@@ -68,8 +68,9 @@ std::vector<Array> findArrays(const ir::Module& module, const dxil::SourceMap& s
         const ir::TypeId type = module.typeOf(variable).element;
         if (storage != Storage::GroupShared && !hasArray[type.index] && count == 1)
             return;
-        arrays.push_back({storage, std::string(dxil::unmangled(module.nameOf(variable))), ir::typeName(module, type),
-                          llvm::SaturatingMultiply(layout.sizeOf(type), count)});
+        const std::string_view ownName = dxil::unmangled(module.nameOf(variable));
+        arrays.push_back({storage, ownName.empty() ? sources.localNames.lookup(variable) : std::string(ownName),
+                          ir::typeName(module, type), llvm::SaturatingMultiply(layout.sizeOf(type), count)});
         addAccesses(arrays.back(), module, variable, sources);
     };
     for (const ir::ValueId global : module.globals()) {

@@ -28,6 +28,16 @@ std::vector<ir::ValueId> codeOf(const ir::Module& module, ir::FunctionId functio
     return code;
 }
 
+/// Each instruction with its twin in `debug`, in the functions whose code is the same in both.
+void forEachTwin(const ir::Module& module, const ir::Module& debug,
+                 llvm::function_ref<void(ir::ValueId own, ir::ValueId twin)> visit) {
+    for (const ir::FunctionId function : module.functions())
+        if (hasSameCode(module, function, debug))
+            for (const auto [own, twin] :
+                 llvm::zip(codeOf(module, function), codeOf(debug, debug.findFunction(module.nameOf(function)))))
+                visit(own, twin);
+}
+
 class Mapper {
 public:
     Mapper(const ir::Module& debug, const container::Container& container) : debug_(debug) {
@@ -52,9 +62,12 @@ public:
     }
 
     SourceMap mapAll(const ir::Module& module) && {
-        for (const auto& [own, location] : debugLocations(module, debug_))
-            if (auto chain = chainOf(location); !chain.empty())
+        forEachTwin(module, debug_, [&](ir::ValueId own, ir::ValueId twin) {
+            if (auto chain = chainOf(debug_[twin].location); !chain.empty())
                 map_.locations[own] = std::move(chain);
+            if (debug_[twin].is(ir::Op::Alloca))
+                map_.localNames[own] = debug_.nameOf(twin);
+        });
         return std::move(map_);
     }
 
@@ -119,14 +132,10 @@ bool hasSameCode(const ir::Module& module, ir::FunctionId function, const ir::Mo
 
 std::vector<DebugLocation> debugLocations(const ir::Module& module, const ir::Module& debug) {
     std::vector<DebugLocation> locations;
-    for (const ir::FunctionId function : module.functions()) {
-        if (!hasSameCode(module, function, debug))
-            continue;
-        const ir::FunctionId twin = debug.findFunction(module.nameOf(function));
-        for (const auto [own, other] : llvm::zip(codeOf(module, function), codeOf(debug, twin)))
-            if (debug[other].location)
-                locations.push_back({own, debug[other].location});
-    }
+    forEachTwin(module, debug, [&](ir::ValueId own, ir::ValueId twin) {
+        if (debug[twin].location)
+            locations.push_back({own, debug[twin].location});
+    });
     return locations;
 }
 

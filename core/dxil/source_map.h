@@ -22,6 +22,8 @@ struct SourceMap {
     std::vector<SourceFile> files;  ///< the main file first
     /// The place itself, then each call that it was inlined through.
     llvm::DenseMap<ir::ValueId, llvm::SmallVector<SourceLocation, 2>> locations;
+    /// Of the variables in memory. DXC splits an array of vectors or structs into "lights.0", "lights.1" and so on.
+    llvm::DenseMap<ir::ValueId, std::string> localNames;
     bool wasRowMajor = false;  ///< compiled with -Zpr
     bool wasOptimized = true;  ///< not with -Od
 

@@ -70,6 +70,14 @@ TEST(Cost, ArraysAreToldApartByWhereTheyLive) {
         EXPECT_TRUE(array.isIndexedDynamically) << array.type;
 }
 
+TEST(Cost, LocalArraysHaveTheNamesOfTheirDebugInformation) {
+    std::vector<std::string> names;
+    const Analyzed split("cost/split_arrays.cs.dxil");
+    for (const Array& array : split.cost.arrays)
+        names.push_back(array.name);
+    EXPECT_THAT(names, testing::ElementsAre("taps.0", "taps.1", "weights"));
+}
+
 TEST(Cost, ADoubleIsTwoLiveValuesAndAConstantIsNotPerLane) {
     const Analyzed held("cost/held.cs.dxil");
     const FunctionCost& function = held.cost.functions.front();

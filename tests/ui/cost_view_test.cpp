@@ -1,6 +1,7 @@
 #include "core/chips/chips.h"
 #include "tests/ui/window.h"
 
+#include "core/support/files.h"
 #include <gmock/gmock.h>
 
 namespace dxlens::ui {
@@ -59,12 +60,12 @@ TEST(CostView, AFolderSortsByAnyFigureAndOpensItsShaders) {
     test::Window window({"cost/lamp.ps.dxil"}, "cost");
     window.click("Show/Folder");
     window.click("Measure");
-    EXPECT_THAT(window.text(), HasSubstr("7 shaders."));
+    EXPECT_THAT(window.text(), HasSubstr("8 shaders."));
     window.click("Sort by");
     window.click("Sort by/wave");
     window.click("folder/0");
     window.click("Open this shader");
-    EXPECT_THAT(window.scene().shader().path, testing::EndsWith("arrays.cs.dxil"));
+    EXPECT_EQ(fileName(window.scene().shader().path), "arrays.cs.dxil");
 }
 
 }  // namespace
