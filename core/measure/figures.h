@@ -50,14 +50,4 @@ std::vector<std::string> remarksOn(const GpuCost& gpu);
 /// With its export, if it has one.
 std::string titleOf(const chips::Executable& executable);
 
-/// The instructions of HLSL lines that read alike, so that a line still pairs up after an edit has moved it.
-struct LineChange {
-    std::string place;
-    std::string code;
-    uint64_t before = 0;
-    uint64_t after = 0;
-};
-/// Those that differ, the largest difference first. None unless both sides have lines.
-std::vector<LineChange> lineChanges(const Side& before, const Side& after);
-
 }  // namespace dxlens::measure

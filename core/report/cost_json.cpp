@@ -60,11 +60,10 @@ Json entryCostJson(const cost::EntryCost& entry) {
     return json;
 }
 
-Json peakJson(const measure::Side& side, const cost::FunctionCost& function) {
-    const auto groups = cost::liveGroupsAt(side.shader->module, function, function.peak, *side.sources);
-    return jsonObject({{"function", function.name},
-                       sourceField(cost::lineNear(function, function.peak, *side.sources)),
-                       {"values", jsonArray(groups, [](const cost::LiveGroup& group) {
+Json peakJson(const measure::Peak& peak) {
+    return jsonObject({{"function", peak.function},
+                       sourceField(peak.source),
+                       {"values", jsonArray(peak.groups, [](const cost::LiveGroup& group) {
                             return jsonObject({{"from", group.origin}, {"count", group.count.all}});
                         })}});
 }
@@ -87,8 +86,8 @@ Json sideJson(const measure::Side& side) {
     json["file"] = side.shader->path;
     json["stage"] = dxil::nameOf(side.shader->stage);
     addCodeFigures(json, side.code.totals);
-    if (const cost::FunctionCost* busiest = side.code.busiestFunction())
-        json["peak"] = peakJson(side, *busiest);
+    if (side.peak)
+        json["peak"] = peakJson(*side.peak);
     json["each_loop"] = jsonArray(side.code.loops, loopJson);
     json["arrays"] = jsonArray(side.code.arrays, arrayCostJson);
     json["lines"] = jsonArray(side.lines.lines, [&](const cost::LineCost& line) {

@@ -36,7 +36,7 @@ class CostWriter {
 public:
     CostWriter(const measure::Measurement& measured, bool listsAllLines)
         : before_(measured.before ? &*measured.before : nullptr), after_(measured.after),
-          mostLines_(listsAllLines ? SIZE_MAX : kMostCostRows) {}
+          changedLines_(measured.changedLines), mostLines_(listsAllLines ? SIZE_MAX : kMostCostRows) {}
 
     std::string write() const {
         std::string title = text("{} ({})", after_.shader->path, dxil::nameOf(after_.shader->stage));
@@ -123,24 +123,20 @@ private:
     }
 
     std::string peak() const {
-        const cost::FunctionCost* function = after_.code.busiestFunction();
-        if (!function)
+        if (!after_.peak)
             return {};
         std::vector<Row> rows = {{"values", "from"}};
-        for (const cost::LiveGroup& group :
-             cost::liveGroupsAt(after_.shader->module, *function, function->peak, *after_.sources))
+        for (const cost::LiveGroup& group : after_.peak->groups)
             rows.push_back({valueText(group.count.all), group.origin, codeCell(group.code)});
-        const std::string place = cost::shortPlaceOf(cost::lineNear(*function, function->peak, *after_.sources));
+        const std::string place = cost::shortPlaceOf(after_.peak->source);
         return costSection(
-            text("Live at the peak, {} {}", place.empty() ? "in" : "at", place.empty() ? function->name : place), rows,
-            kMostCostRows);
+            text("Live at the peak, {} {}", place.empty() ? "in" : "at", place.empty() ? after_.peak->function : place),
+            rows, kMostCostRows);
     }
 
     std::string changedLines() const {
-        if (!before_)
-            return {};
         std::vector<Row> rows = {{"before", "after", "line"}};
-        for (const measure::LineChange& line : measure::lineChanges(*before_, after_))
+        for (const measure::LineChange& line : changedLines_)
             rows.push_back({valueText(line.before), valueText(line.after), line.place, codeCell(line.code)});
         return costSection("Lines whose instructions changed", rows, mostLines_);
     }
@@ -204,6 +200,7 @@ private:
 
     const Side* before_;
     const Side& after_;
+    const std::vector<measure::LineChange>& changedLines_;
     size_t mostLines_;
 };
 
