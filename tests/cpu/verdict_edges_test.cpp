@@ -53,6 +53,27 @@ TEST(CrossCheck, ExcusesNoValueByANanAndNoPointSampleByAFilter) {
     EXPECT_EQ(checkWith("X", 0.002).differences.size(), 1U);
 }
 
+TEST(CrossCheck, LetsATexelBeNarrowedToAHalfByEitherRounding) {
+    CpuBench bench("verdict_edges/loose.run.json");
+    bench.shaders = {test::loadShader("verdict_edges/narrow_sample.cs.dxil")};
+    std::get<scenario::Texture>(bench.scenario.resources.at("T")).data.set(0, 0.9999);
+    const run::Program program = valueOf(run::prepare(bench.scenario, bench.shaders, {}));
+    const auto differencesWith = [&](double value) {
+        run::RunResult result = bench.run();
+        std::ranges::find(result.outputs, "X", &run::Output::name)->values.set(0, value);
+        return valueOf(devices::crossCheck(program, {}, result, 32)).differences.size();
+    };
+    EXPECT_EQ(differencesWith(1), 0U);
+    EXPECT_EQ(differencesWith(1 - 0x1p-11), 0U);
+    EXPECT_EQ(differencesWith(0.98), 1U);
+}
+
+TEST(ReferenceDevice, SaysThatItGuessedTheSignOfAMinimumPrecisionStore) {
+    CpuBench bench("verdict_edges/loose.run.json");
+    bench.shaders = {test::loadShader("verdict_edges/narrow_store.cs.dxil")};
+    EXPECT_THAT(bench.run().caveats, ElementsAre(HasSubstr("min16uint")));
+}
+
 TEST(Coverage, TellsShadersOfOneNameApart) {
     const run::PatchedPlace places[] = {{.shader = 0, .owner = "main.dxil", .hasRun = true},
                                         {.shader = 1, .owner = "main.dxil"}};

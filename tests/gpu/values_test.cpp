@@ -57,6 +57,11 @@ TEST(Values, OtherGapsOfTheDeviceAreCaveats) {
     EXPECT_THAT(textures.run().caveats, ElementsAre(HasSubstr("lacks robustImageAccess2")));
 }
 
+TEST(Values, AMinimumPrecisionStoreWithoutASignIsACaveat) {
+    const Bench bench(std::vector<std::string>{"verdict_edges/narrow_store.cs.dxil"});
+    EXPECT_THAT(bench.run().caveats, ElementsAre(HasSubstr("min16uint")));
+}
+
 TEST(Values, MoreOutputsThanTheDevicePromisesAreACaveat) {
     const Bench bench(std::vector<std::string>{"features/full_signature.vs.dxil", "features/full_signature.ps.dxil"});
     uint32_t& limit = abilitiesOf(bench).properties.properties.limits.maxVertexOutputComponents;

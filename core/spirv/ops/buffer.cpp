@@ -42,6 +42,9 @@ void store(Context& context, const Call& call, const Handle& handle) {
     }
     const Ids values = isVector ? call.argument(Role::Value).scalars : call.range(Role::Value, 4);
     const uint32_t bytes = storedBytes(call, code.typeOf(values.front()));
+    if (bytes == 4 && code.widthOf(values.front()) == 16 && !code.isFloat(code.typeOf(values.front())))
+        context.state.caveats.insert("A min16uint with its top bit set would be stored as a negative number; the code "
+                                     "does not tell it from a min16int.");
     BufferWindow window =
         BufferWindow::at(context, handle, call[Role::Address], call[Role::ElementOffset], std::min(bytes, 4U));
     for (const auto [index, value] : llvm::enumerate(values))
