@@ -1,30 +1,36 @@
 #include "core/hlsl/command_line.h"
 
+#include "core/support/identifiers.h"
 #include <algorithm>
 #include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/Regex.h>
 
 namespace dxlens::hlsl {
 namespace {
 
 using llvm::StringRef;
 
+struct Declaration {
+    std::string head;
+    std::string body;  ///< between its braces
+};
+
 /// The text at file scope without comments and preprocessor lines, cut at each `{` and `;`.
-std::vector<std::string> declarationsOf(StringRef source) {
-    std::vector<std::string> declarations(1);
+std::vector<Declaration> declarationsOf(StringRef source) {
+    std::vector<Declaration> declarations(1);
     for (size_t depth = 0; !source.empty(); source = source.substr(1)) {
-        if (source.starts_with("//") || source.front() == '#')
+        if (source.starts_with("//") || source.front() == '#') {
             source = source.substr(source.find('\n'));
-        else if (source.starts_with("/*"))
+        } else if (source.starts_with("/*")) {
             source = source.substr(source.find("*/")).substr(1);
-        else if (const char character = source.front(); character == '}' && depth > 0)
-            --depth;
-        else if (depth > 0)
-            depth += character == '{' ? 1 : 0;
-        else if (character == '{' || character == ';') {
+        } else if (const char character = source.front(); depth > 0) {
+            depth += character == '{' ? 1 : character == '}' ? -1 : 0;
+            declarations.end()[-2].body += character;
+        } else if (character == '{' || character == ';') {
             depth = character == '{' ? 1 : 0;
             declarations.emplace_back();
         } else {
-            declarations.back() += character;
+            declarations.back().head += character;
         }
     }
     return declarations;
@@ -47,16 +53,27 @@ bool isNamedAfter(StringRef stage, StringRef declaration, StringRef name) {
         return false;
     llvm::SmallVector<StringRef> words;
     llvm::SplitString(declaration, words, " \t\r\n(),");
-    const auto isPlainType = [](StringRef word) {
-        return llvm::is_contained({"void", "bool", "int", "uint", "half", "float", "double"}, word.rtrim("1234x"));
-    };
+    static const llvm::Regex kPlainType("^(void|(min1[026])?(bool|u?int|half|float|double)([0-9]+_t)?[1-4x]*)$");
+    const auto isPlainType = [](StringRef word) { return kPlainType.match(word); };
     return declaration.contains(':') || llvm::none_of(words, isPlainType);
 }
 
-/// "vs" or "ps" for a function that only its name gives away; else empty. Nothing calls an entry point.
-StringRef stageByName(StringRef declaration, StringRef name, StringRef source) {
-    for (const auto& [word, stage] : {std::pair("VS", "vs"), {"PS", "ps"}})
-        if (isNamedAfter(word, declaration, name) && source.count((name + "(").str()) <= 1)
+/// Whether the function gives a struct of this source that has the semantic.
+bool returnsSemantic(StringRef declaration, StringRef semantic, llvm::ArrayRef<Declaration> all) {
+    return llvm::any_of(all, [&](const Declaration& other) {
+        const auto [keyword, type] = llvm::getToken(other.head);
+        return keyword == "struct" && mentionsWord(declaration.split('(').first, llvm::getToken(type).first) &&
+               StringRef(other.body).contains_insensitive(semantic);
+    });
+}
+
+/// "vs" or "ps" for a function that only its name gives away; else empty. One that is called is taken for a helper,
+/// unless it returns what the stage must.
+StringRef stageByName(StringRef declaration, StringRef name, llvm::ArrayRef<Declaration> all) {
+    const auto callsIt = [&](const Declaration& other) { return mentionsWord(other.body, name); };
+    for (const auto& [word, stage, semantic] : {std::tuple("VS", "vs", "SV_Position"), {"PS", "ps", "SV_Target"}})
+        if (isNamedAfter(word, declaration, name) &&
+            (llvm::none_of(all, callsIt) || returnsSemantic(declaration, semantic, all)))
             return stage;
     return {};
 }
@@ -108,16 +125,18 @@ std::vector<Target> targetsInComments(std::string_view source) {
 std::vector<Target> targetsInCode(std::string_view source) {
     std::vector<Target> targets;
     std::vector<Target> byName;
-    for (const std::string& declaration : declarationsOf(source)) {
-        if (StringRef(declaration).contains("[shader("))
+    const std::vector<Declaration> declarations = declarationsOf(source);
+    for (const Declaration& whole : declarations) {
+        const StringRef declaration = whole.head;
+        if (declaration.contains("[shader("))
             return {{.profile = "lib" + std::string(kGuessedModel)}};
         const StringRef name = functionName(declaration);
         if (name.empty())
             continue;
         const StringRef certain = stageOf(declaration, name);
-        const StringRef stage = certain.empty() ? stageByName(declaration, name, source) : certain;
+        const StringRef stage = certain.empty() ? stageByName(declaration, name, declarations) : certain;
         const Target target = {stage.str() + std::string(kGuessedModel), name.str()};
-        if (!stage.empty() && !llvm::is_contained(targets, target))
+        if (!stage.empty() && !llvm::is_contained(targets, target) && !llvm::is_contained(byName, target))
             (certain.empty() ? byName : targets).push_back(target);
     }
     llvm::append_range(targets, byName);

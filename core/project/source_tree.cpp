@@ -20,14 +20,6 @@ namespace {
 
 constexpr size_t kMostVariants = 4096;
 
-bool mentionsWord(llvm::StringRef source, llvm::StringRef word) {
-    for (size_t at = source.find(word); at != llvm::StringRef::npos; at = source.find(word, at + 1))
-        if ((at == 0 || !isNameCharacter(source[at - 1])) &&
-            (at + word.size() == source.size() || !isNameCharacter(source[at + word.size()])))
-            return true;
-    return false;
-}
-
 /// Takes the two words off the line's start, each with the blanks before it.
 bool consumeWords(llvm::StringRef& line, llvm::StringRef first, llvm::StringRef second) {
     line = line.ltrim();
@@ -152,8 +144,9 @@ private:
         std::map<std::string, size_t> counts;
         for (const hlsl::Target& target : targets) {
             const size_t earlier = counts[target.profile.substr(0, target.profile.find('_'))]++;
-            const bool hasOwnEntry =
-                !target.entry.empty() && std::ranges::count(targets, target.entry, &hlsl::Target::entry) == 1;
+            // It becomes part of a path, and a guessed one may hold anything.
+            const bool hasOwnEntry = !target.entry.empty() && llvm::all_of(target.entry, isNameCharacter) &&
+                                     std::ranges::count(targets, target.entry, &hlsl::Target::entry) == 1;
             if (variants.empty() || earlier > 0)
                 variants.push_back({source,
                                     earlier == 0

@@ -137,6 +137,32 @@ TEST(SourceTree, BuildsEveryEntryPointOfASourceAndNoneOfAHeaderBesideThem) {
                 HasSubstr("-D FGO has no effect"));
 }
 
+TEST(SourceTree, TellsAnEntryPointFromAHelperByItsCallsAndTypes) {
+    const auto entriesIn = [](std::string_view source) {
+        std::vector<std::string> names;
+        for (const hlsl::Target& target : hlsl::targetsInCode(source))
+            names.push_back(target.entry);
+        return names;
+    };
+    using testing::ElementsAre;
+    EXPECT_THAT(entriesIn("O MeshVS(I i) {} O SkinnedMeshVS(I i) {}"), ElementsAre("MeshVS", "SkinnedMeshVS"));
+    EXPECT_THAT(entriesIn("// MeshVS() transforms\nO MeshVS(I i) { /* MeshVS() */ }"), ElementsAre("MeshVS"));
+    EXPECT_THAT(entriesIn("#if A\nO MeshVS(I i) {}\n#else\nO MeshVS(J j) {}\n#endif\n"), ElementsAre("MeshVS"));
+    EXPECT_THAT(entriesIn("struct O { float4 p : SV_POSITION; }; O MeshVS(I i) {} O ShadowVS(I i) { MeshVS(i); }"),
+                ElementsAre("MeshVS", "ShadowVS"));
+    EXPECT_THAT(entriesIn("struct Ray { float3 d; }; Ray RayToVS(Ray r) {} O MeshVS(I i) { if (i) { RayToVS (r); } }"),
+                ElementsAre("MeshVS"));
+    EXPECT_THAT(entriesIn("min16float3 ToVS(min16float3 p) {} uint16_t2 PackPS(float16_t x) {}"), testing::IsEmpty());
+}
+
+TEST(SourceTree, PutsNoSlashOfAFunctionsNameIntoAnOutput) {
+    const ScratchFolder folder;
+    folder.write("a.hlsl", "[numthreads(1, 1, 1)] void main() {}\n[numthreads(1, 1, 1)] void x/../../y() {}\n");
+    const std::vector<project::SourceVariant> variants = valueOf(project::variantsBelow(folder.path()));
+    ASSERT_EQ(variants.size(), 2U);
+    EXPECT_EQ(variants[1].outputOf(variants[1].targets.at(0)), "a.2.cs.dxil");
+}
+
 TEST(SourceTree, IsCompiledIntoTheSameTreePastAFailure) {
     const ScratchFolder folder;
     folder.write("src/post/a.hlsl", "// dxc -T ps_6_0 -E main\n// permute BROKEN=0,1\n");
