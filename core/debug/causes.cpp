@@ -6,6 +6,7 @@
 #include "core/dxil/metadata_view.h"
 #include "core/dxil/signature_access.h"
 
+#include "core/debug/store_order.h"
 #include <llvm/ADT/DenseSet.h>
 
 namespace dxlens::debug {
@@ -353,6 +354,30 @@ std::optional<Divergence> firstAmong(const std::vector<Observation>& before, con
     return std::nullopt;
 }
 
+/// "Out[0].x = 1, Out[0].y = 2". The observations are in the order of their events.
+std::string effectsText(const std::vector<Observation>& observations, uint32_t event) {
+    std::string list;
+    for (const Observation& item : std::ranges::equal_range(observations, event, {}, &Observation::event))
+        if (item.kind == Observation::Kind::Effect)
+            list += text("{}{} = {}", list.empty() ? "" : ", ", item.name, item.value);
+    return list;
+}
+
+std::optional<Divergence> firstMisplacedStore(const Session& before, const std::vector<Observation>& old,
+                                              const Session& after, const std::vector<Observation>& now) {
+    const auto oldWords = [&](uint32_t event) { return effectsText(old, event); };
+    const auto newWords = [&](uint32_t event) { return effectsText(now, event); };
+    const std::optional<MisplacedWrite> found =
+        firstMisplacedWrite({before.trace.writes, oldWords}, {after.trace.writes, newWords});
+    if (!found)
+        return std::nullopt;
+    const ResourceWrite& write = *found->write;
+    const size_t byte = std::max(write.first, found->overtaken ? found->overtaken->first : 0);
+    return Divergence{text("the {}store to byte {} of {}", found->overtaken ? "later " : "", byte, write.resource),
+                      write.event, found->overtaken ? newWords(found->overtaken->event) : "absent",
+                      newWords(write.event)};
+}
+
 }  // namespace
 
 Cause describe(const Session& session, uint32_t event) {
@@ -392,6 +417,8 @@ std::optional<Divergence> firstDifference(const Session& before, const Session& 
     // Variables only say where a difference began.
     std::optional<Divergence> first =
         firstAmong(old, now, false, change) ? firstAmong(old, now, true, change) : std::nullopt;
+    if (!first && change == Change::Edit)
+        first = firstMisplacedStore(before, old, after, now);
     if (first && first->event == kNone)
         first->event = after.stops().back().cursor;
     return first;

@@ -84,6 +84,10 @@ public:
         if (Recording* recording = recordingIn(wave, lane))
             recording->addOutput(record | (wave.code().isPatchPhase ? kPatchRecord : 0), word);
     }
+    void onWrite(cpu::Wave& wave, uint32_t lane, std::string_view resource, size_t first, size_t count) override {
+        if (Recording* recording = recordingIn(wave, lane))
+            recording->addWrite(resource, first, count);
+    }
 
     void onPayload(std::span<const uint8_t> from, std::span<const uint8_t> to) override {
         payloads_.handOver(from, to);

@@ -175,6 +175,17 @@ void Recording::addInput(const cpu::Handover& from) {
                                  std::pair(from.record | (from.code->isPatchPhase ? kPatchRecord : 0), from.word)});
 }
 
+void Recording::addWrite(std::string_view resource, size_t first, size_t count) {
+    if (isFull())
+        return;
+    // The components of one store come one by one.
+    if (ResourceWrite* last = trace.writes.empty() ? nullptr : &trace.writes.back();
+        last && last->event == nextEvent() && last->first + last->count == first)
+        last->count += count;
+    else
+        trace.writes.push_back({nextEvent(), std::string(resource), first, count});
+}
+
 void Recording::addInstruction(cpu::Wave& wave) {
     if (isFull())
         return;

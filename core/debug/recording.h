@@ -39,6 +39,7 @@ public:
     void addInput(const cpu::Handover& from);
     void addLink(const Link& link) { trace.links.emplace(nextEvent(), link); }
     void addOutput(uint32_t record, uint32_t word) { trace.outputs[{record, word}] = nextEvent(); }
+    void addWrite(std::string_view resource, size_t first, size_t count);
     /// For every wave of the target's group, also before and after its own.
     void addGroupStores(cpu::Wave& wave);
 

@@ -44,7 +44,9 @@ void Session::dropStale(Variable& variable, const Declared& declared, Cursor cur
     if (llvm::none_of(assignedIn(sources.lineAt({here->file, declaredOn})),
                       [&](const Assigned& assigned) { return assigned.name == variable.name; }))
         return;
-    for (uint32_t line = declaredOn + 1; line < here->line; ++line)
+    // Damaged debug information can put the present line billions past the text.
+    const size_t end = std::min<size_t>(here->line, sources.files[here->file].lines.size() + 1);
+    for (uint32_t line = declaredOn + 1; line < end; ++line)
         for (const Assigned& assigned : assignedIn(sources.lineAt({here->file, line})))
             if (assigned.name == variable.name && !assigned.parts.empty())
                 drop(assigned, [&](uint32_t source) { return isFirstValue(declared, source); });

@@ -75,6 +75,14 @@ struct MemoryFact {
     Kind kind = Kind::Stored;
 };
 
+/// Bytes of a buffer or a texture that the target wrote.
+struct ResourceWrite {
+    uint32_t event = 0;
+    std::string resource;  ///< the scenario's
+    size_t first = 0;
+    size_t count = 0;
+};
+
 struct SharedVariable {
     std::string name;
     Address address = 0;
@@ -92,6 +100,7 @@ struct Trace {
     std::vector<uint32_t> laneWords;
     std::vector<cpu::LaneMask> masks;
     std::vector<MemoryFact> memory;
+    std::vector<ResourceWrite> writes;
     std::vector<SharedVariable> shared;
     std::multimap<uint32_t, Link> links;                        ///< by the event that read
     std::map<std::pair<uint32_t, uint32_t>, uint32_t> outputs;  ///< the last event that stored a record's word

@@ -19,6 +19,14 @@ TEST(DebugComparison, TellsStoresApartByTheirPlaceAndManner) {
         EXPECT_THAT(compared("stores", build, 1)["first_difference"].dump(), HasSubstr(words));
 }
 
+TEST(DebugComparison, FindsSwappedStoresToOneWordHoweverItIsSpelled) {
+    EXPECT_TRUE(compared("overlap", "overlap", 0)["first_difference"].is_null());
+    for (const auto& [build, words] : {std::pair("overlap_1", "later store to byte 4 of Q"),
+                                       {"overlap_2", "later store to byte 4 of T"},
+                                       {"overlap_3", "later store to byte 8 of T"}})
+        EXPECT_THAT(compared("overlap", build, 1)["first_difference"].dump(), HasSubstr(words));
+}
+
 TEST(DebugComparison, ProvesNothingWithARecordingThatIsCutShort) {
     EXPECT_EQ(compared("long_loop", "long_loop", 1)["compared_to_end"], false);
 }
