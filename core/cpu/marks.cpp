@@ -84,13 +84,14 @@ Mark markOf(Wave& wave, const Step& step, uint32_t lane) {
         return either(wave.placed(wave.marks(step.inputs[0])[lane], lane), wave.marks(chosen)[lane]);
     }
     case Flow::Pick: {
-        const auto isTaken = [&](Row row) {
+        // On a tie, the result is as much the marked input's.
+        const auto isPassedOver = [&](Row row) {
             const auto bitsOf = [&](Row of) { return wave.bits({.row = of, .bits = step.resultBits}, lane); };
-            return wave.marks(row)[lane] == 0 && bitsOf(row) == bitsOf(step.result);
+            return wave.marks(row)[lane] == 0 || bitsOf(row) != bitsOf(step.result);
         };
         const Mark mark = inheritedMark(wave, step, lane, forget);
         const bool isDropped =
-            kindOf(mark) == MarkKind::FromNonFinite && (isTaken(step.inputs[0]) || isTaken(step.inputs[1]));
+            kindOf(mark) == MarkKind::FromNonFinite && isPassedOver(step.inputs[0]) && isPassedOver(step.inputs[1]);
         return isDropped ? 0 : mark;
     }
     case Flow::And:

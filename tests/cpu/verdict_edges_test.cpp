@@ -3,6 +3,7 @@
 #include "core/run/coverage.h"
 #include "tests/cpu/runs.h"
 
+#include "core/scenario/generate.h"
 #include <gmock/gmock.h>
 
 namespace dxlens::cpu {
@@ -29,6 +30,34 @@ TEST(Sanitizer, LetsARayMissANullScene) {
     CpuBench bench("faults/ray_arguments.clean.run.json");
     bench.scenario.heap[1] = {};
     EXPECT_THAT(bench.run({.sanitizes = true}).faults.value(), testing::IsEmpty());
+}
+
+TEST(Sanitizer, FindsAScenePastTheHeapBesideALocalOne) {
+    CpuBench bench("verdict_edges/two_scenes.run.json");
+    EXPECT_THAT(bench.run({.sanitizes = true}).faults.value(),
+                ElementsAre(testing::Field(&run::Fault::kind, run::FaultKind::Descriptor)));
+    bench.scenario.heap.emplace_back();
+    EXPECT_THAT(bench.run({.sanitizes = true}).faults.value(), testing::IsEmpty());
+}
+
+TEST(Sanitizer, FollowsANanThatTiesInAMaximum) {
+    CpuBench bench("verdict_edges/loose.run.json");
+    bench.shaders = {test::loadShader("verdict_edges/nan_tie.cs.dxil")};
+    std::get<scenario::Buffer>(bench.scenario.resources.at("O")).data.bytes.resize(8);
+    EXPECT_THAT(bench.run({.sanitizes = true}).faults.value(),
+                ElementsAre(testing::Field(&run::Fault::kind, run::FaultKind::NonFinite)));
+}
+
+TEST(ReferenceDevice, RefusesToLoadFromASceneAsFromABuffer) {
+    CpuBench bench("faults/ray_arguments.clean.run.json");
+    auto damaged = std::make_shared<dxil::Shader>(*test::loadShader("verdict_edges/copy.cs.dxil"));
+    for (dxil::Resource& resource : damaged->resources)
+        if (resource.shape.resourceClass == dxil::ResourceClass::Srv)
+            resource.shape.kind = dxil::ResourceKind::AccelerationStructure;
+    bench.shaders = {damaged};
+    bench.scenario = valueOf(scenario::generateScenario(bench.shaders));
+    EXPECT_THAT(test::errorOf(bench.tryToRun()),
+                HasSubstr("cannot run BufferLoad on a RaytracingAccelerationStructure"));
 }
 
 TEST(ReferenceDevice, RunsOnOneThreadWhatReadsItsUavThroughAnotherView) {

@@ -170,7 +170,8 @@ Operand Frame::decodeResourceOperation(Call call) {
     const Kernel kernel = dxil::isTexture(shape.kind) ? textureKernel(call) : bufferKernel(call);
     if (handle.shape == 0)
         unit_.refuse("{} uses a handle that cannot be traced to a declaration or a heap", call.info->name);
-    else if (!kernel || shape.resourceClass == dxil::ResourceClass::Sampler)
+    else if (!kernel || shape.resourceClass == dxil::ResourceClass::Sampler ||
+             shape.kind == dxil::ResourceKind::AccelerationStructure)
         unit_.refuse("the reference device cannot run {} on a {}", call.info->name, shape.hlslName());
     return writer_.call(kernel, std::move(call));
 }

@@ -104,14 +104,11 @@ llvm::ArrayRef<Operand> rayOperands(const Call& call) {
 }
 
 /// A null view of a scene is legal, and makes every ray miss. Descriptor 0 is what lies past the end of a heap or a
-/// table, or else a null local root argument.
+/// table.
 void checkScene(Wave& wave, const Operand& handle) {
-    const bool mayBeLocal = llvm::any_of(wave.code().bindings, [](const ResourceBinding& binding) {
-        return binding.isLocal && binding.resource->shape.kind == dxil::ResourceKind::AccelerationStructure;
-    });
     LaneMask lanes = wave.live();
     for (const uint32_t lane : wave.live())
-        if (wave.descriptor(handle, lane).isNull() && (mayBeLocal || wave.word(handle, lane) != 0))
+        if (wave.descriptor(handle, lane).isNull() && wave.word(handle, lane) != 0)
             lanes = lanes.without(LaneMask::only(lane));
     forEachView(wave, handle, lanes, [](const View& /*scene*/) {});
 }
