@@ -90,6 +90,15 @@ TEST_F(UnsavedWork, UndoBringsADiscardedDraftBackAndStopsAtASave) {
     EXPECT_EQ(window.workspace().redoName(), "");
 }
 
+TEST_F(UnsavedWork, UndoPutsNoDraftOverAnotherFile) {
+    draftAStateObject();
+    window.click("Discard changes");
+    window.click("Open state object…");
+    window.chooseFile(folder.write("other.json", R"({"version": 1})"));
+    EXPECT_THAT(window.errors(), IsEmpty());
+    EXPECT_EQ(window.workspace().undoName(), "");
+}
+
 TEST_F(UnsavedWork, ACancelledOrFailedSaveClosesNothing) {
     draftAStateObject();
     window.press(ImGuiMod_Ctrl | ImGuiKey_W);

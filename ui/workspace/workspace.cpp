@@ -44,7 +44,10 @@ struct Workspace::Applier {
             self.setWhatIf(pipeline->id, std::move(request.edited));
     }
     void operator()(SetApplicationFiles& request) const {
-        self.edit([&](Pipeline& pipeline) { pipeline.recipe.applicationFiles = request.inputs; });
+        self.edit([&](Pipeline& pipeline) {
+            pipeline.recipe.applicationFiles = request.inputs;
+            self.forgetStateDraftSteps(pipeline.id);
+        });
     }
     void operator()(SetStateDraft& request) const {
         if (const Pipeline* pipeline = self.onScreen())

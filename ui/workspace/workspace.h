@@ -185,8 +185,8 @@ private:
     void setScenario(Pipeline& pipeline, std::shared_ptr<const scenario::Scenario> edited, const std::string& name);
     void setWhatIf(uint64_t id, std::shared_ptr<const WhatIf> edited);
     void setStateDraft(uint64_t id, std::shared_ptr<const raytracing::ApplicationState> draft);
-    /// Once a file holds it. Its steps lead back to a state that the file has replaced, so they go too.
-    void dropStateDraft(uint64_t id);
+    /// When the state object's file changes, since they lead back to drafts of the one before.
+    void forgetStateDraftSteps(uint64_t id);
     /// Before they are closed.
     void keepForUndo(const std::vector<uint64_t>& ids);
     bool proceedIfAnswered();

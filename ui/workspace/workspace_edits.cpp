@@ -93,7 +93,8 @@ void Workspace::askToSaveStateDraft(const Pipeline& shown) {
         if (!pipeline || !edits_[id].stateDraft)
             return "";
         DXLENS_TRY(writeStateObject(*edits_[id].stateDraft, path));
-        dropStateDraft(id);
+        edits_[id].stateDraft.reset();
+        forgetStateDraftSteps(id);
         pipeline->recipe.applicationFiles = {.stateObjectFile = path};
         markStale(*pipeline);  // the path may be the same, and patches were made with what it held
         return text("Saved {}", path);

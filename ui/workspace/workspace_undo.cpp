@@ -136,8 +136,7 @@ void Workspace::setStateDraft(uint64_t id, std::shared_ptr<const raytracing::App
     history_.add({.name = std::string(kStateObjectEdit), .pipeline = id, .swap = swap});
 }
 
-void Workspace::dropStateDraft(uint64_t id) {
-    edits_[id].stateDraft.reset();
+void Workspace::forgetStateDraftSteps(uint64_t id) {
     history_.forget(id, kStateObjectEdit);
 }
 
