@@ -2,11 +2,9 @@
 #include "core/cpu/group.h"
 #include "core/cpu/launch.h"
 #include "core/cpu/numbers.h"
+#include "core/debug/isolation.h"
 #include "core/debug/recording.h"
-#include "core/run/side_effects.h"
 
-#include "core/dxil/calls.h"
-#include "core/dxil/handles.h"
 #include <cmath>
 #include <list>
 
@@ -202,37 +200,6 @@ private:
     bool hasStopped_ = false;
 };
 
-bool readsUav(const dxil::ShaderPtr& shader) {
-    for (const ir::FunctionId function : shader->module.functions()) {
-        for (const ir::ValueId id : shader->module.instructions(function)) {
-            const std::optional<dxil::ResourceAccess> access = dxil::resourceAccess(shader->module, id);
-            if (!access || !access->reads)
-                continue;
-            const std::optional<dxil::ResourceShape> shape = dxil::resolveHandle(*shader, access->handle).shape;
-            if (!shape || shape->resourceClass == dxil::ResourceClass::Uav)
-                return true;
-        }
-    }
-    return false;
-}
-
-/// Where the target's results could not change if the rest of its stage were left out.
-bool canRunAlone(const run::Program& program, const Target& target) {
-    if (const run::SideEffects effects = run::sideEffectsOf(program.shaders);
-        effects == run::SideEffects::Atomics ||
-        (effects == run::SideEffects::Stores && llvm::any_of(program.shaders, readsUav)))
-        return false;
-    const scenario::Extent at = wholeNumbersOf(target);
-    if (const auto* trace = std::get_if<scenario::Trace>(&program.scenario.work))
-        return std::ranges::equal(at, trace->size, std::less());
-    const auto* dispatch = std::get_if<scenario::Dispatch>(&program.scenario.work);
-    const dxil::EntryPoint* entry = scenario::findStage(program.shaders, Stage::Compute);
-    for (size_t axis = 0; dispatch && entry && axis < at.size(); ++axis)
-        if (at[axis] >= uint64_t{dispatch->groups[axis]} * entry->threads[axis])
-            return false;
-    return dispatch != nullptr || target.stage == Stage::Pixel;
-}
-
 }  // namespace
 
 Expected<Trace> record(const run::Program& program, const Target& target, cpu::Options options) {
@@ -241,7 +208,7 @@ Expected<Trace> record(const run::Program& program, const Target& target, cpu::O
     Recorder recorder(program, target);
     options.observer = &recorder;
     options.threads = 1;
-    if (canRunAlone(program, target))
+    if (canRunAlone(program, target.stage, wholeNumbersOf(target)))
         options.focus = wholeNumbersOf(target);
     if (dxil::isRayTracing(target.stage))
         options.loggedRay = wholeNumbersOf(target);

@@ -1,3 +1,6 @@
+#include "core/debug/isolation.h"
+#include "core/scenario/generate.h"
+#include "tests/cpu/runs.h"
 #include "tests/project/engine_files.h"
 
 namespace dxlens::test {
@@ -29,6 +32,22 @@ TEST(DebugComparison, FindsSwappedStoresToOneWordHoweverItIsSpelled) {
 
 TEST(DebugComparison, ProvesNothingWithARecordingThatIsCutShort) {
     EXPECT_EQ(compared("long_loop", "long_loop", 1)["compared_to_end"], false);
+}
+
+TEST(DebugTarget, RunsAloneOnlyIfEveryThreadKeepsToItsOwnTexel) {
+    const auto runsAlone = [](std::string_view name, scenario::Extent groups) {
+        const std::vector shaders = {loadShader(name)};
+        scenario::Scenario generated = valueOf(scenario::generateScenario(shaders));
+        std::get<scenario::Dispatch>(generated.work).groups = groups;
+        return debug::canRunAlone(valueOf(run::prepare(generated, shaders)), dxil::Stage::Compute, {3, 0, 0});
+    };
+    EXPECT_TRUE(runsAlone("verdict_edges/accumulate.cs.dxil", {2, 2, 1}));
+    EXPECT_FALSE(runsAlone("verdict_edges/accumulate.cs.dxil", {2, 2, 2}));
+    EXPECT_FALSE(runsAlone("verdict_edges/accumulate_mirrored.cs.dxil", {2, 2, 1}));
+
+    const CpuBench tracer("examples/path_tracer.run.json");
+    EXPECT_TRUE(
+        debug::canRunAlone(valueOf(run::prepare(tracer.scenario, tracer.shaders)), dxil::Stage::RayGeneration, {}));
 }
 
 TEST(DebugTarget, SeesWhatEarlierGroupsStored) {
