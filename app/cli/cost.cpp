@@ -4,7 +4,6 @@
 #include "core/chips/chips.h"
 
 #include "app/cli/progress_meter.h"
-#include <cstdio>
 #include <llvm/Support/FileSystem.h>
 #include <map>
 #include <mutex>

@@ -22,7 +22,6 @@ std::optional<uint64_t> statisticNamed(std::span<const Statistic> statistics,
 }
 
 std::vector<OccupancyStep> stepsOf(RegisterFile file, uint32_t waveSize) {
-    constexpr uint32_t kMostRegisters = 256;
     // RADV's extension gives too small a block for newer chips. From RDNA 2 on, whose SIMDs hold 16 waves, it is 8; the
     // larger files of RDNA 3 are half as large again, and so are their blocks.
     constexpr uint32_t kLargeFile = 768;

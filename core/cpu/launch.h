@@ -78,6 +78,10 @@ public:
     bool isStopped() const { return isStopped_.load(std::memory_order_relaxed); }
     /// From any thread: a sentence that qualifies the verdict.
     void addCaveat(std::string sentence);
+    /// The same for a clause on what D3D12 leaves undefined. It points to the sanitizer, unless that is on.
+    void addUndefinedCaveat(std::string_view clause) {
+        addCaveat(text("{}{}.", clause, options().sanitizes ? "" : ", and --sanitize says where"));
+    }
 
     /// Adds the device's name, the time, the notes, the faults and the resources to the targets in `result`.
     run::RunResult finish(run::RunResult result = {});

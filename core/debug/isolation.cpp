@@ -46,7 +46,7 @@ bool isAtOwnTexel(const ir::Module& module, ir::ValueId access, GridSize grid) {
 
 bool mayReadWhatAnotherStored(const run::Program& program, std::optional<GridSize> grid) {
     bool readsUav = false;
-    bool allKeepToOwnTexel = grid.has_value();
+    bool allKeepToOwnTexel = true;
     for (const dxil::ShaderPtr& shader : program.shaders) {
         for (const ir::FunctionId function : shader->module.functions()) {
             for (const ir::ValueId id : shader->module.instructions(function)) {

@@ -193,7 +193,7 @@ Error rebuild(dxil::Shader& shader, bool keepsCode) {
 void addParts(dxil::Shader& shader, std::span<const container::OwnedPart> added) {
     Parts parts = container::copyParts(shader.container);
     for (const OwnedPart& part : added)
-        putPart(parts, {part.name, part.data});
+        putPart(parts, part);
     setParts(shader, std::move(parts));
 }
 

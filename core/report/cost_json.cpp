@@ -1,15 +1,12 @@
 #include "core/report/compiled.h"
 #include "core/report/cost.h"
 #include "core/report/json_builders.h"
+#include "core/support/json_values.h"
 
 namespace dxlens::report {
 namespace {
 
 using measure::Figure;
-
-Json orNull(measure::Value value) {
-    return value ? Json(*value) : Json();
-}
 
 Json& placeFor(const Figure& figure, Json& json) {
     Json& holder = figure.origin == Figure::Origin::Code ? json : json[figure.needsDriver() ? "gpu" : "kinds"];

@@ -5,8 +5,6 @@
 // The results of `check`.
 namespace dxlens::report {
 
-/// "error" or "warning".
-
 /// In the style of a compiler's diagnostics, which editors and CI logs can follow; then what was not checked, and a
 /// line of totals.
 std::string findingsText(const project::BatchResult& result);

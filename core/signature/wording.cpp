@@ -85,4 +85,16 @@ std::string describe(const Refusal& refusal, const dxil::Signature& elements) {
     }
 }
 
+std::string_view shortNameOf(dxil::Interpolation mode) {
+    using dxil::Interpolation;
+    switch (mode) {
+    case Interpolation::Undefined: return {};
+    case Interpolation::Constant: return "nointerp";
+    case Interpolation::NoPerspective: return "nopersp";
+    case Interpolation::NoPerspectiveCentroid: return "np centr.";
+    case Interpolation::NoPerspectiveSample: return "np sample";
+    default: return dxil::nameOf(mode);
+    }
+}
+
 }  // namespace dxlens::signature

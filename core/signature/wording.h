@@ -28,4 +28,7 @@ std::string capitalized(std::string words);
 /// Why a spot was refused, naming the occupant to blame: "UV is linear, and a register has one interpolation mode".
 std::string describe(const Refusal& refusal, const dxil::Signature& elements);
 
+/// For beside a row of registers: "nointerp"; empty for Undefined.
+std::string_view shortNameOf(dxil::Interpolation mode);
+
 }  // namespace dxlens::signature

@@ -12,7 +12,7 @@ size_t bytesOf(const debug::Trace& trace) {
     return trace.events.size() * sizeof(debug::Event) +
            (trace.words.size() + trace.laneWords.size()) * sizeof(uint32_t) +
            trace.masks.size() * sizeof(cpu::LaneMask) + trace.memory.size() * sizeof(debug::MemoryFact) +
-           trace.links.size() * 2 * sizeof(debug::Link);
+           trace.writes.size() * sizeof(debug::ResourceWrite) + trace.links.size() * 2 * sizeof(debug::Link);
 }
 
 void compareWorkSizes(const test::ScratchFolder& scratch) {

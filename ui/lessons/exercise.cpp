@@ -63,15 +63,12 @@ bool isInstructive(const dxil::Signature& elements, const signature::Packing& pa
 
 Piece pieceOf(const dxil::SignatureElement& element, signature::Location location) {
     const std::string type = signature::rowTypeName(element, false);
-    const std::string_view modifier = element.kind != dxil::SemanticKind::Arbitrary           ? ""
-                                      : element.interpolation == Interpolation::Constant      ? "nointerpolation "
-                                      : element.interpolation == Interpolation::NoPerspective ? "noperspective "
-                                                                                              : "";
+    const bool isImplied =
+        element.kind != dxil::SemanticKind::Arbitrary || element.interpolation == Interpolation::Linear;
+    const std::string modifier = isImplied ? "" : text("{} ", dxil::nameOf(element.interpolation));
     const std::string variable = llvm::StringRef(element.semantic).substr(element.semantic.find('_') + 1).lower();
     return {element.semantic,
-            element.interpolation == Interpolation::Constant ? "nointerp"
-            : element.interpolation == Interpolation::Linear ? "linear"
-                                                             : "nopersp",
+            std::string(signature::shortNameOf(element.interpolation)),
             text("{}{} {}{} : {};", modifier, type, variable, element.rows > 1 ? text("[{}]", element.rows) : "",
                  element.semantic),
             static_cast<int32_t>(element.rows),

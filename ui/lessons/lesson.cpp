@@ -3,6 +3,7 @@
 #include "core/project/names.h"
 #include "core/support/assets.h"
 #include "core/support/files.h"
+#include "core/support/json_values.h"
 #include "core/support/paths.h"
 #include "ui/workspace/recipe_json.h"
 #include "ui/workspace/settings.h"
@@ -63,11 +64,6 @@ LessonStep stepOf(const JsonField& item, const LessonScreen& last, const std::st
         item.fail("must have a \"question\" with one of \"answer\", \"fact\" and \"stated\", or none of the four");
     step.quantity = item["quantity"].stringOr(llvm::StringRef(step.answer).substr(step.answer.rfind('/') + 1).lower());
     return step;
-}
-
-void addUnlessEmpty(Json& json, const char* key, const auto& value) {
-    if (!value.empty())
-        json[key] = value;
 }
 
 Json marksJson(const Marks& marks) {

@@ -139,14 +139,16 @@ void LessonPlayer::checkScreen(const Context& context) {
             return workspace_.toasts.push_back({messageOf(found.takeError()), true});
         *state_.answer = std::move(*found);
     }
-    const std::string wanted = answer().value_or("");
-    const auto isRight = [&](const std::string& choice) {
-        return isRightAnswer(choice, answerKeyOf(wanted, step().question, step().choices));
-    };
-    if (answer() && !step().choices.empty() && llvm::none_of(step().choices, isRight))
-        complain(text("none of its choices is the answer, {}; add it", wanted));
-    else if (answer() && llvm::count_if(step().choices, isRight) > 1)
-        complain(text("several of its choices count as the answer, {}; make one of them spell it", wanted));
+    const std::optional<std::string>& wanted = answer();
+    if (!wanted || step().choices.empty())
+        return;
+    const AnswerKey key = answerKeyOf(*wanted, step().question, step().choices);
+    const auto rightCount =
+        llvm::count_if(step().choices, [&](const std::string& choice) { return isRightAnswer(choice, key); });
+    if (rightCount == 0)
+        complain(text("none of its choices is the answer, {}; add it", *wanted));
+    else if (rightCount > 1)
+        complain(text("several of its choices count as the answer, {}; make one of them spell it", *wanted));
 }
 
 void LessonPlayer::afterView(const Context& context) {

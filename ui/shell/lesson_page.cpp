@@ -4,6 +4,7 @@
 #include "core/support/assets.h"
 #include "core/support/files.h"
 #include "core/support/json.h"
+#include "core/support/json_values.h"
 #include "ui/lessons/answer_key.h"
 #include "ui/picture/svg.h"
 #include "ui/shell/driver.h"
@@ -65,7 +66,6 @@ std::string objectionList(const Context& context, const LessonStep& step, const 
 }
 
 std::string keyJson(const AnswerKey& key) {
-    const auto orNull = [](std::optional<uint64_t> number) { return number ? Json(*number) : Json(); };
     return toLine({{"pattern", kNumberPattern},
                    {"spellings", key.spellings},
                    {"number", orNull(key.number)},

@@ -1,4 +1,5 @@
 #include "core/chips/chips.h"
+#include "core/chips/figures.h"
 #include "core/run/runner.h"
 #include "ui/views/cost/folder_pane.h"
 #include "ui/views/cost/panes.h"
@@ -60,7 +61,7 @@ private:
     }
 
     void drawOccupancy(const Model& model, const Frame& frame) {
-        constexpr uint32_t kMostRegisters = 256;
+        using chips::kMostRegisters;
         uint32_t registers =
             registers_.value_or(std::clamp(model.now().code.totals.peakLive.perLane, 1U, kMostRegisters));
         if (stepper("Registers", registers, 1, kMostRegisters))

@@ -2,6 +2,7 @@
 
 #include "core/project/manifest.h"
 #include "core/project/names.h"
+#include "core/support/json_values.h"
 #include "core/support/paths.h"
 #include "ui/workspace/listing.h"
 
@@ -52,18 +53,14 @@ Json toJson(const Recipe& open, const std::string& folder) {
     const Recipe recipe =
         withPaths(open, [&](const std::string& file) { return pathToStore(folder, absolutePath(file)); });
     Json json = {{"name", recipe.name}, {"files", recipe.files}};
-    const auto addUnlessEmpty = [&](const char* key, const auto& value) {
-        if (!value.empty())
-            json[key] = value;
-    };
     if (recipe.embedded)
         json["embedded"] = *recipe.embedded;
-    addUnlessEmpty("targets", toJson(recipe.targets));
-    addUnlessEmpty("patches", recipe.passes);
-    addUnlessEmpty("local_root_signature", recipe.applicationFiles.localRootSignatureFile);
-    addUnlessEmpty("state_object", recipe.applicationFiles.stateObjectFile);
-    addUnlessEmpty("baseline", recipe.baseline);
-    addUnlessEmpty("manifest", recipe.manifest);
+    addUnlessEmpty(json, "targets", toJson(recipe.targets));
+    addUnlessEmpty(json, "patches", recipe.passes);
+    addUnlessEmpty(json, "local_root_signature", recipe.applicationFiles.localRootSignatureFile);
+    addUnlessEmpty(json, "state_object", recipe.applicationFiles.stateObjectFile);
+    addUnlessEmpty(json, "baseline", recipe.baseline);
+    addUnlessEmpty(json, "manifest", recipe.manifest);
     // A manifest gives its own again.
     for (const pipeline::Unchecked& omission :
          recipe.manifest.empty() ? std::span(recipe.settings.omissions) : std::span<const pipeline::Unchecked>())

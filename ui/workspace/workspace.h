@@ -183,6 +183,9 @@ private:
     void repeatPatch();
     /// `name` is that of the step in the history.
     void setScenario(Pipeline& pipeline, std::shared_ptr<const scenario::Scenario> edited, const std::string& name);
+    /// Undoing it also returns to where it was made.
+    template <class Edit>
+    void setEdit(uint64_t id, Edit Edits::* field, Edit edited, std::string_view name);
     void setWhatIf(uint64_t id, std::shared_ptr<const WhatIf> edited);
     void setStateDraft(uint64_t id, std::shared_ptr<const raytracing::ApplicationState> draft);
     /// When the state object's file changes, since they lead back to drafts of the one before.

@@ -118,22 +118,22 @@ void Workspace::setScenario(Pipeline& pipeline, std::shared_ptr<const scenario::
     history_.add({.name = name, .pipeline = pipeline.id, .swap = swap, .heldBytes = bytes});
 }
 
-void Workspace::setWhatIf(uint64_t id, std::shared_ptr<const WhatIf> edited) {
-    std::swap(edits_[id].whatIf, edited);
-    const auto swap = [this, id, where = place_, other = std::move(edited)]() mutable {
-        std::swap(edits_[id].whatIf, other);
+template <class Edit>
+void Workspace::setEdit(uint64_t id, Edit Edits::* field, Edit edited, std::string_view name) {
+    std::swap(edits_[id].*field, edited);
+    const auto swap = [this, id, field, where = place_, other = std::move(edited)]() mutable {
+        std::swap(edits_[id].*field, other);
         goTo(where);
     };
-    history_.add({.name = "the what-if edit", .pipeline = id, .swap = swap});
+    history_.add({.name = std::string(name), .pipeline = id, .swap = swap});
+}
+
+void Workspace::setWhatIf(uint64_t id, std::shared_ptr<const WhatIf> edited) {
+    setEdit(id, &Edits::whatIf, std::move(edited), "the what-if edit");
 }
 
 void Workspace::setStateDraft(uint64_t id, std::shared_ptr<const raytracing::ApplicationState> draft) {
-    std::swap(edits_[id].stateDraft, draft);
-    const auto swap = [this, id, where = place_, other = std::move(draft)]() mutable {
-        std::swap(edits_[id].stateDraft, other);
-        goTo(where);
-    };
-    history_.add({.name = std::string(kStateObjectEdit), .pipeline = id, .swap = swap});
+    setEdit(id, &Edits::stateDraft, std::move(draft), kStateObjectEdit);
 }
 
 void Workspace::forgetStateDraftSteps(uint64_t id) {

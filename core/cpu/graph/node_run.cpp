@@ -236,9 +236,8 @@ void NodeRun::checkEnd(uint32_t threadCount) {
 
 void NodeRun::raise(FaultKind kind, const Place& place, llvm::function_ref<std::string()> message) {
     if (!std::exchange(hasNotedFault_, true)) {
-        worker_.launch().addCaveat(text("The node {} puts out records in a way that D3D12 leaves undefined{}.",
-                                        node_.id.label(),
-                                        worker_.launch().options().sanitizes ? "" : ", and --sanitize says where"));
+        worker_.launch().addUndefinedCaveat(
+            text("The node {} puts out records in a way that D3D12 leaves undefined", node_.id.label()));
     }
     worker_.raise(kind, place.site, place.invocation, message);
 }

@@ -66,8 +66,7 @@ void Tracer::run(LaneMask lanes, std::span<Visit> visits, const PerLane<Invocati
 
 void Tracer::noteUndefined(std::string_view sentence) {
     if (noted_.insert(sentence).second)
-        worker_.launch().addCaveat(text("{} D3D12 leaves that undefined{}.", sentence,
-                                        worker_.launch().options().sanitizes ? "" : ", and --sanitize says where"));
+        worker_.launch().addUndefinedCaveat(text("{} D3D12 leaves that undefined", sentence));
 }
 
 ShaderRun::ShaderRun(Tracer& tracer, const RayShader& shader)

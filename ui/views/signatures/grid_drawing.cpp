@@ -111,17 +111,6 @@ void addDynamicMark(Picture& picture, Rect block) {
     picture.add(Line{.points = {middle, {middle.x, block.bottom() - 4}}, .color = Role::Text, .hasArrow = true});
 }
 
-std::string_view shortNameOf(Interpolation mode) {
-    switch (mode) {
-    case Interpolation::Undefined: return {};
-    case Interpolation::Constant: return "nointerp";
-    case Interpolation::NoPerspective: return "nopersp";
-    case Interpolation::NoPerspectiveCentroid: return "np centr.";
-    case Interpolation::NoPerspectiveSample: return "np sample";
-    default: return dxil::nameOf(mode);
-    }
-}
-
 bool covers(const Placed& placed, int32_t row) {
     const Location start = placed.location();
     return start.isAllocated() && row >= start.row && row < start.row + static_cast<int32_t>(placed.element().rows);
@@ -229,7 +218,7 @@ void addRowModes(Picture& picture, const GridFrame& frame, std::span<const Place
             continue;
         const Rect cells = frame.rowRect(row);
         const Rect beside = {cells.right() + 4, cells.y, kModeWidth - 4, cells.height};
-        picture.add(Label{beside, std::string(shortNameOf(mode)), Font::Tiny, Role::DimText});
+        picture.add(Label{beside, std::string(signature::shortNameOf(mode)), Font::Tiny, Role::DimText});
         picture.add(Region{text("mode of row {}", row), beside, {}, [row, mode] {
                                return Explanation{text("Row {}", row),
                                                   {{"Interpolation", std::string(dxil::nameOf(mode))}},
