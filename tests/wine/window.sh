@@ -30,8 +30,9 @@ screenshot window
 xdotool key ctrl+o
 answer 'Open shaders' "Z:${scratch//\//\\}\\BUILD\\BLUR.DXIL"
 await '^blur.dxil - dxlens$'
-windows cmd /c copy /y 'share\dxlens\examples\pbr_forward.ps.dxil' "Z:${scratch//\//\\}\\build\\blur.dxil" >/dev/null ||
-    fail "an open shader is locked"
+windows cmd /c copy /y 'share\dxlens\examples\pbr_forward.ps.dxil' "Z:${scratch//\//\\}\\build\\blur.dxil" \
+    >"$scratch/printed" 2>&1 || fail "copying over an open shader ended with $?: $(<"$scratch/printed")"
+cmp share/dxlens/examples/pbr_forward.ps.dxil "$scratch/build/blur.dxil" || fail "an open shader was not replaced"
 
 xdotool key ctrl+shift+s
 answer 'Save the workspace' mine
