@@ -8,7 +8,6 @@
 #include "core/support/parallel.h"
 
 #include <algorithm>
-#include <map>
 
 namespace dxlens::measure {
 namespace {
@@ -22,39 +21,10 @@ Sources sourcesFor(const dxil::Shader& shader, const Request& request) {
     return std::make_shared<const dxil::SourceMap>(dxil::findSources(shader));
 }
 
-Expected<Side> sideOf(const dxil::ShaderPtr& shader, const Sources& sources, const Request& request) {
+Expected<Side> sideOf(const dxil::ShaderPtr& shader, const Sources& sources) {
     DXLENS_ASSIGN(cost::ShaderCost code, cost::analyzeCost(*shader, *sources));
     cost::LineCosts lines = cost::costByLine(code, *sources);
-    std::optional<Peak> peak;
-    if (const cost::FunctionCost* busiest = code.busiestFunction(); busiest && request.wantsSources)
-        peak = Peak{busiest->name, cost::lineNear(*busiest, busiest->peak, *sources),
-                    cost::liveGroupsAt(shader->module, *busiest, busiest->peak, *sources)};
-    return Side{shader, std::move(code), sources, std::move(lines), std::move(peak)};
-}
-
-std::vector<LineChange> lineChanges(const Side& before, const Side& after) {
-    if (before.lines.lines.empty() || after.lines.lines.empty())
-        return {};
-    std::map<std::string, LineChange> byCode;
-    const auto add = [&](const Side& side, uint64_t LineChange::* count) {
-        for (const cost::LineCost& line : side.lines.lines) {
-            const std::string place = cost::placeOf(line, *side.sources);
-            const std::string code = cost::codeOf(line, *side.sources);
-            byCode.try_emplace(code.empty() ? place : code, LineChange{place, code}).first->second.*count +=
-                line.own.total();
-        }
-        byCode.try_emplace("", LineChange{"no line"}).first->second.*count += side.lines.unplaced.total();
-    };
-    add(after, &LineChange::after);
-    add(before, &LineChange::before);
-    std::vector<LineChange> changes;
-    for (auto& [code, change] : byCode)
-        if (change.before != change.after)
-            changes.push_back(std::move(change));
-    std::ranges::stable_sort(changes, std::greater<>(), [](const LineChange& change) {
-        return std::max(change.before, change.after) - std::min(change.before, change.after);
-    });
-    return changes;
+    return Side{shader, std::move(code), sources, std::move(lines)};
 }
 
 Shaders shadersBefore(const Pipeline& pipeline) {
@@ -65,13 +35,11 @@ Expected<Measurement> measureCode(const Pipeline& pipeline, size_t index, const 
     // IDs survive patches, so one map serves both.
     const Sources sources = sourcesFor(*pipeline.shaders[index], request);
     Measurement measured;
-    DXLENS_ASSIGN(measured.after, sideOf(pipeline.patched.empty() ? pipeline.shaders[index] : pipeline.patched[index],
-                                         sources, request));
+    DXLENS_ASSIGN(measured.after,
+                  sideOf(pipeline.patched.empty() ? pipeline.shaders[index] : pipeline.patched[index], sources));
     if (const Shaders before = shadersBefore(pipeline); !before.empty() && before[index]) {
-        DXLENS_ASSIGN(
-            measured.before,
-            sideOf(before[index], pipeline.earlier.empty() ? sources : sourcesFor(*before[index], request), request));
-        measured.changedLines = lineChanges(*measured.before, measured.after);
+        DXLENS_ASSIGN(measured.before,
+                      sideOf(before[index], pipeline.earlier.empty() ? sources : sourcesFor(*before[index], request)));
     }
     return measured;
 }

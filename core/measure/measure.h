@@ -20,35 +20,18 @@ struct GpuCost {
     std::vector<std::string> neighbours;  ///< the files that it was compiled with
 };
 
-/// Where the most values are live.
-struct Peak {
-    std::string function;
-    dxil::SourceLine source;
-    std::vector<cost::LiveGroup> groups;
-};
-
 /// One shader, either before or after a change.
 struct Side {
     dxil::ShaderPtr shader;
     cost::ShaderCost code;
     std::shared_ptr<const dxil::SourceMap> sources;  ///< never null
     cost::LineCosts lines;
-    std::optional<Peak> peak;   ///< none without code, or without Request::wantsSources
     std::vector<GpuCost> gpus;  ///< one for each that was asked for
-};
-
-/// The instructions of HLSL lines that read alike, so that a line still pairs up after an edit has moved it.
-struct LineChange {
-    std::string place;
-    std::string code;
-    uint64_t before = 0;
-    uint64_t after = 0;
 };
 
 struct Measurement {
     std::optional<Side> before;
     Side after;
-    std::vector<LineChange> changedLines;  ///< the largest difference first; none unless both sides have lines
 };
 
 /// Shaders that run together, in stage order, or a single one.

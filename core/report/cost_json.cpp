@@ -1,3 +1,4 @@
+#include "core/measure/culprits.h"
 #include "core/report/compiled.h"
 #include "core/report/cost.h"
 #include "core/report/json_builders.h"
@@ -83,8 +84,8 @@ Json sideJson(const measure::Side& side) {
     json["file"] = side.shader->path;
     json["stage"] = dxil::nameOf(side.shader->stage);
     addCodeFigures(json, side.code.totals);
-    if (side.peak)
-        json["peak"] = peakJson(*side.peak);
+    if (const std::optional<measure::Peak> peak = peakOf(side))
+        json["peak"] = peakJson(*peak);
     json["each_loop"] = jsonArray(side.code.loops, loopJson);
     json["arrays"] = jsonArray(side.code.arrays, arrayCostJson);
     json["lines"] = jsonArray(side.lines.lines, [&](const cost::LineCost& line) {

@@ -1,3 +1,4 @@
+#include "core/measure/culprits.h"
 #include "core/report/cost.h"
 #include "core/report/plain_text.h"
 #include "core/support/printable.h"
@@ -36,7 +37,7 @@ class CostWriter {
 public:
     CostWriter(const measure::Measurement& measured, bool listsAllLines)
         : before_(measured.before ? &*measured.before : nullptr), after_(measured.after),
-          changedLines_(measured.changedLines), mostLines_(listsAllLines ? SIZE_MAX : kMostCostRows) {}
+          mostLines_(listsAllLines ? SIZE_MAX : kMostCostRows) {}
 
     std::string write() const {
         std::string title = text("{} ({})", after_.shader->path, dxil::nameOf(after_.shader->stage));
@@ -123,20 +124,23 @@ private:
     }
 
     std::string peak() const {
-        if (!after_.peak)
+        const std::optional<measure::Peak> peak = peakOf(after_);
+        if (!peak)
             return {};
         std::vector<Row> rows = {{"values", "from"}};
-        for (const cost::LiveGroup& group : after_.peak->groups)
+        for (const cost::LiveGroup& group : peak->groups)
             rows.push_back({valueText(group.count.all), group.origin, codeCell(group.code)});
-        const std::string place = cost::shortPlaceOf(after_.peak->source);
+        const std::string place = cost::shortPlaceOf(peak->source);
         return costSection(
-            text("Live at the peak, {} {}", place.empty() ? "in" : "at", place.empty() ? after_.peak->function : place),
-            rows, kMostCostRows);
+            text("Live at the peak, {} {}", place.empty() ? "in" : "at", place.empty() ? peak->function : place), rows,
+            kMostCostRows);
     }
 
     std::string changedLines() const {
+        if (!before_)
+            return {};
         std::vector<Row> rows = {{"before", "after", "line"}};
-        for (const measure::LineChange& line : changedLines_)
+        for (const measure::LineChange& line : lineChanges(*before_, after_))
             rows.push_back({valueText(line.before), valueText(line.after), line.place, codeCell(line.code)});
         return costSection("Lines whose instructions changed", rows, mostLines_);
     }
@@ -200,7 +204,6 @@ private:
 
     const Side* before_;
     const Side& after_;
-    const std::vector<measure::LineChange>& changedLines_;
     size_t mostLines_;
 };
 
