@@ -1,6 +1,10 @@
+#include "core/container/container_writer.h"
 #include "core/debug/causes.h"
 #include "core/debug/open.h"
 #include "core/debug/wave.h"
+#include "core/dxil/load.h"
+#include "core/ir/debug_info.h"
+#include "core/ir/writer.h"
 #include "tests/cpu/runs.h"
 
 #include <gmock/gmock.h>
@@ -117,6 +121,35 @@ TEST(Debugger, ShowsArraysStructsAndMatricesAndNeverAWrongValueInOptimizedCode) 
         }
     }
     EXPECT_GE(known, 3U);
+}
+
+/// With debug information that puts the code from line `first` on at line `damaged`.
+dxil::ShaderPtr withDamagedLines(const dxil::Shader& shader, uint32_t first, uint32_t damaged) {
+    ir::Module module = test::valueOf(dxil::readModulePart(shader.container, "ILDB"));
+    for (const ir::ValueId id : module.instructions(module.findFunction("main"))) {
+        if (!module[id].location || ir::debugNumber(module[module[id].location], "line") < first)
+            continue;
+        ir::Metadata location = module[module[id].location];
+        location.numbers.front() = damaged;
+        module.setLocation(id, module.metadata.intern(location));
+    }
+    const ByteBuffer bitcode = ir::writeBitcode(module);
+    container::Program program = test::valueOf(container::readProgram(shader.container.find("ILDB").value()));
+    program.bitcode = bitcode;
+    const test::ScratchFolder folder;
+    return test::loadShader(
+        folder.write("damaged.dxil", asText(withPart(shader.container, "ILDB", writeProgram(program)).bytes)));
+}
+
+TEST(Debugger, ShowsVariablesOnALineFarPastTheText) {
+    constexpr uint32_t kDamagedLine = 4'000'000'000;
+    test::CpuBench bench("debug/dropped_optimized.run.json");
+    bench.shaders = {withDamagedLines(*bench.shaders.front(), 16, kDamagedLine)};
+    const Debuggee debuggee = test::valueOf(Debuggee::prepare({}, bench.scenario, bench.shaders));
+    const SessionPtr session = test::valueOf(debuggee.open(test::valueOf(parseTarget("compute", "1"))));
+    const Cursor cursor = runTo(*session, kDamagedLine);
+    ASSERT_EQ(lineAt(*session, cursor), kDamagedLine);
+    EXPECT_EQ(variableAt(*session, cursor, "id").valueText(), "1");
 }
 
 TEST(Debugger, StepsIntoOverOutAndBack) {
