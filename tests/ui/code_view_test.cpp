@@ -84,7 +84,7 @@ TEST(CodeView, SearchesAndStepsThroughMatches) {
     window.driver().type("storeoutput");
     EXPECT_THAT(window.text(), AllOf(HasSubstr("1 of 4"), HasSubstr("StoreOutput(SV_Target.x")));
     window.press(ImGuiKey_Enter);
-    window.press(ImGuiKey_Enter);
+    window.press(ImGuiKey_KeypadEnter);
     EXPECT_THAT(window.text(), HasSubstr("3 of 4"));
     window.click("Search/←");
     EXPECT_THAT(window.text(), HasSubstr("2 of 4"));

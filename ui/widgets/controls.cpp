@@ -295,8 +295,8 @@ bool dropdown(std::string_view fullName, size_t& chosen, const std::vector<std::
     return chosen != before;
 }
 
-bool wasEnterPressed() {
-    return ImGui::IsKeyPressed(ImGuiKey_Enter, false) || ImGui::IsKeyPressed(ImGuiKey_KeypadEnter, false);
+bool wasEnterPressed(bool repeats) {
+    return ImGui::IsKeyPressed(ImGuiKey_Enter, repeats) || ImGui::IsKeyPressed(ImGuiKey_KeypadEnter, repeats);
 }
 
 }  // namespace dxlens::ui

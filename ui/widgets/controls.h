@@ -55,6 +55,6 @@ bool dropdown(std::string_view name, Choice& chosen, const std::vector<std::stri
 }
 
 /// Either of the two keys, in this frame.
-bool wasEnterPressed();
+bool wasEnterPressed(bool repeats = false);
 
 }  // namespace dxlens::ui

@@ -14,7 +14,7 @@ bool Search::draw(std::span<const SearchedText> texts) {
     if (std::exchange(Context::current().wantsSearch, false) || wasEntered_)
         ImGui::SetKeyboardFocusHere();
     bool isEdited = textField("Search\t", wanted_, 150, "Search (Ctrl+F)");
-    wasEntered_ = ImGui::IsItemDeactivated() && ImGui::IsKeyPressed(ImGuiKey_Enter);
+    wasEntered_ = ImGui::IsItemDeactivated() && wasEnterPressed(/*repeats=*/true);
     const bool isLeft = ImGui::IsItemDeactivated() && ImGui::IsKeyPressed(ImGuiKey_Escape);
     if (!wanted_.empty() && (isLeft || (!ImGui::GetTopMostPopupModal() && Context::current().takeEscape()))) {
         wanted_.clear();
