@@ -111,12 +111,16 @@ void SourceEditor::drawToolbar(Workspace& workspace, SourceDocument& document, D
 }
 
 void SourceEditor::drawSearch(const SourceDocument& document) {
-    const auto lines = llvm::to_vector(llvm::split(document.characters, '\n'));
-    const SearchedText whole = {lines.size(), [&](size_t line) -> std::string_view { return lines[line]; }};
-    if (searched_ != document.characters) {
+    const bool isEdited = searched_ != document.characters;
+    if (isEdited) {
         searched_ = document.characters;
-        search_.findMatches({&whole, 1});
+        const auto lines = llvm::split(searched_, '\n');
+        searchedLines_.assign(lines.begin(), lines.end());
     }
+    const SearchedText whole = {searchedLines_.size(),
+                                [&](size_t line) -> std::string_view { return searchedLines_[line]; }};
+    if (isEdited)
+        search_.findMatches({&whole, 1});
     revealsMatch_ = search_.draw({&whole, 1});
 }
 

@@ -27,6 +27,7 @@ private:
     uint32_t wantedLine_ = 0;
     Search search_;
     std::string searched_;  ///< the text that the matches are of
+    std::vector<std::string> searchedLines_;
     bool revealsMatch_ = false;
 };
 
