@@ -25,6 +25,19 @@ TEST(CostView, LinesAndLoopsExplainThemselves) {
     EXPECT_THAT(window.inspector(), HasSubstr("1 buffer"));
 }
 
+TEST(CostView, NamesArraysAndSaysHowTheyAreIndexed) {
+    test::Window window({"cost/arrays.cs.dxil"}, "cost");
+    window.click("Show/Figures");
+    for (const char* cell : {"groupshared tile", "local window", "table weights", "[8 x float] with a computed index"})
+        EXPECT_THAT(window.text(), HasSubstr(cell));
+}
+
+TEST(CostView, KeepsTheLastColumnOfItsPlacesInANarrowWindow) {
+    test::Window window({"examples/path_tracer.lib.dxil"}, "cost", {960, 540});
+    window.click("Show/Figures");
+    EXPECT_THAT(window.text(), HasSubstr("Holds"));
+}
+
 TEST(CostView, TwoBuildsStandSideBySide) {
     test::Window window({"cost/lamp.ps.dxil", "cost/lamp_edited.ps.dxil"}, "cost");
     EXPECT_THAT(window.text(), HasSubstr("After the change from lamp.ps.dxil"));

@@ -43,6 +43,7 @@ public:
 private:
     uint64_t version_ = 0;
     std::vector<TableRow> rows_;  ///< of that model
+    std::vector<Column> columns_;
 };
 
 /// Every figure of the code and of each GPU, before and after; below them the places, if there are any.

@@ -1,6 +1,7 @@
 #include "ui/views/cost/panes.h"
 
 #include "ui/views/cost/pictures.h"
+#include "ui/widgets/drawing.h"
 #include "ui/widgets/table.h"
 #include "ui/widgets/text.h"
 
@@ -43,17 +44,17 @@ void addPlaceRows(std::vector<TableRow>& rows, const Model& model, size_t index)
              subjectOf(model, index, loop.branch),
              [&loop] { return explainLoop(loop); }});
     for (const cost::Array& array : side.code.arrays) {
-        const std::string place = array.source ? cost::shortPlaceOf(array.source) : array.name;
         const std::string indexing = array.isIndexedDynamically ? "a computed index" : "constant indices";
-        rows.push_back({{text("{}{} array", when, cost::nameOf(array.storage)), place, counted(array.bytes, "byte"),
-                         text("{} with {}", array.type, indexing)},
-                        array.firstAccess ? subjectOf(model, index, array.firstAccess) : Subject(),
-                        [&array, indexing] {
-                            return Explanation{array.name.empty() ? array.type : array.name,
-                                               {{"Bytes", std::to_string(array.bytes)}, {"Accessed with", indexing}},
-                                               {"A local array with a computed index takes registers or scratch memory "
-                                                "for each lane. Group memory limits how many groups run at once."}};
-                        }});
+        rows.push_back(
+            {{text("{}{} {}", when, cost::nameOf(array.storage), array.name.empty() ? "array" : array.name),
+              cost::shortPlaceOf(array.source), counted(array.bytes, "byte"), text("{} with {}", array.type, indexing)},
+             array.firstAccess ? subjectOf(model, index, array.firstAccess) : Subject(),
+             [&array, indexing] {
+                 return Explanation{array.name.empty() ? array.type : array.name,
+                                    {{"Bytes", std::to_string(array.bytes)}, {"Accessed with", indexing}},
+                                    {"A local array with a computed index takes registers or scratch memory "
+                                     "for each lane. Group memory limits how many groups run at once."}};
+             }});
     }
 }
 
@@ -62,6 +63,29 @@ std::vector<TableRow> placeRows(const Model& model) {
     for (size_t side = 0; side < model.sides.size(); ++side)
         addPlaceRows(rows, model, side);
     return rows;
+}
+
+/// Each as wide as its longest text, but for the last, which takes what is left.
+std::vector<Column> placeColumns(const std::vector<TableRow>& rows) {
+    constexpr float kNarrowest = 50;
+    constexpr float kMargin = 8;
+    std::vector<Column> columns = {{"What", kNarrowest}, {"Where", kNarrowest}, {"Size", kNarrowest}};
+    for (const TableRow& row : rows)
+        for (const auto [column, cell] : llvm::zip(columns, row.cells))
+            column.width = std::max(column.width, textWidth(cell) + kMargin);
+    columns.push_back({"Holds"});
+    return columns;
+}
+
+/// Narrows the widest until their widths add up to no more than `room`.
+std::vector<Column> fittedInto(std::vector<Column> columns, float room) {
+    auto byWidth = llvm::to_vector(llvm::make_pointer_range(columns));
+    std::ranges::sort(byWidth, {}, &Column::width);
+    for (const auto [index, column] : llvm::enumerate(byWidth)) {
+        column->width = std::min(column->width, room / static_cast<float>(byWidth.size() - index));
+        room -= column->width;
+    }
+    return columns;
 }
 
 }  // namespace
@@ -82,15 +106,19 @@ void drawFigures(const Model& model, const Frame& frame, float height, PlacesPan
 }
 
 const std::vector<TableRow>& PlacesPane::rowsOf(const Model& model, const Frame& frame) {
-    if (std::exchange(version_, frame.modelVersion) != frame.modelVersion)
+    if (std::exchange(version_, frame.modelVersion) != frame.modelVersion) {
         rows_ = placeRows(model);
+        columns_ = placeColumns(rows_);
+    }
     return rows_;
 }
 
 void PlacesPane::draw(const Model& model, const Frame& frame) {
-    if (!rowsOf(model, frame).empty())
-        table(frame, "places", {{"What", 170}, {"Where"}, {"Size"}, {"Holds"}}, rows_.size(),
-              [&](size_t row) { return rows_[row]; });
+    if (rowsOf(model, frame).empty())
+        return;
+    constexpr float kShareBeforeLastColumn = 0.62F;
+    const float room = kShareBeforeLastColumn * ImGui::GetContentRegionAvail().x / px(1);
+    table(frame, "places", fittedInto(columns_, room), rows_.size(), [&](size_t row) { return rows_[row]; });
 }
 
 }  // namespace dxlens::ui::cost_view
