@@ -20,6 +20,12 @@ struct Change {
     std::string description;  ///< "TEXCOORD1 moved from row 2 to row 3"
 };
 
+/// What a shader is compared with: a file that the user chose, or itself before it last changed on disk. Often it has
+/// no shader.
+struct Baseline : project::ShaderInFile {
+    std::string problem;  ///< why not, though the user chose a file or a folder
+};
+
 /// What the views show: the active shader, its pipeline, and what the user has done to it. A scene never changes, so
 /// any thread may read it; the workspace makes a new one for every change.
 struct Scene {
@@ -36,24 +42,21 @@ struct Scene {
     project::ApplicationFiles applicationFiles;
     std::string scenarioPath;                            ///< if the pipeline was opened through a scenario
     std::shared_ptr<const scenario::Scenario> scenario;  ///< that file's contents, with the user's edits; or null
-    /// What the active shader is compared with: a file that the user chose, or itself before it last changed on disk.
-    /// Often null.
-    dxil::ShaderPtr baseline;
-    project::StoredFilePtr baselineFile;
-    std::string baselineProblem;             ///< why the file that the user chose gives it none
-    std::vector<dxil::ShaderPtr> baselines;  ///< the same for each of `originals`, or null
-    std::vector<Change> changes;             ///< from `baseline` to the active shader as loaded
+    std::vector<Baseline> baselines;                     ///< for each of `originals`
+    std::vector<Change> changes;                         ///< from its baseline to the active shader as loaded
 
     /// The pipeline with every patch applied, which is what views show.
     const std::vector<dxil::ShaderPtr>& shaders() const { return patches.empty() ? originals : patches.back().shaders; }
     const dxil::Shader& shader() const { return *shaders()[active]; }
     const dxil::Shader& original() const { return *originals[active]; }
+    const Baseline& baseline() const { return baselines[active]; }
     /// The originals, with its baseline in place of each that has one of its own stage.
     std::vector<dxil::ShaderPtr> withBaselines() const {
         std::vector<dxil::ShaderPtr> earlier = originals;
         for (size_t index = 0; index < baselines.size(); ++index)
-            if (baselines[index] && baselines[index]->stage == originals[index]->stage)
-                earlier[index] = baselines[index];
+            if (const dxil::ShaderPtr& other = baselines[index].shader;
+                other && other->stage == originals[index]->stage)
+                earlier[index] = other;
         return earlier;
     }
     /// The passes of `patches`, as `dxlens patch` takes them.

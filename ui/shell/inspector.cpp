@@ -77,19 +77,18 @@ void drawShader(const Scene& scene, std::string_view hint) {
     if (const dxil::EntryPoint* entry = scene.entry())
         facts.push_back({"Entry point", entry->name});
     facts.push_back({"Pipeline", text("{}, {}", scene.name, counted(scene.originals.size(), "shader"))});
-    if (scene.baseline)
-        facts.push_back(
-            {"Compared with", scene.baseline->path == shader.path ? "its previous version" : scene.baseline->path});
+    if (const dxil::ShaderPtr& other = scene.baseline().shader)
+        facts.push_back({"Compared with", other->path == shader.path ? "its previous version" : other->path});
     factSheet(facts);
     paragraph(hint, Role::DimText);
 }
 
 void drawChanges(const Scene& scene, const Subject& selected, std::vector<Request>& requests) {
-    if (!scene.baseline && scene.baselineProblem.empty())
+    if (!scene.baseline().shader && scene.baseline().problem.empty())
         return;
     section("CHANGES");
-    if (!scene.baseline)
-        paragraph(text("Not compared: {}", scene.baselineProblem), Role::Warning);
+    if (!scene.baseline().shader)
+        paragraph(text("Not compared: {}", scene.baseline().problem), Role::Warning);
     else if (scene.changes.empty())
         paragraph("Nothing differs.", Role::DimText);
     for (size_t index = 0; index < std::min(scene.changes.size(), kMostCards); ++index) {

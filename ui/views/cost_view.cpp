@@ -86,7 +86,7 @@ private:
                 drawGpuToggle(gpu, gpu);
         if (pane_ != Pane::Code && pane_ != Pane::Occupancy)
             drawGpuList(frame);
-        if (frame.scene.baseline && !frame.scene.patches.empty()) {
+        if (frame.scene.baseline().shader && !frame.scene.patches.empty()) {
             sameLineOrWrap();
             toggle("Against the other build", options.comparesWithBaseline);
         }

@@ -167,9 +167,7 @@ Error refresh(Pipeline& pipeline, project::Store& store, const std::string& comp
     scene.findings = findingsOf(verdict);
     for (const pipeline::Unchecked& item : verdict.unchecked)
         scene.unchecked.push_back(item.sentence());
-    pipeline.baselines = listMembers(pipeline, contents, scene.shaders(), scene.findings, store);
-    for (const Baseline& baseline : pipeline.baselines)
-        scene.baselines.push_back(baseline.shader);
+    scene.baselines = listMembers(pipeline, contents, scene.shaders(), scene.findings, store);
     pipeline.scene = std::make_shared<const Scene>(std::move(scene));
     return refusal;
 }

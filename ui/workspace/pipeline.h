@@ -47,11 +47,6 @@ struct Member {
     size_t outputsHash = 0;      ///< equal for those that feed the same stages
 };
 
-/// What a shader is compared with. It may have no shader.
-struct Baseline : project::ShaderInFile {
-    std::string problem;  ///< why not, though the user chose a file or a folder
-};
-
 /// Shaders that are linked, checked and patched together.
 struct Pipeline {
     uint64_t id = 0;
@@ -62,8 +57,7 @@ struct Pipeline {
 
     // These are set once it has been shown.
     std::shared_ptr<const Contents> contents;
-    ScenePtr scene;                   ///< null without shaders
-    std::vector<Baseline> baselines;  ///< for each member
+    ScenePtr scene;  ///< null without shaders
     std::vector<std::string> undonePasses;
     std::shared_ptr<const scenario::Scenario> editedScenario;
     std::shared_ptr<const run::RunResult> lastRun;

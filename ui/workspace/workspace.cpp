@@ -300,11 +300,7 @@ void Workspace::publishScene() {
         Scene scene = *pipeline->scene;
         scene.active = place_.member = std::min(place_.member, scene.originals.size() - 1);
         scene.activeEntry = place_.entry = place_.entry < scene.shader().entries.size() ? place_.entry : 0;
-        const Baseline& baseline = pipeline->baselines[scene.active];
-        scene.baseline = baseline.shader;
-        scene.baselineFile = baseline.file;
-        scene.baselineProblem = baseline.problem;
-        if (scene.baseline)
+        if (const Baseline& baseline = scene.baseline(); baseline.shader)
             scene.changes = changesBetween(baseline, scene.resolved->withFile(scene.originals[scene.active]));
         scene_ = std::make_shared<const Scene>(std::move(scene));
         scenePipeline_ = pipeline->id;

@@ -31,7 +31,6 @@ Pipeline unloaded(const Pipeline& pipeline) {
             .badFiles = pipeline.badFiles,
             .error = pipeline.error,
             .scene = pipeline.editedScenario ? pipeline.scene : nullptr,
-            .baselines = pipeline.editedScenario ? pipeline.baselines : std::vector<Baseline>(),
             .undonePasses = pipeline.undonePasses,
             .editedScenario = pipeline.editedScenario};
 }

@@ -14,12 +14,12 @@ Expected<Model> buildModel(const Scene& scene, const Options& options) {
         pipeline.patched = scene.shaders();
         model.comparison = "the patch " + pipeline.passes;
     }
-    if (scene.baseline && (scene.patches.empty() || options.comparesWithBaseline)) {
+    if (const dxil::ShaderPtr& other = scene.baseline().shader;
+        other && (scene.patches.empty() || options.comparesWithBaseline)) {
         pipeline.earlier = scene.withBaselines();
-        pipeline.earlier[scene.active] = scene.baseline;  // which may be of another stage
-        model.comparison = scene.baseline->path == scene.original().path
-                               ? "the last edit"
-                               : "the change from " + fileName(scene.baseline->path);
+        pipeline.earlier[scene.active] = other;  // which may be of another stage
+        model.comparison =
+            other->path == scene.original().path ? "the last edit" : "the change from " + fileName(other->path);
     }
     DXLENS_ASSIGN(measure::Measurement measured,
                   std::move(measure::measurePipeline(pipeline, {options.gpus, true}, scene.active).front()));

@@ -115,7 +115,7 @@ private:
 
 void choosePair(Model& model, const Scene& scene, const Options& options) {
     if (scene.patches.empty()) {
-        model.before = scene.baseline.get();
+        model.before = scene.baseline().shader.get();
         model.after = &scene.shader();
         if (!model.before)
             return;
@@ -147,10 +147,10 @@ Expected<Model> buildModel(const Scene& scene, const Options& options) {
     choosePair(model, scene, options);
     if (!model.before)
         return model;
-    DXLENS_ASSIGN(model.diff, model.steps.empty()
-                                  ? project::compare({scene.baseline, scene.baselineFile},
-                                                     scene.resolved->withFile(scene.originals[scene.active]))
-                                  : diff::compare(*model.before, *model.after, diff::Kinship::Patched));
+    DXLENS_ASSIGN(model.diff,
+                  model.steps.empty()
+                      ? project::compare(scene.baseline(), scene.resolved->withFile(scene.originals[scene.active]))
+                      : diff::compare(*model.before, *model.after, diff::Kinship::Patched));
     if (model.diff.instructions.total() > 0 || options.showsAllCode) {
         LineBuilder lines(model, scene, options);
         for (const diff::FunctionDiff& function : model.diff.functions)
