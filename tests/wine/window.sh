@@ -1,7 +1,7 @@
 # The real window, with a real keyboard: the system's dialogs, the settings, and the message without Vulkan.
 # With xwd installed, screenshots are left in the build folder.
 settings=$(echo "$WINEPREFIX"/drive_c/users/*/AppData/Local)/dxlens
-rm -rf "$settings"
+rm -rf "$settings" "$scratch/build"
 
 await() {
     window=$(timeout 60 xdotool search --sync --onlyvisible --name "$1" | tail -n 1) || fail "no window is called $1"
