@@ -40,8 +40,8 @@ void addScenario(Resolved& resolved, const std::string& path) {
     resolved.stamps.push_back(stampOf(path));
     std::vector<std::string> ignoredKeys;
     Expected<scenario::Scenario> loaded = scenario::loadScenario(path, &ignoredKeys);
-    for (const std::string& key : ignoredKeys)
-        addIgnoredKey(resolved, path, text("{} is no key of a scenario, and is ignored", key));
+    for (const std::string& sentence : ignoredKeys)
+        addIgnoredKey(resolved, path, sentence);
     if (!loaded)
         return resolved.addBadFile(path, messageOf(loaded.takeError()));
     for (const std::string& sentence : loaded->application.ignoredKeys)

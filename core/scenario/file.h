@@ -10,12 +10,12 @@ inline constexpr uint32_t kFileVersion = 1;
 inline constexpr std::string_view kFileSuffix = ".run.json";
 
 /// Checks all that can be known without the shaders. Errors name the key. Paths are taken relative to `folder`.
-/// A near miss of a known key is an error. Other keys that mean nothing to us are ignored, and the first of them are
-/// listed in `unknownKeys`.
+/// A near miss of a known key is an error. Other keys that mean nothing to us, or that come again, are ignored, and
+/// `ignoredKeys` gets a sentence on each, up to a limit.
 Expected<Scenario> parseScenario(std::string_view json, const std::string& folder,
-                                 std::vector<std::string>* unknownKeys = nullptr);
+                                 std::vector<std::string>* ignoredKeys = nullptr);
 /// Also holds the file and its shaders to the limits on their sizes.
-Expected<Scenario> loadScenario(const std::string& path, std::vector<std::string>* unknownKeys = nullptr);
+Expected<Scenario> loadScenario(const std::string& path, std::vector<std::string>* ignoredKeys = nullptr);
 
 /// Gives it the file's bytes as they are.
 Error fillFromFile(Buffer& buffer, const std::string& path);

@@ -4,6 +4,7 @@
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringMap.h>
 #include <nlohmann/json.hpp>
+#include <set>
 
 namespace dxlens {
 namespace {
@@ -14,6 +15,7 @@ struct OpenValue {
     Json::array_t items;
     std::vector<std::pair<std::string, Json>> members;
     llvm::StringMap<size_t> positions;  ///< of the keys among the members
+    std::set<size_t> repeated;          ///< the members that are listed as such
     size_t current = 0;                 ///< the member whose value comes next
 };
 
@@ -42,13 +44,10 @@ public:
                                                  limits_.keyBytes));
         }
         const auto [position, isNew] = object.positions.try_emplace(name, object.members.size());
-        if (isNew)
-            object.members.emplace_back(std::move(name), nullptr);
-        else if (const OpenValue& top = open_.front();
-                 top.isObject && !limits_.unrepeatedKey.empty() && name != "comment" &&
-                 (&top == &object ? name : top.members[top.current].first) == limits_.unrepeatedKey)
-            return refuse(open_.size() - 1, text("has the key '{}' twice, and one would be ignored; merge them", name));
         object.current = position->second;
+        if (!isNew)
+            return repeat(name);
+        object.members.emplace_back(std::move(name), nullptr);
         return object.members.size() <= limits_.keys ||
                refuse(open_.size() - 1, text("has more than {} keys; list fewer", limits_.keys));
     }
@@ -67,7 +66,20 @@ public:
         return std::move(document_);
     }
 
+    const std::vector<std::string>& repeatedKeys() const { return repeatedKeys_; }
+
 private:
+    bool repeat(const std::string& name) {
+        constexpr size_t kMostListed = 100;
+        if (const OpenValue& top = open_.front(); top.isObject && !limits_.unrepeatedKey.empty() && name != "comment" &&
+                                                  top.members[top.current].first == limits_.unrepeatedKey)
+            return refuse(open_.size() - 1, text("has the key '{}' twice, and one would be ignored; merge them", name));
+        if (OpenValue& object = open_.back();
+            repeatedKeys_.size() < kMostListed && object.repeated.insert(object.current).second)
+            repeatedKeys_.push_back(placeInside(open_.size()));
+        return true;
+    }
+
     bool add(Json value) {
         if (open_.empty())
             document_ = std::move(value);
@@ -96,13 +108,18 @@ private:
                                   std::make_move_iterator(value.members.end())));
     }
 
-    /// Blames what is being read inside the first `depth` open values.
-    bool refuse(size_t depth, std::string_view problem) {
+    /// Of what is being read inside the first `depth` open values.
+    std::string placeInside(size_t depth) const {
         std::string place;
         for (const OpenValue& value : llvm::drop_end(open_, open_.size() - depth)) {
             place += value.isObject ? text("{}{}", place.empty() ? "" : ".", value.members[value.current].first)
                                     : text("[{}]", value.items.size());
         }
+        return place;
+    }
+
+    bool refuse(size_t depth, std::string_view problem) {
+        const std::string place = placeInside(depth);
         problem_ = text("{} {}", place.empty() ? "the file" : place, problem);
         return false;
     }
@@ -111,13 +128,16 @@ private:
     std::deque<OpenValue> open_;
     Json document_ = Json::object();
     std::string problem_;
+    std::vector<std::string> repeatedKeys_;
 };
 
 }  // namespace
 
-Expected<Json> parseJson(std::string_view json, const JsonLimits& limits) {
+Expected<Json> parseJson(std::string_view json, const JsonLimits& limits, std::vector<std::string>* repeatedKeys) {
     DocumentBuilder builder(limits);
     Json::sax_parse(json, &builder, Json::input_format_t::json, /*strict=*/true, /*ignore_comments=*/true);
+    if (repeatedKeys)
+        *repeatedKeys = builder.repeatedKeys();
     return builder.take();
 }
 

@@ -4,6 +4,7 @@
 #include "core/support/json.h"
 
 #include <cstdint>
+#include <vector>
 
 namespace dxlens {
 
@@ -16,6 +17,8 @@ struct JsonLimits {
 };
 
 /// Parses JSON with comments in time proportional to its size, and stops at the first place that is past a limit.
-Expected<Json> parseJson(std::string_view json, const JsonLimits& limits = {});
+/// `repeatedKeys` gets the places of the first keys whose earlier value was dropped, each once.
+Expected<Json> parseJson(std::string_view json, const JsonLimits& limits = {},
+                         std::vector<std::string>* repeatedKeys = nullptr);
 
 }  // namespace dxlens

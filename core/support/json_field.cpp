@@ -28,7 +28,8 @@ struct JsonField::Log {
 
 Expected<std::vector<IgnoredKey>> JsonField::readDocument(std::string_view json, const JsonFormat& format,
                                                           llvm::function_ref<void(const JsonField&)> read) {
-    DXLENS_ASSIGN(const Json document, parseJson(json, format.limits));
+    std::vector<std::string> repeatedKeys;
+    DXLENS_ASSIGN(const Json document, parseJson(json, format.limits, &repeatedKeys));
     Log log;
     const JsonField file(&document, "", log);
     if (const uint32_t version = format.version == JsonFormat::kForeign ? 0 : file["version"].integer(1);
@@ -41,6 +42,10 @@ Expected<std::vector<IgnoredKey>> JsonField::readDocument(std::string_view json,
         return failure("{}; also, {}", log.firstError, log.misspelling);
     if (!log.firstError.empty() || !log.misspelling.empty())
         return failureFromText(log.firstError + log.misspelling);
+    for (const std::string& place : repeatedKeys) {
+        if (place != "comment" && !place.ends_with(".comment"))
+            log.ignoredKeys.push_back({place, text("{} is repeated, and only the last counts; merge them", place)});
+    }
     return std::move(log.ignoredKeys);
 }
 

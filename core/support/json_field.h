@@ -8,8 +8,8 @@
 // The reader of every JSON file that users write.
 namespace dxlens {
 
-/// A key that nothing asks for is ignored, and listed for a warning; "comment" is no such key. But no verdict may rest
-/// on a file with a near miss of a known key, since it does not say what its author meant.
+/// A key that nothing asks for, or that comes again, is ignored and listed for a warning; "comment" is no such key. But
+/// no verdict may rest on a file with a near miss of a known key, since it does not say what its author meant.
 struct JsonFormat {
     /// The version of a format that is not ours, and has no such key.
     static constexpr uint32_t kForeign = 0;

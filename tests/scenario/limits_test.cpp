@@ -85,9 +85,9 @@ TEST(ScenarioLimits, OnNesting) {
 }
 
 TEST(ScenarioLimits, OnKeys) {
-    std::vector<std::string> unknownKeys;
-    test::valueOf(parseScenario(fileWith(R"("dispatch": [1], )" + keysUpTo(kMaxKeys - 3)), "", &unknownKeys));
-    EXPECT_EQ(unknownKeys.size(), 100U);
+    std::vector<std::string> ignoredKeys;
+    test::valueOf(parseScenario(fileWith(R"("dispatch": [1], )" + keysUpTo(kMaxKeys - 3)), "", &ignoredKeys));
+    EXPECT_EQ(ignoredKeys.size(), 100U);
     EXPECT_EQ(objectionToDispatchWith(R"("resources": {)" + keysUpTo(kMaxKeys + 1) + "}"),
               "resources has more than 16384 keys; list fewer");
     EXPECT_EQ(objectionToDispatchWith(R"("x": [0, {"y": {")" + std::string(257, 'k') + R"(": 0}}])"),
@@ -99,6 +99,16 @@ TEST(ScenarioFile, RefusesAnExpectationThatIsThereTwice) {
               "the file has the key 'expect' twice, and one would be ignored; merge them");
     EXPECT_THAT(objectionToDispatchWith(R"("expect": {"A": {"data": [1]}, "A": {}})"),
                 testing::StartsWith("expect has the key 'A' twice"));
+}
+
+TEST(ScenarioFile, OpensWithARepeatedKeyAndNamesIt) {
+    std::vector<std::string> ignoredKeys;
+    const Scenario scenario = test::valueOf(parseScenario(fileWith(R"("dispatch": [1], "comment": 1, "comment": 2,
+        "resources": {"A": {"kind": "buffer", "type": "u32", "count": 1, "count": 2, "count": 3}}, "dispatch": [7])"),
+                                                          "", &ignoredKeys));
+    EXPECT_EQ(std::get<Dispatch>(scenario.work).groups[0], 7U);
+    EXPECT_THAT(ignoredKeys, testing::ElementsAre("resources.A.count is repeated, and only the last counts; merge them",
+                                                  "dispatch is repeated, and only the last counts; merge them"));
 }
 
 TEST(ScenarioFile, RefusesARegisterInTwoSpellings) {

@@ -69,9 +69,9 @@ TEST(ScenarioFile, KeepsEveryBitOfMixedWordsAndOfFloats) {
 TEST(ScenarioFile, EveryScenarioReadsBackAsItWasWritten) {
     for (const std::string_view folder : {"run", "examples"}) {
         for (const std::string& name : test::dataFiles(folder, kFileSuffix)) {
-            std::vector<std::string> unknownKeys;
-            const Scenario scenario = valueOf(loadScenario(test::dataPath(name), &unknownKeys));
-            EXPECT_THAT(unknownKeys, ElementsAre()) << name;
+            std::vector<std::string> ignoredKeys;
+            const Scenario scenario = valueOf(loadScenario(test::dataPath(name), &ignoredKeys));
+            EXPECT_THAT(ignoredKeys, ElementsAre()) << name;
             EXPECT_TRUE(writtenAndRead(scenario) == scenario) << name;
         }
     }
@@ -118,11 +118,12 @@ TEST(ScenarioFile, ErrorsNameTheKey) {
 }
 
 TEST(ScenarioFile, OpensWithUnknownKeysAndListsThem) {
-    std::vector<std::string> unknownKeys;
+    std::vector<std::string> ignoredKeys;
     valueOf(parseScenario(
         R"({"version": 1, "shaders": ["a"], "draw": {"groups": [1], "target": [1, 1], "owner": 2, "_views": 2}})", "",
-        &unknownKeys));
-    EXPECT_THAT(unknownKeys, ElementsAre("draw.owner", "draw._views"));
+        &ignoredKeys));
+    EXPECT_THAT(ignoredKeys, ElementsAre("draw.owner is no key of a scenario, and is ignored",
+                                         "draw._views is no key of a scenario, and is ignored"));
 }
 
 TEST(ScenarioFile, TakesTheLaterOfTwoEqualKeys) {

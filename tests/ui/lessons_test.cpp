@@ -362,6 +362,20 @@ TEST(OwnLesson, KeepsItsCommentsAndTheTypedStep) {
     EXPECT_EQ(valueOf(ui::loadLesson(folder.path("other.lesson.json"))).steps.at(0).text, "Hard-won words");
 }
 
+TEST(LessonFile, TakesNoStepWhereARepeatedKeyWouldBeLost) {
+    const ScratchFolder folder;
+    for (const std::string key : {"text", "comment"}) {
+        const std::string path =
+            lessonOnBlur(folder, text(R"({{"before": {{"files": ["blur.dxil"]}}, "{0}": "one", "{0}": "two"}})", key));
+        const std::string before = valueOf(readTextFile(path));
+        const ui::Lesson lesson = valueOf(ui::loadLesson(path));
+        EXPECT_EQ(lesson.remarks.size(), key == "text" ? 1U : 0U);
+        EXPECT_THAT(messageOf(ui::appendStep(path, lesson.steps.at(0)).takeError()),
+                    HasSubstr("steps[0]." + key + " is repeated"));
+        EXPECT_EQ(valueOf(readTextFile(path)), before);
+    }
+}
+
 TEST(LessonPage, NeedsNoOtherFileAndKeepsTextAsText) {
     const ScratchFolder folder;
     Window window({lessonOnBlur(folder, R"({"before": {"files": ["blur.dxil"], "view": "code"}, "text": "</script><i>",

@@ -471,26 +471,26 @@ Error fillFromFile(Buffer& buffer, const std::string& path) {
 }
 
 Expected<Scenario> parseScenario(std::string_view json, const std::string& folder,
-                                 std::vector<std::string>* unknownKeys) {
+                                 std::vector<std::string>* ignoredKeys) {
     constexpr JsonFormat kFormat = {"a scenario", kFileVersion, {kMaxNesting, kMaxKeys, kMaxKeyBytes, "expect"}};
     Scenario scenario;
     DXLENS_ASSIGN(
         const std::vector<IgnoredKey> ignored,
         JsonField::readDocument(json, kFormat, [&](const JsonField& file) { scenario = Reader(folder).read(file); }));
-    if (unknownKeys) {
-        unknownKeys->clear();
+    if (ignoredKeys) {
+        ignoredKeys->clear();
         for (const IgnoredKey& key : ignored)
-            unknownKeys->push_back(key.place);
+            ignoredKeys->push_back(key.sentence);
     }
     return scenario;
 }
 
-Expected<Scenario> loadScenario(const std::string& path, std::vector<std::string>* unknownKeys) {
+Expected<Scenario> loadScenario(const std::string& path, std::vector<std::string>* ignoredKeys) {
     DXLENS_TRY(within(path, checkFileSize(sizeOfFile(path))));
     DXLENS_ASSIGN(const std::string json, readTextFile(path));
     // A pipe has no size until it is read.
     DXLENS_TRY(within(path, checkFileSize(json.size())));
-    DXLENS_ASSIGN(Scenario scenario, within(path, parseScenario(json, folderOf(path), unknownKeys)));
+    DXLENS_ASSIGN(Scenario scenario, within(path, parseScenario(json, folderOf(path), ignoredKeys)));
     DXLENS_TRY(within(path, checkShaderSizes(scenario)));
     return scenario;
 }
