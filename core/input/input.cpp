@@ -7,9 +7,11 @@
 #include "core/input/text_forms.h"
 #include "core/ir/reader.h"
 #include "core/support/files.h"
+#include "core/support/json_document.h"
 
 #include <algorithm>
 #include <llvm/ADT/StringExtras.h>
+#include <nlohmann/json.hpp>
 
 namespace dxlens::input {
 namespace {
@@ -96,9 +98,12 @@ Error refuse(Bytes bytes, std::string_view source) {
         return failure("is SPIR-V, for Vulkan; compile the HLSL without -spirv to get DXIL");
     if (const uint32_t model = magic >> 8 & 0xFF; magic >> 17 == 0x7FFF && model >= 1 && model <= 3)
         return failure("is a Direct3D 9 shader; compile it for shader model 6");
-    if (llvm::StringRef(source).ltrim().starts_with("{"))
+    if (llvm::StringRef(source).ltrim().starts_with("{")) {
+        // A scenario with a slip in its syntax is not known for one, and ends up here.
+        DXLENS_TRY(parseJson(source).takeError());
         return failure("is not a compiled Direct3D shader, but JSON; give a scenario to `dxlens run`, a manifest with "
                        "--manifest, and a state object with --state-object");
+    }
     return failure("is not a compiled Direct3D shader; compile HLSL with `dxc -T PROFILE -Fo FILE` and open that");
 }
 

@@ -46,6 +46,13 @@ TEST(CommandLine, RefusesJsonThatNestsTooDeeply) {
                 testing::FieldsAre(2, "", HasSubstr("is nested more than 256 levels deep")));
 }
 
+TEST(CommandLine, NamesTheLineOfAScenariosBadSyntax) {
+    const ScratchFolder folder;
+    const std::string path = folder.write("a.run.json", "{\"version\": 1,\n\"shaders\": [\"a.dxil\",]}");
+    for (const std::string command : {"check", "sbt", "run"})
+        EXPECT_THAT(runDxlens({command, path}), testing::FieldsAre(2, testing::_, HasSubstr("at line 2"))) << command;
+}
+
 TEST(CommandLine, DoesNotPassOverADamagedShaderBesideAGoodOne) {
     const ScratchFolder folder;
     const std::string library = dataPath("examples/path_tracer.lib.dxil");
