@@ -168,12 +168,15 @@ private:
     ExitStatus reportProblems(std::span<const Summary> summaries) const {
         std::map<std::string, std::vector<std::string>> pathsByProblem;
         std::set<std::string> errors;
+        std::set<std::string> remarks;
         for (const Summary& summary : summaries) {
+            remarks.insert(summary.remarks.begin(), summary.remarks.end());
             if (!summary.gpuProblem.empty())
                 pathsByProblem[summary.gpuProblem].push_back(summary.path);
             if (!summary.error.empty() && errors.insert(summary.error).second && (!asJson_ || top_))
                 complain(summary.error);
         }
+        llvm::for_each(remarks, complain);
         for (const auto& [problem, paths] : pathsByProblem)
             complain(text("no figures from a driver for {}{}: {}", paths.front(),
                           paths.size() > 1 ? text(" and {} more", paths.size() - 1) : "", problem));

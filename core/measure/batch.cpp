@@ -237,6 +237,8 @@ private:
             summaries.push_back({file.path, {.path = file.path, .error = file.error}});
         for (Summaries& result : results)
             std::ranges::move(result, std::back_inserter(summaries));
+        if (!summaries.empty())
+            summaries.front().summary.remarks = resolved.remarks;
         return summaries;
     }
 

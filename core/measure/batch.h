@@ -26,8 +26,9 @@ struct Summary {
     bool isRemoved = false;  ///< only the earlier build has it
     std::string error;
     std::string gpuProblem;
-    std::string driver;  ///< as `driverSentence` gives it
-    std::string report;  ///< what `Describe` gave
+    std::string driver;                ///< as `driverSentence` gives it
+    std::string report;                ///< what `Describe` gave
+    std::vector<std::string> remarks;  ///< of its pipeline, if it is the first of it
 };
 
 /// Called on any thread.

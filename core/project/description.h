@@ -25,6 +25,7 @@ struct Description {
     std::optional<size_t> embedded;     ///< takes only this one of a file's shaders
     ApplicationFiles applicationFiles;  ///< they take the place of a scenario's state object
     pipeline::Settings settings;        ///< but for what the files give
+    std::vector<std::string> remarks;   ///< on the ignored keys of its manifest
 };
 
 }  // namespace dxlens::project

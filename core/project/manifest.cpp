@@ -129,8 +129,10 @@ void noteIgnoredKey(std::vector<Description>& pipelines, const IgnoredKey& key, 
     if (llvm::StringRef place = key.place;
         place.consume_front("pipelines[") && !place.consumeInteger(10, position) && position < pipelines.size())
         affected = affected.subspan(position, 1);
-    for (Description& description : affected)
+    for (Description& description : affected) {
         description.settings.omissions.push_back(omission);
+        description.remarks.push_back(text("{}: {}", path, key.sentence));
+    }
 }
 
 Expected<std::vector<Description>> parseManifestAt(std::string_view json, const std::string& folder,

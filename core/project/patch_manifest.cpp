@@ -100,6 +100,7 @@ private:
         const Resolved resolved = resolve(description, store_);
         if (!resolved.badFiles.empty())
             return failureFromText(resolved.errors());
+        project_.remarks.insert(resolved.remarks.begin(), resolved.remarks.end());
         job.group.pipelines.push_back(description.name);
         job.options.records.application = resolved.settings.application;
         std::vector<size_t>& members = job.options.pipelines.emplace_back();

@@ -5,6 +5,7 @@
 #include "core/support/progress.h"
 
 #include <map>
+#include <set>
 
 namespace dxlens::project {
 
@@ -18,6 +19,7 @@ struct PatchedGroup {
 struct PatchedProject {
     std::vector<std::string> inputs;
     std::map<std::string, ByteBuffer> outputs;  ///< by their paths below the output folder; the manifest is one of them
+    std::set<std::string> remarks;              ///< of all the pipelines
     size_t pipelineCount = 0;
     size_t shaderCount = 0;
     size_t changedCount = 0;

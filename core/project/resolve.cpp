@@ -138,7 +138,7 @@ pipeline::Verdict Resolved::judge(std::span<const dxil::ShaderPtr> present, cons
 }
 
 Resolved resolve(const Description& description, Store& store) {
-    Resolved resolved{.settings = description.settings};
+    Resolved resolved{.settings = description.settings, .remarks = description.remarks};
     addApplication(resolved, description.applicationFiles);
     if (description.isScenario) {
         addScenario(resolved, description.files.front());

@@ -20,7 +20,7 @@ struct Resolved {
     std::vector<dxil::ShaderPtr> shaders;  ///< in stage order; two of one stage both stay
     pipeline::Settings settings;           ///< with the root signatures, the application's state and what is missing
     std::shared_ptr<const scenario::Scenario> scenario;
-    std::vector<std::string> remarks;  ///< on the ignored keys of its scenario and state object
+    std::vector<std::string> remarks;  ///< on the ignored keys of its manifest, scenario and state object
     std::vector<BadFile> badFiles;
     std::string applicationProblem;  ///< the error of the bad file that leaves the application's state unknown
     std::vector<FileStamp> stamps;   ///< of all the files that were asked for

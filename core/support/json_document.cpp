@@ -4,7 +4,6 @@
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringMap.h>
 #include <nlohmann/json.hpp>
-#include <set>
 
 namespace dxlens {
 namespace {
@@ -15,7 +14,6 @@ struct OpenValue {
     Json::array_t items;
     std::vector<std::pair<std::string, Json>> members;
     llvm::StringMap<size_t> positions;  ///< of the keys among the members
-    std::set<size_t> repeated;          ///< the members that are listed as such
     size_t current = 0;                 ///< the member whose value comes next
 };
 
@@ -66,17 +64,16 @@ public:
         return std::move(document_);
     }
 
-    const std::vector<std::string>& repeatedKeys() const { return repeatedKeys_; }
+    std::set<std::string> takeRepeatedKeys() { return std::move(repeatedKeys_); }
 
 private:
     bool repeat(const std::string& name) {
-        constexpr size_t kMostListed = 100;
+        constexpr size_t kMostPlaceBytes = 16 << 20;  // a long key would else be copied for each repeat below it
         if (const OpenValue& top = open_.front(); top.isObject && !limits_.unrepeatedKey.empty() && name != "comment" &&
                                                   top.members[top.current].first == limits_.unrepeatedKey)
             return refuse(open_.size() - 1, text("has the key '{}' twice, and one would be ignored; merge them", name));
-        if (OpenValue& object = open_.back();
-            repeatedKeys_.size() < kMostListed && object.repeated.insert(object.current).second)
-            repeatedKeys_.push_back(placeInside(open_.size()));
+        if (placeBytes_ < kMostPlaceBytes)
+            placeBytes_ += repeatedKeys_.insert(placeInside(open_.size())).first->size() + open_.size();
         return true;
     }
 
@@ -128,16 +125,17 @@ private:
     std::deque<OpenValue> open_;
     Json document_ = Json::object();
     std::string problem_;
-    std::vector<std::string> repeatedKeys_;
+    std::set<std::string> repeatedKeys_;
+    size_t placeBytes_ = 0;
 };
 
 }  // namespace
 
-Expected<Json> parseJson(std::string_view json, const JsonLimits& limits, std::vector<std::string>* repeatedKeys) {
+Expected<Json> parseJson(std::string_view json, const JsonLimits& limits, std::set<std::string>* repeatedKeys) {
     DocumentBuilder builder(limits);
     Json::sax_parse(json, &builder, Json::input_format_t::json, /*strict=*/true, /*ignore_comments=*/true);
     if (repeatedKeys)
-        *repeatedKeys = builder.repeatedKeys();
+        *repeatedKeys = builder.takeRepeatedKeys();
     return builder.take();
 }
 

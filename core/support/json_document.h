@@ -4,7 +4,7 @@
 #include "core/support/json.h"
 
 #include <cstdint>
-#include <vector>
+#include <set>
 
 namespace dxlens {
 
@@ -17,8 +17,8 @@ struct JsonLimits {
 };
 
 /// Parses JSON with comments in time proportional to its size, and stops at the first place that is past a limit.
-/// `repeatedKeys` gets the places of the first keys whose earlier value was dropped, each once.
+/// `repeatedKeys` gets the places of the keys whose earlier value was dropped, up to 16 MiB of them.
 Expected<Json> parseJson(std::string_view json, const JsonLimits& limits = {},
-                         std::vector<std::string>* repeatedKeys = nullptr);
+                         std::set<std::string>* repeatedKeys = nullptr);
 
 }  // namespace dxlens

@@ -24,28 +24,29 @@ struct JsonField::Log {
     std::set<const Json*> visited;
     std::set<const Json*> handedOn;
     std::map<const Json*, std::vector<std::string>> asked;  ///< the keys that each object may have
+    std::set<std::string> repeatedKeys;                     ///< their places
+
+    void noteAsRepeated(const std::string& place) {
+        if (ignoredKeys.size() < kMaxIgnoredKeysListed)
+            ignoredKeys.push_back({place, text("{} is repeated, and only the last counts; merge them", place)});
+    }
 };
 
 Expected<std::vector<IgnoredKey>> JsonField::readDocument(std::string_view json, const JsonFormat& format,
                                                           llvm::function_ref<void(const JsonField&)> read) {
-    std::vector<std::string> repeatedKeys;
-    DXLENS_ASSIGN(const Json document, parseJson(json, format.limits, &repeatedKeys));
     Log log;
+    DXLENS_ASSIGN(const Json document, parseJson(json, format.limits, &log.repeatedKeys));
     const JsonField file(&document, "", log);
     if (const uint32_t version = format.version == JsonFormat::kForeign ? 0 : file["version"].integer(1);
         version > format.version)
         return failure("version is {}, and this dxlens reads version {}; update it", version, format.version);
     read(file);
-    file.findUnknownKeys(format);
+    file.findIgnoredKeys(format);
     // A misspelt key that is required is missing as well.
     if (!log.firstError.empty() && !log.misspelling.empty())
         return failure("{}; also, {}", log.firstError, log.misspelling);
     if (!log.firstError.empty() || !log.misspelling.empty())
         return failureFromText(log.firstError + log.misspelling);
-    for (const std::string& place : repeatedKeys) {
-        if (place != "comment" && !place.ends_with(".comment"))
-            log.ignoredKeys.push_back({place, text("{} is repeated, and only the last counts; merge them", place)});
-    }
     return std::move(log.ignoredKeys);
 }
 
@@ -168,22 +169,27 @@ size_t JsonField::positionAmong(std::span<const std::string_view> words) const {
     return 0;
 }
 
-void JsonField::findUnknownKeys(const JsonFormat& format) const {
-    if (log_->handedOn.contains(value_))
+void JsonField::findIgnoredKeys(const JsonFormat& format) const {
+    if (log_->repeatedKeys.contains(place_))
+        log_->noteAsRepeated(place_);
+    if (log_->handedOn.contains(value_)) {
+        // The other reader gets the value without its repeats.
+        for (const std::string& place : log_->repeatedKeys)
+            if (place.starts_with(place_ + '.') && !place.ends_with(".comment"))
+                log_->noteAsRepeated(place);
         return;
+    }
     if (value_->is_object()) {
         for (const auto& [key, value] : value_->get_ref<const Json::object_t&>()) {
-            if (key == "comment")
-                continue;
             if (log_->visited.contains(&value))
-                member(key, &value).findUnknownKeys(format);
-            else
+                member(key, &value).findIgnoredKeys(format);
+            else if (key != "comment")
                 member(key, &value).noteAsUnknown(key, value_, format);
         }
     }
     for (size_t index = 0; value_->is_array() && index < value_->size(); ++index) {
         if ((*value_)[index].is_object())
-            item(index).findUnknownKeys(format);
+            item(index).findIgnoredKeys(format);
     }
 }
 

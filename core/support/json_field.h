@@ -80,7 +80,7 @@ private:
 
     JsonField(const Json* value, std::string place, Log& log) : value_(value), place_(std::move(place)), log_(&log) {}
 
-    void findUnknownKeys(const JsonFormat& format) const;
+    void findIgnoredKeys(const JsonFormat& format) const;
     void noteAsUnknown(const std::string& key, const Json* owner, const JsonFormat& format) const;
     size_t positionAmong(std::span<const std::string_view> words) const;
     JsonField member(std::string_view key, const Json* value) const;

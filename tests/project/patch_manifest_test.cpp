@@ -38,6 +38,19 @@ TEST(PatchManifest, LeavesALinkAloneThatAnUnlistedStageMayShare) {
                 HasSubstr("is an input"));
 }
 
+TEST(ManifestCommands, WarnOnceOfEachIgnoredKey) {
+    const ScratchFolder folder;
+    copyInto(folder, enginePath("shared-vertex-shader/shaders/lit.ps.dxil"), "lit.ps.dxil");
+    const std::string manifest = folder.write("all.json", R"({"version": 1, "version": 1, "pipelines": [
+        {"shaders": ["lit.ps.dxil"]}, {"shaders": ["lit.ps.dxil"], "owner": "me"}]})");
+    const std::string warnings = text("dxlens: {0}: pipelines[1].owner is no key of a manifest, and is ignored\n"
+                                      "dxlens: {0}: version is repeated, and only the last counts; merge them\n",
+                                      manifest);
+    EXPECT_THAT(runDxlens({"patch", "none", "--manifest", manifest, "-o", folder.path("out")}),
+                testing::FieldsAre(0, testing::_, warnings));
+    EXPECT_THAT(runDxlens({"cost", manifest}), testing::FieldsAre(0, testing::_, warnings));
+}
+
 TEST(PatchManifest, TakesTheExampleThroughItsGate) {
     const ScratchFolder folder;
     const nlohmann::json report =

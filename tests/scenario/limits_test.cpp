@@ -107,8 +107,21 @@ TEST(ScenarioFile, OpensWithARepeatedKeyAndNamesIt) {
         "resources": {"A": {"kind": "buffer", "type": "u32", "count": 1, "count": 2, "count": 3}}, "dispatch": [7])"),
                                                           "", &ignoredKeys));
     EXPECT_EQ(std::get<Dispatch>(scenario.work).groups[0], 7U);
-    EXPECT_THAT(ignoredKeys, testing::ElementsAre("resources.A.count is repeated, and only the last counts; merge them",
-                                                  "dispatch is repeated, and only the last counts; merge them"));
+    EXPECT_THAT(ignoredKeys,
+                testing::UnorderedElementsAre("resources.A.count is repeated, and only the last counts; merge them",
+                                              "dispatch is repeated, and only the last counts; merge them"));
+}
+
+TEST(ScenarioFile, NamesOnlyTheRepeatsThatItWouldHaveRead) {
+    std::string keys = R"("dispatch": [1], "comment": [{})";
+    for (int index = 0; index < 200; ++index)
+        keys += R"(, {"a": 1, "a": 2})";
+    keys += R"(], "resources": {"comment": {}, "comment": {"kind": "buffer", "type": "u32", "count": 1}},
+        "state_object": {"version": 1, "comment": 1, "comment": 2, "version": 1})";
+    std::vector<std::string> ignoredKeys;
+    test::valueOf(parseScenario(fileWith(keys), "", &ignoredKeys));
+    EXPECT_THAT(ignoredKeys, testing::ElementsAre(testing::StartsWith("resources.comment is repeated"),
+                                                  testing::StartsWith("state_object.version is repeated")));
 }
 
 TEST(ScenarioFile, RefusesARegisterInTwoSpellings) {

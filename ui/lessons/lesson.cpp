@@ -137,11 +137,11 @@ Expected<size_t> appendStep(const std::string& path, const LessonStep& step) {
     DXLENS_ASSIGN(const std::string stored, readTextFile(path));
     if (!Json::accept(stored))
         return failure("{}: has comments, which adding a step would lose; move them into \"comment\" keys", path);
-    std::vector<std::string> repeatedKeys;
+    std::set<std::string> repeatedKeys;
     DXLENS_ASSIGN(Json json, within(path, parseJson(stored, {}, &repeatedKeys)));
     if (!repeatedKeys.empty())
         return failure("{}: {} is repeated, and adding a step would keep only the last; merge them", path,
-                       repeatedKeys.front());
+                       *repeatedKeys.begin());
     json["steps"].push_back(stepJson(step, path));
     DXLENS_TRY(writeEditedFile(path, asBytes(toIndented(json))));
     return json["steps"].size();
