@@ -25,8 +25,9 @@ private:
 
 void WindowOptions::declare(Options& options) {
     options.add("FILE", files_, "Shaders, folders, HLSL files, a scenario or a workspace; without any, the examples");
-    options.add("--view", view_,
-                "overview, signatures, pipeline, viewid, records, urb, stack, graph, code, diff, run, cost or source");
+    options.add(
+        "--view", view_,
+        "overview, signatures, pipeline, viewid, records, urb, stack, graph, code, diff, run, debug, cost or source");
     options.add("--patch", patches_, "Passes to apply, as for `dxlens patch`");
     options.add("--theme", theme_, "dark or light");
     options.add("--device", device_, "The Vulkan device that draws, as `dxlens devices` lists them");
