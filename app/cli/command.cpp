@@ -24,11 +24,6 @@ void complain(std::string_view message) {
     std::fwrite(line.data(), 1, line.size(), stderr);
 }
 
-void complainOfEach(std::span<const std::string> messages) {
-    for (const std::string& message : messages)
-        complain(message);
-}
-
 void reportBadFile(const std::string& path, Error error, bool asJson) {
     const std::string message = messageOf(std::move(error));
     if (asJson)

@@ -56,7 +56,10 @@ std::string_view programVersion();
 void print(std::string_view characters);
 /// Standard error, as "dxlens: message".
 void complain(std::string_view message);
-void complainOfEach(std::span<const std::string> messages);
+void complainOfEach(const auto& messages) {
+    for (const std::string& message : messages)
+        complain(message);
+}
 /// Reports one unusable file among many: as `{"file", "error"}` on standard output, or through `complain`.
 void reportBadFile(const std::string& path, Error error, bool asJson);
 

@@ -176,7 +176,7 @@ private:
             if (!summary.error.empty() && errors.insert(summary.error).second && (!asJson_ || top_))
                 complain(summary.error);
         }
-        llvm::for_each(remarks, complain);
+        complainOfEach(remarks);
         for (const auto& [problem, paths] : pathsByProblem)
             complain(text("no figures from a driver for {}{}: {}", paths.front(),
                           paths.size() > 1 ? text(" and {} more", paths.size() - 1) : "", problem));

@@ -141,7 +141,7 @@ private:
         DXLENS_ASSIGN(const project::PatchedProject patched,
                       project::patchManifest(manifest_, steps, options_, add, line->progress));
         line.reset();
-        llvm::for_each(patched.remarks, complain);
+        complainOfEach(patched.remarks);
         std::vector<OutputFile> outputs;
         for (const auto& [path, bytes] : patched.outputs)
             outputs.push_back({pathIn(folder_, path), bytes});
